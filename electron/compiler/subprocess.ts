@@ -1,0 +1,54 @@
+import path from 'node:path';
+import { execa } from 'execa';
+import { UserError } from '../../shared/errors';
+
+export interface ProcessOptions {
+  cwd?: string;
+  env?: Record<string, string>;
+  input?: string;
+  timeoutSeconds?: number;
+  signal?: AbortSignal;
+  /** Hands the host's stdin, stdout and stderr to the program. */
+  inheritStdio?: boolean;
+  onSpawn?: (pid: number) => void;
+}
+
+export interface ProcessOutcome {
+  stdout: string;
+  stderr: string;
+  exitCode: number | undefined;
+  signal: string | undefined;
+  /** Why the program failed, such as "timed out after 60 s". Absent on success. */
+  failure: string | undefined;
+}
+
+/** The one place that starts programs and kills them: argument arrays, never a shell. */
+export async function attempt(program: string, args: readonly string[], options: ProcessOptions = {}): Promise<ProcessOutcome> {
+  const { cwd, env, input, timeoutSeconds, signal, inheritStdio, onSpawn } = options;
+  const child = execa(program, args, {
+    cwd, env, input,
+    stdio: inheritStdio ? 'inherit' : [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+    timeout: timeoutSeconds && Math.ceil(timeoutSeconds * 1000),
+    cancelSignal: signal,
+    killSignal: 'SIGKILL',
+    reject: false,
+  });
+  if (child.pid !== undefined) onSpawn?.(child.pid);
+  const result = await child;
+
+  let failure: string | undefined;
+  if (result.timedOut) failure = `timed out after ${timeoutSeconds} s`;
+  else if (result.isCanceled) failure = 'was cancelled';
+  else if (result.signal) failure = `was killed by ${result.signal}`;
+  else if (result.exitCode) failure = `exited with code ${result.exitCode}`;
+  else if (result.failed) failure = `could not run (${result.code ?? result.shortMessage})`;
+  return { stdout: result.stdout ?? '', stderr: result.stderr ?? '', exitCode: result.exitCode, signal: result.signal, failure };
+}
+
+/** The program's stdout, or a `UserError` with its stderr. */
+export async function run(program: string, args: readonly string[], options: ProcessOptions = {}): Promise<string> {
+  const { stdout, stderr, failure } = await attempt(program, args, options);
+  options.signal?.throwIfAborted();
+  if (failure) throw new UserError(`${path.basename(program)} ${failure}.\n${stderr}`.trim());
+  return stdout;
+}

@@ -1,0 +1,17 @@
+export const ELEMENT_BYTES = { int64_t: 8, int32_t: 4, float: 4 } as const;
+
+/** A tensor as LLVM describes it, on the advisor channel and in `output_spec.json`. */
+export interface TensorSpec {
+  name: string;
+  port: number;
+  type: keyof typeof ELEMENT_BYTES;
+  shape: number[];
+}
+
+export function elementCount(spec: TensorSpec): number {
+  return spec.shape.reduce((count, extent) => count * extent, 1);
+}
+
+export function byteSize(spec: TensorSpec): number {
+  return elementCount(spec) * ELEMENT_BYTES[spec.type];
+}

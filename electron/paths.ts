@@ -1,0 +1,13 @@
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import envPaths from 'env-paths';
+
+/** A path in the data folder, which `WHITTLE_HOME` moves. */
+export function homePath(...parts: string[]): string {
+  return path.resolve(process.env.WHITTLE_HOME || envPaths('whittle', { suffix: '' }).data, ...parts);
+}
+
+/** A file of the build output. This source file and every bundle lie one folder below the package root. */
+export function distPath(...parts: string[]): string {
+  return path.join(path.dirname(fileURLToPath(import.meta.url)), '..', 'dist', ...parts);
+}

@@ -1,0 +1,9 @@
+import { z } from 'zod';
+
+/** Edits to every command of a corpus, with ml-compiler-opt's meaning. */
+export const flagRulesSchema = z.strictObject({
+  add: z.array(z.string()).default([]),
+  delete: z.array(z.string()).default([]),
+  replace: z.record(z.string(), z.string()).default({}),
+});
+export type FlagRules = z.infer<typeof flagRulesSchema>;

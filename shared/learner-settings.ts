@@ -1,0 +1,63 @@
+import { z } from 'zod';
+
+const count = z.int().positive();
+const positive = z.number().positive();
+
+function modulesPerStep(modules: number): z.ZodDefault<z.ZodInt> {
+  return count.default(modules)
+    .meta({ title: 'Modules a step', description: 'How many modules the sampler draws. The whole-corpus sampler gives all.' });
+}
+
+function validateEvery(steps: number): z.ZodDefault<z.ZodInt> {
+  return count.default(steps)
+    .meta({ title: 'Validate every', description: 'Steps between checkpoints, each measured on the validation modules.' });
+}
+
+export const creditSchema = z.strictObject({
+  modulesPerStep: modulesPerStep(48),
+  validateEvery: validateEvery(1),
+  probes: count.default(2)
+    .meta({ title: 'Probes', description: 'Compiles of each module a step with some decisions flipped.' }),
+});
+
+export const esSchema = z.strictObject({
+  modulesPerStep: modulesPerStep(4),
+  validateEvery: validateEvery(2),
+  directions: count.default(8)
+    .meta({ title: 'Directions', description: 'Random perturbations of the weights a step.' }),
+  estimator: z.enum(['antithetic', 'forward']).default('antithetic')
+    .meta({ title: 'Estimator', description: 'Compare each perturbation with its mirror image, or with the unperturbed policy.' }),
+  sigma: positive.default(0.3)
+    .meta({ title: 'Sigma', description: 'The size of a perturbation, relative to |w| + 0.01 of the warm start.' }),
+  topDirections: count.optional()
+    .meta({ title: 'Top directions', description: 'Use only this many of the best directions. All when empty.' }),
+  normalizeRewards: z.boolean().default(true)
+    .meta({ title: 'Normalize rewards', description: 'Divide reward differences by their spread.' }),
+  optimizer: z.enum(['adam', 'momentum']).default('momentum')
+    .meta({ title: 'Optimizer', description: 'How the gradient estimate moves the weights.' }),
+  learningRate: positive.default(0.1)
+    .meta({ title: 'Learning rate', description: 'The step size, relative to |w| + 0.01 of the warm start.' }),
+});
+
+export const ppoSchema = z.strictObject({
+  modulesPerStep: modulesPerStep(8),
+  validateEvery: validateEvery(4),
+  baseline: z.enum(['group', 'moving']).default('group')
+    .meta({ title: 'Baseline', description: "Compare a rollout with the others of its module in this step, or with the module's moving average." }),
+  rolloutsPerModule: count.default(4)
+    .meta({ title: 'Rollouts a module', description: 'Sampled compiles of each module a step. The group baseline needs two or more.' }),
+  learningRate: positive.default(0.001)
+    .meta({ title: 'Learning rate', description: "Adam's step size." }),
+  epochs: count.default(4)
+    .meta({ title: 'Epochs', description: 'Passes over the decisions of a step.' }),
+  clip: positive.default(0.2)
+    .meta({ title: 'Clip', description: 'How far the importance ratio may move from 1 and still earn reward.' }),
+  entropyBonus: z.number().nonnegative().default(0.003)
+    .meta({ title: 'Entropy bonus', description: 'Reward for staying undecided.' }),
+  klLimit: positive.default(0.02)
+    .meta({ title: 'KL limit', description: 'The update stops once the policy has moved this far, in nats a decision.' }),
+});
+
+export type CreditSettings = z.infer<typeof creditSchema>;
+export type EsSettings = z.infer<typeof esSchema>;
+export type PpoSettings = z.infer<typeof ppoSchema>;

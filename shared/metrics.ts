@@ -1,0 +1,40 @@
+import { z } from 'zod';
+
+/** Every key of `metrics.jsonl`, with its unit and the line that explains it. */
+export const METRICS = {
+  step: { title: 'Step', unit: 'count', help: 'Updates so far. Step 0 is the warm start.' },
+  seconds: { title: 'Time', unit: 'seconds', help: 'Training time so far, pauses left out.' },
+  compiles: { title: 'Compiles', unit: 'count', help: 'Runs of clang so far, for any purpose.' },
+  cache_hits: { title: 'Cache hits', unit: 'count', help: 'Rollouts so far that needed no compile.' },
+  compiles_per_second: { title: 'Throughput', unit: 'rate', help: 'Compiles a second during this step.' },
+  failures: { title: 'Failures', unit: 'count', help: 'Compiles of this step that crashed or timed out.' },
+  reward_mean: { title: 'Mean reward', unit: 'share', help: "Share of bytes saved over LLVM's heuristic, averaged over this step's training modules." },
+  reward_p10: { title: 'Reward, 10th percentile', unit: 'share', help: 'One training module in ten did worse than this.' },
+  reward_p50: { title: 'Median reward', unit: 'share', help: 'The reward of the middle training module.' },
+  reward_p90: { title: 'Reward, 90th percentile', unit: 'share', help: 'One training module in ten did better than this.' },
+  reward_min: { title: 'Worst reward', unit: 'share', help: 'The worst training module of this step.' },
+  win_rate: { title: 'Win rate', unit: 'share', help: "Share of this step's training modules that came out smaller." },
+  train_total: { title: 'Training, objects', unit: 'share', help: "Bytes saved over this step's training modules, as a sum of object files." },
+  train_linked: { title: 'Training, linked', unit: 'share', help: "Bytes saved over this step's training modules once duplicate inline functions merge." },
+  validation_total: { title: 'Validation, objects', unit: 'share', help: 'Bytes saved by the greedy policy on the validation modules, as a sum of object files.' },
+  validation_linked: { title: 'Validation, linked', unit: 'share', help: 'Bytes saved by the greedy policy on the validation modules once duplicate inline functions merge.' },
+  entropy: { title: 'Entropy', unit: 'nats', help: 'Exact entropy of the exploring policy, averaged over sampled decisions. ln 2 is a coin toss.' },
+  approx_entropy: { title: 'Approximate entropy', unit: 'nats', help: '-mean(exp(cur - gen) * cur) over sampled decisions: an importance-weighted estimate of the entropy.' },
+  importance_ratio: { title: 'Importance ratio', unit: 'number', help: 'Mean of exp(cur - gen). Far from 1, approx_entropy is unreliable.' },
+  kl: { title: 'KL', unit: 'nats', help: 'PPO: how far the update moved the policy, a decision.' },
+  clip_fraction: { title: 'Clip fraction', unit: 'share', help: 'PPO: share of decisions whose importance ratio left the clip range.' },
+  labels: { title: 'Labels', unit: 'count', help: 'credit: flipped decisions with a known cost in bytes.' },
+  accepted: { title: 'Update kept', unit: 'number', help: 'credit and ES: 1 when the step changed the policy, 0 when it was refused or skipped.' },
+  imitation_agreement: { title: 'Imitation agreement', unit: 'share', help: "Warm start: share of decisions that match LLVM's heuristic." },
+  clang_cpu_share: { title: 'CPU in clang', unit: 'share', help: 'Share of CPU time spent inside clang since the run last started. Linux only.' },
+  memory_mb: { title: 'Memory', unit: 'megabytes', help: 'Resident memory of the training process, clang left out.' },
+} as const;
+export type MetricName = keyof typeof METRICS;
+
+type AlwaysLogged = 'step' | 'seconds' | 'compiles' | 'reward_mean' | 'entropy' | 'approx_entropy';
+export type StepMetrics = Record<AlwaysLogged, number> & Partial<Record<MetricName, number>>;
+
+export const metricNameSchema = z.enum(Object.keys(METRICS) as MetricName[]);
+
+/** Below this many nats a decision, a policy has all but stopped exploring. */
+export const COLLAPSED_ENTROPY = 0.005;

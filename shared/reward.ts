@@ -1,0 +1,18 @@
+import { z } from 'zod';
+
+/** Bytes under LLVM's heuristic and under a policy. */
+export const comparisonSchema = z.object({ baseline: z.number(), policy: z.number(), reward: z.number() });
+export type Comparison = z.infer<typeof comparisonSchema>;
+
+/** The sum of the object files, and their size once duplicate inline functions have merged. */
+export const totalsSchema = z.object({ modules: z.number(), total: comparisonSchema, linked: comparisonSchema });
+export type Totals = z.infer<typeof totalsSchema>;
+
+/** ml-compiler-opt's reward: the share saved, so positive beats the heuristic. */
+export function rewardOf(baseline: number, policy: number): number {
+  return 1 - (policy + 0.01) / (baseline + 0.01);
+}
+
+export function compare(baseline: number, policy: number): Comparison {
+  return { baseline, policy, reward: rewardOf(baseline, policy) };
+}

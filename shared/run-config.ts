@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { flagRulesSchema } from './flag-rules';
+import { creditSchema, esSchema, ppoSchema } from './learner-settings';
+
+export const PROBLEMS = ['inlining'] as const;
+export const LEARNERS = ['credit', 'es', 'ppo'] as const;
+export const SAMPLERS = ['bucketed', 'shuffled', 'whole'] as const;
+export type ProblemName = (typeof PROBLEMS)[number];
+export type LearnerName = (typeof LEARNERS)[number];
+export type SamplerName = (typeof SAMPLERS)[number];
+
+/** How long a run trains when it is given neither `steps` nor `minutes`. */
+export const DEFAULT_MINUTES = 5;
+
+export const corpusChoiceSchema = z.strictObject({
+  path: z.string().min(1),
+  /** Module names. Every usable module when absent. */
+  subset: z.array(z.string()).optional(),
+  flagRules: flagRulesSchema.optional(),
+});
+export type CorpusChoice = z.infer<typeof corpusChoiceSchema>;
+
+const count = z.int().positive();
+const share = z.number().min(0).max(0.45);
+
+/** `RUN/config.json` and `train --config`. The form takes its labels and help from the metadata. */
+export const runConfigSchema = z.strictObject({
+  version: z.literal(1).default(1),
+  corpora: z.array(corpusChoiceSchema).min(1),
+  problem: z.enum(PROBLEMS).default('inlining')
+    .meta({ title: 'Problem', description: 'The LLVM decision to learn.' }),
+  learner: z.enum(LEARNERS).default('credit')
+    .meta({ title: 'Learner', description: 'credit learns from the size of each function; es and ppo from one number a compile.' }),
+  sampler: z.enum(SAMPLERS).default('bucketed')
+    .meta({ title: 'Sampler', description: 'Draws the modules of a step: evenly by size, without replacement, or the whole subset as one reward.' }),
+  objective: z.enum(['linked', 'object']).default('linked')
+    .meta({ title: 'Objective', description: 'linked counts a shared inline function once; object sums the object files.' }),
+  steps: count.optional()
+    .meta({ title: 'Steps', description: 'Stop after this many steps.' }),
+  minutes: z.number().positive().optional()
+    .meta({ title: 'Minutes', description: 'Stop after this long, warm start included.' }),
+  seed: z.int().nonnegative().default(0)
+    .meta({ title: 'Seed', description: 'Fixes every random draw of training.' }),
+  validationShare: share.default(0.2)
+    .meta({ title: 'Validation share', description: 'Modules that choose the best checkpoint and are never trained on.' }),
+  testShare: share.default(0.2)
+    .meta({ title: 'Test share', description: 'Modules that are measured once, after the policy is chosen.' }),
+  splitSeed: z.int().nonnegative().default(0)
+    .meta({ title: 'Split seed', description: 'Fixes the split. Runs that share it are measured on the same modules.' }),
+  hiddenUnits: z.array(count.max(512)).min(1).max(4).default([64, 32])
+    .meta({ title: 'Hidden units', description: 'The width of each hidden layer.' }),
+  initialPolicy: z.string().optional()
+    .meta({ title: 'Initial policy', description: 'A policy folder or checkpoint to go on from, in place of the warm start.' }),
+  clang: z.string().optional()
+    .meta({ title: 'Compiler', description: 'The clang to run. Found by a probe compile when empty.' }),
+  jobs: count.max(1024).optional()
+    .meta({ title: 'Jobs', description: 'Compiles at a time. All cores when empty.' }),
+  timeoutSeconds: z.number().positive().max(86_400).default(60)
+    .meta({ title: 'Timeout (s)', description: 'A compile that takes longer is killed and costs that rollout only.' }),
+  cache: z.boolean().default(true)
+    .meta({ title: 'Cache', description: 'Reuse a compile whose decisions were already tried.' }),
+  credit: creditSchema.prefault({}),
+  es: esSchema.prefault({}),
+  ppo: ppoSchema.prefault({}),
+});
+export type RunConfig = z.infer<typeof runConfigSchema>;
+export type RunConfigInput = z.input<typeof runConfigSchema>;

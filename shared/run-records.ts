@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { totalsSchema } from './reward';
+
+export const SPLITS = ['train', 'validation', 'test'] as const;
+export type Split = (typeof SPLITS)[number];
+
+export const runStatusSchema = z.object({
+  version: z.literal(1),
+  /** `interrupted` is never stored: it is a `running` run whose process is gone. */
+  state: z.enum(['queued', 'running', 'paused', 'interrupted', 'finished', 'failed']),
+  /** What the run is doing, such as "Compiling baselines 12/37". */
+  activity: z.string(),
+  /** The last finished step; -1 before the warm start ends. */
+  step: z.int(),
+  seconds: z.number(),
+  compiles: z.number(),
+  /** From 0 to 1. */
+  progress: z.number(),
+  secondsLeft: z.number().optional(),
+  bestStep: z.int().optional(),
+  createdAt: z.iso.datetime(),
+  pid: z.int().optional(),
+  error: z.string().optional(),
+});
+export type RunStatus = z.infer<typeof runStatusSchema>;
+
+const moduleKey = { /** An index into the config's `corpora`. */ corpus: z.int(), name: z.string() };
+
+/** `RUN/setup.json`: what the run found when it began. */
+export const runSetupSchema = z.object({
+  version: z.literal(1),
+  compiler: z.object({ path: z.string(), version: z.string(), identity: z.string() }),
+  /** The split that chooses the best checkpoint: `train` when there are no validation modules. */
+  chosenOn: z.enum(['validation', 'train']),
+  modules: z.array(z.object({ ...moduleKey, split: z.enum(SPLITS) })),
+  skipped: z.array(z.object({ ...moduleKey, reason: z.string() })),
+});
+export type RunSetup = z.infer<typeof runSetupSchema>;
+
+export const moduleRowSchema = z.object({
+  ...moduleKey,
+  split: z.enum(SPLITS),
+  baseline: z.number(),
+  policy: z.number(),
+  reward: z.number(),
+  /** The smallest size that any compile of the module has had. `policy - best` is the headroom left. */
+  best: z.number(),
+  decisions: z.int(),
+});
+export type ModuleRow = z.infer<typeof moduleRowSchema>;
+
+/** `RUN/modules/<step>.json`: the modules that the step compiled. Test modules are in the result only. */
+export const moduleTableSchema = z.object({ version: z.literal(1), step: z.int(), rows: z.array(moduleRowSchema) });
+export type ModuleTable = z.infer<typeof moduleTableSchema>;
+
+/** `RUN/result.json`: the chosen checkpoint, acting greedily on every module. */
+export const runResultSchema = z.object({
+  version: z.literal(1),
+  step: z.int(),
+  /** A split without modules is absent. With no `test`, the result is measured on training data. */
+  splits: z.partialRecord(z.enum(SPLITS), totalsSchema),
+  /** Every module of each corpus, whatever its split. */
+  corpora: z.array(totalsSchema),
+  rows: z.array(moduleRowSchema),
+});
+export type RunResult = z.infer<typeof runResultSchema>;
+
+/** A line of `RUN/failures.jsonl`. */
+export const runFailureSchema = z.object({
+  ...moduleKey,
+  step: z.int(),
+  reason: z.string(),
+  stderr: z.string(),
+  /** A shell command that repeats the compile with the same decisions. */
+  reproducer: z.string(),
+});
+export type RunFailure = z.infer<typeof runFailureSchema>;
