@@ -1,0 +1,127 @@
+import { createHash } from 'node:crypto';
+import { stat } from 'node:fs/promises';
+import path from 'node:path';
+import { messageOf, UserError } from '../../../shared/errors';
+import type { Totals } from '../../../shared/reward';
+import type { RunConfig } from '../../../shared/run-config';
+import type { DamagedRun, MetricValues, RunSummary, Score } from '../../../shared/run-summary';
+import { ifPresent } from '../../files';
+import { RunFolder } from '../run-folder';
+import { inTurn } from './in-turn';
+import { readLabels, type StoredLabels, writeLabels } from './labels';
+import { readColumns, readLastValues } from './metric-columns';
+import type { RunPlace } from './registry';
+
+type Scores = Pick<RunSummary, 'best' | 'latest' | 'last' | 'metricsBytes'>;
+
+/** A run as the library last saw it. Looking again reads only the files that have changed. */
+export class WatchedRun {
+  readonly folder: RunFolder;
+  summary?: RunSummary;
+  damage?: DamagedRun;
+  private scores: Scores = { last: {}, metricsBytes: 0 };
+  private metricsFault?: string;
+  private firstLabels?: StoredLabels;
+  private readonly readings = new Map<string, { stamp: string; value: unknown }>();
+
+  constructor(readonly place: RunPlace, private readonly pickColour: () => string) {
+    this.folder = new RunFolder(place.root);
+  }
+
+  get colour(): string | undefined {
+    return this.summary?.colour ?? this.firstLabels?.colour;
+  }
+
+  /** Reads all but the metrics, and tells whether anything changed. */
+  look(): Promise<boolean> {
+    return inTurn(`look ${this.place.id}`, async () => {
+      const before = JSON.stringify([this.summary, this.damage]);
+      try {
+        this.summary = await this.summarize();
+        this.damage = undefined;
+      } catch (error) {
+        const { id, root, external } = this.place;
+        this.summary = undefined;
+        this.damage = { id, root, external, cause: messageOf(error) };
+      }
+      return JSON.stringify([this.summary, this.damage]) !== before;
+    });
+  }
+
+  /** Reads the metrics for the next `look`, which takes a while at the first sight of a long run. */
+  async score(): Promise<void> {
+    try {
+      const { chosenOn = 'validation', status } = this.summary ?? {};
+      this.scores = await this.ifChanged('metrics.jsonl', (bytes) => this.readScores(bytes), `${chosenOn} ${status?.bestStep}`);
+      this.metricsFault = undefined;
+    } catch (error) {
+      this.metricsFault = messageOf(error);
+    }
+  }
+
+  /** A run from the command line has no labels until the library gives it some. */
+  async labels(): Promise<StoredLabels> {
+    const stored = await this.ifChanged('labels.json', () => readLabels(this.place.root));
+    if (stored) return stored;
+    if (!this.firstLabels) {
+      this.firstLabels = { version: 1, name: path.basename(this.place.root).slice(0, 200), notes: '', colour: this.pickColour() };
+      // A read-only run is listed all the same.
+      await writeLabels(this.place.root, this.firstLabels).catch(() => undefined);
+    }
+    return this.firstLabels;
+  }
+
+  private async summarize(): Promise<RunSummary> {
+    const { id, root, external, fault } = this.place;
+    if (fault ?? this.metricsFault) throw new UserError(fault ?? this.metricsFault);
+    if (!(await ifPresent(stat(root)))) throw new UserError('Its folder has been moved or deleted. Open it from its new place.');
+    const fromConfig = await this.ifChanged('config.json', async () => digest(await this.folder.config()));
+    const status = await ifPresent(this.folder.status());
+    if (!status) throw new UserError(`${root} has no status.json. Restore it from a copy of the run.`);
+    const { name, notes, colour, sweep } = await this.labels();
+    return {
+      id, root, external, name, notes, colour, sweep, status, ...fromConfig, ...this.scores,
+      pending: status.state === 'running' || status.state === 'queued' ? await this.folder.pendingRequest() : undefined,
+      chosenOn: await this.ifChanged('setup.json', async () => (await this.folder.setup())?.chosenOn ?? 'validation'),
+      test: await this.ifChanged('result.json', async () => scoreOfTotals((await this.folder.result())?.splits.test)),
+    };
+  }
+
+  private async readScores(metricsBytes: number): Promise<Scores> {
+    const last = await readLastValues(this.place);
+    const split = this.summary?.chosenOn === 'train' && last.validation_linked === undefined ? 'train' : 'validation';
+    const [linked, total] = [`${split}_linked`, `${split}_total`] as const;
+    const scoreOf = (values: MetricValues): Score | undefined => {
+      const score = { linked: values[linked] ?? NaN, total: values[total] ?? NaN };
+      return Number.isNaN(score.linked + score.total) ? undefined : score;
+    };
+    const { columns } = await readColumns(this.place, ['step', linked, total]);
+    const row = columns.step?.indexOf(this.summary?.status.bestStep ?? NaN) ?? -1;
+    const best = scoreOf({ [linked]: columns[linked]?.[row], [total]: columns[total]?.[row] });
+    return { best, latest: scoreOf(last), last, metricsBytes };
+  }
+
+  private async ifChanged<T>(name: string, read: (bytes: number) => Promise<T>, context = ''): Promise<T> {
+    const file = await ifPresent(stat(this.folder.file(name)));
+    const stamp = `${file?.ino} ${file?.size} ${file?.mtimeMs} ${context}`;
+    const known = this.readings.get(name);
+    if (known?.stamp === stamp) return known.value as T;
+    const value = await read(file?.size ?? 0);
+    this.readings.set(name, { stamp, value });
+    return value;
+  }
+}
+
+function scoreOfTotals(totals: Totals | undefined): Score | undefined {
+  return totals && { linked: totals.linked.reward, total: totals.total.reward };
+}
+
+function digest({ corpora, ...settings }: RunConfig): Pick<RunSummary, 'settings' | 'corpora' | 'groupKey'> {
+  const unused = { seed: undefined, jobs: undefined, cache: undefined, credit: undefined, es: undefined, ppo: undefined };
+  const decisive = { ...settings, ...unused, corpora, [settings.learner]: settings[settings.learner] };
+  return {
+    settings,
+    corpora: corpora.map((corpus) => ({ path: corpus.path, subsetSize: corpus.subset?.length })),
+    groupKey: createHash('sha256').update(JSON.stringify(decisive)).digest('hex').slice(0, 12),
+  };
+}

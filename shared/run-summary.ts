@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import type { MetricName } from './metrics';
+import type { RunConfig } from './run-config';
+import type { RunFailure, RunResult, RunSetup, RunStatus } from './run-records';
+
+/** Each stands out from both themes' backgrounds. */
+export const RUN_COLOURS = {
+  Blue: '#3b82f6',
+  Orange: '#e8710a',
+  Green: '#16a34a',
+  Pink: '#ec4899',
+  Violet: '#8b5cf6',
+  Teal: '#0d9ba8',
+  Gold: '#b58a00',
+  Red: '#e5484d',
+  Slate: '#74849c',
+  Olive: '#7a9a1e',
+} as const;
+
+export const runIdSchema = z.string().regex(/^[0-9a-f]{12}$/);
+export const runNameSchema = z.string().trim().min(1).max(200);
+
+/** What the user may change about a run at any time. */
+export const runLabelsSchema = z.object({
+  name: runNameSchema,
+  notes: z.string().max(20_000),
+  colour: z.string().regex(/^#[0-9a-f]{6}$/i),
+});
+export type RunLabels = z.infer<typeof runLabelsSchema>;
+
+/** The runs that were queued together. */
+export const sweepSchema = z.object({ id: z.string(), name: z.string() });
+export type Sweep = z.infer<typeof sweepSchema>;
+
+export type MetricValues = Partial<Record<MetricName, number>>;
+
+/** Shares of bytes saved at one step. */
+export interface Score {
+  linked: number;
+  total: number;
+}
+
+export interface RunSummary extends RunLabels {
+  id: string;
+  root: string;
+  /** The run lies outside the data folder, so deleting it only takes it off the list. */
+  external: boolean;
+  sweep?: Sweep;
+  status: RunStatus;
+  /** A request that the training process has yet to act on. */
+  pending?: 'pause' | 'stop';
+  /** The config, less the corpora, whose subsets can be long. */
+  settings: Omit<RunConfig, 'corpora'>;
+  /** `subsetSize` is absent when the run takes the whole corpus. */
+  corpora: { path: string; subsetSize?: number }[];
+  /** Equal for runs that differ only in their seed, or in settings that change no result. */
+  groupKey: string;
+  /** The split that `best` and `latest` are measured on. */
+  chosenOn: RunSetup['chosenOn'];
+  /** At the best checkpoint. */
+  best?: Score;
+  /** At the last step that was measured. */
+  latest?: Score;
+  /** The chosen checkpoint on the test modules, once the run has finished. */
+  test?: Score;
+  /** The last logged value of each metric that the run has. */
+  last: MetricValues;
+  /** Changes whenever the metrics do. */
+  metricsBytes: number;
+}
+
+/** A run whose files cannot be read. */
+export interface DamagedRun {
+  id: string;
+  root: string;
+  external: boolean;
+  cause: string;
+}
+
+export interface RunListing {
+  runs: RunSummary[];
+  damaged: DamagedRun[];
+}
+
+export interface RunDetail {
+  config: RunConfig;
+  setup?: RunSetup;
+  result?: RunResult;
+  /** The steps that have a checkpoint, and its folder. */
+  checkpoints: { step: number; path: string }[];
+  /** The most recent of `failureCount`. */
+  failures: RunFailure[];
+  failureCount: number;
+  /** A shell command that trains the same run again. */
+  command: string;
+}
+
+/** How much of `metrics.jsonl` a reader has seen. `mark` tells whether that part has been rewritten since. */
+export const metricsCursorSchema = z.object({ rows: z.int().nonnegative(), bytes: z.int().nonnegative(), mark: z.int() });
+export type MetricsCursor = z.infer<typeof metricsCursorSchema>;
+
+/** A value a step, NaN where the step did not log the metric. */
+export type MetricColumns<Name extends MetricName = MetricName> = Record<Name, Float64Array>;
+
+export interface MetricsChunk {
+  /** The row at which the columns begin: 0 when the history was rewritten. */
+  from: number;
+  columns: Partial<MetricColumns>;
+  cursor: MetricsCursor;
+}
+
+export function isActive({ status }: RunSummary): boolean {
+  return status.state === 'running' || status.state === 'queued';
+}
