@@ -1,0 +1,27 @@
+import { create } from 'zustand';
+
+export type RunTab = 'curves' | 'modules' | 'explain' | 'export' | 'failures' | 'config';
+
+export type Route =
+  | { screen: 'home' | 'corpus' | 'import' | 'runs' | 'policies' | 'doctor' }
+  | { screen: 'experiment'; initialPolicy?: string }
+  | { screen: 'run'; runId: string; tab?: RunTab; step?: number }
+  | { screen: 'compare' | 'policy-diff'; runIds?: string[] };
+
+// The route lives in the history's state, so Back, Forward and a reload all work.
+function routeInHistory(): Route {
+  return (history.state as Route | null) ?? { screen: 'home' };
+}
+
+const useNavigation = create<{ route: Route }>(() => ({ route: routeInHistory() }));
+addEventListener('popstate', () => useNavigation.setState({ route: routeInHistory() }));
+
+/** With `replace`, Back skips the route that is left. */
+export function navigate(route: Route, { replace = false } = {}): void {
+  history[replace ? 'replaceState' : 'pushState'](route, '');
+  useNavigation.setState({ route });
+}
+
+export function useRoute(): Route {
+  return useNavigation((state) => state.route);
+}

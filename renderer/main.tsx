@@ -1,0 +1,10 @@
+// The kit's styles come first, so that a screen's own can override them.
+import './ui/kit.css';
+import './app/no-eval';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { App } from './app/app';
+import { followTheme } from './app/theme';
+
+followTheme();
+createRoot(document.getElementById('root') as HTMLElement).render(<StrictMode><App /></StrictMode>);
