@@ -1,0 +1,23 @@
+import path from 'node:path';
+import { watForEsbuild } from './wat.js';
+
+export const root = path.resolve(import.meta.dirname, '..');
+
+/** esbuild's options for all that runs in Node. The output is one flat folder, so that entries find each other by name. */
+export const nodeOptions = {
+  absWorkingDir: root,
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  // The last two are optional native speed-ups of `ws`.
+  external: ['electron', 'bufferutil', 'utf-8-validate'],
+  plugins: [watForEsbuild],
+  // CommonJS dependencies use require() and __filename.
+  banner: {
+    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+  },
+  define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
+};

@@ -1,0 +1,32 @@
+import { type Command, InvalidArgumentError } from 'commander';
+
+export interface CompilerOptions {
+  clang?: string;
+  jobs?: number;
+}
+
+/** Adds `--clang` and `--jobs`, which every command that compiles takes. */
+export function withCompilerOptions(command: Command): Command {
+  return command
+    .option('--clang <path>', 'the clang to run (default: the one that "whittle doctor" shows)')
+    .option('--jobs <n>', 'compiles at a time (default: all cores)', wholeNumber(1, 1024));
+}
+
+/** An option parser. */
+export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number ${most < Number.MAX_SAFE_INTEGER ? `from ${least} to ${most}` : `of ${least} or more`}.`);
+  };
+}
+
+/** An option parser. */
+export function positiveNumber(text: string): number {
+  if (Number.isFinite(Number(text)) && Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError('Give a number above 0, such as 2.5.');
+}
+
+/** An option parser for a flag that may be repeated. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

@@ -1,0 +1,23 @@
+import { Command } from 'commander';
+import { description, version } from '../../package.json';
+import { addCorpusCommand } from './commands/corpus';
+import { addDoctorCommand } from './commands/doctor';
+import { addEvaluateCommand } from './commands/evaluate';
+import { addExportCommand } from './commands/export';
+import { addTrainCommand } from './commands/train';
+
+export async function runProgram(argv: string[]): Promise<void> {
+  const program = new Command('whittle').description(description).version(version).showHelpAfterError('Add --help for usage.');
+  addDoctorCommand(program);
+  addCorpusCommand(program);
+  addTrainCommand(program);
+  addExportCommand(program);
+  addEvaluateCommand(program);
+  // Listed for the help alone: whittle.ts runs it.
+  program.command('cc').description('compile with a policy, as a compiler launcher');
+
+  // `whittle ... | head` closes the pipe early, which is no failure.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+  // Left to itself, commander would read the arguments differently under Electron.
+  await program.parseAsync(argv, { from: 'user' });
+}

@@ -1,0 +1,40 @@
+import { type Bridge, MAX_REQUEST_BYTES, type Reply, type Request } from '../../shared/messages';
+import { wire } from '../../shared/wire';
+
+const RECONNECT_MS = 2000;
+const bridge = (globalThis as { whittle?: Bridge }).whittle;
+
+/** False in a browser, where there are no native dialogs. */
+export const isDesktop = bridge !== undefined;
+
+/** Opens IPC in the desktop app and a WebSocket in a browser. Gives the function that sends. */
+export function openTransport(onReply: (reply: Reply) => void, onLost: () => void): Bridge['send'] {
+  if (!bridge) return openSocket(onReply, onLost);
+  bridge.listen(onReply);
+  return bridge.send;
+}
+
+function openSocket(onReply: (reply: Reply) => void, onLost: () => void): Bridge['send'] {
+  const waiting: Uint8Array<ArrayBuffer>[] = [];
+  let socket: WebSocket;
+  const open = (): void => {
+    // The page's path is the token.
+    socket = new WebSocket(new URL('api', `ws://${location.host}${location.pathname}`));
+    socket.binaryType = 'arraybuffer';
+    socket.onopen = () => waiting.splice(0).forEach((bytes) => socket.send(bytes));
+    socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => onReply(wire.decode(new Uint8Array(data)) as Reply);
+    socket.onclose = () => {
+      waiting.length = 0;
+      onLost();
+      setTimeout(open, RECONNECT_MS);
+    };
+  };
+  open();
+
+  return (request: Request) => {
+    const bytes = Uint8Array.from(wire.encode(request));
+    if (bytes.length > MAX_REQUEST_BYTES) throw new Error(`This is over the limit of ${MAX_REQUEST_BYTES / 2 ** 20} MiB. Send less at once.`);
+    if (socket.readyState === WebSocket.OPEN) socket.send(bytes);
+    else waiting.push(bytes);
+  };
+}
