@@ -37,7 +37,7 @@ export class Workbench {
     const host: Host = {
       desktop,
       emit: (name, payload) => this.windows.forEach((_, send) => send({ kind: 'event', name, payload })),
-      notify: (title, body) => host.emit('system.notification', { title, body }),
+      notify: desktop?.notify ?? ((title, body) => host.emit('system.notification', { title, body })),
       onDispose: (dispose) => void this.disposers.push(dispose),
     };
     const from = <S extends Slice>(slice: S): ReturnType<S> => slice(host) as ReturnType<S>;

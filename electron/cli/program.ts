@@ -4,6 +4,7 @@ import { addCorpusCommand } from './commands/corpus';
 import { addDoctorCommand } from './commands/doctor';
 import { addEvaluateCommand } from './commands/evaluate';
 import { addExportCommand } from './commands/export';
+import { addServeCommand } from './commands/serve';
 import { addTrainCommand } from './commands/train';
 
 export async function runProgram(argv: string[]): Promise<void> {
@@ -13,6 +14,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   addTrainCommand(program);
   addExportCommand(program);
   addEvaluateCommand(program);
+  addServeCommand(program);
   // Listed for the help alone: whittle.ts runs it.
   program.command('cc').description('compile with a policy, as a compiler launcher');
 

@@ -5,6 +5,7 @@ import type { PathRequest } from '../../shared/calls/system';
 export interface Desktop {
   pickPath: (request: PathRequest) => Promise<string | undefined>;
   reveal: (path: string) => void;
+  notify: (title: string, body: string) => void;
 }
 
 /** What the workbench gives to each slice's handlers. */
@@ -13,7 +14,7 @@ export interface Host {
   emit: <Name extends EventName>(name: Name, payload: Events[Name]) => void;
   /** Registers work for when the workbench closes. */
   onDispose: (dispose: () => void | Promise<void>) => void;
-  /** Shows a desktop notification. */
+  /** Shows a desktop notification, or has the browser show one. */
   notify: (title: string, body: string) => void;
   /** Absent when the workbench is served to a browser. */
   desktop?: Desktop;

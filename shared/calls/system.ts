@@ -42,5 +42,6 @@ export const systemCalls = {
 } satisfies Calls;
 
 export interface SystemEvents {
+  /** Sent to a browser in place of a desktop notification. */
   'system.notification': { title: string; body: string };
 }

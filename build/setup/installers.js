@@ -1,0 +1,32 @@
+import { rmSync } from 'node:fs';
+import { isRoot, onPath, outputOf, say, succeeds } from './system.js';
+
+export const canUseApt = isRoot && onPath('apt-get');
+export const conda = ['micromamba', 'mamba', 'conda'].find(onPath);
+export const CONDA_FORGE = ['--override-channels', '-c', 'conda-forge'];
+
+let areListsFresh = false;
+
+/** Whether Debian offers a package that set-up is allowed to install. */
+export function aptOffers(name) {
+  if (!canUseApt) return false;
+  areListsFresh ||= succeeds('apt-get', ['update', '-qq']);
+  return outputOf('apt-cache', ['show', name]).includes(`Package: ${name}\n`);
+}
+
+export function aptInstall(names) {
+  if (!names.every(aptOffers)) return false;
+  say(`installing ${names.join(', ')} with apt-get`);
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  return succeeds('apt-get', ['install', '-y', '-qq', '--no-install-recommends', '-o', 'DPkg::Lock::Timeout=300', ...names], { env });
+}
+
+/** Makes a new conda-forge environment, or leaves nothing. */
+export function condaInstall(prefix, specs) {
+  if (!conda) return false;
+  say(`installing ${specs.map((spec) => spec.split('/').pop()).join(', ')} from conda-forge into ${prefix}`);
+  rmSync(prefix, { recursive: true, force: true });
+  if (succeeds(conda, ['create', '-y', '-q', '-p', prefix, ...CONDA_FORGE, ...specs])) return true;
+  rmSync(prefix, { recursive: true, force: true });
+  return false;
+}
