@@ -52,3 +52,11 @@ export async function run(program: string, args: readonly string[], options: Pro
   if (failure) throw new UserError(`${path.basename(program)} ${failure}.\n${stderr}`.trim());
   return stdout;
 }
+
+/** Starts a Node script that outlives this process, with a stdin that closes when this process ends. Returns a way to kill it. */
+export function startCompanion(script: string, args: readonly string[]): () => void {
+  const child = execa(process.execPath, [script, ...args], {
+    env: { ELECTRON_RUN_AS_NODE: '1' }, stdio: ['pipe', 'ignore', 'ignore'], detached: true, reject: false,
+  });
+  return () => void child.kill('SIGKILL');
+}

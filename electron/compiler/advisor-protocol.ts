@@ -1,0 +1,92 @@
+import { UserError } from '../../shared/errors';
+import { byteSize, ELEMENT_BYTES, elementCount, type TensorSpec } from './tensor-spec';
+
+/** What clang announces before its first question. */
+export interface ChannelHeader {
+  features: TensorSpec[];
+  advice: TensorSpec;
+}
+
+/** Answers one question. The observation is every feature's elements in header order, and is overwritten by the next. */
+export type Decide = (observation: Float32Array) => number;
+
+/** Called once per compile, when the header arrives. */
+export type Advisor = (header: ChannelHeader) => Decide;
+
+const NEWLINE = 10;
+const OBSERVATION_START = Buffer.from('{"observation"');
+const MAX_MESSAGE_BYTES = 1 << 20;
+
+/** The host's side of LLVM's interactive model runner: bytes from clang in, replies out. */
+export class AdvisorProtocol {
+  private pending: Buffer = Buffer.alloc(0);
+  private session?: { header: ChannelHeader; decide: Decide; observation: Float32Array; observationBytes: number };
+
+  constructor(private readonly advisor: Advisor, private readonly send: (reply: Buffer) => void) {}
+
+  receive(chunk: Buffer): void {
+    const bytes = this.pending.length === 0 ? chunk : Buffer.concat([this.pending, chunk]);
+    let start = 0;
+    for (let next = this.consume(bytes, start); next > start; next = this.consume(bytes, start)) start = next;
+    if (bytes.length - start > MAX_MESSAGE_BYTES) throw unexpected('a message over 1 MB');
+    // A copy, since the caller reuses its chunk.
+    this.pending = Buffer.from(bytes.subarray(start));
+  }
+
+  /** Handles the message at `start` and returns its end, or `start` while it is incomplete. */
+  private consume(bytes: Buffer, start: number): number {
+    const lineEnd = bytes.indexOf(NEWLINE, start) + 1;
+    if (lineEnd === 0) return start;
+    if (!this.session) {
+      const header = parseHeader(bytes.toString('utf8', start, lineEnd));
+      const observationBytes = header.features.reduce((total, spec) => total + byteSize(spec), 0);
+      if (observationBytes > MAX_MESSAGE_BYTES) throw unexpected('features of over 1 MB');
+      const observation = new Float32Array(header.features.reduce((total, spec) => total + elementCount(spec), 0));
+      this.session = { header, decide: this.advisor(header), observation, observationBytes };
+      return lineEnd;
+    }
+    if (!OBSERVATION_START.equals(bytes.subarray(start, start + OBSERVATION_START.length))) return lineEnd;
+
+    const { header, decide, observation, observationBytes } = this.session;
+    const end = lineEnd + observationBytes + 1;
+    if (end > bytes.length) return start;
+    if (bytes[end - 1] !== NEWLINE) throw unexpected('an observation of the wrong length');
+    decodeObservation(bytes, lineEnd, header.features, observation);
+    this.send(encodeReplies(header.advice, [decide(observation)]));
+    return end;
+  }
+}
+
+export function encodeReplies(advice: TensorSpec, actions: ArrayLike<number>): Buffer {
+  const width = ELEMENT_BYTES[advice.type];
+  const replies = Buffer.allocUnsafe(actions.length * width).fill(0);
+  for (let i = 0; i < actions.length; i++) {
+    if (advice.type === 'float') replies.writeFloatLE(actions[i], i * width);
+    else replies.writeUInt32LE(actions[i], i * width);
+  }
+  return replies;
+}
+
+function decodeObservation(bytes: Buffer, at: number, features: TensorSpec[], into: Float32Array): void {
+  let slot = 0;
+  for (const spec of features) {
+    for (let left = elementCount(spec); left > 0; left--, at += ELEMENT_BYTES[spec.type]) {
+      if (spec.type === 'int64_t') into[slot++] = bytes.readInt32LE(at + 4) * 2 ** 32 + bytes.readUInt32LE(at);
+      else into[slot++] = spec.type === 'float' ? bytes.readFloatLE(at) : bytes.readInt32LE(at);
+    }
+  }
+}
+
+function parseHeader(line: string): ChannelHeader {
+  try {
+    const header = JSON.parse(line) as ChannelHeader;
+    if ([...header.features, header.advice].every((spec) => Number.isInteger(byteSize(spec)) && byteSize(spec) > 0)) return header;
+  } catch {
+    // Reported below, like any other header that cannot be used.
+  }
+  throw unexpected('a header that Whittle cannot read');
+}
+
+function unexpected(what: string): UserError {
+  return new UserError(`The compiler sent ${what} on the advisor channel. Run "whittle doctor" to check the compiler.`);
+}

@@ -1,0 +1,19 @@
+import { messageOf, UserError } from '../../../shared/errors';
+import { readElf } from './elf';
+import type { ObjectSummary } from './summary';
+
+/** By the file's first four bytes, in hexadecimal. */
+const READERS: Record<string, ((bytes: Buffer) => ObjectSummary) | undefined> = {
+  '7f454c46': readElf,
+};
+
+export function readObject(contents: Uint8Array): ObjectSummary {
+  const bytes = Buffer.from(contents.buffer, contents.byteOffset, contents.length);
+  const read = READERS[bytes.toString('hex', 0, 4)];
+  if (!read) throw new UserError('The output is not an ELF, Mach-O or wasm object. Remove flags such as -flto, -S or -emit-llvm.');
+  try {
+    return read(bytes);
+  } catch (error) {
+    throw new UserError(`The object file is damaged (${messageOf(error)}). Check that the disk has room, and compile again.`);
+  }
+}

@@ -1,0 +1,27 @@
+export interface FunctionSize {
+  /** Its code and its own tables. */
+  bytes: number;
+  /** Its unwind record, which `ld.lld -r` keeps even for a copy that it drops. */
+  unwindBytes: number;
+  /** Whether the linker keeps one copy of it, however many objects define it. */
+  shared: boolean;
+}
+
+/** A section that the linker appends to the others of its name. */
+export interface OwnSection {
+  name: string;
+  bytes: number;
+  alignment: number;
+}
+
+/** All that Whittle needs of an object file, as plain data. */
+export interface ObjectSummary {
+  /** The `text` column of `llvm-size`. */
+  text: number;
+  /** Defined functions, by their name in the IR. */
+  functions: Map<string, FunctionSize>;
+  /** The part of `text` that every object adds to a link. */
+  own: OwnSection[];
+  /** The part of `text` that is linked once per key: comdat groups, mergeable strings and constants. */
+  shared: Map<string, number>;
+}

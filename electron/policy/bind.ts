@@ -1,0 +1,25 @@
+import { UserError } from '../../shared/errors';
+import type { TensorSpec } from '../compiler/tensor-spec';
+import type { Policy } from './policy';
+
+/** The same policy, reading observations laid out as a compiler's `offered` features. Like LLVM, it ignores extra ones. */
+export function bindToFeatures(policy: Policy, offered: TensorSpec[]): Policy {
+  const wanted = policy.features.map(describe);
+  const available = offered.map(describe);
+  const missing = wanted.filter((feature) => !available.includes(feature));
+  if (missing.length > 0) {
+    const extra = available.filter((feature) => !wanted.includes(feature));
+    throw new UserError([
+      'The policy and the compiler have different features.',
+      `  Only the policy has: ${missing.join(', ')}`,
+      `  Only the compiler has: ${extra.join(', ') || 'none'}`,
+      'Use the clang that the policy was trained with, or train a policy with this one.',
+    ].join('\n'));
+  }
+  const inputs = policy.inputs.map((input) => ({ ...input, feature: available.indexOf(wanted[input.feature]) }));
+  return { ...policy, features: offered, inputs };
+}
+
+function describe({ name, type, shape }: TensorSpec): string {
+  return `${name} (${type}[${shape.join(',')}])`;
+}

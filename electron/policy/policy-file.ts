@@ -1,0 +1,51 @@
+import { stat } from 'node:fs/promises';
+import path from 'node:path';
+import { z } from 'zod';
+import { UserError } from '../../shared/errors';
+import { PROBLEMS } from '../../shared/run-config';
+import { ifPresent, readJson, writeWhole } from '../files';
+import { weightCount } from './network';
+import type { Policy } from './policy';
+
+const POLICY_FILE = 'policy.json';
+const MAX_POLICY_MEGABYTES = 64;
+
+const tensorSpec = z.object({
+  name: z.string(), port: z.int().nonnegative(), type: z.enum(['int64_t', 'int32_t', 'float']), shape: z.array(z.int().positive()),
+});
+const outputEntry = z.object({ logging_name: z.string(), tensor_spec: tensorSpec });
+
+const policySchema = z.object({
+  version: z.literal(1, 'this Whittle reads version 1 policies: a later one needs a newer Whittle'),
+  problem: z.enum(PROBLEMS),
+  features: z.array(tensorSpec),
+  inputs: z.array(z.object({
+    feature: z.int().nonnegative(), shape: z.enum(['log', 'tanh']), gain: z.number(), mean: z.number(), spread: z.number().positive(),
+  })),
+  network: z.object({
+    sizes: z.array(z.int().positive()).min(2),
+    weights: z.array(z.number()).transform((weights) => Float32Array.from(weights)),
+  }),
+  outputSpec: z.tuple([outputEntry], outputEntry),
+}).refine(
+  ({ features, inputs, network: { sizes, weights } }) => inputs.every(({ feature }) => feature < features.length)
+    && sizes[0] === inputs.length && sizes.at(-1) === 1 && weights.length === weightCount(sizes) && weights.every(Number.isFinite),
+  'the network does not fit its inputs and weights: export the policy again',
+);
+
+export async function savePolicy(folder: string, policy: Policy): Promise<void> {
+  // Nine digits give back the same 32-bit float.
+  const weights = Array.from(policy.network.weights, (weight) => Number(weight.toPrecision(9)));
+  await writeWhole(path.join(folder, POLICY_FILE), `${JSON.stringify({ version: 1, ...policy, network: { ...policy.network, weights } })}\n`);
+}
+
+export async function loadPolicy(folder: string): Promise<Policy> {
+  const file = path.join(folder, POLICY_FILE);
+  const found = (await ifPresent(stat(folder)))?.isDirectory() ? await ifPresent(stat(file)) : undefined;
+  if (!found) throw new UserError(`${folder} is not a policy: it has no ${POLICY_FILE}. Name a folder made by "whittle export".`);
+  if (found.size > MAX_POLICY_MEGABYTES * 2 ** 20) {
+    throw new UserError(`${file} is over the limit of ${MAX_POLICY_MEGABYTES} MB. Name a folder made by "whittle export".`);
+  }
+  const { problem, features, inputs, network, outputSpec } = await readJson(file, policySchema);
+  return { problem, features, inputs, network, outputSpec };
+}

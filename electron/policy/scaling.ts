@@ -1,0 +1,31 @@
+import { mean, standardDeviation } from '../../shared/statistics';
+import type { ScaledInput } from './policy';
+
+/** Keeps a feature that hardly varies in the corpus from swamping the network where it does. */
+const MIN_SPREAD = 0.25;
+
+function shaped({ shape, gain }: Pick<ScaledInput, 'shape' | 'gain'>, value: number): number {
+  const x = value * gain;
+  return shape === 'tanh' ? Math.tanh(x) : Math.sign(x) * Math.log(1 + Math.abs(x));
+}
+
+/** Writes the network's inputs for the observation at `features[offset]` to `into[at]`. */
+export function scaleInputs(inputs: readonly ScaledInput[], features: Float32Array, offset: number, into: Float32Array, at = 0): void {
+  for (let i = 0; i < inputs.length; i++) {
+    const input = inputs[i];
+    const value = features[offset + input.feature];
+    into[at + i] = ((value === 0 ? 0 : shaped(input, value)) - input.mean) / input.spread;
+  }
+}
+
+/** Two views of a feature: its logarithm for the order of magnitude, and a tanh that resolves its common values. */
+export function fitScaling(feature: number, values: number[]): ScaledInput[] {
+  const magnitudes = values.filter((value) => value !== 0).map(Math.abs).sort((a, b) => a - b);
+  const typical = magnitudes[magnitudes.length >> 1] ?? 1;
+  const views = [{ shape: 'log', gain: Math.min(1, 4 / typical) }, { shape: 'tanh', gain: 1 / (2 * typical) }] as const;
+  return views.map(({ shape, gain }) => {
+    const view = { shape, gain: Math.fround(gain) };
+    const column = values.map((value) => shaped(view, value));
+    return { feature, ...view, mean: Math.fround(mean(column)), spread: Math.fround(Math.max(MIN_SPREAD, standardDeviation(column))) };
+  });
+}

@@ -1,0 +1,55 @@
+import { parseInlineRemarks } from '../compiler/remarks';
+import type { CallSite, Problem, Teacher, Trajectory } from './problem';
+
+const INCLUDE_DEFAULT = ['-mllvm', '-inliner-interactive-include-default'];
+const BLOCK_COUNT = 'callee_basic_block_count';
+
+/** Enough to tell the remark of a decision from that of a mandatory inlining, which repeats stale features. */
+const IDENTIFYING_FEATURES = ['edge_count', 'cost_estimate', 'callee_users'];
+
+/** One call of a function whose three blocks cannot be merged. */
+const THREE_BLOCK_CALLEE = `
+declare void @effect()
+define void @callee(i1 %wanted) {
+  br i1 %wanted, label %act, label %done
+act:
+  call void @effect()
+  br label %done
+done:
+  ret void
+}
+define void @caller(i1 %wanted) {
+  call void @callee(i1 %wanted)
+  ret void
+}`;
+
+export const inlining: Problem = {
+  decision: { name: 'inlining_decision', port: 0, type: 'int64_t', shape: [1] },
+  // They describe the whole module: a policy would use them to recognize training modules, and one flip would shift every later decision.
+  ignoredFeatures: process.env.X_KEEP ? [] : ['node_count', 'edge_count'],
+  advisorFlags: (base) => ['-mllvm', '-enable-ml-inliner=release', '-mllvm', `-inliner-interactive-channel-base=${base}`],
+  traceFlags: (file) => ['-opt-record-file', file, '-opt-record-passes', 'inline-ml', '-opt-record-format', 'yaml'],
+  sitesOf,
+  teacher,
+  cost: (object) => object.text,
+};
+
+function sitesOf(record: string, { features, observations, actions }: Trajectory): CallSite[] | undefined {
+  const remarks = parseInlineRemarks(record);
+  const columns = IDENTIFYING_FEATURES.map((name) => features.findIndex((feature) => feature.name === name)).filter((column) => column >= 0);
+  const sites: CallSite[] = [];
+  for (const { caller, callee, location, feature } of remarks) {
+    const row = sites.length * features.length;
+    const isNextDecision = remarks.length === actions.length
+      || columns.every((column) => Math.fround(feature(features[column].name)) === observations[row + column]);
+    if (isNextDecision && sites.length < actions.length) sites.push(location ? { caller, callee, location } : { caller, callee });
+  }
+  return sites.length === actions.length ? sites : undefined;
+}
+
+/** Until May 2025, LLVM wrote the heuristic's choice over the callee's block count and left `inlining_default` at 0. */
+async function teacher(ask: (ir: string, flags: string[]) => Promise<Trajectory>): Promise<Teacher> {
+  const { features, observations } = await ask(THREE_BLOCK_CALLEE, INCLUDE_DEFAULT);
+  const overwrites = observations[features.findIndex(({ name }) => name === BLOCK_COUNT)] <= 1;
+  return { flags: INCLUDE_DEFAULT, feature: overwrites ? BLOCK_COUNT : 'inlining_default', overwrites };
+}

@@ -1,0 +1,101 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+import { deflateSync, inflateSync } from 'node:zlib';
+import type { Decide } from '../compiler/advisor-protocol';
+import type { TensorSpec } from '../compiler/tensor-spec';
+import { replaying } from './actor';
+import type { Compiled, RolloutJob } from './job';
+import { observationAt } from './trajectory-recorder';
+
+const CACHE_VERSION = 1;
+export const ENTRY_SUFFIX = '.compile';
+
+const contentHashes = new Map<string, string>();
+
+/**
+ * The cached compiles of one module under one compiler and command.
+ *
+ * What clang asks next depends only on the answers so far, so trajectories form a tree. Each is filed under its answers
+ * up to the point where it leaves those filed before it. A lookup plays the actor against one trajectory and, where
+ * they disagree, moves to the file named by the actor's answers.
+ */
+export class ModuleCache {
+  private readonly folder: string;
+
+  constructor(cacheFolder: string, { problem, compiler, module }: RolloutJob) {
+    const profiles = module.flags.flatMap((flag) => /^-fprofile-[\w-]*(?:use|file|path)=(.+)/.exec(flag)?.[1] ?? []);
+    const inputs = [module.bitcode, module.thinltoIndex ?? [], profiles].flat().map(contentHash);
+    this.folder = path.join(cacheFolder, hash(JSON.stringify([CACHE_VERSION, problem, compiler.identity, module.flags, inputs])));
+  }
+
+  /** The compile that an actor would repeat, if there is one. */
+  find(start: (features: TensorSpec[]) => Decide): Compiled | undefined {
+    return this.walk(start).found;
+  }
+
+  add(compiled: Compiled): void {
+    this.write(this.walk(() => replaying(compiled.trajectory.actions)).name, compiled);
+  }
+
+  read(name: string): Compiled | undefined {
+    const file = path.join(this.folder, name + ENTRY_SUFFIX);
+    try {
+      const compiled = deserialize(inflateSync(readFileSync(file))) as Compiled;
+      utimesSync(file, new Date(), new Date());
+      return compiled;
+    } catch {
+      // Missing, pruned or damaged: it is compiled again.
+      return undefined;
+    }
+  }
+
+  write(name: string, compiled: Compiled): void {
+    mkdirSync(this.folder, { recursive: true });
+    const draft = path.join(this.folder, randomUUID() + ENTRY_SUFFIX);
+    writeFileSync(draft, deflateSync(serialize(compiled), { level: 1 }));
+    renameSync(draft, path.join(this.folder, name + ENTRY_SUFFIX));
+  }
+
+  /** Notes a cost and returns the lowest ever noted. Records are appended, so that two workers cannot undo each other's. */
+  lowestCost(cost: number): number {
+    const file = path.join(this.folder, 'best');
+    const record = Math.min(...(existsSync(file) ? readFileSync(file, 'utf8').split('\n').slice(0, -1).map(Number) : []));
+    if (cost >= record) return record;
+    appendFileSync(file, `${cost}\n`);
+    return cost;
+  }
+
+  private walk(start: (features: TensorSpec[]) => Decide): { name: string; found?: Compiled } {
+    const answers: number[] = [];
+    let decide: Decide | undefined;
+    for (;;) {
+      const name = hash(Uint8Array.from(answers));
+      const found = this.read(name);
+      if (!found) return { name };
+      const { trajectory } = found;
+      let agrees = true;
+      while (agrees && answers.length < trajectory.actions.length) {
+        decide ??= start(trajectory.features);
+        const answer = decide(observationAt(trajectory, answers.length));
+        agrees = answer === trajectory.actions[answers.length];
+        answers.push(answer);
+      }
+      if (agrees) return { name, found };
+    }
+  }
+}
+
+function hash(data: string | Uint8Array): string {
+  return createHash('sha256').update(data).digest('hex').slice(0, 32);
+}
+
+function contentHash(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return 'missing';
+  const version = `${stats.ctimeMs} ${stats.size} ${file}`;
+  const digest = contentHashes.get(version) ?? hash(readFileSync(file));
+  contentHashes.set(version, digest);
+  return digest;
+}

@@ -1,0 +1,59 @@
+import type { ProblemName } from '../../shared/run-config';
+import type { ObjectSummary } from '../compiler/objects/summary';
+import type { Compiler } from '../compiler/toolchain';
+import type { CorpusModule } from '../corpus/module';
+import type { Trajectory } from '../problems/problem';
+import type { Actor } from './actor';
+
+/** What the rollouts of one run or evaluation have in common. */
+export interface RolloutSettings {
+  problem: ProblemName;
+  compiler: Compiler;
+  timeoutSeconds: number;
+  /** No cache when absent. */
+  cacheFolder?: string;
+  /** Where the decisions of a failed compile are kept for its reproducer. */
+  reproducerFolder: string;
+}
+
+export interface RolloutOptions {
+  /** Name each decision's caller and callee. */
+  trace?: boolean;
+  /** Also give the choice that LLVM's heuristic would have made at each decision. Takes one more compile. */
+  askHeuristic?: boolean;
+  /** Write the object file here. Always compiles. */
+  keepObjectAt?: string;
+}
+
+/** A module and a whole policy, as plain data. */
+export interface RolloutJob extends RolloutSettings, RolloutOptions {
+  module: CorpusModule;
+  actor: Actor;
+}
+
+/** What a compile produced. Equal decisions give an equal one, so it can be cached. */
+export interface Compiled {
+  object: ObjectSummary;
+  trajectory: Trajectory;
+}
+
+export interface Rollout extends Compiled {
+  ok: true;
+  /** The policy's logit at each decision. Empty without a policy. */
+  logits: Float32Array;
+  heuristicActions?: Uint8Array;
+  /** The lowest cost that the cache has seen for this module, this rollout included. */
+  best: number;
+  /** Runs of clang that it took: 0 from the cache. */
+  compiles: number;
+}
+
+export interface RolloutFailure {
+  ok: false;
+  reason: string;
+  stderr: string;
+  reproducer: string;
+  compiles: number;
+}
+
+export type RolloutResult = Rollout | RolloutFailure;

@@ -1,0 +1,112 @@
+import { mkdirSync, mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { parentPort, Worker } from 'node:worker_threads';
+import { messageOf, UserError } from '../../shared/errors';
+import { startCompanion } from '../compiler/subprocess';
+import { distPath } from '../paths';
+import { reap } from './reaper';
+
+type TaskMap = Record<string, (input: never) => unknown>;
+type Request = { name: string; input: unknown };
+type Reply = { output: unknown } | { error: string; isUserError: boolean };
+
+interface Task extends Request {
+  priority: number;
+  attempts: number;
+  resolve: (output: never) => void;
+  reject: (error: unknown) => void;
+}
+
+/** A task whose thread dies is given to a new thread, up to this many times in all. */
+const MAX_ATTEMPTS = 3;
+
+/** Runs the tasks of `dist/worker.js` on threads, the highest priority first. Each thread gets a scratch folder as its `workerData`. */
+export class WorkerPool<Tasks extends TaskMap> {
+  private readonly scratch = mkdtempSync(path.join(tmpdir(), 'whittle-'));
+  private readonly endWatchdog = startCompanion(distPath('watchdog.js'), [this.scratch]);
+  private readonly threads = new Map<Worker, Task | undefined>();
+  /** In rising order of priority, the earliest of equals last. */
+  private readonly waiting: Task[] = [];
+  private threadsStarted = 0;
+  private closed = false;
+
+  constructor(private readonly size: number) {}
+
+  run<Name extends keyof Tasks & string>(
+    name: Name, input: Parameters<Tasks[Name]>[0], priority = 0,
+  ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
+    return new Promise((resolve, reject) => {
+      if (this.closed) return reject(closedError());
+      this.enqueue({ name, input, priority, attempts: 0, resolve, reject });
+    });
+  }
+
+  /** Rejects every unfinished task and leaves no thread, compiler or scratch file. */
+  async close(): Promise<void> {
+    this.closed = true;
+    for (const task of [...this.waiting.splice(0), ...this.threads.values()]) task?.reject(closedError());
+    await Promise.all(Array.from(this.threads.keys(), (thread) => thread.terminate()));
+    reap(this.scratch);
+    this.endWatchdog();
+  }
+
+  private enqueue(task: Task): void {
+    const above = this.waiting.findIndex(({ priority }) => priority >= task.priority);
+    this.waiting.splice(above < 0 ? this.waiting.length : above, 0, task);
+    // Deferred, so that tasks queued together start in order of priority.
+    queueMicrotask(() => this.dispatch());
+  }
+
+  private dispatch(): void {
+    while (this.waiting.length > 0) {
+      const idle = [...this.threads].find(([, task]) => !task)?.[0];
+      if (!idle && this.threads.size >= this.size) return;
+      const thread = idle ?? this.startThread();
+      const [task] = this.waiting.splice(-1);
+      task.attempts++;
+      this.threads.set(thread, task);
+      thread.postMessage({ name: task.name, input: task.input } satisfies Request);
+    }
+  }
+
+  private startThread(): Worker {
+    const scratch = path.join(this.scratch, String(this.threadsStarted++));
+    mkdirSync(scratch);
+    let cause = 'it exited';
+    const thread = new Worker(distPath('worker.js'), { workerData: scratch });
+    return thread
+      .on('message', (reply: Reply) => {
+        const task = this.threads.get(thread);
+        this.threads.set(thread, undefined);
+        this.dispatch();
+        if ('output' in reply) task?.resolve(reply.output as never);
+        else task?.reject(reply.isUserError ? new UserError(reply.error) : new Error(reply.error));
+      })
+      .on('error', (error) => (cause = error.message))
+      .on('exit', () => {
+        const task = this.threads.get(thread);
+        this.threads.delete(thread);
+        reap(scratch);
+        if (!task || this.closed) return;
+        if (task.attempts < MAX_ATTEMPTS) this.enqueue(task);
+        else task.reject(new Error(`A worker thread died ${MAX_ATTEMPTS} times on one task: ${cause}`));
+      });
+  }
+}
+
+/** The thread's side of the pool. */
+export function serveTasks(tasks: TaskMap): void {
+  const answer = async ({ name, input }: Request): Promise<Reply> => {
+    try {
+      return { output: await tasks[name](input as never) };
+    } catch (error) {
+      return { error: messageOf(error), isUserError: error instanceof UserError };
+    }
+  };
+  parentPort?.on('message', (request: Request) => void answer(request).then((reply) => parentPort?.postMessage(reply)));
+}
+
+function closedError(): Error {
+  return new DOMException('The work was cancelled.', 'AbortError');
+}
