@@ -17,6 +17,8 @@ export const RUN_COLOURS = {
   Olive: '#7a9a1e',
 } as const;
 
+export const MAX_SWEEP_RUNS = 256;
+
 export const runIdSchema = z.string().regex(/^[0-9a-f]{12}$/);
 export const runNameSchema = z.string().trim().min(1).max(200);
 
@@ -82,6 +84,25 @@ export interface RunListing {
   damaged: DamagedRun[];
 }
 
+export interface RunChanges extends RunListing {
+  /** Ids. */
+  removed: string[];
+}
+
+export interface SweepEnd extends Sweep {
+  finished: number;
+  failed: number;
+}
+
+/** How much compiling a choice of corpora means. */
+export interface Workload {
+  /** The usable modules that were chosen, and their mean size. */
+  modules: number;
+  meanBitcodeBytes: number;
+  /** The usable modules that the subsets leave out. */
+  outside: number;
+}
+
 export interface RunDetail {
   config: RunConfig;
   setup?: RunSetup;
@@ -109,6 +130,6 @@ export interface MetricsChunk {
   cursor: MetricsCursor;
 }
 
-export function isActive({ status }: RunSummary): boolean {
+export function isActive({ status }: Pick<RunSummary, 'status'>): boolean {
   return status.state === 'running' || status.state === 'queued';
 }

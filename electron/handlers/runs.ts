@@ -1,7 +1,32 @@
 import type { Handlers } from '../../shared/call';
 import type { runsCalls } from '../../shared/calls/runs';
+import { readDetail } from '../runs/library/detail';
+import { RunLibrary } from '../runs/library/library';
+import { readColumns } from '../runs/library/metric-columns';
+import { findRun, openRun } from '../runs/library/registry';
 import type { Host } from './host';
 
-export function runsHandlers(_host: Host): Handlers<typeof runsCalls> {
-  return {};
+export function runsHandlers(host: Host): Handlers<typeof runsCalls> {
+  const library = new RunLibrary({
+    changed: (changes) => host.emit('runs.changed', changes),
+    sweepEnded: ({ name, finished, failed }) => host.notify(`${name} has ended`, `${finished} finished, ${failed} failed.`),
+  });
+  library.start();
+  host.onDispose(() => library.close());
+
+  return {
+    'runs.list': () => library.list(),
+    'runs.detail': async ({ id }) => readDetail(await openRun(id)),
+    'runs.metrics': async ({ id, names, after }) => readColumns(await findRun(id), names, after),
+    'runs.add': ({ path }) => library.add(path),
+    'runs.launch': (run) => library.launch(run),
+    'runs.enqueue': ({ name, corpora, runs }) =>
+      library.enqueue(name, runs.map((run) => ({ name: run.name, config: { ...run.settings, corpora } }))),
+    'runs.pause': ({ id }) => library.pause(id),
+    'runs.resume': ({ id }) => library.resume(id),
+    'runs.stop': ({ id }) => library.stop(id),
+    'runs.label': ({ id, ...labels }) => library.label(id, labels),
+    'runs.remove': ({ ids }) => library.remove(ids),
+    'runs.restore': ({ ids }) => library.restore(ids),
+  };
 }

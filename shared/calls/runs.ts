@@ -1,6 +1,40 @@
-import type { Calls } from '../call';
+import { z } from 'zod';
+import { type Calls, takes } from '../call';
+import { metricNameSchema } from '../metrics';
+import { runConfigSchema } from '../run-config';
+import {
+  MAX_SWEEP_RUNS, type MetricsChunk, metricsCursorSchema, type RunChanges, type RunDetail, runIdSchema,
+  runLabelsSchema, type RunListing, runNameSchema,
+} from '../run-summary';
 
-export const runsCalls = {} satisfies Calls;
+const oneRun = z.object({ id: runIdSchema });
+const someRuns = z.object({ ids: z.array(runIdSchema) });
+const { corpora } = runConfigSchema.shape;
+const plannedRun = z.object({ name: runNameSchema, settings: runConfigSchema.omit({ corpora: true }) });
+
+export const runsCalls = {
+  'runs.list': takes(z.void()).gives<RunListing>(),
+  'runs.detail': takes(oneRun).gives<RunDetail>(),
+  /** The rows after the cursor of an earlier answer, or all of them. */
+  'runs.metrics': takes(oneRun.extend({ names: z.array(metricNameSchema).max(100), after: metricsCursorSchema.optional() }))
+    .gives<MetricsChunk>(),
+  /** Lists a run folder from elsewhere, and gives its id. */
+  'runs.add': takes(z.object({ path: z.string().min(1) })).gives<string>(),
+  /** Starts a run at once, and gives its id. */
+  'runs.launch': takes(z.object({ name: runNameSchema, config: runConfigSchema })).gives<string>(),
+  /** Queues a sweep, whose runs start as cores come free, and gives their ids. */
+  'runs.enqueue': takes(z.object({ name: runNameSchema, corpora, runs: z.array(plannedRun).min(1).max(MAX_SWEEP_RUNS) }))
+    .gives<string[]>(),
+  'runs.pause': takes(oneRun).gives<void>(),
+  'runs.resume': takes(oneRun).gives<void>(),
+  'runs.stop': takes(oneRun).gives<void>(),
+  'runs.label': takes(oneRun.extend(runLabelsSchema.partial().shape)).gives<void>(),
+  'runs.remove': takes(someRuns).gives<void>(),
+  /** Undoes `runs.remove`. */
+  'runs.restore': takes(someRuns).gives<void>(),
+} satisfies Calls;
 
 /** Each event's name and payload. */
-export type RunsEvents = Record<never, never>;
+export interface RunsEvents {
+  'runs.changed': RunChanges;
+}

@@ -48,8 +48,9 @@ export class WatchedRun {
     });
   }
 
-  /** Reads the metrics for the next `look`, which takes a while at the first sight of a long run. */
-  async score(): Promise<void> {
+  /** Reads the metrics for the next `look`, and tells whether they changed. The first sight of a long run takes a while. */
+  async score(): Promise<boolean> {
+    const { scores, metricsFault } = this;
     try {
       const { chosenOn = 'validation', status } = this.summary ?? {};
       this.scores = await this.ifChanged('metrics.jsonl', (bytes) => this.readScores(bytes), `${chosenOn} ${status?.bestStep}`);
@@ -57,6 +58,7 @@ export class WatchedRun {
     } catch (error) {
       this.metricsFault = messageOf(error);
     }
+    return this.scores !== scores || this.metricsFault !== metricsFault;
   }
 
   /** A run from the command line has no labels until the library gives it some. */

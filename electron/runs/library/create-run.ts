@@ -1,0 +1,37 @@
+import { randomBytes } from 'node:crypto';
+import { rename, rm } from 'node:fs/promises';
+import path from 'node:path';
+import type { RunConfig } from '../../../shared/run-config';
+import { loadPolicy, savePolicy } from '../../policy/policy-file';
+import { RunFolder } from '../run-folder';
+import { type StoredLabels, writeLabels } from './labels';
+import { placeOf, type RunPlace, runsFolder } from './registry';
+
+const INITIAL_POLICY = 'initial-policy';
+
+/** Makes a queued run in the data folder. It keeps a copy of its initial policy, so a fork outlives its parent. */
+export async function createRun(config: RunConfig, labels: StoredLabels): Promise<RunPlace> {
+  const policy = config.initialPolicy === undefined ? undefined : await loadPolicy(path.resolve(config.initialPolicy));
+  const name = folderName(labels.name);
+  const root = path.join(runsFolder(), name);
+  // A hidden folder is not listed, so the run appears whole or not at all.
+  const hidden = path.join(runsFolder(), `.${name}`);
+  try {
+    const run = await RunFolder.create(hidden, {
+      ...config,
+      corpora: config.corpora.map((corpus) => ({ ...corpus, path: path.resolve(corpus.path) })),
+      initialPolicy: policy && path.join(root, INITIAL_POLICY),
+    });
+    if (policy) await savePolicy(run.file(INITIAL_POLICY), policy);
+    await writeLabels(hidden, labels);
+    await rename(hidden, root);
+  } finally {
+    await rm(hidden, { recursive: true, force: true });
+  }
+  return placeOf(root);
+}
+
+function folderName(runName: string): string {
+  const words = runName.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().match(/[a-z0-9]+/g) ?? ['run'];
+  return `${words.join('-').slice(0, 48)}-${randomBytes(4).toString('hex')}`;
+}

@@ -1,0 +1,28 @@
+import path from 'node:path';
+import type { RunConfig } from '../../../shared/run-config';
+import type { RunStatus } from '../../../shared/run-records';
+import type { RunDetail } from '../../../shared/run-summary';
+import { shellQuote } from '../../../shared/shell-quote';
+import type { RunFolder } from '../run-folder';
+
+const RECENT_FAILURES = 200;
+
+export async function readDetail(run: RunFolder): Promise<RunDetail> {
+  const [config, status, setup, result, steps, failures] = await Promise.all([
+    run.config(), run.status(), run.setup(), run.result(), run.checkpointSteps(), run.failures(),
+  ]);
+  return {
+    config, setup, result,
+    checkpoints: steps.map((step) => ({ step, path: run.checkpoint(step) })),
+    failures: failures.slice(-RECENT_FAILURES),
+    failureCount: failures.length,
+    command: shellQuote(reproducingCommand(run, config, status)),
+  };
+}
+
+/** Steps repeat exactly and minutes do not, so a run that ended early or by the clock is given the steps it took. */
+function reproducingCommand(run: RunFolder, config: RunConfig, status: RunStatus): string[] {
+  const byStep = status.state === 'finished' && status.step > 0 && (config.minutes !== undefined || config.steps !== status.step);
+  const limit = byStep ? ['--steps', String(status.step)] : [];
+  return ['whittle', 'train', '--config', run.file('config.json'), ...limit, '--out', `./${path.basename(run.root)}-again`];
+}
