@@ -1,0 +1,33 @@
+import { readFileSync, statSync } from 'node:fs';
+
+const WORD = /(?:\\[^]|"(?:\\[^]|[^"\\])*"?|'(?:\\[^]|[^'\\])*'?|[^\s\\"'])+/g;
+const QUOTED = /\\([^])|"((?:\\[^]|[^"\\])*)"?|'((?:\\[^]|[^'\\])*)'?/g;
+
+/** Splits as clang does, which is not as a shell does: a backslash escapes within single quotes too. */
+export function splitResponseFile(text: string): string[] {
+  const unquote = (_: string, escaped?: string, double?: string, single?: string): string => (
+    escaped ?? (double ?? single ?? '').replace(/\\([^])/g, '$1')
+  );
+  return (text.match(WORD) ?? []).map((word) => word.replace(QUOTED, unquote));
+}
+
+/**
+ * The arguments with each `@file` replaced by its words. They are only read: the compiler gets the originals.
+ * A pipe is left as it is, since reading it would leave nothing for the compiler.
+ */
+export function expandResponseFiles(args: readonly string[], parents: readonly string[] = []): string[] {
+  return args.flatMap((arg) => {
+    const text = arg.startsWith('@') && !parents.includes(arg) ? regularFileText(arg.slice(1)) : undefined;
+    // NULs mean UTF-16, which clang reads and the launcher does not.
+    if (text === undefined || text.includes('\0')) return [arg];
+    return expandResponseFiles(splitResponseFile(text), [...parents, arg]);
+  });
+}
+
+function regularFileText(file: string): string | undefined {
+  try {
+    return statSync(file).isFile() ? new TextDecoder().decode(readFileSync(file)) : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,70 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { readInvocation, withLlvmOptions } from '../../../electron/launcher/invocation';
+import { splitResponseFile } from '../../../electron/launcher/response-files';
+
+const read = (line: string) => readInvocation(line.split(' '));
+
+test.each([
+  '-Oz -c a.c', '-O a.cpp b.o -o app', '-O0 -Os -c a.cc', '-Oz -x c++ - -c', '-Oz -MD -MF a.d -MT a.o -c a.c', '-Oz -S a.c',
+  '-Oz a.c -Xlinker -E', '-Oz -c a.c -Xclang -O0', '-Oz -c -- -a.c', '--config size.cfg -c a.c', '-Oz -x assembler a -x none b.c',
+])('offers the policy to %s', (line) => {
+  expect(read(line).mayInline).toBe(true);
+});
+
+test.each([
+  '-c a.c', '-Oz -O0 -c a.c', '-Oz a.o b.a -o app.c', '-Oz -E a.c', '-Oz -MM a.c', '-Oz -fsyntax-only a.c', '-Oz -c a.S', '--version',
+  '-Oz -x c++-header -c pch.cxx', '-Oz -include pre.c a.o', '-Wl,-O1 -ObjC a.m', '-Oz -x assembler-with-cpp -c a.c',
+])('passes %s through', (line) => {
+  expect(read(line).mayInline).toBe(false);
+});
+
+test.each([
+  ['-c src/a.c b.x.cpp', ['a.o', 'b.x.o']],
+  ['-c a.c -o out/a.c.o', ['out/a.c.o']],
+  ['-c a.c -oobj.o', ['obj.o']],
+  ['a.c b.c', ['a.out']],
+  ['-flto a.c -o app', ['app']],
+  ['-flto -c a.c', undefined],
+  ['-S a.c', undefined],
+  ['-c a.c -o -', undefined],
+])('finds the outputs of %s', (line, outputs) => {
+  expect(read(line).outputs).toEqual(outputs);
+});
+
+test('the last LTO option decides, and a ThinLTO backend is the last step', () => {
+  const lines = ['-flto a.c', '-flto=thin a.c', '-flto -fno-lto a.c', '-flto-jobs=2 a.c', '-flto=thin -fthinlto-index=a.idx a.bc'];
+  expect(lines.map((line) => read(line).lto)).toEqual([true, true, false, false, false]);
+});
+
+test('LLVM options go before "--", and straight to a -cc1 command', () => {
+  expect(withLlvmOptions(['-c', '--', 'a.c'], ['-x'])).toEqual(['-c', '-Xclang', '-mllvm', '-Xclang', '-x', '--', 'a.c']);
+  expect(withLlvmOptions(['-cc1', 'a.c'], ['-x'])).toEqual(['-cc1', 'a.c', '-mllvm', '-x']);
+});
+
+describe('response files', () => {
+  const folder = mkdtempSync(path.join(tmpdir(), 'whittle réponse '));
+  afterAll(() => rmSync(folder, { recursive: true }));
+  const save = (name: string, content: string | Buffer) => {
+    writeFileSync(path.join(folder, name), content);
+    return `@${path.join(folder, name)}`;
+  };
+
+  test('quotes and backslashes', () => {
+    expect(splitResponseFile(String.raw`-DA="x y" 'it\'s' a\ b "q\"r"s`)).toEqual(['-DA=x y', "it's", 'a b', 'q"rs']);
+  });
+
+  test('nested, with a BOM, CRLF and blank lines', () => {
+    const inner = save('inner', '\ufeff-Oz\r\n\r\n-c "my file.c"\r\n');
+    expect(readInvocation([save('outer', `"${inner}"`)])).toMatchObject({ mayInline: true, outputs: ['my file.o'] });
+    expect(readInvocation([inner, '-O0']).mayInline).toBe(false);
+  });
+
+  test('one that cannot be read here is left to the compiler, with the policy on offer', () => {
+    const looped = `@${path.join(folder, 'loop')}`;
+    const files = [save('loop', `"${looped}"`), save('wide', Buffer.from('\ufeff-Oz -c a.c', 'utf16le')), '@missing'];
+    for (const file of files) expect(readInvocation([file])).toMatchObject({ mayInline: true, outputs: undefined });
+  });
+});
