@@ -1,0 +1,54 @@
+import type { FlagRules } from './flag-rules';
+
+const MEBIBYTE = 2 ** 20;
+
+/** Input past these is refused. docs/corpora.md states them. */
+export const CORPUS_LIMITS = {
+  modules: 1_000_000,
+  nameLength: 1024,
+  commandBytes: MEBIBYTE,
+  /** A corpus description, a subset list, a compilation database or a linker parameter file. */
+  listBytes: 256 * MEBIBYTE,
+};
+
+export const SAMPLE_NAMES = ['leveldb', 're2', 'zstd'] as const;
+export type SampleName = (typeof SAMPLE_NAMES)[number];
+
+export const OPT_LEVELS = ['Oz', 'Os', 'O1', 'O2', 'O3'] as const;
+export type OptLevel = (typeof OPT_LEVELS)[number];
+
+/** A module that cannot be used, or a file that did not become one. */
+export interface ModuleProblem {
+  name: string;
+  reason: string;
+}
+
+/** Something that would waste a run, and the modules that it concerns. */
+export interface CorpusWarning {
+  message: string;
+  modules: string[];
+}
+
+/** What the window knows of a corpus: a column per field, and no commands. */
+export interface CorpusListing {
+  root: string;
+  hasThinlto: boolean;
+  flagRules: FlagRules;
+  names: string[];
+  bitcodeBytes: number[];
+  /** The first module's flags, to show what the rules do. */
+  exampleFlags: string[];
+  problems: ModuleProblem[];
+  warnings: CorpusWarning[];
+}
+
+export interface ExtractionReport {
+  root: string;
+  modules: number;
+  skipped: ModuleProblem[];
+  warnings: CorpusWarning[];
+}
+
+export function countOf(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+}
