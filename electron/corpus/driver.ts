@@ -18,9 +18,9 @@ export async function planJobs(clang: string, args: readonly string[], options: 
   return { jobs, errors: errors.length === 0 && outcome.failure ? [firstError(outcome)] : errors };
 }
 
-/** The `-cc1` form of the flags that the driver takes to compile `bitcode`. */
-export async function cc1Flags(clang: string, flags: readonly string[], bitcode: string): Promise<string[]> {
-  const { jobs, errors } = await planJobs(clang, [...flags, '-c', '-fno-lto', '-x', 'ir', bitcode]);
+/** The `-cc1` form of the flags that the driver takes to compile bitcode. */
+export async function cc1Flags(clang: string, flags: readonly string[]): Promise<string[]> {
+  const { jobs, errors } = await planJobs(clang, [...flags, '-c', '-fno-lto', '-x', 'ir', '/dev/null']);
   if (errors.length > 0 || jobs.length === 0) throw new UserError(`clang refuses the flags: ${errors.join('; ')}`);
   return jobs[0].slice(0, -3);
 }

@@ -99,7 +99,7 @@ async function overrideOf(root: string, description: Description, compiler?: Com
   if (!override?.length) return undefined;
   if (override[0] === '-cc1') return override;
   const clang = compiler ?? await findCompiler();
-  return cc1Flags(clang.path, override, '/dev/null').catch((error: unknown) => {
+  return cc1Flags(clang.path, override).catch((error: unknown) => {
     throw new UserError(`${messageOf(error)}. Correct global_command_override in ${path.join(root, DESCRIPTION_FILE)}.`);
   });
 }

@@ -1,14 +1,16 @@
 import type { CorpusWarning } from '../../shared/corpus';
 import { optLevelOf } from './flags';
 
+export function missingProfileWarning(file: string): string {
+  return `The profile ${file} is missing, so it is left out and the code may differ from the real build's.`;
+}
+
 /** Gathers what would waste a run, one warning for all the modules that share it. */
 export class Warnings {
-  private readonly modules = new Map<string, string[]>();
+  private readonly modules = new Map<string, Set<string>>();
 
   add(message: string, module: string): void {
-    const modules = this.modules.get(message);
-    if (modules) modules.push(module);
-    else this.modules.set(message, [module]);
+    this.modules.set(message, (this.modules.get(message) ?? new Set<string>()).add(module));
   }
 
   checkCommand(module: string, flags: readonly string[], missingProfile: string | undefined): void {
@@ -18,12 +20,10 @@ export class Warnings {
     } else if (level !== '-Oz' && level !== '-Os') {
       this.add(`Built at ${level}, which does not aim at size. To train for size, extract it again at -Oz or -Os.`, module);
     }
-    if (missingProfile) {
-      this.add(`The profile ${missingProfile} is missing and is left out. Point a replace rule at its new place.`, module);
-    }
+    if (missingProfile) this.add(missingProfileWarning(missingProfile), module);
   }
 
   list(): CorpusWarning[] {
-    return [...this.modules].map(([message, modules]) => ({ message, modules }));
+    return [...this.modules].map(([message, modules]) => ({ message, modules: [...modules] }));
   }
 }

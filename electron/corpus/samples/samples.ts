@@ -1,0 +1,85 @@
+import { existsSync, statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import picomatch from 'picomatch';
+import { z } from 'zod';
+import type { CallContext } from '../../../shared/call';
+import type { ExtractionReport, SampleName } from '../../../shared/corpus';
+import { UserError } from '../../../shared/errors';
+import type { Compiler } from '../../compiler/toolchain';
+import { ifPresent, readJson, writeJson } from '../../files';
+import { distPath, homePath } from '../../paths';
+import { DESCRIPTION_FILE, readDescription } from '../description';
+import type { Candidate } from '../extract/candidate';
+import { recompile } from '../extract/recompile';
+import { staged } from '../extract/staging';
+import { writeCorpus } from '../extract/write-corpus';
+import catalogue from './catalogue.json';
+import { fetchTarball, type Pin, unpackLibrary } from './tarball';
+
+interface Sample extends Pin {
+  title: string;
+  summary: string;
+  sources: string[];
+  ignore: string[];
+  flags: string[];
+  platformFlags: Partial<Record<NodeJS.Platform, string[]>>;
+}
+
+export const SAMPLES: Record<SampleName, Sample> = catalogue;
+
+const STAMP_FILE = 'sample.json';
+const stampSchema = z.object({ version: z.literal(1), sample: z.string(), package: z.string(), compiler: z.string() });
+
+export interface SampleRequest {
+  name: SampleName;
+  out: string;
+  compiler: Compiler;
+  jobs?: number;
+}
+
+/** Where the window keeps a sample. Bitcode suits the compiler that made it, so each version has its own. */
+export function sampleFolder(name: SampleName, compiler: Compiler): string {
+  return homePath('samples', `clang-${compiler.version}`, name);
+}
+
+export async function isBuilt({ name, out, compiler }: SampleRequest): Promise<boolean> {
+  if (!existsSync(path.join(out, DESCRIPTION_FILE))) return false;
+  const stamp = await ifPresent(readJson(path.join(out, STAMP_FILE), stampSchema));
+  return stamp?.package === SAMPLES[name].package && stamp.compiler === compiler.version;
+}
+
+/** Compiles a sample's sources at -Oz into `out`, unless it is there already. The sources and licences stay in `out/source`. */
+export async function buildSample(request: SampleRequest, context: CallContext): Promise<ExtractionReport> {
+  const { name, compiler, jobs } = request;
+  const root = path.resolve(request.out);
+  if (await isBuilt(request)) return { root, modules: (await readDescription(root)).modules.length, skipped: [], warnings: [] };
+
+  const sample = SAMPLES[name];
+  const report = await staged(root, async (folder) => {
+    context.report({ activity: `Fetching ${sample.title}`, done: 0, total: 1 });
+    // clang cannot read inside a packaged app, so shipped sources are unpacked like fetched ones.
+    const tarball = await ifPresent(readFile(distPath('samples', `${name}.tar.gz`))) ?? await fetchTarball(sample, context.signal);
+    const directory = path.join(folder, 'source');
+    const isSource = picomatch(sample.sources, { ignore: sample.ignore });
+    const files = (await unpackLibrary(tarball, sample, directory)).filter((file) => isSource(file));
+
+    const settings = { compiler, jobs, ...context, extraFlags: [] };
+    const flags = [...sample.flags, ...sample.platformFlags[process.platform] ?? [], '-Oz', '-ffile-compilation-dir=.'];
+    const bytesOf = (file: string): number => statSync(path.join(directory, file)).size;
+    const candidates = files.sort((a, b) => bytesOf(b) - bytesOf(a)).map((file): Candidate => ({
+      name: `${file}.o`,
+      writeBitcode: (stem, warn) =>
+        recompile({ args: [...flags, file], directory, source: path.join(directory, file) }, `${stem}.bc`, settings, warn),
+    }));
+    const activity = `Compiling ${sample.title}`;
+    const written = await writeCorpus(folder, { candidates, skipped: [] }, { ...settings, activity, probe: false });
+    if (written.skipped.length > 0) {
+      const [{ name: module, reason }] = written.skipped;
+      throw new UserError(`${module}: ${reason}\nCheck that the C and C++ standard library headers are installed.`);
+    }
+    await writeJson(path.join(folder, STAMP_FILE), { version: 1, sample: name, package: sample.package, compiler: compiler.version });
+    return written;
+  });
+  return { root, ...report };
+}
