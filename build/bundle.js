@@ -1,28 +1,49 @@
 // Builds dist/. With --node it builds only what runs in Node, which takes a moment.
-import { existsSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { licenceNotices } from './licences.js';
 import { nodeOptions, root } from './node-options.js';
+import { packSamples } from './samples.js';
 
-const entries = { whittle: 'electron/cli/whittle.ts', worker: 'electron/runs/worker.ts', desktop: 'electron/desktop/main.ts' };
-const has = (file) => existsSync(path.join(root, file));
+const entryPoints = { whittle: 'electron/cli/whittle.ts', worker: 'electron/runs/worker.ts', desktop: 'electron/desktop/main.ts' };
+const dist = path.join(root, 'dist');
 
-await build({ ...nodeOptions, entryPoints: Object.fromEntries(Object.entries(entries).filter(([, file]) => has(file))) });
-if (has('build/samples.js')) await import('./samples.js');
-
-if (!process.argv.includes('--node')) {
-  // A sandboxed preload must be one CommonJS file.
-  await build({
-    absWorkingDir: root, entryPoints: ['electron/desktop/preload.ts'], outfile: 'dist/preload.cjs',
-    bundle: true, format: 'cjs', external: ['electron'],
-  });
+/** Gives the files that went into it. */
+async function buildRenderer() {
   const [vite, react] = await Promise.all([import('vite'), import('@vitejs/plugin-react')]);
-  if (has('renderer/index.html')) await vite.build({
+  const renderer = path.join(root, 'renderer');
+  const { output } = await vite.build({
     configFile: false,
-    root: path.join(root, 'renderer'),
+    root: renderer,
     base: './',
     logLevel: 'warn',
     plugins: [react.default()],
-    build: { outDir: path.join(root, 'dist/renderer'), emptyOutDir: true, chunkSizeWarningLimit: 2000, reportCompressedSize: false },
+    build: { outDir: path.join(dist, 'renderer'), emptyOutDir: true, chunkSizeWarningLimit: 2000, reportCompressedSize: false },
   });
+  const sources = output.flatMap((file) => file.moduleIds ?? file.originalFileNames);
+  return sources.filter((id) => !id.startsWith('\0')).map((id) => path.resolve(renderer, id));
+}
+
+/** A sandboxed preload must be one CommonJS file. */
+function buildPreload() {
+  const outfile = path.join(dist, 'preload.cjs');
+  return build({ entryPoints: [path.join(root, 'electron/desktop/preload.ts')], outfile, bundle: true, format: 'cjs', external: ['electron'] });
+}
+
+function removeOldChunks(outputs) {
+  const isOld = (name) => /-[A-Z0-9]{8}\.js$/.test(name) && !(`dist/${name}` in outputs);
+  for (const name of readdirSync(dist).filter(isOld)) rmSync(path.join(dist, name));
+}
+
+for (const [name, file] of Object.entries(entryPoints)) if (!existsSync(path.join(root, file))) delete entryPoints[name];
+const { metafile } = await build({ ...nodeOptions, entryPoints, metafile: true });
+await packSamples();
+
+if (!process.argv.includes('--node')) {
+  const [rendererFiles] = await Promise.all([buildRenderer(), buildPreload()]);
+  const nodeFiles = Object.keys(metafile.inputs).map((file) => path.resolve(root, file));
+  writeFileSync(path.join(dist, 'third-party-licences.txt'), licenceNotices([...nodeFiles, ...rendererFiles]));
+  copyFileSync(path.join(root, 'build/icon.png'), path.join(dist, 'icon.png'));
+  removeOldChunks(metafile.outputs);
 }

@@ -33,3 +33,13 @@ export function succeeds(program, args, options = {}) {
 export function outputOf(program, args) {
   return spawnSync(program, args, { encoding: 'utf8', maxBuffer: 2 ** 28 }).stdout ?? '';
 }
+
+/** Runs a script's body, so that a failure ends in its message and not a stack. */
+export async function main(body) {
+  try {
+    await body();
+  } catch (error) {
+    say(error.message);
+    process.exitCode = 1;
+  }
+}

@@ -1,6 +1,95 @@
-import type { ReactNode } from 'react';
+import './doctor.css';
+import { RefreshCw } from 'lucide-react';
+import { type FormEvent, type ReactNode, useEffect, useState } from 'react';
+import type { DoctorReport } from '../../shared/calls/system';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { ChoiceCards } from '../ui/choices';
+import { Command } from '../ui/command';
+import { Loading } from '../ui/empty-state';
+import { Facts } from '../ui/facts';
+import { ErrorNotice, Notice } from '../ui/notice';
+import { Panel } from '../ui/panel';
+import { PathField } from '../ui/path-field';
 import { Screen } from '../ui/screen';
+import { checkToolchain, chooseClang, useDoctor } from './doctor-store';
+
+const AUTOMATIC = 'automatic';
+
+function Verdict({ report: { clang, problem, install } }: { report: DoctorReport }): ReactNode {
+  if (!problem) return <Notice tone="success" title="Ready to train">Whittle uses clang {clang?.version} at {clang?.path}.</Notice>;
+  return (
+    <>
+      <Notice tone="warning" title="The toolchain is not ready">{problem}</Notice>
+      {install && (
+        <Panel title="Install" help="Run this in a terminal, then check again.">
+          <Command text={install} label="install command" />
+        </Panel>
+      )}
+    </>
+  );
+}
+
+function CompilerChoice({ report: { candidates, chosen } }: { report: DoctorReport }): ReactNode {
+  const [typed, setTyped] = useState('');
+  const options = [
+    { value: AUTOMATIC, label: 'Automatic', description: 'The newest usable clang' },
+    ...candidates
+      .filter(({ problem }) => !problem)
+      .map(({ path, version }) => ({ value: path, label: `clang ${version}`, description: <span className="mono">{path}</span> })),
+  ];
+  const submit = (event: FormEvent): void => {
+    event.preventDefault();
+    chooseClang(typed.trim());
+  };
+  return (
+    <Panel title="Compiler" help="A clang is usable when a test compile shows its advisor channel. New runs and corpora use your choice.">
+      <div className="stack">
+        <ChoiceCards
+          label="Compiler" options={options} value={chosen ?? AUTOMATIC}
+          onChange={(value) => chooseClang(value === AUTOMATIC ? undefined : value)}
+        />
+        {candidates.filter(({ problem }) => problem).map(({ path, version, problem }) => (
+          <div key={path} className="muted"><span className="mono">{path}</span>{version && ` (${version})`} is not usable: {problem}.</div>
+        ))}
+        <form className="doctor-other" onSubmit={submit}>
+          <PathField label="Another clang" kind="file" value={typed} onChange={setTyped} />
+          <Button type="submit" disabled={!typed.trim()}>Use this clang</Button>
+        </form>
+      </div>
+    </Panel>
+  );
+}
+
+function Tools({ tools }: Pick<DoctorReport, 'tools'>): ReactNode {
+  const items = tools.map(({ name, purpose, path }) => [
+    name,
+    <div key={name} className="row">
+      {path ? <span className="mono">{path}</span> : <Badge tone="error">missing</Badge>}
+      <span className="muted">{purpose}</span>
+    </div>,
+  ] as const);
+  return <Panel title="Tools" help="Taken from the compiler’s own LLVM release where it has them."><Facts items={items} /></Panel>;
+}
 
 export function DoctorScreen(): ReactNode {
-  return <Screen title="Toolchain" />;
+  const { report, error, busy } = useDoctor();
+  useEffect(checkToolchain, []);
+  return (
+    <Screen
+      title="Toolchain" subtitle="Whittle trains on a stock clang: nothing has to be built."
+      actions={<Button icon={RefreshCw} busy={busy} onClick={checkToolchain}>Check again</Button>}
+    >
+      {!report && busy && <Loading />}
+      {report && <Verdict report={report} />}
+      <ErrorNotice error={error} />
+      {report && <CompilerChoice report={report} />}
+      {report?.clang && <Tools tools={report.tools} />}
+      {report && (
+        <Panel title="This machine">
+          <Facts items={[['Cores', report.cores], ['Data folder', <span key="home" className="mono">{report.home}</span>]]} />
+        </Panel>
+      )}
+    </Screen>
+  );
 }

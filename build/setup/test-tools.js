@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { debianToolchain, ensureClang, llvm } from './clang.js';
+import { aptInstall, condaInstall } from './installers.js';
+import { cachePath, hasDisplay, onPath, say } from './system.js';
+
+/** Each program's package, which Debian and conda-forge name alike but for one. */
+const BUILD_TOOLS = { cmake: 'cmake', make: 'make', ninja: 'ninja-build' };
+
+/** TensorBoard imports pkg_resources, which later releases of setuptools lack. */
+const TENSORBOARD = ['tensorboard=2.20', 'setuptools<81', 'python=3.12'];
+
+function ensureBuildTools() {
+  const prefix = cachePath('build-tools');
+  process.env.PATH += path.delimiter + path.join(prefix, 'bin');
+  const missing = Object.keys(BUILD_TOOLS).filter((program) => !onPath(program));
+  if (missing.length === 0 || aptInstall(missing.map((program) => BUILD_TOOLS[program]))) return;
+  if (!condaInstall(prefix, Object.keys(BUILD_TOOLS))) throw new Error(`The tests need ${missing.join(', ')}. Install and try again.`);
+}
+
+export function ensureVirtualDisplay() {
+  if (hasDisplay() || onPath('Xvfb') || aptInstall(['xvfb'])) return;
+  throw new Error('The window tests need a display. On Debian, run:\n  sudo apt-get install xvfb');
+}
+
+/** Installs what the tests run beside Whittle. A test whose optional tool cannot be had skips itself, and says so. */
+export function ensureTestTools() {
+  const optional = (what, isThere) => isThere || say(`WARNING: ${what} could not be installed, so its tests will be SKIPPED.`);
+
+  // First, so that an older clang does not stand in for the one whose headers the tests use.
+  if (!onPath(`clang-${llvm.major}`)) aptInstall(debianToolchain(llvm.major));
+  const problem = ensureClang();
+  if (problem) throw new Error(problem);
+  ensureBuildTools();
+  ensureVirtualDisplay();
+
+  const headers = `llvm-${llvm.major}-dev`;
+  optional(headers, existsSync(`/usr/include/llvm-${llvm.major}/llvm/Analysis`) || aptInstall([headers]));
+  for (const program of ['clang-19', 'g++', 'meson', 'bear']) optional(program, onPath(program) || aptInstall([program]));
+  const tensorBoard = cachePath('tensorboard');
+  optional('TensorBoard', existsSync(path.join(tensorBoard, 'bin/tensorboard')) || condaInstall(tensorBoard, TENSORBOARD));
+}
