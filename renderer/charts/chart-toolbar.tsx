@@ -1,0 +1,42 @@
+import { ZoomOut } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '../ui/button';
+import { Segmented } from '../ui/choices';
+import { Hint } from '../ui/hint';
+import { resetZoom, setXAxis, useChartSettings, useLinkedView } from './chart-view';
+
+const X_OPTIONS = [
+  { value: 'step', label: 'Steps' },
+  { value: 'compiles', label: 'Compiles' },
+  { value: 'seconds', label: 'Time' },
+] as const;
+
+/** Closer together near 1, where long runs need them. */
+const WEIGHTS = [0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999];
+
+const KEYS = 'Drag across a chart to zoom them all; click a step for its modules. From the keyboard: ← and → move the cursor, '
+  + '↑ and ↓ choose a curve, + and − zoom, Esc zooms out, Enter opens the step.';
+
+export function ChartToolbar({ children }: { children?: ReactNode }): ReactNode {
+  const { xAxis, smoothing } = useChartSettings();
+  const zoomed = useLinkedView((view) => view.zoom !== undefined);
+  return (
+    <div className="chart-toolbar row">
+      <Segmented label="X axis" options={X_OPTIONS} value={xAxis} onChange={setXAxis} />
+      <label className="chart-smoothing" title="The weight of the past in a debiased moving average.">
+        <span className="muted">Smoothing</span>
+        <input
+          type="range" aria-label="Smoothing" aria-valuetext={String(smoothing)} max={WEIGHTS.length - 1} value={WEIGHTS.indexOf(smoothing)}
+          onChange={(event) => useChartSettings.setState({ smoothing: WEIGHTS[event.target.valueAsNumber] })}
+        />
+        <span>{smoothing || 'off'}</span>
+      </label>
+      {children}
+      <span className="spacer" />
+      {zoomed
+        ? <Button size="small" icon={ZoomOut} onClick={resetZoom}>Reset zoom</Button>
+        : <span className="muted">Drag to zoom, click a step</span>}
+      <Hint text={KEYS} />
+    </div>
+  );
+}

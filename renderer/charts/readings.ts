@@ -1,0 +1,46 @@
+import type { Series } from './chart-model';
+import { firstFrom, nearestIndex, type Span } from './curve';
+
+/** A series' point by the cursor. */
+export interface Reading {
+  series: Series;
+  index: number;
+  x: number;
+  y: number;
+  step: number;
+}
+
+export function readingAt(series: Series, index: number): Reading {
+  const { x, y, step } = series.curve;
+  return { series, index, x: x[index], y: y[index], step: step[index] };
+}
+
+/** Each series' nearest point. A series that begins after the cursor, or ends before it, has none. */
+export function readingsAt(series: readonly Series[], cursor: number): Reading[] {
+  return series
+    .filter(({ curve: { x } }) => x[0] <= cursor && cursor <= x[x.length - 1])
+    .map((one) => readingAt(one, nearestIndex(one.curve.x, cursor)));
+}
+
+export function closest<T>(items: readonly T[], distance: (item: T) => number): T | undefined {
+  return items.reduce<T | undefined>((best, item) => (best === undefined || distance(item) < distance(best) ? item : best), undefined);
+}
+
+/** The x of the point nearest to `target`, of any series, within `span`. */
+export function snap(series: readonly Series[], target: number, [low, high]: Span): number | undefined {
+  const candidates = series.flatMap(({ curve: { x } }) => {
+    const after = firstFrom(x, target);
+    return [x[after - 1], x[after]];
+  });
+  return closest(candidates.filter((x) => x >= low && x <= high), (x) => Math.abs(x - target));
+}
+
+/** The x of the first point past `from` in a direction, of any series. */
+export function nextX(series: readonly Series[], from: number, direction: 1 | -1): number | undefined {
+  const candidates = series.map(({ curve: { x } }) => {
+    let index = firstFrom(x, from);
+    while (direction === 1 && x[index] === from) index++;
+    return x[direction === 1 ? index : index - 1];
+  });
+  return closest(candidates.filter((x) => x !== undefined), (x) => Math.abs(x - from));
+}

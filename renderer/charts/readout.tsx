@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import { classes } from '../ui/classes';
+import type { Reading } from './readings';
+import { Swatch } from './swatch';
+import { formatValue, type Unit } from './units';
+
+interface ReadoutProps {
+  heading: string;
+  unit: Unit;
+  readings: readonly Reading[];
+  /** The reading that a click opens. */
+  picked?: Reading;
+  /** The cursor's place across the plot, from 0 to 1. */
+  across: number;
+}
+
+export function Readout({ heading, unit, readings, picked, across }: ReadoutProps): ReactNode {
+  const side = across > 0.5 ? { right: `${(1 - across) * 100}%` } : { left: `${across * 100}%` };
+  return (
+    <div className="chart-tooltip chart-readout" style={side}>
+      <strong>{heading}</strong>
+      {readings.map((reading) => {
+        const { series: { key, label, colour, dashed, curve: { band } }, index, y } = reading;
+        return (
+          <div key={key} className={classes('readout-row', reading === picked && 'picked')}>
+            <Swatch colour={colour} hollow={dashed} />
+            <span className="truncate">{label}</span>
+            <span>{formatValue(unit, y)}</span>
+            {band && <span className="readout-band">{formatValue(unit, band.low[index])} to {formatValue(unit, band.high[index])}</span>}
+          </div>
+        );
+      })}
+      {picked?.series.runId && <span className="muted">Click or Enter: modules at step {picked.step}</span>}
+    </div>
+  );
+}
