@@ -2,6 +2,7 @@ import { test as base, type ElectronApplication, expect } from '@playwright/test
 import { tempFolder } from '../../support/temp';
 import { launchApp } from './launch';
 
+export { expectAccessible } from './accessibility';
 export { downloadInto, launchApp, type Launched, resize } from './launch';
 export { expect };
 
