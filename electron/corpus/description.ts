@@ -15,6 +15,11 @@ const descriptionSchema = z.object({
 });
 export type Description = z.infer<typeof descriptionSchema>;
 
+/** The corpus folder for a path to it or to its description. */
+export function corpusRoot(place: string): string {
+  return path.resolve(path.basename(place) === DESCRIPTION_FILE ? path.dirname(place) : place);
+}
+
 export async function readDescription(root: string): Promise<Description> {
   const file = path.join(root, DESCRIPTION_FILE);
   await checkListFile(file, 'Choose a corpus folder, or make one with Import or `whittle corpus extract`.');

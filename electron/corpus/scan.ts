@@ -6,7 +6,7 @@ import { messageOf, UserError } from '../../shared/errors';
 import { type FlagRules, flagRulesSchema } from '../../shared/flag-rules';
 import { matchNames } from '../../shared/subset-list';
 import { type Compiler, findCompiler } from '../compiler/toolchain';
-import { type Description, DESCRIPTION_FILE, faultInName, readDescription } from './description';
+import { corpusRoot, type Description, DESCRIPTION_FILE, faultInName, readDescription } from './description';
 import { cc1Flags } from './driver';
 import { FlagEditor } from './flag-editor';
 import type { CorpusModule } from './module';
@@ -36,7 +36,7 @@ export interface ScannedCorpus {
 
 /** Reads a corpus in ml-compiler-opt's layout. A bad module is listed with its cause and costs only itself. */
 export async function scanCorpus(folder: string, options: ScanOptions = {}): Promise<ScannedCorpus> {
-  const root = path.resolve(path.basename(folder) === DESCRIPTION_FILE ? path.dirname(folder) : folder);
+  const root = corpusRoot(folder);
   const description = await readDescription(root);
   const { entries, unknown } = chooseEntries(description.modules, options.subset);
   const override = await overrideOf(root, description, options.compiler);

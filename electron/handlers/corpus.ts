@@ -1,6 +1,41 @@
+import pLimit from 'p-limit';
 import type { Handlers } from '../../shared/call';
 import type { corpusCalls } from '../../shared/calls/corpus';
+import { SAMPLE_NAMES } from '../../shared/corpus';
+import { findCompiler } from '../compiler/toolchain';
+import { defaultFolder, extractCorpus } from '../corpus/extract/extract';
+import { openCorpus } from '../corpus/listing';
+import { forgetCorpus, recentCorpora } from '../corpus/recent';
+import { buildSample, isBuilt, sampleFolder, SAMPLES } from '../corpus/samples/samples';
+import { deleteSubset, listSubsets, loadSubset, saveSubset } from '../corpus/saved-subsets';
 
 export function corpusHandlers(): Handlers<typeof corpusCalls> {
-  return {};
+  // A build takes every core, and a second request for the same sample then finds it done.
+  const inTurn = pLimit(1);
+  return {
+    'corpus.open': ({ path, flagRules }, context) => openCorpus(path, flagRules, context),
+    'corpus.recent': recentCorpora,
+    'corpus.forget': ({ root }) => forgetCorpus(root),
+
+    async 'corpus.samples'() {
+      const compiler = await findCompiler().catch(() => undefined);
+      return Promise.all(SAMPLE_NAMES.map(async (name) => ({
+        name,
+        title: SAMPLES[name].title,
+        summary: SAMPLES[name].summary,
+        built: compiler !== undefined && await isBuilt({ name, compiler, out: sampleFolder(name, compiler) }),
+      })));
+    },
+    async 'corpus.sample'({ name }, context) {
+      const compiler = await findCompiler();
+      return inTurn(() => buildSample({ name, compiler, out: sampleFolder(name, compiler) }, context));
+    },
+    'corpus.extract': async (request, context) =>
+      extractCorpus({ ...request, out: request.out ?? defaultFolder(request.inputs[0]), compiler: await findCompiler() }, context),
+
+    'corpus.subsets': ({ root }) => listSubsets(root),
+    'corpus.loadSubset': ({ root, name }) => loadSubset(root, name),
+    'corpus.saveSubset': ({ root, name, modules }) => saveSubset(root, name, modules),
+    'corpus.deleteSubset': ({ root, name }) => deleteSubset(root, name),
+  };
 }

@@ -1,3 +1,99 @@
-import type { Command } from 'commander';
+import { Argument, type Command, Option } from 'commander';
+import {
+  type CorpusWarning, countOf, type ExtractionReport, type ModuleProblem, OPT_LEVELS, type OptLevel, SAMPLE_NAMES, type SampleName,
+} from '../../../shared/corpus';
+import { UserError } from '../../../shared/errors';
+import { sum } from '../../../shared/statistics';
+import { findCompiler } from '../../compiler/toolchain';
+import { extractCorpus } from '../../corpus/extract/extract';
+import { buildSample } from '../../corpus/samples/samples';
+import { scanCorpus } from '../../corpus/scan';
+import { readSubsetFile } from '../../corpus/subset-file';
+import { collect, type CompilerOptions, withCompilerOptions } from '../options';
+import { withProgress } from '../progress';
 
-export function addCorpusCommand(_program: Command): void {}
+const EXAMPLES_SHOWN = 3;
+
+interface OutputOptions extends CompilerOptions {
+  out: string;
+  json?: boolean;
+}
+
+export function addCorpusCommand(program: Command): void {
+  const corpus = program.command('corpus').description('make or check a corpus');
+
+  withCompilerOptions(corpus.command('sample'))
+    .description('compile a sample corpus at -Oz')
+    .addArgument(new Argument('<name>').choices(SAMPLE_NAMES))
+    .requiredOption('--out <dir>', 'a new or empty folder')
+    .action(sample);
+
+  withCompilerOptions(corpus.command('extract'))
+    .description('make a corpus from a build')
+    .argument('<input...>', 'compile_commands.json, a folder of objects or bitcode, a linker parameter file, or corpora to combine')
+    .requiredOption('--out <dir>', 'a new or empty folder')
+    .addOption(new Option('--opt-level <level>', "compile sources at this level (default: the build's own)").choices(OPT_LEVELS))
+    .option('--flag <flag>', 'give clang one more flag, as in --flag=--sysroot=DIR; may be repeated', collect)
+    .option('--json', 'print the report as JSON')
+    .action(extract);
+
+  corpus.command('scan')
+    .description('check a corpus, and give the cause for each module that cannot be used')
+    .argument('<dir>', 'a folder with a corpus_description.json')
+    .option('--subset <file>', 'check only the modules that this list names')
+    .option('--clang <path>', 'the clang that must be able to read the bitcode')
+    .option('--json', 'print every module as JSON')
+    .action(scan);
+}
+
+async function sample(name: SampleName, options: OutputOptions): Promise<void> {
+  const compiler = await findCompiler(options.clang);
+  printReport(await withProgress((context) => buildSample({ name, out: options.out, compiler, jobs: options.jobs }, context)));
+}
+
+async function extract(inputs: string[], options: OutputOptions & { optLevel?: OptLevel; flag?: string[] }): Promise<void> {
+  const { out, jobs, optLevel, flag: extraFlags } = options;
+  const compiler = await findCompiler(options.clang);
+  const report = await withProgress((context) => extractCorpus({ inputs, out, compiler, jobs, optLevel, extraFlags }, context));
+  if (options.json) printJson(report);
+  else printReport(report);
+}
+
+async function scan(folder: string, options: { subset?: string; clang?: string; json?: boolean }): Promise<void> {
+  const compiler = await findCompiler(options.clang).catch((error: unknown) => {
+    if (options.clang) throw error;
+    console.error('No usable clang was found, so the version of the bitcode is not checked.');
+    return undefined;
+  });
+  const subset = options.subset === undefined ? undefined : await readSubsetFile(options.subset);
+  const scanned = await withProgress((context) => scanCorpus(folder, { compiler, subset, ...context }));
+  const { root, hasThinlto, warnings } = scanned;
+  const modules = scanned.modules.map(({ name, bitcodeBytes }) => ({ name, bitcodeBytes }));
+  const problems = [...scanned.problems, ...scanned.unknown.map((name) => ({ name, reason: 'the corpus has no such module' }))];
+  if (options.json) {
+    printJson({ root, hasThinlto, modules, problems, warnings });
+  } else {
+    printFindings('Unusable', problems, warnings);
+    const bitcode = countOf(sum(modules.map(({ bitcodeBytes }) => bitcodeBytes)), 'byte');
+    const kind = hasThinlto ? 'usable ThinLTO module' : 'usable module';
+    console.log(`${countOf(modules.length, kind)}, ${bitcode} of bitcode, ${countOf(problems.length, 'problem')}`);
+  }
+  if (modules.length === 0) throw new UserError(`No module of ${root} can be used. Correct the causes listed.`);
+}
+
+function printJson(value: object): void {
+  console.log(JSON.stringify({ version: 1, ...value }, null, 2));
+}
+
+function printReport({ root, modules, skipped, warnings }: ExtractionReport): void {
+  printFindings('Skipped', skipped, warnings);
+  console.log(`${countOf(modules, 'module')} in ${root}${skipped.length > 0 ? `, ${countOf(skipped.length, 'file')} skipped` : ''}`);
+}
+
+function printFindings(label: string, problems: ModuleProblem[], warnings: CorpusWarning[]): void {
+  for (const { name, reason } of problems) console.log(`${label} ${name}: ${reason}`);
+  for (const { message, modules } of warnings) {
+    const examples = modules.slice(0, EXAMPLES_SHOWN).join(', ') + (modules.length > EXAMPLES_SHOWN ? ', ...' : '');
+    console.log(`Warning: ${message}\n  ${countOf(modules.length, 'module')}: ${examples}`);
+  }
+}

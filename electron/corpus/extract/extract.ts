@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { CallContext } from '../../../shared/call';
 import type { ExtractionReport, OptLevel } from '../../../shared/corpus';
 import type { Compiler } from '../../compiler/toolchain';
+import { homePath } from '../../paths';
 import type { Found } from './candidate';
 import { findInInput } from './inputs';
 import { uniqueNamer } from './names';
@@ -34,6 +36,15 @@ export async function extractCorpus(request: ExtractRequest, context: CallContex
     return writeCorpus(folder, found, { ...settings, activity: 'Extracting bitcode', probe: true });
   });
   return { root, ...report };
+}
+
+/** An unused place in the data folder for a corpus made from `input`. */
+export function defaultFolder(input: string): string {
+  const unique = uniqueNamer();
+  for (;;) {
+    const folder = homePath('corpora', unique(labelOf(path.resolve(input))));
+    if (!existsSync(folder)) return folder;
+  }
 }
 
 /** A name that tells inputs apart: `app` for `app/build/compile_commands.json`. */
