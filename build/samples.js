@@ -10,11 +10,13 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const samples = path.join(root, 'electron/corpus/samples');
 const cache = path.join(root, 'node_modules/.cache/whittle');
 
-const { leveldb } = JSON.parse(await readFile(path.join(samples, 'catalogue.json'), 'utf8'));
-const cached = path.join(cache, `${leveldb.package}.tar.gz`);
-if (!existsSync(cached)) await repack(leveldb, cached);
-await mkdir(path.join(root, 'dist/samples'), { recursive: true });
-await copyFile(cached, path.join(root, 'dist/samples/leveldb.tar.gz'));
+export async function packSamples() {
+  const { leveldb } = JSON.parse(await readFile(path.join(samples, 'catalogue.json'), 'utf8'));
+  const cached = path.join(cache, `${leveldb.package}.tar.gz`);
+  if (!existsSync(cached)) await repack(leveldb, cached);
+  await mkdir(path.join(root, 'dist/samples'), { recursive: true });
+  await copyFile(cached, path.join(root, 'dist/samples/leveldb.tar.gz'));
+}
 
 /** Keeps the library and its licence, which are a tenth of the package. */
 async function repack(pin, destination) {

@@ -1,10 +1,15 @@
 import { messageOf, UserError } from '../../../shared/errors';
 import { readElf } from './elf';
+import { readMachO } from './macho';
 import type { ObjectSummary } from './summary';
+import { readWasm } from './wasm';
 
 /** By the file's first four bytes, in hexadecimal. */
 const READERS: Record<string, ((bytes: Buffer) => ObjectSummary) | undefined> = {
   '7f454c46': readElf,
+  'cffaedfe': readMachO,
+  'cefaedfe': readMachO,
+  '0061736d': readWasm,
 };
 
 export function readObject(contents: Uint8Array): ObjectSummary {
