@@ -18,9 +18,10 @@ export const RUN_COLOURS = {
 } as const;
 
 export const MAX_SWEEP_RUNS = 256;
+export const MAX_NAME_LENGTH = 200;
 
 export const runIdSchema = z.string().regex(/^[0-9a-f]{12}$/);
-export const runNameSchema = z.string().trim().min(1).max(200);
+export const runNameSchema = z.string().trim().min(1).max(MAX_NAME_LENGTH);
 
 /** What the user may change about a run at any time. */
 export const runLabelsSchema = z.object({
@@ -94,12 +95,12 @@ export interface SweepEnd extends Sweep {
   failed: number;
 }
 
-/** How much compiling a choice of corpora means. */
+/** How much compiling the choice of a corpus means. */
 export interface Workload {
-  /** The usable modules that were chosen, and their mean size. */
+  /** The usable modules that were chosen, and their size together. */
   modules: number;
-  meanBitcodeBytes: number;
-  /** The usable modules that the subsets leave out. */
+  bitcodeBytes: number;
+  /** The usable modules that the subset leaves out. */
   outside: number;
 }
 
@@ -132,4 +133,11 @@ export interface MetricsChunk {
 
 export function isActive({ status }: Pick<RunSummary, 'status'>): boolean {
   return status.state === 'running' || status.state === 'queued';
+}
+
+/** The activity of a queued run whose process has been started. */
+export const STARTING = 'Starting';
+
+export function isStarting({ status }: Pick<RunSummary, 'status'>): boolean {
+  return status.state === 'queued' && status.activity === STARTING;
 }

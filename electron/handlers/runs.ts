@@ -4,6 +4,7 @@ import { readDetail } from '../runs/library/detail';
 import { RunLibrary } from '../runs/library/library';
 import { readColumns } from '../runs/library/metric-columns';
 import { findRun, openRun } from '../runs/library/registry';
+import { workloadOf } from '../runs/library/workload';
 import type { Host } from './host';
 
 export function runsHandlers(host: Host): Handlers<typeof runsCalls> {
@@ -19,6 +20,8 @@ export function runsHandlers(host: Host): Handlers<typeof runsCalls> {
     'runs.detail': async ({ id }) => readDetail(await openRun(id)),
     'runs.metrics': async ({ id, names, after }) => readColumns(await findRun(id), names, after),
     'runs.add': ({ path }) => library.add(path),
+    'runs.cores': () => library.cores,
+    'runs.workload': ({ corpora }, context) => workloadOf(corpora, context),
     'runs.launch': (run) => library.launch(run),
     'runs.enqueue': ({ name, corpora, runs }) =>
       library.enqueue(name, runs.map((run) => ({ name: run.name, config: { ...run.settings, corpora } }))),

@@ -1,6 +1,83 @@
-import type { ReactNode } from 'react';
+import { ListPlus, Play } from 'lucide-react';
+import { type ReactNode, useEffect, useMemo } from 'react';
+import { isActive } from '../../shared/run-summary';
+import { useCall } from '../api';
+import { navigate, useRoute } from '../app/navigation';
+import { useSelection } from '../corpus/selection-store';
+import { useRuns } from '../runs/runs-store';
+import { Button } from '../ui/button';
+import { TextField } from '../ui/fields';
+import { ErrorNotice } from '../ui/notice';
+import { TaskProgress } from '../ui/progress';
 import { Screen } from '../ui/screen';
+import { CorporaPanel } from './corpora-panel';
+import { setText, useDraft } from './draft-store';
+import { combined, SAMPLE_WORKLOAD, splitCounts } from './estimate';
+import { EstimateLine } from './estimate-line';
+import './experiment.css';
+import { freeName } from './run-name';
+import { parseSettings, textIn } from './settings';
+import { SettingsPanel } from './settings-panel';
+import { planRuns } from './sweep';
+import { SweepPanel } from './sweep-panel';
+import { DEFAULT_SAMPLE, useLaunch } from './use-launch';
 
 export function ExperimentScreen(): ReactNode {
-  return <Screen title="New experiment" />;
+  const route = useRoute();
+  const initialPolicy = route.screen === 'experiment' ? route.initialPolicy : undefined;
+  useEffect(() => {
+    if (initialPolicy === undefined) return;
+    setText('initialPolicy', initialPolicy);
+    // The form has it now, and going Back to this screen must not undo what is typed there.
+    navigate({ screen: 'experiment' }, { replace: true });
+  }, [initialPolicy]);
+  return initialPolicy === undefined && <ExperimentForm />;
+}
+
+function ExperimentForm(): ReactNode {
+  const { name, texts, axes, seeds } = useDraft();
+  const corpora = useSelection((selection) => selection.choices);
+  const runs = useRuns();
+  const launch = useLaunch();
+  const cores = useCall('runs.cores', undefined).data;
+  const scan = useCall('runs.workload', useMemo(() => (corpora.length > 0 ? { corpora } : null), [corpora]));
+  const workload = corpora.length > 0 ? scan.data && combined(scan.data) : SAMPLE_WORKLOAD;
+  const plan = useMemo(() => planRuns(texts, axes, seeds), [texts, axes, seeds]);
+  const isSweep = seeds > 1 || axes.length > 0;
+
+  const paths = corpora.length > 0 ? corpora.map(({ path }) => path) : [DEFAULT_SAMPLE];
+  const taken = runs.flatMap((run) => [run.name, run.sweep?.name ?? '']);
+  const madeUpName = freeName(paths, isSweep ? 'sweep' : textIn(texts, 'learner'), taken);
+  const disabled = plan.runs.length === 0 || scan.error !== undefined || launch.busy;
+  const start = (queued: boolean) => (): void => void launch.start(name.trim() || madeUpName, plan.runs, queued);
+
+  const footer = (
+    <div className="stack spacer">
+      <ErrorNotice error={launch.error} />
+      <div className="experiment-footer">
+        <TextField inline label="Name" placeholder={madeUpName} value={name} onChange={(text) => useDraft.setState({ name: text })} />
+        <div className="experiment-estimate" role="status">
+          {launch.sample.running && <TaskProgress progress={launch.sample.progress} onCancel={launch.sample.cancel} />}
+          {!launch.sample.running && plan.error && <span className="bad">{plan.error}</span>}
+          {!launch.sample.running && !plan.error && workload && cores && (
+            <EstimateLine planned={plan.runs} corpora={corpora} workload={workload} cores={cores} />
+          )}
+        </div>
+        {!isSweep && runs.some(isActive) && <Button size="large" icon={ListPlus} disabled={disabled} onClick={start(true)}>Queue</Button>}
+        <Button variant="primary" size="large" icon={isSweep ? ListPlus : Play} disabled={disabled} onClick={start(isSweep)}>
+          {isSweep ? 'Queue sweep' : 'Train'}
+        </Button>
+      </div>
+    </div>
+  );
+  return (
+    <Screen title="New experiment" subtitle="Train a policy that inlines for size. The defaults are a good start." footer={footer}>
+      <CorporaPanel
+        workloads={scan.data} error={scan.error} onSample={(sample) => void launch.addSample(sample)}
+        split={workload && plan.runs[0] && splitCounts(plan.runs[0].settings, workload)}
+      />
+      <SettingsPanel errors={parseSettings(texts).errors} />
+      <SweepPanel />
+    </Screen>
+  );
 }

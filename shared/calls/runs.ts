@@ -4,7 +4,7 @@ import { metricNameSchema } from '../metrics';
 import { runConfigSchema } from '../run-config';
 import {
   MAX_SWEEP_RUNS, type MetricsChunk, metricsCursorSchema, type RunChanges, type RunDetail, runIdSchema,
-  runLabelsSchema, type RunListing, runNameSchema,
+  runLabelsSchema, type RunListing, runNameSchema, type Workload,
 } from '../run-summary';
 
 const oneRun = z.object({ id: runIdSchema });
@@ -20,6 +20,10 @@ export const runsCalls = {
     .gives<MetricsChunk>(),
   /** Lists a run folder from elsewhere, and gives its id. */
   'runs.add': takes(z.object({ path: z.string().min(1) })).gives<string>(),
+  /** The cores that the queue may fill. */
+  'runs.cores': takes(z.void()).gives<number>(),
+  /** An entry for each corpus. */
+  'runs.workload': takes(z.object({ corpora })).gives<Workload[]>(),
   /** Starts a run at once, and gives its id. */
   'runs.launch': takes(z.object({ name: runNameSchema, config: runConfigSchema })).gives<string>(),
   /** Queues a sweep, whose runs start as cores come free, and gives their ids. */

@@ -35,7 +35,7 @@ export class RunLibrary {
   private readonly undoings = new Map<string, () => Promise<void>>();
   private closing = false;
 
-  constructor(private readonly listener: LibraryListener, private readonly cores = availableParallelism()) {
+  constructor(private readonly listener: LibraryListener, readonly cores = availableParallelism()) {
     this.watcher = new RunWatcher(listener.changed);
   }
 

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { RunStatus } from '../../../shared/run-records';
+import { STARTING } from '../../../shared/run-summary';
 import { attempt, type ProcessOutcome } from '../../compiler/subprocess';
 import { distPath } from '../../paths';
 import type { RunFolder } from '../run-folder';
 
-export const STARTING = 'Starting';
 const STDERR_CHARACTERS = 4000;
 /** How long a trainer gets to pause before it is killed, which costs it the unfinished step only. */
 const PAUSE_SECONDS = 15;

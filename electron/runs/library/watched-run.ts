@@ -4,7 +4,7 @@ import path from 'node:path';
 import { messageOf, UserError } from '../../../shared/errors';
 import type { Totals } from '../../../shared/reward';
 import type { RunConfig } from '../../../shared/run-config';
-import type { DamagedRun, MetricValues, RunSummary, Score } from '../../../shared/run-summary';
+import { type DamagedRun, MAX_NAME_LENGTH, type MetricValues, type RunSummary, type Score } from '../../../shared/run-summary';
 import { ifPresent } from '../../files';
 import { RunFolder } from '../run-folder';
 import { inTurn } from './in-turn';
@@ -66,7 +66,8 @@ export class WatchedRun {
     const stored = await this.ifChanged('labels.json', () => readLabels(this.place.root));
     if (stored) return stored;
     if (!this.firstLabels) {
-      this.firstLabels = { version: 1, name: path.basename(this.place.root).slice(0, 200), notes: '', colour: this.pickColour() };
+      const name = path.basename(this.place.root).slice(0, MAX_NAME_LENGTH);
+      this.firstLabels = { version: 1, name, notes: '', colour: this.pickColour() };
       // A read-only run is listed all the same.
       await writeLabels(this.place.root, this.firstLabels).catch(() => undefined);
     }

@@ -2,11 +2,10 @@ import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { messageOf } from '../../../shared/errors';
-import type { RunChanges, RunListing } from '../../../shared/run-summary';
+import { isStarting, type RunChanges, type RunListing } from '../../../shared/run-summary';
 import { inTurn } from './in-turn';
 import { freeColour } from './labels';
 import { findRuns } from './registry';
-import { STARTING } from './trainers';
 import { WatchedRun } from './watched-run';
 
 const TICK_MS = 500;
@@ -111,6 +110,6 @@ export class RunWatcher {
       this.folderStamps.set(id, stamp);
       if (changed || run.damage) return true;
     }
-    return run.summary?.status.state === 'running' || run.summary?.status.activity === STARTING;
+    return run.summary !== undefined && (run.summary.status.state === 'running' || isStarting(run.summary));
   }
 }

@@ -1,0 +1,72 @@
+import { Database, Plus, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { SampleName } from '../../shared/corpus';
+import type { FlagRules } from '../../shared/flag-rules';
+import type { Workload } from '../../shared/run-summary';
+import { useCall } from '../api';
+import { navigate } from '../app/navigation';
+import { useSelection } from '../corpus/selection-store';
+import { Button, IconButton } from '../ui/button';
+import { formatBytes, formatCount, plural } from '../ui/format';
+import { Menu } from '../ui/menu';
+import { ErrorNotice } from '../ui/notice';
+import { Panel } from '../ui/panel';
+import type { SplitCounts } from './estimate';
+import { folderName } from './run-name';
+
+interface CorporaPanelProps {
+  /** By corpus, once they have been read. */
+  workloads?: Workload[];
+  error?: string;
+  split?: SplitCounts;
+  /** Builds a sample and chooses it. */
+  onSample: (name: SampleName) => void;
+}
+
+export function CorporaPanel({ workloads, error, split, onSample }: CorporaPanelProps): ReactNode {
+  const { choices, choose, remove } = useSelection();
+  const samples = useCall('corpus.samples', undefined).data ?? [];
+  const recent = useCall('corpus.recent', undefined).data ?? [];
+  const items = [
+    ...samples.map(({ name, title }) => ({ label: `${title} sample`, onSelect: () => onSample(name) })),
+    ...recent.filter(({ root, present }) => present && !choices.some(({ path }) => path === root))
+      .map(({ root, modules }) => ({ label: root, onSelect: () => choose({ path: root }, modules) })),
+  ];
+  const actions = (
+    <>
+      <Menu label="Add a corpus" items={items} trigger={<Button size="small" icon={Plus}>Add a corpus</Button>} />
+      <Button size="small" icon={Database} onClick={() => navigate({ screen: 'corpus' })}>Open a corpus or pick a subset</Button>
+    </>
+  );
+  const help = split && `About ${formatCount(split.train)} modules to train on, ${formatCount(split.validation)} to choose `
+    + `the best checkpoint and ${formatCount(split.test)} to test it.`;
+  return (
+    <Panel title="Corpora" help={help} actions={actions}>
+      <ul className="experiment-corpora">
+        {choices.length === 0 && (
+          <li><strong>LevelDB sample</strong><span className="muted">Used when no corpus is chosen. Your clang builds it when you train.</span></li>
+        )}
+        {choices.map(({ path, flagRules }, index) => (
+          <li key={path}>
+            <strong>{folderName(path)}</strong>
+            <span className="muted mono truncate spacer" title={path}>{path}</span>
+            <span className="muted">{describe(workloads?.[index])}{hasRules(flagRules) && ' · flag rules'}</span>
+            <IconButton label={`Remove ${folderName(path)}`} icon={X} size="small" onClick={() => remove(path)} />
+          </li>
+        ))}
+      </ul>
+      <ErrorNotice error={error} />
+    </Panel>
+  );
+}
+
+function hasRules(rules: FlagRules | undefined): boolean {
+  return Object.values(rules ?? {}).some((rule) => Object.keys(rule as object).length > 0);
+}
+
+function describe(workload: Workload | undefined): string {
+  if (!workload) return '';
+  const { modules, outside, bitcodeBytes } = workload;
+  const count = outside > 0 ? `${formatCount(modules)} of ${plural(modules + outside, 'module')}` : plural(modules, 'module');
+  return `${count} · ${formatBytes(bitcodeBytes)} of bitcode`;
+}

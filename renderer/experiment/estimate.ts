@@ -1,0 +1,93 @@
+import { DEFAULT_MINUTES } from '../../shared/run-config';
+import type { RunSummary, Workload } from '../../shared/run-summary';
+import { sum } from '../../shared/statistics';
+import type { Settings } from './settings';
+
+// A line through clang 22's CPU time on the sample corpora. Single modules lie within a factor of three of it.
+const START_UP_SECONDS = 0.05;
+const SECONDS_A_BITCODE_BYTE = 3e-6;
+/** A shorter run is mostly start-up, and says little about the pace. */
+const TELLING_COMPILES = 100;
+
+/** The LevelDB sample under clang 22, for the estimate before it is built. */
+export const SAMPLE_WORKLOAD: Workload = { modules: 37, bitcodeBytes: 1_780_000, outside: 0 };
+
+export interface SplitCounts {
+  train: number;
+  validation: number;
+  test: number;
+}
+
+export interface Estimate {
+  seconds: number;
+  steps: number;
+  jobs: number;
+}
+
+export interface Machine {
+  cores: number;
+  /** The seconds that a compile takes on one core. */
+  pace: number;
+}
+
+export function combined(workloads: readonly Workload[]): Workload {
+  const total = (key: keyof Workload): number => sum(workloads.map((workload) => workload[key]));
+  return { modules: total('modules'), bitcodeBytes: total('bitcodeBytes'), outside: total('outside') };
+}
+
+export function splitCounts({ sampler, validationShare, testShare }: Settings, { modules, outside }: Workload): SplitCounts {
+  const [validation, test] = [validationShare, testShare].map((share) => Math.round(share * modules));
+  if (sampler !== 'whole') return { train: modules - validation - test, validation, test };
+  return { train: modules, validation: Math.min(validation, Math.ceil(outside / 2)), test: Math.min(test, Math.floor(outside / 2)) };
+}
+
+/** The pace of the newest run on the same corpora, or else a guess from the size of their bitcode. */
+export function paceOf(
+  workload: Workload, corpora: RunSummary['corpora'], runs: readonly RunSummary[], cores: number,
+): { pace: number; from?: RunSummary } {
+  const from = runs.find((run) => run.status.compiles >= TELLING_COMPILES && JSON.stringify(run.corpora) === JSON.stringify(corpora));
+  if (from) return { from, pace: (from.status.seconds * jobsOf(from.settings, cores)) / from.status.compiles };
+  return { pace: START_UP_SECONDS + (SECONDS_A_BITCODE_BYTE * workload.bitcodeBytes) / workload.modules };
+}
+
+function jobsOf(settings: Settings, cores: number): number {
+  return Math.min(settings.jobs ?? cores, cores);
+}
+
+function compilesAModule({ learner, credit, es, ppo }: Settings): number {
+  if (learner === 'credit') return 1 + credit.probes;
+  if (learner === 'ppo') return ppo.rolloutsPerModule;
+  return es.estimator === 'antithetic' ? 2 * es.directions : es.directions + 1;
+}
+
+/** Counts every rollout as a compile, so the cache can only make a run quicker than this. */
+export function estimateRun(settings: Settings, workload: Workload, { cores, pace }: Machine): Estimate {
+  const jobs = jobsOf(settings, cores);
+  const { train, validation, test } = splitCounts(settings, workload);
+  const { modulesPerStep, validateEvery } = settings[settings.learner];
+  const sampled = settings.sampler === 'whole' ? train : Math.min(train, modulesPerStep);
+  const secondsFor = (compiles: number): number => (compiles * pace) / jobs;
+  const step = secondsFor(sampled * compilesAModule(settings) + validation / validateEvery);
+  // Before the first step come the baselines and the warm start's own compiles; after the last, the chosen policy's.
+  const [before, after] = [secondsFor(2 * (train + validation) + test), secondsFor(train + test)];
+  const minutes = settings.minutes ?? (settings.steps === undefined ? DEFAULT_MINUTES : Infinity);
+  const steps = Math.min(settings.steps ?? Infinity, Math.max(0, Math.floor((60 * minutes - before) / step)));
+  const training = steps === settings.steps ? before + steps * step : Math.max(before, 60 * minutes);
+  return { seconds: training + after, steps, jobs };
+}
+
+/** When the last of the runs would end, if each starts as soon as its cores are free. */
+export function queueSeconds(runs: readonly Estimate[], cores: number): number {
+  const freeAt = new Array<number>(cores).fill(0);
+  for (const { seconds, jobs } of runs) {
+    freeAt.sort((a, b) => a - b).fill(freeAt[jobs - 1] + seconds, 0, jobs);
+  }
+  return Math.max(...freeAt);
+}
+
+/** No more precise than an estimate deserves. */
+export function roughly(seconds: number): string {
+  if (seconds < 50) return `${Math.max(10, Math.round(seconds / 10) * 10)} s`;
+  if (seconds < 90 * 60) return `${Math.round(seconds / 60)} min`;
+  return `${Number((seconds / 3600).toPrecision(2))} h`;
+}

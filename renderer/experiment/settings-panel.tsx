@@ -1,0 +1,62 @@
+import { type ReactNode, useState } from 'react';
+import { ChoiceCards } from '../ui/choices';
+import { Disclosure } from '../ui/disclosure';
+import { Notice } from '../ui/notice';
+import { Panel } from '../ui/panel';
+import { useDraft } from './draft-store';
+import { presetOf, PRESETS, withPreset } from './presets';
+import { SettingField } from './setting-field';
+import { type Setting, SETTINGS, textIn, type Texts } from './settings';
+
+/** These are always in sight. Any other setting of the schema appears in one of the folded groups. */
+const MAIN = ['learner', 'sampler', 'minutes', 'steps'];
+
+export function SettingsPanel({ errors }: { errors: Texts }): ReactNode {
+  const { texts, axes } = useDraft();
+  const learners = axes.find(({ key }) => key === 'learner')?.values ?? [textIn(texts, 'learner')];
+  // A run that goes on from a policy says so at once.
+  const [main] = useState(() => (texts.initialPolicy ? [...MAIN, 'initialPolicy'] : MAIN));
+  const choosePreset = (title: string): void => {
+    useDraft.setState({ texts: withPreset(texts, PRESETS.find((preset) => preset.title === title) ?? PRESETS[0]) });
+  };
+  return (
+    <Panel title="Training">
+      <div className="stack">
+        <ChoiceCards
+          label="Preset" value={presetOf(texts)?.title} onChange={choosePreset}
+          options={PRESETS.map(({ title, help }) => ({ value: title, label: title, description: help }))}
+        />
+        <Fields settings={main.flatMap((key) => SETTINGS.filter((setting) => setting.key === key))} errors={errors} />
+        {textIn(texts, 'sampler') === 'whole' && (
+          <Notice title="The subset is the training set, whole">
+            Validation and test modules come from outside it. Where there are none, the result is measured on training data.
+          </Notice>
+        )}
+        {learners.map((learner) => (
+          <Group key={learner} title={`Settings of ${learner}`} errors={errors} settings={SETTINGS.filter((s) => s.learner === learner)} />
+        ))}
+        <Group title="More settings" errors={errors} settings={SETTINGS.filter(({ key, learner }) => !learner && !main.includes(key))} />
+      </div>
+    </Panel>
+  );
+}
+
+function Fields({ settings, errors }: { settings: Setting[]; errors: Texts }): ReactNode {
+  return (
+    <div className="form-grid experiment-fields">
+      {settings.map((setting) => <SettingField key={setting.key} setting={setting} error={errors[setting.key]} />)}
+    </div>
+  );
+}
+
+/** Folded, but its summary names every setting that is not at its default. */
+function Group({ title, settings, errors }: { title: string; settings: Setting[]; errors: Texts }): ReactNode {
+  const texts = useDraft((draft) => draft.texts);
+  const changed = settings.filter(({ key, defaultText }) => textIn(texts, key) !== defaultText);
+  const changes = changed.map(({ key, title: name }) => `${name} ${textIn(texts, key)}`).join(' · ');
+  return (
+    <Disclosure summary={<>{title}<span className="muted small truncate experiment-changes">{changes}</span></>}>
+      <Fields settings={settings} errors={errors} />
+    </Disclosure>
+  );
+}

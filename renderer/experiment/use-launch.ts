@@ -1,0 +1,60 @@
+import { useState } from 'react';
+import type { SampleName } from '../../shared/corpus';
+import { messageOf } from '../../shared/errors';
+import { MAX_NAME_LENGTH } from '../../shared/run-summary';
+import { call, type Task, useTask } from '../api';
+import { navigate } from '../app/navigation';
+import { useSelection } from '../corpus/selection-store';
+import { useDraft } from './draft-store';
+import type { PlannedRun } from './sweep';
+
+export const DEFAULT_SAMPLE: SampleName = 'leveldb';
+
+export interface Launch {
+  sample: Task<'corpus.sample'>;
+  /** Builds a sample and chooses it. */
+  addSample: (name: SampleName) => Promise<void>;
+  /** Starts the run, or queues the runs, and shows them. */
+  start: (name: string, runs: PlannedRun[], queued: boolean) => Promise<void>;
+  busy: boolean;
+  error?: string;
+}
+
+export function useLaunch(): Launch {
+  const sample = useTask('corpus.sample');
+  const [busy, setBusy] = useState(false);
+  const [error, setError] = useState<string>();
+
+  async function addSample(name: SampleName): Promise<void> {
+    const built = await sample.start({ name });
+    const { choices, choose } = useSelection.getState();
+    if (built && !choices.some(({ path }) => path === built.root)) choose({ path: built.root }, built.modules);
+  }
+
+  async function launch(name: string, planned: PlannedRun[], queued: boolean): Promise<void> {
+    if (useSelection.getState().choices.length === 0) await addSample(DEFAULT_SAMPLE);
+    const corpora = useSelection.getState().choices;
+    if (corpora.length === 0) return;
+    if (queued) {
+      const runs = planned.map(({ label, settings }) => ({ name: fitted(label ? `${name}: ${label}` : name), settings }));
+      await call('runs.enqueue', { name: fitted(name), corpora, runs });
+      navigate({ screen: 'runs' });
+    } else {
+      navigate({ screen: 'run', runId: await call('runs.launch', { name: fitted(name), config: { ...planned[0].settings, corpora } }) });
+    }
+    useDraft.setState({ name: '' });
+  }
+
+  async function start(name: string, planned: PlannedRun[], queued: boolean): Promise<void> {
+    setBusy(true);
+    setError(undefined);
+    await launch(name, planned, queued).catch((failure: unknown) => setError(messageOf(failure)));
+    setBusy(false);
+  }
+
+  return { sample, addSample, start, busy: busy || sample.running, error: error ?? sample.error };
+}
+
+function fitted(name: string): string {
+  return name.slice(0, MAX_NAME_LENGTH);
+}

@@ -1,0 +1,56 @@
+import { type LucideIcon, Pause, Play, Square } from 'lucide-react';
+import { isActive, isStarting, type RunSummary } from '../../shared/run-summary';
+import { call } from '../api';
+import { navigate } from '../app/navigation';
+import { draftFrom } from '../experiment/draft-store';
+import { plural } from '../ui/format';
+import { toast } from '../ui/toast';
+
+export interface RunControl {
+  label: string;
+  help: string;
+  icon: LucideIcon;
+  call: 'runs.pause' | 'runs.resume' | 'runs.stop';
+  appliesTo: (run: RunSummary) => boolean;
+}
+
+export const RUN_CONTROLS: RunControl[] = [
+  {
+    label: 'Start now', icon: Play, call: 'runs.resume', help: 'Start without waiting for free cores.',
+    appliesTo: (run) => run.status.state === 'queued' && !isStarting(run),
+  },
+  {
+    label: 'Pause', icon: Pause, call: 'runs.pause', help: 'Free the cores. The run can go on later from its last finished step.',
+    appliesTo: isActive,
+  },
+  {
+    label: 'Resume', icon: Play, call: 'runs.resume', help: 'Go on from the last finished step.',
+    appliesTo: (run) => !isActive(run) && run.status.state !== 'finished',
+  },
+  {
+    label: 'Stop', icon: Square, call: 'runs.stop', help: 'Finish now: choose the best checkpoint and measure it on the test modules.',
+    appliesTo: ({ status }) => status.state === 'running' || (status.state !== 'finished' && status.step >= 0),
+  },
+];
+
+export async function control({ call: name, appliesTo }: RunControl, runs: readonly RunSummary[]): Promise<void> {
+  // Waiting runs go first, or the queue would start them on the cores that a pause frees.
+  const ordered = runs.filter(appliesTo).sort((a, b) => Number(b.status.state === 'queued') - Number(a.status.state === 'queued'));
+  await Promise.all(ordered.map(({ id }) => call(name, { id })));
+}
+
+export async function deleteRuns(runs: readonly { id: string; name: string; external: boolean }[]): Promise<void> {
+  const ids = runs.map(({ id }) => id);
+  await call('runs.remove', { ids });
+  const what = runs.length === 1 ? runs[0].name : plural(runs.length, 'run');
+  const kept = runs.some(({ external }) => external) ? ' Folders outside the data folder stay on disk.' : '';
+  toast(`Deleted ${what}.${kept}`, { label: 'Undo', run: () => call('runs.restore', { ids }) });
+}
+
+/** Opens the form with the run's settings and, for a fork, one of its checkpoints to go on from. */
+export async function cloneRun(run: RunSummary, checkpoint?: { step: number; path: string }): Promise<void> {
+  const { config } = await call('runs.detail', { id: run.id });
+  if (checkpoint) draftFrom({ ...config, initialPolicy: checkpoint.path }, `${run.name}, from step ${checkpoint.step}`);
+  else draftFrom(config, `${run.name}, copy`);
+  navigate({ screen: 'experiment' });
+}

@@ -1,0 +1,78 @@
+import type { RunSummary, Score } from '../../shared/run-summary';
+import { folderName } from '../experiment/run-name';
+import { SETTINGS, textIn, textsOf } from '../experiment/settings';
+import type { Column } from '../ui/data-table';
+import { formatAgo, formatCount, formatDuration } from '../ui/format';
+import { Reward } from '../ui/reward';
+import { RunMenu } from './run-menu';
+import { RunStateBadge, stateText } from './run-state-badge';
+
+type RunColumn = Column<RunSummary>;
+
+function scoreColumns(key: 'best' | 'latest' | 'test', title: string, help: string): RunColumn[] {
+  const column = (size: keyof Score, noun: string, width: number, how: string): RunColumn => ({
+    id: `${key}-${size}`, header: `${title} ${noun}`, help: `${help}, ${how}.`, numeric: true, width,
+    value: (run) => run[key]?.[size],
+    cell: (run) => (
+      <span><Reward value={run[key]?.[size]} />{run[key] && key !== 'test' && run.chosenOn === 'train' && '*'}</span>
+    ),
+  });
+  return [
+    column('linked', 'linked', 94, 'once duplicate inline functions merge'),
+    column('total', 'objects', 100, 'as a sum of object files'),
+  ];
+}
+
+const NAME: RunColumn = {
+  id: 'name', header: 'Run',
+  // The filter searches this text, so it finds notes too.
+  value: (run) => `${run.name}\n${run.notes}`.trim(),
+  cell: (run) => (
+    <span className="runs-name">
+      <span className="swatch" style={{ background: run.colour }} />
+      <span className="truncate">{run.name}{run.notes && <span className="muted runs-notes">{run.notes}</span>}</span>
+    </span>
+  ),
+};
+const STATE: RunColumn = { id: 'state', header: 'State', width: 112, value: stateText, cell: (run) => <RunStateBadge run={run} progress /> };
+const LEARNER: RunColumn = { id: 'learner', header: 'Learner', width: 72, value: (run) => run.settings.learner };
+const EFFORT: RunColumn[] = [
+  { id: 'steps', header: 'Steps', width: 64, value: (run) => Math.max(0, run.status.step), format: formatCount },
+  { id: 'time', header: 'Time', width: 72, value: (run) => run.status.seconds, format: formatDuration },
+];
+const VALIDATION = [
+  ...scoreColumns('best', 'Best', 'Bytes that the best checkpoint saves on the validation modules'),
+  ...scoreColumns('latest', 'Last', 'Bytes that the last checkpoint saves on the validation modules'),
+];
+const TEST = scoreColumns('test', 'Test', 'Bytes that the chosen checkpoint saves on the test modules');
+const CREATED: RunColumn = {
+  id: 'created', header: 'Created', width: 100, numeric: true,
+  value: (run) => Date.parse(run.status.createdAt), cell: (run) => <span className="muted">{formatAgo(run.status.createdAt)}</span>,
+};
+const ACTIONS: RunColumn = { id: 'Actions', header: '', width: 40, cell: (run) => <RunMenu run={run} withControls /> };
+
+export const NARROW_COLUMNS = [NAME, STATE, ...EFFORT, ...VALIDATION, ACTIONS];
+export const MEDIUM_COLUMNS = [NAME, STATE, ...EFFORT, ...VALIDATION, ...TEST, ACTIONS];
+export const WIDE_COLUMNS = [NAME, STATE, LEARNER, ...EFFORT, ...VALIDATION, ...TEST, CREATED, ACTIONS];
+
+const column = (header: string, value: RunColumn['value']): RunColumn => ({ id: header, header, value });
+
+/** All that is known of a run, every setting included. */
+export const CSV_COLUMNS: RunColumn[] = [
+  column('Run', (run) => run.name),
+  column('Notes', (run) => run.notes),
+  column('Sweep', (run) => run.sweep?.name),
+  STATE,
+  column('Corpora', (run) => run.corpora.map(({ path }) => folderName(path)).join(' + ')),
+  column('Steps done', (run) => Math.max(0, run.status.step)),
+  column('Seconds', (run) => run.status.seconds),
+  column('Compiles', (run) => run.status.compiles),
+  column('Best step', (run) => run.status.bestStep),
+  column('Chosen on', (run) => run.chosenOn),
+  ...VALIDATION,
+  ...TEST,
+  column('Created', (run) => run.status.createdAt),
+  column('Folder', (run) => run.root),
+  ...SETTINGS.map(({ key, learner }) => column(key, ({ settings }) =>
+    (learner === undefined || learner === settings.learner ? textIn(textsOf(settings), key) : undefined))),
+];
