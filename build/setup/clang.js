@@ -2,10 +2,8 @@ import { readFileSync } from 'node:fs';
 import { aptInstall, condaInstall } from './installers.js';
 import { cachePath, outputOf } from './system.js';
 
-export const llvm = JSON.parse(readFileSync('electron/compiler/toolchain-packages.json', 'utf8'));
-
-/** The oldest clang that Whittle is tested with. */
-const OLDEST_MAJOR = 19;
+const llvm = JSON.parse(readFileSync('electron/compiler/toolchain-packages.json', 'utf8'));
+export const [NEWEST] = llvm.majors;
 
 function doctor() {
   return JSON.parse(outputOf(process.execPath, ['dist/whittle.js', 'doctor', '--json']));
@@ -19,10 +17,9 @@ export function debianToolchain(major) {
 export function ensureClang() {
   let report = doctor();
   if (report.install) {
-    const newestFirst = Array.from({ length: llvm.major - OLDEST_MAJOR + 1 }, (_, age) => llvm.major - age);
-    const majors = report.clang ? [parseInt(report.clang.version)] : newestFirst;
+    const majors = report.clang ? [parseInt(report.clang.version)] : llvm.majors;
     if (!majors.some((major) => aptInstall(debianToolchain(major)))) {
-      condaInstall(cachePath('llvm'), llvm.conda.map((name) => `${name}=${llvm.major}`));
+      condaInstall(cachePath('llvm'), llvm.conda.map((name) => `${name}=${NEWEST}`));
     }
     report = doctor();
   }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { debianToolchain, ensureClang, llvm } from './clang.js';
+import { debianToolchain, ensureClang, NEWEST } from './clang.js';
 import { aptInstall, condaInstall } from './installers.js';
 import { cachePath, hasDisplay, onPath, say } from './system.js';
 
@@ -28,14 +28,14 @@ export function ensureTestTools() {
   const optional = (what, isThere) => isThere || say(`WARNING: ${what} could not be installed, so its tests will be SKIPPED.`);
 
   // First, so that an older clang does not stand in for the one whose headers the tests use.
-  if (!onPath(`clang-${llvm.major}`)) aptInstall(debianToolchain(llvm.major));
+  if (!onPath(`clang-${NEWEST}`)) aptInstall(debianToolchain(NEWEST));
   const problem = ensureClang();
   if (problem) throw new Error(problem);
   ensureBuildTools();
   ensureVirtualDisplay();
 
-  const headers = `llvm-${llvm.major}-dev`;
-  optional(headers, existsSync(`/usr/include/llvm-${llvm.major}/llvm/Analysis`) || aptInstall([headers]));
+  const headers = `llvm-${NEWEST}-dev`;
+  optional(headers, existsSync(`/usr/include/llvm-${NEWEST}/llvm/Analysis`) || aptInstall([headers]));
   for (const program of ['clang-19', 'g++', 'meson', 'bear']) optional(program, onPath(program) || aptInstall([program]));
   const tensorBoard = cachePath('tensorboard');
   optional('TensorBoard', existsSync(path.join(tensorBoard, 'bin/tensorboard')) || condaInstall(tensorBoard, TENSORBOARD));

@@ -10,6 +10,7 @@ const TOOLS: { name: ToolName; purpose: string }[] = [
   { name: 'ld.lld', purpose: 'links' },
   { name: 'llvm-size', purpose: 'measures objects and programs' },
   { name: 'llvm-objcopy', purpose: 'extracts embedded bitcode' },
+  { name: 'llvm-dis', purpose: 'reads bitcode' },
   { name: 'llvm-objdump', purpose: 'shows assembly' },
   { name: 'llvm-cxxfilt', purpose: 'demangles names' },
 ];
@@ -26,14 +27,15 @@ export async function examineToolchain(preferred?: string): Promise<DoctorReport
   } catch (error) {
     const hasUsable = candidates.some(({ problem }) => !problem);
     const problem = messageOf(error).replace(/ Install one:.*/s, '');
-    return { ...machine, ok: false, tools: [], problem, install: hasUsable ? undefined : installCommand() };
+    return { ...machine, ok: false, tools: [], problem, install: hasUsable ? undefined : await installCommand() };
   }
 
   const clang = { path: compiler.path, version: compiler.version };
   if (!candidates.some(({ path }) => path === clang.path)) candidates.unshift({ ...clang, problem: undefined });
-  const tools = await Promise.all(TOOLS.map(async (tool) => ({ ...tool, path: await findTool(compiler, tool.name).catch(() => undefined) })));
+  const pathOf = (name: ToolName): Promise<string | undefined> => findTool(compiler, name).catch(() => undefined);
+  const tools = await Promise.all(TOOLS.map(async (tool) => ({ ...tool, path: await pathOf(tool.name) })));
   const missing = tools.filter(({ path }) => !path).map(({ name }) => name);
   if (missing.length === 0) return { ...machine, ok: true, clang, tools };
   const problem = `These tools were not found: ${missing.join(', ')}.`;
-  return { ...machine, ok: false, clang, tools, problem, install: installCommand(parseInt(compiler.version)) };
+  return { ...machine, ok: false, clang, tools, problem, install: await installCommand(parseInt(compiler.version)) };
 }

@@ -30,7 +30,7 @@ export async function findCompiler(preferred?: string): Promise<Compiler> {
   for (const { path, version, identity } of await surveyCompilers()) {
     if (version && identity) return { path, version, identity };
   }
-  throw new UserError(`No clang with the advisor channel was found. Install one:\n  ${installCommand()}`);
+  throw new UserError(`No clang with the advisor channel was found. Install one:\n  ${await installCommand()}`);
 }
 
 /** A tool of the compiler's own LLVM release where there is one, else any on the PATH. */
@@ -44,8 +44,8 @@ export async function findTool(compiler: Compiler, name: ToolName): Promise<stri
     ...folders.map((folder) => path.join(folder, `${name}-${major}`)),
     ...folders.map((folder) => path.join(folder, name)),
   ]);
-  if (!tool) throw new UserError(`${name} was not found beside ${compiler.path} or on the PATH. Install it:\n  ${installCommand(major)}`);
-  return tool;
+  if (tool) return tool;
+  throw new UserError(`${name} was not found beside ${compiler.path} or on the PATH. Install it:\n  ${await installCommand(major)}`);
 }
 
 /** Every clang on this machine with its probe, newest first. */

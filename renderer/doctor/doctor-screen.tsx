@@ -64,9 +64,9 @@ function CompilerChoice({ report: { candidates, chosen } }: { report: DoctorRepo
 function Tools({ tools }: Pick<DoctorReport, 'tools'>): ReactNode {
   const items = tools.map(({ name, purpose, path }) => [
     name,
-    <div key={name} className="row">
+    <div key={name} className="doctor-tool">
+      <span>{purpose}</span>
       {path ? <span className="mono">{path}</span> : <Badge tone="error">missing</Badge>}
-      <span className="muted">{purpose}</span>
     </div>,
   ] as const);
   return <Panel title="Tools" help="Taken from the compiler’s own LLVM release where it has them."><Facts items={items} /></Panel>;
