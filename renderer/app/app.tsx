@@ -1,19 +1,27 @@
 import './app.css';
 import type { ReactNode } from 'react';
+import { useEvent } from '../api';
+import { CompareScreen } from '../compare/compare-screen';
 import { CorpusScreen } from '../corpus/corpus-screen';
 import { DoctorScreen } from '../doctor/doctor-screen';
+import { ToolchainNotice } from '../doctor/toolchain-notice';
 import { ExperimentScreen } from '../experiment/experiment-screen';
 import { ImportScreen } from '../import/import-screen';
 import { PolicyDiffScreen } from '../inspect/policy-diff-screen';
 import { PoliciesScreen } from '../policies/policies-screen';
+import { RunScreen } from '../run/run-screen';
 import { RunsScreen } from '../runs/runs-screen';
-import { Toasts } from '../ui/toast';
-import { type Route, useRoute } from './navigation';
+import { toast, Toasts } from '../ui/toast';
+import { HomeScreen } from './home-screen';
+import { navigate, type Route, useRoute } from './navigation';
 import { ScreenBoundary } from './screen-boundary';
 import { Sidebar } from './sidebar';
 
 function screenOf(route: Route): ReactNode {
   switch (route.screen) {
+    case 'home': return <HomeScreen />;
+    case 'run': return <RunScreen route={route} />;
+    case 'compare': return <CompareScreen runIds={route.runIds} />;
     case 'corpus': return <CorpusScreen />;
     case 'import': return <ImportScreen />;
     case 'experiment': return <ExperimentScreen />;
@@ -26,10 +34,12 @@ function screenOf(route: Route): ReactNode {
 
 export function App(): ReactNode {
   const route = useRoute();
+  useEvent('system.notification', ({ title, body }) => toast(`${title}\n${body}`));
   return (
     <div className="app">
       <Sidebar />
       <main>
+        {route.screen !== 'doctor' && <ToolchainNotice onOpen={() => navigate({ screen: 'doctor' })} />}
         <ScreenBoundary key={route.screen === 'run' ? route.runId : route.screen}>{screenOf(route)}</ScreenBoundary>
       </main>
       <Toasts />

@@ -7,6 +7,7 @@ import { Menu } from '../ui/menu';
 import { Link } from './link';
 import logo from './logo.svg?no-inline';
 import { type Route, useRoute } from './navigation';
+import { SidebarRuns } from './sidebar-runs';
 import { type Theme, useTheme } from './theme';
 
 const THEMES: Record<Theme, { label: string; icon: LucideIcon }> = {
@@ -41,7 +42,7 @@ export function Sidebar(): ReactNode {
         <Place screen="policy-diff" icon={GitCompareArrows}>Compare policies</Place>
         <Place screen="policies" icon={Package}>Policies</Place>
       </div>
-      <div className="sidebar-runs" />
+      <SidebarRuns />
       <div className="sidebar-foot">
         <Place screen="doctor" icon={Stethoscope}>Toolchain</Place>
         <ThemeMenu />

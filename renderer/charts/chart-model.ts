@@ -25,8 +25,8 @@ export interface ChartSpec {
   fromZero?: boolean;
   /** A labelled upright line. */
   mark?: { x: number; label: string };
-  /** Shades the chart from `x` on, under a warning. */
-  warning?: { x: number; text: string };
+  /** The chart is shaded from `x` on. */
+  warning?: { x?: number; text: string };
 }
 
 /** The pixels between the chart's edges and its plot, which the axes and the cursor's layer share. */

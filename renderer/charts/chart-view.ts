@@ -4,7 +4,7 @@ import { persist } from 'zustand/middleware';
 import type { Span } from './curve';
 import type { XAxisName } from './units';
 
-interface ChartSettings {
+export interface ChartSettings {
   xAxis: XAxisName;
   /** The weight of the moving average's past: 0 is none. */
   smoothing: number;

@@ -70,7 +70,9 @@ export const Plot = memo(function Plot({ spec: { unit, yLabel, mark, warning }, 
         {...axis(y)} width={INSET.left} axisLine={false}
         label={{ ...AXIS_LABEL, value: yLabel, angle: -90, position: 'insideLeft', textAnchor: 'middle', offset: 8 }}
       />
-      {warning && warning.x < high && <ReferenceArea x1={Math.max(low, warning.x)} x2={high} fill="var(--warn)" fillOpacity={0.08} />}
+      {warning?.x !== undefined && warning.x < high && (
+        <ReferenceArea x1={Math.max(low, warning.x)} x2={high} fill="var(--warn)" fillOpacity={0.08} />
+      )}
       {unit === 'saving' && (
         <ReferenceLine
           y={0} stroke="var(--text-muted)" strokeDasharray="4 3"

@@ -61,3 +61,7 @@ export function formatAgo(time: string, now = Date.now()): string {
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${formatCount(count)} ${count === 1 ? noun : nouns}`;
 }
+
+export function folderName(path: string): string {
+  return path.split('/').findLast(Boolean) ?? path;
+}

@@ -15,6 +15,8 @@ export interface GridProps<Row> {
   rows: readonly Row[];
   columns: readonly Column<Row>[];
   rowKey: (row: Row) => string;
+  /** What a screen reader calls the row, where its key would not do. */
+  rowName?: (row: Row) => string;
   /** Called on a click or Enter. */
   onOpen?: (row: Row) => void;
   /** The key of the row to mark as the open one. */
@@ -30,7 +32,8 @@ export interface GridProps<Row> {
 
 /** The scrolling part of a `DataTable`. Only the rows in sight exist in the page. */
 export function TableGrid<Row>(props: GridProps<Row> & { sort?: Sort; onSort: (sort: Sort) => void }): ReactNode {
-  const { label, rows, columns, rowKey, onOpen, currentKey, selected, onSelectedChange, height, empty, sort, onSort } = props;
+  const { label, rows, columns, rowKey, rowName = rowKey, height, empty } = props;
+  const { onOpen, currentKey, selected, onSelectedChange, sort, onSort } = props;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const [lastActive, setActive] = useState(0);
@@ -123,7 +126,7 @@ export function TableGrid<Row>(props: GridProps<Row> & { sort?: Sort; onSort: (s
             >
               {selected && (
                 <div className="table-cell tick" role="gridcell">
-                  <input type="checkbox" aria-label={`Select ${key}`} tabIndex={-1} checked={selected.has(key)} readOnly />
+                  <input type="checkbox" aria-label={`Select ${rowName(row)}`} tabIndex={-1} checked={selected.has(key)} readOnly />
                 </div>
               )}
               {columns.map((column) => <Cell key={column.id} column={column} row={row} />)}
@@ -140,8 +143,9 @@ function layOut<Row>(columns: readonly Column<Row>[], ticks: boolean): { templat
   let minWidth = 8 + (ticks ? TICK_WIDTH : 0);
   for (const column of columns) {
     const width = column.width ?? (isNumeric(column) && !column.grow ? NUMBER_WIDTH : undefined);
-    tracks.push(width ? `${width}px` : `minmax(${LEAST_TEXT_WIDTH}px, ${column.grow ?? 1}fr)`);
-    minWidth += width ?? LEAST_TEXT_WIDTH;
+    const least = column.least ?? LEAST_TEXT_WIDTH;
+    tracks.push(width ? `${width}px` : `minmax(${least}px, ${column.grow ?? 1}fr)`);
+    minWidth += width ?? least;
   }
   return { template: tracks.join(' '), minWidth };
 }

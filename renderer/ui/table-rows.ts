@@ -14,6 +14,8 @@ export interface Column<Row> {
   /** In pixels. Columns without one share what is left, in proportion to `grow`. */
   width?: number;
   grow?: number;
+  /** The fewest pixels that a column without a `width` may have. */
+  least?: number;
   mono?: boolean;
   help?: string;
 }

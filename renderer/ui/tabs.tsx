@@ -1,5 +1,6 @@
 import { Tabs as Primitive } from 'radix-ui';
 import type { ReactNode } from 'react';
+import { classes } from './classes';
 import type { Controlled } from './fields';
 
 export interface Tab<Value extends string> {
@@ -10,11 +11,16 @@ export interface Tab<Value extends string> {
   content: ReactNode;
 }
 
-type TabsProps<Value extends string> = Controlled<Value> & { label: string; tabs: readonly Tab<NoInfer<Value>>[] };
+interface TabsProps<Value extends string> extends Controlled<Value> {
+  label: string;
+  tabs: readonly Tab<NoInfer<Value>>[];
+  /** For tabs that end a `Screen`: they stay in sight while their content scrolls. */
+  pinned?: boolean;
+}
 
-export function Tabs<Value extends string>({ label, tabs, value, onChange }: TabsProps<Value>): ReactNode {
+export function Tabs<Value extends string>({ label, tabs, pinned, value, onChange }: TabsProps<Value>): ReactNode {
   return (
-    <Primitive.Root className="tabs" value={value} onValueChange={(next) => onChange(next as Value)}>
+    <Primitive.Root className={classes('tabs', pinned && 'pinned')} value={value} onValueChange={(next) => onChange(next as Value)}>
       <Primitive.List className="tab-list" aria-label={label}>
         {tabs.map((tab) => (
           <Primitive.Trigger key={tab.value} className="tab" value={tab.value}>{tab.label}{tab.badge}</Primitive.Trigger>

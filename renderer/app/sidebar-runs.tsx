@@ -1,0 +1,50 @@
+import type { ReactNode } from 'react';
+import { isActive, type RunSummary } from '../../shared/run-summary';
+import { Swatch } from '../charts/swatch';
+import { useRuns } from '../runs/runs-store';
+import { formatPercent } from '../ui/format';
+import { ProgressBar } from '../ui/progress';
+import { Link } from './link';
+import { useRoute } from './navigation';
+
+const MOST_IN_A_LIST = 12;
+
+function RunLink({ run: { id, name, colour, status, best } }: { run: RunSummary }): ReactNode {
+  const route = useRoute();
+  const here = route.screen === 'run' && route.runId === id;
+  const scored = best && (status.state === 'finished' || status.state === 'running');
+  // Staying on the same tab makes it easy to flip between two runs.
+  const tab = route.screen === 'run' ? route.tab : undefined;
+  return (
+    <Link
+      to={{ screen: 'run', runId: id, tab }} className="sidebar-run" aria-current={here ? 'page' : undefined}
+      title={best ? `${name}\nBest checkpoint: ${formatPercent(best.linked)} saved linked, ${formatPercent(best.total)} in objects` : name}
+    >
+      <Swatch colour={colour} />
+      <span className="truncate">{name}</span>
+      <span className={status.state === 'failed' ? 'bad' : 'muted'}>{scored ? formatPercent(best.linked) : status.state}</span>
+      {status.state === 'running' && <ProgressBar label={`Progress of ${name}`} share={status.progress} />}
+    </Link>
+  );
+}
+
+function RunList({ heading, runs }: { heading: string; runs: RunSummary[] }): ReactNode {
+  return runs.length > 0 && (
+    <div role="group" aria-label={`${heading} runs`}>
+      <div className="sidebar-heading">{heading}</div>
+      {runs.slice(0, MOST_IN_A_LIST).map((run) => <RunLink key={run.id} run={run} />)}
+    </div>
+  );
+}
+
+export function SidebarRuns(): ReactNode {
+  const runs = useRuns();
+  const running = runs.filter((run) => run.status.state === 'running');
+  const queued = runs.filter((run) => run.status.state === 'queued').reverse();
+  return (
+    <div className="sidebar-runs">
+      <RunList heading="Live" runs={[...running, ...queued]} />
+      <RunList heading="Recent" runs={runs.filter((run) => !isActive(run))} />
+    </div>
+  );
+}

@@ -1,0 +1,69 @@
+import './compare.css';
+import { ChartLine, ListChecks } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import type { RunSummary } from '../../shared/run-summary';
+import { navigate } from '../app/navigation';
+import { useOwnZoom } from '../charts/chart-view';
+import { useRuns, useRunsLoaded } from '../runs/runs-store';
+import { Button } from '../ui/button';
+import { EmptyState, Loading } from '../ui/empty-state';
+import { Screen } from '../ui/screen';
+import { Tabs } from '../ui/tabs';
+import { useStable } from '../ui/use-stable';
+import { useComparison } from './compare-store';
+import { DiffTab } from './diff-tab';
+import { entriesOf } from './overlay';
+import { OverlayTab } from './overlay-tab';
+import { RunChips } from './run-chips';
+import { RunPicker } from './run-picker';
+
+const NEWEST_BY_DEFAULT = 6;
+
+function choose(runIds: string[]): void {
+  navigate({ screen: 'compare', runIds }, { replace: true });
+}
+
+function Comparison({ runs }: { runs: RunSummary[] }): ReactNode {
+  const [tab, setTab] = useState<'curves' | 'config'>('curves');
+  const groupSeeds = useComparison((state) => state.groupSeeds);
+  const entries = useStable(entriesOf(runs, groupSeeds));
+  useOwnZoom();
+  return (
+    <>
+      <RunChips entries={entries} onRemove={(removed) => choose(runs.map((run) => run.id).filter((id) => !removed.includes(id)))} />
+      <Tabs
+        label="Comparison" pinned value={tab} onChange={setTab}
+        tabs={[
+          { value: 'curves', label: 'Curves', content: <OverlayTab runs={runs} entries={entries} /> },
+          { value: 'config', label: 'Config diff', content: <DiffTab runs={runs} /> },
+        ]}
+      />
+    </>
+  );
+}
+
+/** Without `runIds`, shows the runs that were last compared, or else the newest. */
+export function CompareScreen({ runIds }: { runIds?: string[] }): ReactNode {
+  const all = useRuns();
+  const loaded = useRunsLoaded();
+  const remembered = useComparison((state) => state.runIds);
+  const [picking, setPicking] = useState(false);
+  useEffect(() => {
+    if (runIds) useComparison.setState({ runIds });
+  }, [runIds]);
+  const wanted = new Set(runIds ?? remembered);
+  const found = all.filter((run) => wanted.has(run.id));
+  // Oldest first, so that a group keeps its first run's colour as seeds are added.
+  const runs = (runIds || found.length > 0 ? found : all.slice(0, NEWEST_BY_DEFAULT)).reverse();
+  const next = all.length > 0
+    ? <Button icon={ListChecks} onClick={() => setPicking(true)}>Choose runs</Button>
+    : <Button variant="primary" onClick={() => navigate({ screen: 'experiment' })}>New experiment</Button>;
+  const empty = <EmptyState icon={ChartLine} title="No runs to compare" actions={next}>Their curves will share one zoom and cursor.</EmptyState>;
+  return (
+    <Screen title="Compare runs" subtitle="Overlay any runs, and see what sets them apart." actions={runs.length > 0 && next}>
+      {runs.length > 0 && <Comparison runs={runs} />}
+      {runs.length === 0 && (loaded ? empty : <Loading />)}
+      {picking && <RunPicker chosen={runs.map((run) => run.id)} onChoose={choose} onClose={() => setPicking(false)} />}
+    </Screen>
+  );
+}

@@ -1,0 +1,54 @@
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import type { RunConfig } from '../../shared/run-config';
+import type { RunSummary } from '../../shared/run-summary';
+import { call } from '../api';
+import { navigate } from '../app/navigation';
+import { type Column, DataTable } from '../ui/data-table';
+import { Loading } from '../ui/empty-state';
+import { ErrorNotice } from '../ui/notice';
+import { Panel } from '../ui/panel';
+import { useStable } from '../ui/use-stable';
+import { configDiff } from './config-diff';
+import { BEST_COLUMNS, NAME_COLUMN } from './run-columns';
+
+/** A run's summary lacks its subsets and flag rules, which may be just what differs. */
+function useConfigs(ids: readonly string[]): { configs?: RunConfig[]; error?: unknown } {
+  const [loaded, setLoaded] = useState<{ ids: readonly string[]; configs?: RunConfig[]; error?: unknown }>();
+  useEffect(() => {
+    const controller = new AbortController();
+    const { signal } = controller;
+    Promise.all(ids.map((id) => call('runs.detail', { id }, { signal }))).then(
+      (details) => signal.aborted || setLoaded({ ids, configs: details.map((detail) => detail.config) }),
+      (error: unknown) => signal.aborted || setLoaded({ ids, error }),
+    );
+    return () => controller.abort();
+  }, [ids]);
+  return loaded?.ids === ids ? loaded : {};
+}
+
+/** Numbers sort as numbers, and reach a spreadsheet as numbers. */
+function asValue(text: string | undefined): string | number | undefined {
+  return text && Number.isFinite(Number(text)) ? Number(text) : text || undefined;
+}
+
+export function DiffTab({ runs }: { runs: readonly RunSummary[] }): ReactNode {
+  const ids = useStable(runs.map((run) => run.id));
+  const { configs, error } = useConfigs(ids);
+  const differing = useMemo(() => configDiff(configs ?? []).map(({ key, title, help, texts }): Column<RunSummary> => {
+    const textOf = (run: RunSummary): string | undefined => texts[ids.indexOf(run.id)];
+    const longest = Math.max(title.length, ...texts.map((text) => text?.length ?? 0));
+    const width = Math.min(320, 34 + 7 * longest);
+    return { id: key, header: title, help, width, value: (run) => asValue(textOf(run)), cell: (run) => <code>{textOf(run) || '–'}</code> };
+  }), [configs, ids]);
+  const columns = useMemo(() => [NAME_COLUMN, ...differing, ...BEST_COLUMNS], [differing]);
+  if (!configs) return error ? <ErrorNotice error={error} /> : <Loading />;
+  const help = differing.length > 0 ? 'Every other setting is the same in all of these runs.' : 'Nothing: these runs have the same settings.';
+  return (
+    <Panel title="What differs" help={help} flush>
+      <DataTable
+        label="Config differences" rows={runs} columns={columns} rowKey={(run) => run.id} csvName="config-diff" height={520}
+        onOpen={(run) => navigate({ screen: 'run', runId: run.id, tab: 'config' })}
+      />
+    </Panel>
+  );
+}

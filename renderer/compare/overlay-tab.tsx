@@ -1,0 +1,74 @@
+import { SlidersHorizontal } from 'lucide-react';
+import { type ReactNode, useMemo, useState } from 'react';
+import { METRICS, type MetricName } from '../../shared/metrics';
+import type { RunSummary } from '../../shared/run-summary';
+import { ChartGrid } from '../charts/chart-grid';
+import { ChartToolbar } from '../charts/chart-toolbar';
+import { useChartSettings } from '../charts/chart-view';
+import { X_AXES } from '../charts/units';
+import { useRunMetrics } from '../runs/use-run-metrics';
+import { Button } from '../ui/button';
+import { Checkbox } from '../ui/choices';
+import { Dialog } from '../ui/dialog';
+import { Loading } from '../ui/empty-state';
+import { ErrorNotice, Notice } from '../ui/notice';
+import { useStable } from '../ui/use-stable';
+import { useComparison } from './compare-store';
+import { type Entry, overlayChart } from './overlay';
+
+const CHARTABLE = (Object.keys(METRICS) as MetricName[]).filter((name) => !X_AXES.some((axis) => axis === name));
+
+function defaultMetrics(runs: readonly RunSummary[]): MetricName[] {
+  const judgedOn = (split: RunSummary['chosenOn']): boolean => runs.some((run) => run.chosenOn === split);
+  return [
+    ...(judgedOn('validation') ? ['validation_linked', 'validation_total'] as const : []),
+    ...(judgedOn('train') ? ['train_linked', 'train_total'] as const : []),
+    'reward_mean', 'entropy',
+  ];
+}
+
+function MetricsDialog({ offered, chosen, onClose }: { offered: MetricName[]; chosen: MetricName[]; onClose: () => void }): ReactNode {
+  const [ticked, setTicked] = useState(chosen);
+  function show(metrics: MetricName[] | undefined): void {
+    useComparison.setState({ metrics });
+    onClose();
+  }
+  return (
+    <Dialog
+      title="Metrics to chart" wide onClose={onClose} onSubmit={() => show(ticked)}
+      footer={<><Button onClick={() => show(undefined)}>Use the defaults</Button><Button type="submit" variant="primary">Show</Button></>}
+    >
+      <div className="form-grid">
+        {offered.map((name) => (
+          <Checkbox
+            key={name} label={METRICS[name].title} help={METRICS[name].help} checked={ticked.includes(name)}
+            onChange={(checked) => setTicked(checked ? [...ticked, name] : ticked.filter((other) => other !== name))}
+          />
+        ))}
+      </div>
+    </Dialog>
+  );
+}
+
+export function OverlayTab({ runs, entries }: { runs: readonly RunSummary[]; entries: readonly Entry[] }): ReactNode {
+  const settings = useChartSettings();
+  const { metrics: chosen = defaultMetrics(runs), groupSeeds } = useComparison();
+  const [choosing, setChoosing] = useState(false);
+  const offered = CHARTABLE.filter((name) => runs.some((run) => name in run.last));
+  const metrics = useStable(chosen.filter((name) => offered.includes(name)));
+  const { columns, loading, error } = useRunMetrics(runs.map((run) => run.id), ['step', settings.xAxis, ...metrics]);
+  const charts = useMemo(() => metrics.map((name) => overlayChart(name, entries, columns, settings)), [metrics, entries, columns, settings]);
+  const hasSeeds = new Set(runs.map((run) => run.groupKey)).size < runs.length;
+  return (
+    <>
+      <ChartToolbar>
+        {hasSeeds && <Checkbox label="Group seeds" checked={groupSeeds} onChange={(on) => useComparison.setState({ groupSeeds: on })} />}
+        <Button size="small" icon={SlidersHorizontal} onClick={() => setChoosing(true)}>Metrics</Button>
+      </ChartToolbar>
+      <ErrorNotice error={error} />
+      {metrics.length === 0 && <Notice>{offered.length > 0 ? 'Choose the metrics to chart.' : 'These runs have no steps yet.'}</Notice>}
+      {loading && Object.keys(columns).length === 0 ? <Loading /> : <ChartGrid charts={charts} legends={false} />}
+      {choosing && <MetricsDialog offered={offered} chosen={metrics} onClose={() => setChoosing(false)} />}
+    </>
+  );
+}

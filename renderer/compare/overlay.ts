@@ -1,0 +1,55 @@
+import type { MetricName } from '../../shared/metrics';
+import type { MetricColumns, RunSummary } from '../../shared/run-summary';
+import type { ChartSpec, Series } from '../charts/chart-model';
+import type { ChartSettings } from '../charts/chart-view';
+import { meanCurve, smoothed } from '../charts/curve';
+import { collapseOf, frameOf } from '../charts/metric-charts';
+import { curveOf } from '../charts/run-curve';
+import { plural } from '../ui/format';
+
+/** What is drawn as one curve: a run, or the mean of runs that differ only in seed. */
+export interface Entry {
+  label: string;
+  /** That of the first run. */
+  colour: string;
+  runIds: string[];
+}
+
+type Named = Pick<RunSummary, 'id' | 'name' | 'colour' | 'groupKey'>;
+
+/** The words that all the names begin with, less a last word that only announces the seed. */
+function sharedName(names: string[]): string {
+  const [first, ...others] = names.map((name) => name.split(/\b|(?=_)/));
+  const differing = first.findIndex((word, index) => others.some((words) => words[index] !== word));
+  const shared = (differing < 0 ? first : first.slice(0, differing)).join('');
+  return shared.replace(/([\s,·(_-]+seed)?[\s,·(=_-]*$/i, '') || names[0];
+}
+
+export function entriesOf(runs: readonly Named[], groupSeeds: boolean): Entry[] {
+  const groups = new Map<string, Named[]>();
+  for (const run of runs) {
+    const key = groupSeeds ? run.groupKey : run.id;
+    groups.set(key, [...(groups.get(key) ?? []), run]);
+  }
+  return [...groups.values()].map((group) => ({
+    label: group.length === 1 ? group[0].name : `${sharedName(group.map((run) => run.name))}, mean of ${group.length}`,
+    colour: group[0].colour,
+    runIds: group.map((run) => run.id),
+  }));
+}
+
+type Columns = Record<string, MetricColumns | undefined>;
+
+export function overlayChart(name: MetricName, entries: readonly Entry[], columns: Columns, settings: ChartSettings): ChartSpec {
+  const collapsed: string[] = [];
+  const series = entries.flatMap(({ label, colour, runIds }): Series[] => {
+    const raw = runIds.flatMap((id) => (columns[id] ? [curveOf(columns[id], settings.xAxis, name)] : [])).filter(({ y }) => y.length > 0);
+    if (raw.length === 0) return [];
+    if (name === 'entropy' && raw.some(collapseOf)) collapsed.push(label);
+    const curves = raw.map((curve) => smoothed(curve, settings.smoothing));
+    const drawn = runIds.length === 1 ? { curve: curves[0], runId: runIds[0] } : { curve: meanCurve(curves), bandLabel: 'lowest to highest' };
+    return [{ key: runIds[0], label, colour, ...drawn }];
+  });
+  const where = collapsed.length === 1 ? collapsed[0] : plural(collapsed.length, 'curve');
+  return { ...frameOf(name), series, warning: collapsed.length > 0 ? { text: `Entropy collapsed in ${where}` } : undefined };
+}

@@ -1,0 +1,45 @@
+import { type ReactNode, useState } from 'react';
+import type { RunSummary } from '../../shared/run-summary';
+import { useRuns } from '../runs/runs-store';
+import { Button } from '../ui/button';
+import { type Column, DataTable } from '../ui/data-table';
+import { Dialog } from '../ui/dialog';
+import { formatAgo, plural } from '../ui/format';
+import { Panel } from '../ui/panel';
+import { BEST_COLUMNS, NAME_COLUMN } from './run-columns';
+
+const COLUMNS: Column<RunSummary>[] = [
+  NAME_COLUMN,
+  { id: 'learner', header: 'Learner', value: (run) => run.settings.learner, width: 90 },
+  { id: 'seed', header: 'Seed', value: (run) => run.settings.seed, format: String, width: 70 },
+  ...BEST_COLUMNS,
+  { id: 'created', header: 'Created', value: (run) => run.status.createdAt, cell: (run) => formatAgo(run.status.createdAt), numeric: true },
+];
+
+interface RunPickerProps {
+  chosen: readonly string[];
+  onChoose: (ids: string[]) => void;
+  onClose: () => void;
+}
+
+export function RunPicker({ chosen, onChoose, onClose }: RunPickerProps): ReactNode {
+  const runs = useRuns();
+  const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set(chosen));
+  return (
+    <Dialog
+      title="Runs to compare" wide onClose={onClose}
+      footer={<Button type="submit" variant="primary">Compare {plural(ticked.size, 'run')}</Button>}
+      onSubmit={() => {
+        onChoose([...ticked]);
+        onClose();
+      }}
+    >
+      <Panel flush>
+        <DataTable
+          label="Runs" rows={runs} columns={COLUMNS} rowKey={(run) => run.id} rowName={(run) => run.name} filterable height={390}
+          selected={ticked} onSelectedChange={setTicked}
+        />
+      </Panel>
+    </Dialog>
+  );
+}

@@ -1,0 +1,38 @@
+import { ChartLine } from 'lucide-react';
+import { type ReactNode, useMemo } from 'react';
+import { isActive, type RunDetail, type RunSummary } from '../../shared/run-summary';
+import { ChartGrid } from '../charts/chart-grid';
+import { ChartToolbar } from '../charts/chart-toolbar';
+import { useChartSettings } from '../charts/chart-view';
+import { useRunMetrics } from '../runs/use-run-metrics';
+import { EmptyState, Loading } from '../ui/empty-state';
+import { ErrorNotice } from '../ui/notice';
+import { LiveStats } from './live-stats';
+import { ResultStats, ResultTable } from './result';
+import { RUN_METRICS, runCharts } from './run-charts';
+
+function NoSteps({ run }: { run: RunSummary }): ReactNode {
+  return (
+    <EmptyState icon={ChartLine} title={isActive(run) ? 'The curves begin after the warm start' : 'This run has no steps'}>
+      Whittle first compiles every module with LLVM's heuristic, and teaches the policy to imitate it. That is step 0.
+    </EmptyState>
+  );
+}
+
+export function CurvesTab({ run, detail }: { run: RunSummary; detail?: RunDetail }): ReactNode {
+  const { id: runId, status: { bestStep } } = run;
+  const settings = useChartSettings();
+  const { columns: { [runId]: columns }, loading, error } = useRunMetrics([runId], RUN_METRICS);
+  const charts = useMemo(() => (columns ? runCharts({ runId, columns, bestStep, ...settings }) : []), [runId, columns, bestStep, settings]);
+  if (loading) return <Loading />;
+  if (charts.length === 0) return error ? <ErrorNotice error={error} /> : <NoSteps run={run} />;
+  return (
+    <>
+      <ErrorNotice error={error} />
+      {detail?.result ? <ResultStats result={detail.result} config={detail.config} /> : <LiveStats run={run} />}
+      <ChartToolbar />
+      <ChartGrid charts={charts} legends />
+      {detail?.result && <ResultTable result={detail.result} config={detail.config} />}
+    </>
+  );
+}

@@ -1,0 +1,78 @@
+import { COLLAPSED_ENTROPY, METRICS, type MetricName } from '../../shared/metrics';
+import type { MetricColumns } from '../../shared/run-summary';
+import type { ChartSpec, Series } from '../charts/chart-model';
+import type { ChartSettings } from '../charts/chart-view';
+import { smoothed } from '../charts/curve';
+import { collapseOf, frameOf } from '../charts/metric-charts';
+import { curveOf } from '../charts/run-curve';
+
+/** Each gets a chart of its own when the run logs it. */
+const SINGLE_METRICS: MetricName[] = [
+  'compiles_per_second', 'win_rate', 'importance_ratio', 'kl', 'clip_fraction', 'labels', 'accepted', 'clang_cpu_share', 'memory_mb',
+];
+
+const COMBINED_METRICS: MetricName[] = [
+  'step', 'seconds', 'compiles', 'reward_mean', 'reward_p10', 'reward_p50', 'reward_p90', 'reward_min', 'entropy', 'approx_entropy',
+  'train_linked', 'train_total', 'validation_linked', 'validation_total',
+];
+
+export const RUN_METRICS = [...COMBINED_METRICS, ...SINGLE_METRICS];
+
+const BLUE = 'var(--series-1)';
+const ORANGE = 'var(--series-2)';
+const GREEN = 'var(--series-3)';
+const VIOLET = 'var(--series-5)';
+const RED = 'var(--series-8)';
+
+interface RunChartsInput extends ChartSettings {
+  runId: string;
+  columns: MetricColumns;
+  bestStep?: number;
+}
+
+/** The charts of one run. Those of metrics that it does not log are left out. */
+export function runCharts({ runId, columns, bestStep, xAxis, smoothing }: RunChartsInput): ChartSpec[] {
+  function series(name: MetricName, label: string, colour: string, look: Pick<Series, 'dashed' | 'bandLabel'> = {}): Series {
+    const raw = curveOf(columns, xAxis, name, look.bandLabel ? ['reward_p10', 'reward_p90'] : undefined);
+    return { key: name, label, colour, runId, curve: smoothed(raw, smoothing), raw: smoothing > 0 ? raw : undefined, ...look };
+  }
+  const best = bestStep === undefined ? -1 : columns.step.indexOf(bestStep);
+  const mark = best < 0 ? undefined : { x: columns[xAxis][best], label: 'best' };
+  const collapse = collapseOf(curveOf(columns, xAxis, 'entropy'));
+  const hasBand = columns.reward_p10.some(Number.isFinite);
+  const charts: ChartSpec[] = [
+    {
+      ...frameOf('reward_mean'),
+      title: 'Reward',
+      help: "Share of bytes saved over LLVM's heuristic: on the validation modules as a whole, and per training module.",
+      mark,
+      series: [
+        series('validation_linked', 'Validation, linked', GREEN),
+        series('validation_total', 'Validation, objects', GREEN, { dashed: true }),
+        series('reward_mean', 'Training mean', BLUE, { bandLabel: hasBand ? '10th to 90th percentile' : undefined }),
+      ],
+    },
+    {
+      ...frameOf('entropy'),
+      help: `${METRICS.entropy.help} Below ${COLLAPSED_ENTROPY}, the policy has all but stopped exploring.`,
+      warning: collapse && { x: collapse.x, text: `Entropy collapsed at step ${collapse.step}: the policy has stopped exploring` },
+      series: [series('entropy', 'Exact', VIOLET), series('approx_entropy', 'approx_entropy', ORANGE, { dashed: true })],
+    },
+    {
+      ...frameOf('train_linked'),
+      title: 'Training modules',
+      help: "Bytes saved over this step's training modules: once duplicate inline functions merge, and as a sum of object files.",
+      series: [series('train_linked', 'Linked', BLUE), series('train_total', 'Objects', BLUE, { dashed: true })],
+    },
+    {
+      ...frameOf('reward_min'),
+      title: 'Median and worst module',
+      help: `${METRICS.reward_p50.help} Below it, the step's worst.`,
+      series: [series('reward_p50', 'Median', BLUE), series('reward_min', 'Worst', RED)],
+    },
+    ...SINGLE_METRICS.map((name) => ({ ...frameOf(name), series: [series(name, METRICS[name].title, BLUE)] })),
+  ];
+  return charts
+    .map((chart) => ({ ...chart, series: chart.series.filter(({ curve }) => curve.y.length > 0) }))
+    .filter((chart) => chart.series.length > 0);
+}

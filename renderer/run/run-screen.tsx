@@ -1,0 +1,93 @@
+import './run.css';
+import { List } from 'lucide-react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import type { RunDetail, RunSummary } from '../../shared/run-summary';
+import { useCall } from '../api';
+import { navigate, type Route, type RunTab } from '../app/navigation';
+import { useOwnZoom } from '../charts/chart-view';
+import { Swatch } from '../charts/swatch';
+import { ExplainTab } from '../inspect/explain-tab';
+import { ModulesTab } from '../inspect/modules-tab';
+import { ExportTab } from '../policies/export-tab';
+import { RunControls } from '../runs/run-controls';
+import { RunMenu } from '../runs/run-menu';
+import { RunStateBadge } from '../runs/run-state-badge';
+import { useRun, useRunsStore } from '../runs/runs-store';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { EmptyState, Loading } from '../ui/empty-state';
+import { folderName, formatCount, formatDuration, plural } from '../ui/format';
+import { ErrorNotice } from '../ui/notice';
+import { Screen } from '../ui/screen';
+import { type Tab, Tabs } from '../ui/tabs';
+import { ConfigTab } from './config-tab';
+import { CurvesTab } from './curves-tab';
+import { FailuresTab } from './failures-tab';
+import { RunProgress } from './run-progress';
+
+type RunRoute = Extract<Route, { screen: 'run' }>;
+
+/** Loaded again at each step and change of state, which is when failures and the result appear. */
+function useDetail({ id, status: { state, step } }: RunSummary): { data?: RunDetail; error?: string } {
+  const { data, error, loading, reload } = useCall('runs.detail', { id });
+  const moment = `${state} ${step}`;
+  const loadedAt = useRef(moment);
+  useEffect(() => {
+    if (loading || loadedAt.current === moment) return;
+    loadedAt.current = moment;
+    reload();
+  }, [moment, loading, reload]);
+  return { data, error };
+}
+
+function subtitleOf({ settings, corpora, status }: RunSummary): string {
+  const names = corpora.map(({ path, subsetSize }) => folderName(path) + (subsetSize ? ` (${plural(subsetSize, 'module')})` : ''));
+  const parts = [`${settings.learner} on ${names.join(', ')}`, `${settings.sampler} sampler`, `seed ${settings.seed}`];
+  const cost = `${plural(status.step, 'step')} and ${plural(status.compiles, 'compile')} in ${formatDuration(status.seconds)}`;
+  return [...parts, ...(status.state === 'finished' && status.step >= 0 ? [cost] : [])].join(' · ');
+}
+
+function OpenRun({ run, route }: { run: RunSummary; route: RunRoute }): ReactNode {
+  const { data: detail, error } = useDetail(run);
+  useOwnZoom();
+  const change = (changes: Partial<RunRoute>): void => navigate({ ...route, ...changes }, { replace: true });
+  const troubles = detail ? detail.failureCount + (detail.setup?.skipped.length ?? 0) : 0;
+  const tabs: Tab<RunTab>[] = [
+    { value: 'curves', label: 'Curves', content: <CurvesTab run={run} detail={detail} /> },
+    { value: 'modules', label: 'Modules', content: <ModulesTab runId={run.id} step={route.step} onStep={(step) => change({ step })} /> },
+    { value: 'explain', label: 'Explain', content: <ExplainTab runId={run.id} /> },
+    { value: 'export', label: 'Export', content: <ExportTab runId={run.id} /> },
+    {
+      value: 'failures',
+      label: 'Failures',
+      badge: troubles > 0 && <Badge tone="warning">{formatCount(troubles)}</Badge>,
+      content: detail && <FailuresTab detail={detail} />,
+    },
+    { value: 'config', label: 'Config', content: detail && <ConfigTab run={run} detail={detail} /> },
+  ];
+  return (
+    <Screen
+      title={<><Swatch colour={run.colour} /><span className="truncate">{run.name}</span><RunStateBadge run={run} /></>}
+      subtitle={subtitleOf(run)} actions={<><RunControls run={run} /><RunMenu run={run} /></>}
+    >
+      <RunProgress run={run} />
+      <ErrorNotice error={error} />
+      <Tabs label="Run" pinned tabs={tabs} value={route.tab ?? 'curves'} onChange={(tab) => change({ tab })} />
+    </Screen>
+  );
+}
+
+export function RunScreen({ route }: { route: RunRoute }): ReactNode {
+  const run = useRun(route.runId);
+  const loaded = useRunsStore((state) => state.loaded);
+  const damage = useRunsStore((state) => state.damaged.find(({ id }) => id === route.runId)?.cause);
+  if (run) return <OpenRun run={run} route={route} />;
+  const back = <Button onClick={() => navigate({ screen: 'runs' })}>See all runs</Button>;
+  return (
+    <Screen title="Run">
+      {loaded
+        ? <EmptyState icon={List} title="This run cannot be shown" actions={back}>{damage ?? 'It was deleted or moved.'}</EmptyState>
+        : <Loading />}
+    </Screen>
+  );
+}
