@@ -6,7 +6,7 @@ import { licenceNotices } from './licences.js';
 import { nodeOptions, root } from './node-options.js';
 import { packSamples } from './samples.js';
 
-const entryPoints = { whittle: 'electron/cli/whittle.ts', worker: 'electron/runs/worker.ts', desktop: 'electron/desktop/main.ts' };
+const entryPoints = { whittle: 'electron/cli/whittle.ts', worker: 'electron/runs/worker.ts', watchdog: 'electron/rollouts/watchdog.ts', desktop: 'electron/desktop/main.ts' };
 const dist = path.join(root, 'dist');
 
 /** Gives the files that went into it. */

@@ -18,6 +18,20 @@ export const creditSchema = z.strictObject({
   validateEvery: validateEvery(1),
   probes: count.default(2)
     .meta({ title: 'Probes', description: 'Compiles of each module a step with some decisions flipped.' }),
+  flipsPerFunction: positive.default(0.4)
+    .meta({ title: 'Flips a function', description: 'More flips give more labels a compile, but more of them share a function.' }),
+  maxLabelBytes: positive.default(300)
+    .meta({ title: 'Label cap (bytes)', description: 'The most that one label weighs in a fit.' }),
+  labelDecay: positive.max(1).default(0.9)
+    .meta({ title: 'Label decay', description: 'The weight that a label keeps each step, as the policy that it was measured under goes stale.' }),
+  anchorBytes: z.number().nonnegative().default(0.2)
+    .meta({ title: 'Anchor (bytes)', description: "The weight that holds each decision to the last policy's answer." }),
+  updates: count.default(1500)
+    .meta({ title: 'Updates a fit', description: 'Gradient steps of 128 decisions each.' }),
+  learningRate: positive.default(0.005)
+    .meta({ title: 'Learning rate', description: "Adam's step size." }),
+  weightDecay: z.number().nonnegative().default(0.1)
+    .meta({ title: 'Weight decay', description: 'Pulls the weights to zero, against overfitting.' }),
 });
 
 export const esSchema = z.strictObject({

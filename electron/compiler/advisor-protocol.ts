@@ -14,6 +14,7 @@ export type Decide = (observation: Float32Array) => number;
 export type Advisor = (header: ChannelHeader) => Decide;
 
 const NEWLINE = 10;
+const HEADER_START = Buffer.from('{"features"');
 const OBSERVATION_START = Buffer.from('{"observation"');
 const MAX_MESSAGE_BYTES = 1 << 20;
 
@@ -37,7 +38,8 @@ export class AdvisorProtocol {
   private consume(bytes: Buffer, start: number): number {
     const lineEnd = bytes.indexOf(NEWLINE, start) + 1;
     if (lineEnd === 0) return start;
-    if (!this.session) {
+    // A driver that compiles several sources opens the channel anew for each.
+    if (!this.session || startsWith(bytes, start, HEADER_START)) {
       const header = parseHeader(bytes.toString('utf8', start, lineEnd));
       const observationBytes = header.features.reduce((total, spec) => total + byteSize(spec), 0);
       if (observationBytes > MAX_MESSAGE_BYTES) throw unexpected('features of over 1 MB');
@@ -45,7 +47,7 @@ export class AdvisorProtocol {
       this.session = { header, decide: this.advisor(header), observation, observationBytes };
       return lineEnd;
     }
-    if (!OBSERVATION_START.equals(bytes.subarray(start, start + OBSERVATION_START.length))) return lineEnd;
+    if (!startsWith(bytes, start, OBSERVATION_START)) return lineEnd;
 
     const { header, decide, observation, observationBytes } = this.session;
     const end = lineEnd + observationBytes + 1;
@@ -65,6 +67,10 @@ export function encodeReplies(advice: TensorSpec, actions: ArrayLike<number>): B
     else replies.writeUInt32LE(actions[i], i * width);
   }
   return replies;
+}
+
+function startsWith(bytes: Buffer, at: number, prefix: Buffer): boolean {
+  return prefix.every((byte, index) => bytes[at + index] === byte);
 }
 
 function decodeObservation(bytes: Buffer, at: number, features: TensorSpec[], into: Float32Array): void {

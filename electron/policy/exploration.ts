@@ -6,6 +6,8 @@ export type Exploration =
   /** Acts greedily but for rare flips, which fall mostly on uncertain decisions. */
   | { kind: 'flips'; rate: number };
 
+export const SOFTMAX: Exploration = { kind: 'softmax' };
+
 /** The appeal of a decision that the policy is sure of, so that a confident mistake is still found. */
 const MIN_FLIP_APPEAL = Number(process.env.X_FLOOR ?? 0.03);
 

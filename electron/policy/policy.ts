@@ -40,3 +40,7 @@ export interface Policy {
   /** The first entry is the decision. */
   outputSpec: [OutputSpecEntry, ...OutputSpecEntry[]];
 }
+
+export function withWeights(policy: Policy, weights: Float32Array): Policy {
+  return { ...policy, network: { sizes: policy.network.sizes, weights } };
+}

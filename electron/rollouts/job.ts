@@ -21,6 +21,8 @@ export interface RolloutOptions {
   trace?: boolean;
   /** Also give the choice that LLVM's heuristic would have made at each decision. Takes one more compile. */
   askHeuristic?: boolean;
+  /** Leave the observations out of the result, where thousands of results are held at once. */
+  sizesOnly?: boolean;
   /** Write the object file here. Always compiles. */
   keepObjectAt?: string;
 }

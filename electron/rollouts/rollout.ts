@@ -22,7 +22,7 @@ export async function runRollout(job: RolloutJob, compiler: ModuleCompiler): Pro
     return {
       ok: true,
       object,
-      trajectory,
+      trajectory: job.sizesOnly ? { ...trajectory, observations: new Float32Array(), sites: undefined } : trajectory,
       logits: Float32Array.from(logits),
       heuristicActions: job.askHeuristic ? await heuristicAlong(trajectory, job, compiler) : undefined,
       best: cache?.lowestCost(cost) ?? cost,

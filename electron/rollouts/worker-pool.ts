@@ -29,7 +29,7 @@ export class WorkerPool<Tasks extends TaskMap> {
   /** In rising order of priority, the earliest of equals last. */
   private readonly waiting: Task[] = [];
   private threadsStarted = 0;
-  private closed = false;
+  private cancelled?: { reason: unknown };
 
   constructor(private readonly size: number) {}
 
@@ -37,15 +37,20 @@ export class WorkerPool<Tasks extends TaskMap> {
     name: Name, input: Parameters<Tasks[Name]>[0], priority = 0,
   ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
     return new Promise((resolve, reject) => {
-      if (this.closed) return reject(closedError());
+      if (this.cancelled) return reject(this.cancelled.reason);
       this.enqueue({ name, input, priority, attempts: 0, resolve, reject });
     });
   }
 
-  /** Rejects every unfinished task and leaves no thread, compiler or scratch file. */
+  /** Rejects every unfinished and future task. */
+  cancel(reason: unknown): void {
+    this.cancelled ??= { reason };
+    for (const task of [...this.waiting.splice(0), ...this.threads.values()]) task?.reject(reason);
+  }
+
+  /** Leaves no thread, compiler or scratch file. */
   async close(): Promise<void> {
-    this.closed = true;
-    for (const task of [...this.waiting.splice(0), ...this.threads.values()]) task?.reject(closedError());
+    this.cancel(new Error('The workers have stopped.'));
     await Promise.all(Array.from(this.threads.keys(), (thread) => thread.terminate()));
     reap(this.scratch);
     this.endWatchdog();
@@ -88,7 +93,7 @@ export class WorkerPool<Tasks extends TaskMap> {
         const task = this.threads.get(thread);
         this.threads.delete(thread);
         reap(scratch);
-        if (!task || this.closed) return;
+        if (!task || this.cancelled) return;
         if (task.attempts < MAX_ATTEMPTS) this.enqueue(task);
         else task.reject(new Error(`A worker thread died ${MAX_ATTEMPTS} times on one task: ${cause}`));
       });
@@ -105,8 +110,4 @@ export function serveTasks(tasks: TaskMap): void {
     }
   };
   parentPort?.on('message', (request: Request) => void answer(request).then((reply) => parentPort?.postMessage(reply)));
-}
-
-function closedError(): Error {
-  return new DOMException('The work was cancelled.', 'AbortError');
 }

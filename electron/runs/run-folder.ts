@@ -46,6 +46,14 @@ export class RunFolder {
     return readJson(this.file('config.json'), runConfigSchema);
   }
 
+  /** Stores the settings that a resumed run was given, so that config.json stays true. */
+  async amendConfig(config: RunConfig, changes: Partial<RunConfig>): Promise<RunConfig> {
+    if (Object.keys(changes).length === 0) return config;
+    const amended = { ...config, ...changes };
+    await writeJson(this.file('config.json'), amended);
+    return amended;
+  }
+
   async status(): Promise<RunStatus> {
     const status = await readJson(this.file('status.json'), runStatusSchema);
     return status.state === 'running' && !isAlive(status.pid) ? { ...status, state: 'interrupted' } : status;

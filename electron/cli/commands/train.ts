@@ -1,3 +1,86 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { UserError } from '../../../shared/errors';
+import type { StepMetrics } from '../../../shared/metrics';
+import { LEARNERS, PROBLEMS, SAMPLERS } from '../../../shared/run-config';
+import { type RunResult, type RunStatus, SPLITS } from '../../../shared/run-records';
+import { shellQuote } from '../../../shared/shell-quote';
+import { registerRun } from '../../runs/library/registry';
+import { RunFolder } from '../../runs/run-folder';
+import { trainRun } from '../../runs/training/train-run';
+import { collect, positiveNumber, wholeNumber, withCompilerOptions } from '../options';
+import { ProgressBar } from '../progress';
+import { describeFailure, describeTotals, percent } from './reports';
+import { newRunConfig, resumeOverrides, type TrainOptions } from './train-config';
 
-export function addTrainCommand(_program: Command): void {}
+export function addTrainCommand(program: Command): void {
+  const fixedAtStart = ['corpus', 'out', 'problem', 'learner', 'sampler', 'objective', 'subset', 'seed', 'config', 'initialPolicy'];
+  withCompilerOptions(program.command('train'))
+    .description('train a policy; Ctrl-C pauses')
+    .option('--corpus <dir>', 'a corpus; repeat it to train on several', collect)
+    .option('--out <run>', 'a new folder for the run')
+    .addOption(new Option('--problem <name>', 'the decision to learn (default: inlining)').choices(PROBLEMS))
+    .addOption(new Option('--learner <name>', 'how to learn (default: credit)').choices(LEARNERS))
+    .addOption(new Option('--sampler <name>', 'how to draw the modules of a step (default: bucketed)').choices(SAMPLERS))
+    .addOption(new Option('--objective <name>', 'the size to minimize (default: linked)').choices(['linked', 'object']))
+    .option('--subset <file>', 'a list of the module names to use')
+    .option('--steps <n>', 'stop after this many steps', wholeNumber(1))
+    .option('--minutes <n>', 'stop after this long (default: 5, unless --steps is given)', positiveNumber)
+    .option('--seed <n>', 'fixes every random draw (default: 0)', wholeNumber(0))
+    .option('--config <file>', "settings as JSON, like a run's config.json; flags override it")
+    .option('--initial-policy <dir>', 'go on from this policy or checkpoint')
+    .option('--no-cache', 'compile even what has been compiled before')
+    .addOption(new Option('--resume <run>', 'go on with a run; a larger --steps or --minutes extends it').conflicts(fixedAtStart))
+    .action(train);
+}
+
+async function train(options: TrainOptions): Promise<void> {
+  const folder = options.resume ?? options.out;
+  if (folder === undefined) throw new UserError('Name a folder for the run with --out, or a run to go on with --resume.');
+  const run = options.resume === undefined ? await RunFolder.create(folder, await newRunConfig(options)) : new RunFolder(folder);
+  const { corpora } = await run.config();
+  await registerRun(run.root);
+
+  const status = await trainWithProgress(run, options);
+  if (status.error) throw new UserError(status.error);
+  const result = status.state === 'finished' ? await run.result() : undefined;
+  if (!result) return console.error(`Paused. Go on with: ${shellQuote(['whittle', 'train', '--resume', folder])}`);
+  for (const { name, reason } of (await run.setup())?.skipped ?? []) console.error(`Skipped ${name}: ${reason}`);
+  console.log(describeResult(result, corpora.map(({ path }) => path)));
+  console.error(`Export it with: ${shellQuote(['whittle', 'export', folder, '--out', 'POLICY'])}`);
+}
+
+async function trainWithProgress(run: RunFolder, options: TrainOptions): Promise<RunStatus> {
+  const bar = new ProgressBar();
+  const pause = (): void => void run.request('pause');
+  process.once('SIGINT', pause).once('SIGTERM', pause);
+  try {
+    return await trainRun(run, options.resume === undefined ? {} : resumeOverrides(options), {
+      onStatus: ({ activity, progress }) => bar.report({ activity, done: Math.round(progress * 1000), total: 1000 }),
+      onStep: (metrics) => bar.log(describeStep(metrics)),
+      onFailure: (failure) => bar.log(describeFailure(failure)),
+    });
+  } finally {
+    process.off('SIGINT', pause).off('SIGTERM', pause);
+    bar.stop();
+  }
+}
+
+function describeStep(metrics: StepMetrics): string {
+  const saved = (label: string, total?: number, linked?: number): string[] =>
+    (total === undefined || linked === undefined ? [] : [`${label} ${percent(total)} (linked ${percent(linked)})`]);
+  return [
+    `step ${metrics.step}`, `${metrics.seconds.toFixed(0)} s`, `${metrics.compiles} compiles`,
+    ...saved('training', metrics.train_total, metrics.train_linked),
+    ...saved('validation', metrics.validation_total, metrics.validation_linked),
+    `entropy ${metrics.entropy.toFixed(3)}`,
+  ].join('  ');
+}
+
+function describeResult({ step, splits, corpora }: RunResult, corpusPaths: string[]): string {
+  const caveat = splits.validation ? ' There are no test modules, so no figure is held out.' : ' It is measured on training data only.';
+  return [
+    `The best checkpoint is step ${step}.${splits.test ? '' : caveat}`,
+    ...SPLITS.flatMap((split) => (splits[split] ? [describeTotals(`${split} (${splits[split].modules} modules)`, splits[split])] : [])),
+    ...corpora.map((totals, corpus) => describeTotals(`all of ${corpusPaths[corpus]}`, totals)),
+  ].join('\n');
+}

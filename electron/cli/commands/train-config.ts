@@ -1,0 +1,76 @@
+import path from 'node:path';
+import { UserError } from '../../../shared/errors';
+import { type CorpusChoice, type RunConfig, runConfigSchema } from '../../../shared/run-config';
+import { findCompiler } from '../../compiler/toolchain';
+import { scanCorpus } from '../../corpus/scan';
+import { readSubsetFile } from '../../corpus/subset-file';
+import { ifPresent, readJson, validate } from '../../files';
+import { loadPolicy } from '../../policy/policy-file';
+import { loadCorpora } from '../../runs/corpora';
+import type { CompilerOptions } from '../options';
+
+type SettingFlags = Partial<Pick<RunConfig, 'problem' | 'learner' | 'sampler' | 'objective' | 'steps' | 'minutes' | 'seed' | 'initialPolicy'>>;
+
+export interface TrainOptions extends CompilerOptions, SettingFlags {
+  corpus?: string[];
+  out?: string;
+  subset?: string;
+  config?: string;
+  resume?: string;
+  cache: boolean;
+}
+
+/** The config file's settings under the flags'. Its inputs are checked here, so that a typo leaves no failed run behind. */
+export async function newRunConfig(options: TrainOptions): Promise<RunConfig> {
+  const { problem, learner, sampler, objective, seed, initialPolicy } = options;
+  const file = options.config === undefined ? {} : await readConfigFile(options.config);
+  const corpora = options.corpus?.map((folder) => chooseCorpus(path.resolve(folder), file.corpora)) ?? file.corpora;
+  if (!corpora) throw new UserError('Name a corpus with --corpus. "whittle corpus sample leveldb --out DIR" makes one.');
+  const config = validate({
+    ...file,
+    ...withoutUndefined({ problem, learner, sampler, objective, seed, initialPolicy: initialPolicy && path.resolve(initialPolicy) }),
+    ...resumeOverrides(options),
+    ...(options.cache ? {} : { cache: false }),
+    corpora: options.subset === undefined ? corpora : await applySubset(corpora, await readSubsetFile(options.subset)),
+  }, runConfigSchema, 'the settings');
+  await loadCorpora(config.corpora, await findCompiler(config.clang));
+  if (config.initialPolicy !== undefined) await loadPolicy(config.initialPolicy);
+  return config;
+}
+
+/** The flags that a run may be resumed with. */
+export function resumeOverrides({ clang, jobs, steps, minutes }: TrainOptions): Partial<RunConfig> {
+  return withoutUndefined({ clang: clang?.includes(path.sep) ? path.resolve(clang) : clang, jobs, steps, minutes });
+}
+
+/** Paths in the file are relative to it. */
+async function readConfigFile(file: string): Promise<Partial<RunConfig>> {
+  const config = await ifPresent(readJson(file, runConfigSchema.partial({ corpora: true })));
+  if (!config) throw new UserError(`${file} does not exist. Check the path given to --config.`);
+  const resolve = (relative: string): string => path.resolve(path.dirname(file), relative);
+  return {
+    ...config,
+    corpora: config.corpora?.map((corpus) => ({ ...corpus, path: resolve(corpus.path) })),
+    initialPolicy: config.initialPolicy && resolve(config.initialPolicy),
+  };
+}
+
+/** A corpus that the config file also names keeps its subset and flag rules. */
+function chooseCorpus(folder: string, configured: CorpusChoice[] = []): CorpusChoice {
+  return configured.find((corpus) => corpus.path === folder) ?? { path: folder };
+}
+
+/** Gives each corpus the names that it has. A name that none has goes to the first, whose check reports it. */
+async function applySubset(corpora: CorpusChoice[], names: string[]): Promise<CorpusChoice[]> {
+  if (corpora.length === 1) return [{ ...corpora[0], subset: names }];
+  const known = await Promise.all(corpora.map(async (corpus) => {
+    const { modules, problems } = await scanCorpus(corpus.path);
+    return new Set([...modules, ...problems].map(({ name }) => name));
+  }));
+  const belongs = (name: string, index: number): boolean => known[index].has(name) || (index === 0 && !known.some((set) => set.has(name)));
+  return corpora.map((corpus, index) => ({ ...corpus, subset: names.filter((name) => belongs(name, index)) }));
+}
+
+function withoutUndefined<T extends object>(values: T): Partial<T> {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<T>;
+}

@@ -1,0 +1,57 @@
+import { Random } from '../../../shared/random';
+import { sigmoid } from '../../policy/network';
+import type { Policy } from '../../policy/policy';
+import { BATCH_ROWS, BatchNetwork } from './batch-network';
+import { adam, zeroMoments } from './optimizers';
+
+export interface LogisticFit {
+  /** Where the fit starts. */
+  policy: Policy;
+  observations: Float32Array;
+  /** The wanted probability of inlining, for each observation. */
+  targets: Float32Array;
+  importance: Float32Array;
+  updates: number;
+  learningRate: number;
+  /** The share of each weight that is lost per update, over the learning rate. */
+  weightDecay: number;
+  seed: string;
+}
+
+/** Minimizes the importance-weighted cross-entropy. Also gives the share of observations that end on their target's side. */
+export function fitLogistic(fit: LogisticFit): { weights: Float32Array; agreement: number } {
+  const network = new BatchNetwork(fit.policy, fit.observations);
+  const weights = fit.policy.network.weights.slice();
+  const moments = zeroMoments(weights.length);
+  const draw = weightedDraws(fit.importance, new Random(fit.seed));
+  for (let update = 0; update < fit.updates; update++) {
+    const rows = Array.from({ length: BATCH_ROWS }, draw);
+    const slopes = network.forward(weights, rows).map((logit, slot) => (sigmoid(logit) - fit.targets[rows[slot]]) / BATCH_ROWS);
+    // A short warm-up, then a decay to zero that averages the noise of the last batches away.
+    const rate = fit.learningRate * Math.min((update + 1) / 50, 1 - update / fit.updates);
+    adam(weights, network.backward(slopes), moments, rate);
+    shrink(weights, 1 - rate * fit.weightDecay);
+  }
+  const agreeing = network.allLogits(weights).filter((logit, row) => logit > 0 === fit.targets[row] > 0.5);
+  return { weights, agreement: agreeing.length / network.rowCount };
+}
+
+function shrink(weights: Float32Array, factor: number): void {
+  for (let i = 0; i < weights.length; i++) weights[i] *= factor;
+}
+
+/** Drawing rows in proportion to their importance gives a steadier gradient than scaling their loss by it. */
+function weightedDraws(importance: Float32Array, random: Random): () => number {
+  let total = 0;
+  const upperEdges = Float64Array.from(importance, (weight) => (total += weight));
+  return () => {
+    const point = random.uniform() * total;
+    let low = 0;
+    for (let high = upperEdges.length - 1; low < high;) {
+      const middle = (low + high) >> 1;
+      if (upperEdges[middle] > point) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  };
+}

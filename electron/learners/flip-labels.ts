@@ -1,0 +1,45 @@
+import type { FunctionSize } from '../compiler/objects/summary';
+import type { Rollout } from '../rollouts/job';
+import { traceBlame } from './blame';
+
+/** What inlining saves at one decision of a probe, in bytes. Negative when it costs. */
+export interface FlipLabel {
+  decision: number;
+  saving: number;
+}
+
+/**
+ * Divides each function's change in size between the flips that are to blame for it.
+ * `copiesOf` tells how many modules share a function that is linked once.
+ */
+export function labelFlips(reference: Rollout, probe: Rollout, copiesOf: (name: string) => number): FlipLabel[] {
+  const blame = traceBlame(reference, probe);
+  const { actions } = probe.trajectory;
+  const growth = new Map<number, number>();
+  for (const name of new Set([...reference.object.functions.keys(), ...probe.object.functions.keys()])) {
+    const before = reference.object.functions.get(name);
+    const after = probe.object.functions.get(name);
+    const change = chargedBytes(after, copiesOf(name)) - chargedBytes(before, copiesOf(name));
+    const flips = (before && after ? blame.body.get(name) : blame.uses.get(name) ?? blame.body.get(name)) ?? new Set<number>();
+    if (change === 0) continue;
+    for (const flip of flips) {
+      const sharers = before || process.env.X_NORATCHET ? 1 : callsThatRemoveIt(name, flip, probe);
+      growth.set(flip, (growth.get(flip) ?? 0) + change / flips.size / sharers);
+    }
+  }
+  return Array.from(growth, ([decision, bytes]) => ({ decision, saving: actions[decision] === 1 ? -bytes : bytes }));
+}
+
+function chargedBytes(size: FunctionSize | undefined, copies: number): number {
+  return size ? size.unwindBytes + size.bytes / (size.shared ? copies : 1) : 0;
+}
+
+/**
+ * A function vanishes only when all its calls are inlined, so refusing any one of them brings all of it back.
+ * Were each call credited with all those bytes, a policy that wrongly inlines a function ten times would be told ten
+ * times that it is right. The flipped call shares them with the later calls that were still inlined.
+ */
+function callsThatRemoveIt(name: string, flip: number, { trajectory: { sites = [], actions } }: Rollout): number {
+  if (sites[flip].callee !== name) return 1;
+  return 1 + sites.filter(({ callee }, index) => index > flip && actions[index] === 1 && callee === name).length;
+}

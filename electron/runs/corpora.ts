@@ -1,0 +1,54 @@
+import { UserError } from '../../shared/errors';
+import type { CorpusChoice } from '../../shared/run-config';
+import type { Compiler } from '../compiler/toolchain';
+import type { CorpusModule } from '../corpus/module';
+import { scanCorpus } from '../corpus/scan';
+
+export interface LoadedModule extends CorpusModule {
+  /** An index into the choices. */
+  corpus: number;
+  position: number;
+  id: string;
+  inSubset: boolean;
+}
+
+export interface SkippedModule {
+  corpus: number;
+  name: string;
+  reason: string;
+}
+
+/** Every usable module of the corpora, in their order, and the chosen ones that cannot be used. */
+export async function loadCorpora(
+  choices: readonly CorpusChoice[], compiler: Compiler,
+): Promise<{ modules: LoadedModule[]; skipped: SkippedModule[] }> {
+  const loaded = await Promise.all(choices.map(async ({ path, subset, flagRules }, corpus) => {
+    const { modules, problems } = await scanCorpus(path, { flagRules, compiler });
+    const known = new Set([...modules, ...problems].map(({ name }) => name));
+    const unknown = subset?.filter((name) => !known.has(name)) ?? [];
+    if (unknown.length > 0) {
+      throw new UserError(`The subset names ${unknown.length} module(s) that ${path} lacks, such as "${unknown[0]}". `
+        + 'Use the names that "whittle corpus scan" lists.');
+    }
+    const chosen = new Set(subset ?? known);
+    return {
+      modules: modules.map((module, position) => ({
+        ...module, corpus, position, id: moduleId({ corpus, name: module.name }), inSubset: chosen.has(module.name),
+      })),
+      skipped: problems.filter(({ name }) => chosen.has(name)).map(({ name, reason }) => ({ corpus, name, reason })),
+    };
+  }));
+  const modules = loaded.flatMap((corpus) => corpus.modules);
+  const skipped = loaded.flatMap((corpus) => corpus.skipped);
+  if (!modules.some(({ inSubset }) => inSubset)) throw noUsableModule(skipped);
+  return { modules, skipped };
+}
+
+export function moduleId({ corpus, name }: { corpus: number; name: string }): string {
+  return `${corpus}/${name}`;
+}
+
+export function noUsableModule(skipped: readonly SkippedModule[]): UserError {
+  const example = skipped.length > 0 ? ` The first, ${skipped[0].name}: ${skipped[0].reason}` : '';
+  return new UserError(`No chosen module can be compiled. Check the corpus with "whittle corpus scan".${example}`);
+}

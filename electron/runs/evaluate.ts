@@ -1,0 +1,56 @@
+import type { CallContext } from '../../shared/call';
+import { compare, type Comparison } from '../../shared/reward';
+import type { CorpusChoice } from '../../shared/run-config';
+import type { Outcome } from '../learners/learner';
+import { totalsOf } from '../learners/objective';
+import type { Policy } from '../policy/policy';
+import type { RolloutResult } from '../rollouts/job';
+import { loadCorpora, noUsableModule, type SkippedModule } from './corpora';
+import { withWorkers } from './workers';
+
+export interface EvaluateOptions {
+  corpora: CorpusChoice[];
+  clang?: string;
+  jobs?: number;
+  timeoutSeconds?: number;
+  cache?: boolean;
+}
+
+export interface Evaluation {
+  modules: (Comparison & { name: string })[];
+  total: Comparison;
+  linked: Comparison;
+  /** Modules that the totals leave out. */
+  failures: (SkippedModule & { stderr?: string; reproducer?: string })[];
+}
+
+/** Compiles each module with LLVM's heuristic and with the policy acting greedily. */
+export function evaluatePolicy(policy: Policy, options: EvaluateOptions, { signal, report }: CallContext): Promise<Evaluation> {
+  return withWorkers({ ...options, problem: policy.problem }, signal, async (workers) => {
+    const { modules, skipped } = await loadCorpora(options.corpora, workers.settings.compiler);
+    const chosen = modules.filter(({ inSubset }) => inSubset);
+    let done = 0;
+    const counted = (result: RolloutResult): RolloutResult => {
+      report({ activity: 'Compiling', done: ++done, total: 2 * chosen.length });
+      return result;
+    };
+    const pairs = await Promise.all(chosen.map((module) => Promise.all([
+      workers.rollout(module, { kind: 'plain' }, { sizesOnly: true }).then(counted),
+      workers.rollout(module, { kind: 'greedy', policy }, { sizesOnly: true }).then(counted),
+    ])));
+
+    const outcomes: Outcome[] = [];
+    const failures: Evaluation['failures'] = [...skipped];
+    pairs.forEach(([plain, rollout], index) => {
+      const module = chosen[index];
+      if (plain.ok && rollout.ok) outcomes.push({ module: { ...module, baseline: plain.object }, rollout });
+      for (const { reason, stderr, reproducer } of [plain, rollout].filter((result) => !result.ok).slice(0, 1)) {
+        failures.push({ corpus: module.corpus, name: module.name, reason, stderr, reproducer });
+      }
+    });
+    if (outcomes.length === 0) throw noUsableModule(failures);
+    const { total, linked } = totalsOf(outcomes);
+    const rows = outcomes.map(({ module, rollout }) => ({ name: module.name, ...compare(module.baseline.text, rollout.object.text) }));
+    return { modules: rows, total, linked, failures };
+  });
+}

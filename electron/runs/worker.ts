@@ -1,0 +1,19 @@
+// The entry of a worker thread.
+import { workerData } from 'node:worker_threads';
+import { fittingTasks } from '../learners/fitting/tasks';
+import { pruneCache } from '../rollouts/cache-pruning';
+import type { RolloutJob, RolloutResult } from '../rollouts/job';
+import { ModuleCompiler } from '../rollouts/module-compiler';
+import { runRollout } from '../rollouts/rollout';
+import { serveTasks } from '../rollouts/worker-pool';
+
+const compiler = new ModuleCompiler(workerData as string);
+
+const tasks = {
+  ...fittingTasks,
+  rollout: (job: RolloutJob): Promise<RolloutResult> => runRollout(job, compiler),
+  pruneCache: ({ folder, capBytes }: { folder: string; capBytes: number }): void => pruneCache(folder, capBytes),
+};
+export type WorkerTasks = typeof tasks;
+
+serveTasks(tasks);
