@@ -60,7 +60,7 @@ export class RunCompiles {
     return rollout;
   }
 
-  private async compile(module: LoadedModule, actor: Actor, request?: RolloutRequest): Promise<Rollout | undefined> {
+  private async compile(module: Omit<LoadedModule, 'inSubset'>, actor: Actor, request?: RolloutRequest): Promise<Rollout | undefined> {
     this.progress.noteQueued();
     const result = await this.workers.rollout(module, actor, request);
     this.progress.noteFinished(result);
