@@ -41,7 +41,9 @@ export function readInvocation(args: readonly string[]): Invocation {
   const named = last(/^(?:--output=?|-o(?!bjc|bject$))(.+)/s);
   const links = !has('-c', '--compile');
   const defaults = links ? ['a.out'] : sources.map((source) => `${path.parse(source).name}.o`);
-  const measurable = named !== '-' && !has('-S', '--assemble', '-emit-llvm') && (links || !lto) && !hidesArguments;
+  const writesMachineCode = named !== '-' && !has('-S', '--assemble', '-emit-llvm') && (links || !lto);
+  // A pipe cannot be read for a second compile.
+  const measurable = writesMachineCode && !hidesArguments && !sources.some((source) => source.startsWith('/dev/fd/'));
   return {
     mayInline: (optimizes || hidesArguments) && !options.some((option) => STOP_BEFORE_CODE.has(option)),
     lto,
@@ -71,8 +73,8 @@ function sortArguments(words: string[]): { options: string[]; sources: string[] 
   return { options, sources };
 }
 
-/** Adds LLVM options for the compile jobs alone. A plain `-mllvm` would reach the assembler and some linkers too. */
-export function withLlvmOptions(args: readonly string[], llvmOptions: readonly string[]): string[] {
-  const added = llvmOptions.flatMap((option) => (args[0] === '-cc1' ? ['-mllvm', option] : ['-Xclang', '-mllvm', '-Xclang', option]));
+/** Adds flags for the compile jobs alone. A plain `-mllvm` would reach the assembler and some linkers too. */
+export function withAdvisorFlags(args: readonly string[], flags: readonly string[]): string[] {
+  const added = args[0] === '-cc1' ? flags : flags.flatMap((flag) => ['-Xclang', flag]);
   return args.toSpliced(args.includes('--') ? args.indexOf('--') : args.length, 0, ...added);
 }

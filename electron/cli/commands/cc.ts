@@ -1,4 +1,42 @@
-/** `argv` is what follows `whittle cc`. Sets `process.exitCode`. */
-export async function runCc(_argv: string[]): Promise<void> {
-  throw new Error('The launcher is not part of this build.');
+import { constants } from 'node:os';
+import { UserError } from '../../../shared/errors';
+import { launch, type LaunchRequest } from '../../launcher/launch';
+
+const USAGE = 'Usage: whittle cc --policy POLICY [--never-worse] -- COMPILER ARGS...';
+const HELP = `${USAGE}
+
+Compiles with a policy on a stock clang. Links, preprocessing and -O0 pass through unchanged.
+
+Options:
+  --policy <folder>  a folder made by "whittle export"
+  --never-worse      also compile the plain way, and keep the smaller object
+  -h, --help         display help for command`;
+
+/** `argv` is what follows `whittle cc`. The launcher ends as the compiler did: with its exit code, or by its signal. */
+export async function runCc(argv: string[]): Promise<void> {
+  const request = parseRequest(argv);
+  if (request === 'help') return console.log(HELP);
+  const { code, signal } = await launch(request);
+  process.exitCode = signal ? 128 + constants.signals[signal] : code ?? 1;
+  if (signal) process.kill(process.pid, signal);
+}
+
+/** By hand, since commander is slow to load. The compiler is the first word that is no option, with or without `--`. */
+function parseRequest(argv: string[]): LaunchRequest | 'help' {
+  const words = [...argv];
+  let policy: string | undefined;
+  let neverWorse = false;
+  while (words[0]?.startsWith('-')) {
+    const [option] = words.splice(0, 1);
+    if (option === '--') break;
+    if (option === '--help' || option === '-h') return 'help';
+    if (option === '--never-worse') neverWorse = true;
+    else if (option === '--policy') policy = words[0] === '--' ? undefined : words.shift();
+    else if (option.startsWith('--policy=')) policy = option.slice('--policy='.length);
+    else throw new UserError(`Unknown option ${option}. The compiler's own options go after its name.\n${USAGE}`);
+  }
+  const [compiler, ...args] = words;
+  if (!policy) throw new UserError(`Name a policy folder with --policy.\n${USAGE}`);
+  if (!compiler || compiler.startsWith('-')) throw new UserError(`Name the compiler after "--".\n${USAGE}`);
+  return { policy, neverWorse, compiler, args };
 }

@@ -1,3 +1,36 @@
 import type { Command } from 'commander';
+import { messageOf } from '../../../shared/errors';
+import { missingTestReason, type ModelCard, SPLIT_MEANINGS } from '../../../shared/model-card';
+import { SPLITS } from '../../../shared/run-records';
+import { exportCheckpoint } from '../../runs/export/export-checkpoint';
+import { addPolicy } from '../../runs/export/policy-library';
+import { RunFolder } from '../../runs/run-folder';
+import { wholeNumber } from '../options';
 
-export function addExportCommand(_program: Command): void {}
+export function addExportCommand(program: Command): void {
+  program.command('export')
+    .description('write a checkpoint of a run as a policy folder')
+    .argument('<run>', 'a folder made by "whittle train", finished or not')
+    .requiredOption('--out <policy>', 'a new or empty folder, or an earlier export to replace')
+    .option('--step <n>', 'the checkpoint to export (default: the best so far)', wholeNumber(0))
+    .action(async (run: string, { out, step }: { out: string; step?: number }) => {
+      const card = await exportCheckpoint(new RunFolder(run), out, step);
+      console.log([`Exported step ${card.run.step} of ${card.run.name} to ${out}.`, ...summary(card)].join('\n'));
+      await addPolicy(out, 'exported').catch((error: unknown) => {
+        console.error(`The export is whole, but the Policies screen will not list it: ${messageOf(error)}`);
+      });
+    });
+}
+
+function summary(card: ModelCard): string[] {
+  const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;
+  const lines = SPLITS.toReversed().flatMap((split) => {
+    const savings = card.splits[split];
+    if (!savings) return [];
+    const linked = savings.linked === undefined ? '' : `, ${percent(savings.linked)} linked`;
+    return `Saved on ${split} modules (${savings.modules}; ${SPLIT_MEANINGS[split]}): ${percent(savings.objects)} of objects${linked}.`;
+  });
+  const { worst } = card;
+  if (worst && worst.reward < 0) lines.push(`Worst regression: ${worst.name} (${worst.split}), ${worst.baseline} to ${worst.policy} bytes.`);
+  return [...lines, missingTestReason(card) ?? []].flat();
+}

@@ -1,0 +1,130 @@
+import path from 'node:path';
+import { EMBEDDED_MODELS } from '../../../shared/embedded-models';
+import { writeWhole } from '../../files';
+import type { Policy } from '../policy';
+
+const BANNER = '// Written by Whittle. Export the policy again in place of editing this file.';
+const VALUES_A_LINE = 6;
+
+/** Writes the header and source that build the policy into LLVM, in place of TensorFlow's ahead-of-time compiler. */
+export async function writeEmbeddedModel(folder: string, policy: Policy): Promise<void> {
+  const name = EMBEDDED_MODELS[policy.problem];
+  await writeWhole(path.join(folder, `${name}.h`), header(name, policy));
+  await writeWhole(path.join(folder, `${name}.cpp`), source(name, policy));
+}
+
+function header(name: string, { features, outputSpec }: Policy): string {
+  return `${BANNER}
+#ifndef WHITTLE_${name.toUpperCase()}_H
+#define WHITTLE_${name.toUpperCase()}_H
+
+#include <stdint.h>
+#include <string>
+
+namespace llvm {
+
+/// A model for ReleaseModeModelRunner. Its buffers stay put for as long as it lives.
+class ${name} final {
+public:
+  /// The index of "feed_<feature>", or -1 for a feature that the policy does not read.
+  int LookupArgIndex(const std::string &Name) const;
+  /// 0 for "fetch_<decision>", and -1 otherwise.
+  int LookupResultIndex(const std::string &Name) const;
+  void *arg_data(int Index) { return &Features[Index]; }
+  void *result_data(int) { return &Decision; }
+  bool Run();
+
+private:
+  ${features[0].type} Features[${features.length}] = {};
+  ${outputSpec[0].tensor_spec.type} Decision = 0;
+};
+
+} // namespace llvm
+
+#endif
+`;
+}
+
+function source(name: string, { features, inputs, network, outputSpec }: Policy): string {
+  const scaledInputs = inputs.map(({ feature, shape, gain, mean, spread }) => (
+    `{${feature}, ${shape === 'log'}, ${gain}, ${mean}, ${spread}}`
+  ));
+  // Nine digits give back every float exactly.
+  const weights = Array.from(network.weights, (weight) => `${weight.toExponential(8)}f`);
+  return `${BANNER}
+#include "${name}.h"
+
+#include <cmath>
+
+namespace {
+
+const char *const FeedNames[] = {
+${rows(features.map((feature) => JSON.stringify(`feed_${feature.name}`)), 1)}
+};
+
+/// One input of the network: (shape(feature * Gain) - Mean) / Spread, where shape is a signed log or tanh.
+struct ScaledInput {
+  int Feature;
+  bool IsLog;
+  double Gain, Mean, Spread;
+};
+
+const ScaledInput Inputs[] = {
+${rows(scaledInputs, 1)}
+};
+
+const int LayerCount = ${network.sizes.length - 1};
+const int Sizes[] = {${network.sizes.join(', ')}};
+const int Widest = ${Math.max(...network.sizes)};
+
+/// Each layer in turn: its matrix as [output][input], then its biases.
+const float Weights[] = {
+${rows(weights, VALUES_A_LINE)}
+};
+
+} // namespace
+
+int llvm::${name}::LookupArgIndex(const std::string &Name) const {
+  for (int I = 0; I < ${features.length}; ++I)
+    if (Name == FeedNames[I])
+      return I;
+  return -1;
+}
+
+int llvm::${name}::LookupResultIndex(const std::string &Name) const {
+  return Name == ${JSON.stringify(`fetch_${outputSpec[0].logging_name}`)} ? 0 : -1;
+}
+
+bool llvm::${name}::Run() {
+  float Values[2][Widest];
+  for (int I = 0; I < Sizes[0]; ++I) {
+    const ScaledInput &Input = Inputs[I];
+    const double X = static_cast<float>(Features[Input.Feature]) * Input.Gain;
+    const double Shaped = Input.IsLog ? std::copysign(std::log1p(std::fabs(X)), X) : std::tanh(X);
+    Values[0][I] = static_cast<float>((Shaped - Input.Mean) / Input.Spread);
+  }
+
+  const float *Matrix = Weights;
+  for (int Layer = 1; Layer <= LayerCount; ++Layer) {
+    const int Width = Sizes[Layer - 1];
+    const float *In = Values[(Layer - 1) % 2];
+    const float *Biases = Matrix + Sizes[Layer] * Width;
+    for (int Unit = 0; Unit < Sizes[Layer]; ++Unit) {
+      double Sum = Biases[Unit];
+      for (int I = 0; I < Width; ++I)
+        Sum += static_cast<double>(Matrix[Unit * Width + I]) * In[I];
+      Values[Layer % 2][Unit] = Layer < LayerCount && Sum < 0 ? 0.0f : static_cast<float>(Sum);
+    }
+    Matrix = Biases + Sizes[Layer];
+  }
+  Decision = Values[LayerCount % 2][0] > 0;
+  return true;
+}
+`;
+}
+
+function rows(values: string[], perLine: number): string {
+  const lines: string[] = [];
+  for (let i = 0; i < values.length; i += perLine) lines.push(`  ${values.slice(i, i + perLine).join(', ')},`);
+  return lines.join('\n');
+}

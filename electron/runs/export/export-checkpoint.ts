@@ -1,0 +1,45 @@
+import { readdir, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { UserError } from '../../../shared/errors';
+import type { ModelCard } from '../../../shared/model-card';
+import { ifPresent, writeJson } from '../../files';
+import { writeEmbeddedModel } from '../../policy/cpp/embedded-model';
+import { loadPolicy } from '../../policy/policy-file';
+import { MODEL_FILE, writePolicyFolder } from '../../policy/tflite/policy-folder';
+import type { RunFolder } from '../run-folder';
+import { CARD_FILE, describeCheckpoint } from './model-card';
+
+/** Writes a checkpoint as a policy folder, with its C++ form and its model card. It only reads the run, which may be training. */
+export async function exportCheckpoint(run: RunFolder, out: string, step?: number): Promise<ModelCard> {
+  const chosen = await chooseCheckpoint(run, step);
+  const policy = await loadPolicy(run.checkpoint(chosen));
+  const card = await describeCheckpoint(run, chosen, policy);
+  await checkDestination(out);
+  await writePolicyFolder(out, policy);
+  await writeEmbeddedModel(out, policy);
+  await writeJson(path.join(out, CARD_FILE), card);
+  return card;
+}
+
+/** `wanted` if it has a checkpoint. Without it, the best one so far. */
+export async function chooseCheckpoint(run: RunFolder, wanted?: number): Promise<number> {
+  await run.config();
+  const step = wanted ?? (await run.result())?.step ?? (await run.status()).bestStep;
+  const steps = await run.checkpointSteps();
+  if (steps.length === 0) throw new UserError(`${run.root} has no checkpoint yet. Export once its warm start has ended.`);
+  if (step === undefined) return steps[0];
+  if (steps.includes(step)) return step;
+  const nearest = steps.toSorted((a, b) => Math.abs(a - step) - Math.abs(b - step)).slice(0, 10).sort((a, b) => a - b);
+  throw new UserError(`Step ${step} has no checkpoint. Choose one that has, such as ${nearest.join(', ')}.`);
+}
+
+/** An export replaces its own files in an earlier export, and deletes nothing. Any other folder must be empty. */
+async function checkDestination(out: string): Promise<void> {
+  const found = await ifPresent(stat(out));
+  if (!found) return;
+  if (!found.isDirectory()) throw new UserError(`${out} is a file. Name a new or empty folder for the policy.`);
+  const names = (await readdir(out)).filter((name) => name !== '.DS_Store');
+  if (names.length > 0 && !(names.includes(MODEL_FILE) && names.includes('policy.json'))) {
+    throw new UserError(`${out} holds files that are not a policy exported by Whittle. Name a new or empty folder.`);
+  }
+}

@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { comparisonSchema } from './reward';
+import { LEARNERS, PROBLEMS } from './run-config';
+import { type Split, SPLITS } from './run-records';
+
+/** Shares of bytes saved over LLVM's heuristic, by the policy acting greedily. */
+const savingsSchema = z.object({ modules: z.int(), objects: z.number(), linked: z.number().optional() });
+export type Savings = z.infer<typeof savingsSchema>;
+
+/** `POLICY/model_card.json`. It holds only what was measured on this very checkpoint. */
+export const modelCardSchema = z.object({
+  version: z.literal(1),
+  problem: z.enum(PROBLEMS),
+  run: z.object({ name: z.string(), learner: z.enum(LEARNERS), seed: z.int(), step: z.int() }),
+  compiler: z.object({ version: z.string(), identity: z.string() }),
+  features: z.array(z.string()),
+  layers: z.array(z.int()),
+  corpora: z.array(z.object({
+    name: z.string(),
+    modules: z.record(z.enum(SPLITS), z.int()),
+    /** Over all these modules, whatever their split. Only for the step that a finished run chose. */
+    savings: savingsSchema.optional(),
+  })),
+  /** `test` is there only for the step that a finished run chose. */
+  splits: z.partialRecord(z.enum(SPLITS), savingsSchema),
+  /** The module with the lowest reward in `splits`. It is no regression when that reward is zero or more. */
+  worst: comparisonSchema.extend({ corpus: z.string(), name: z.string(), split: z.enum(SPLITS) }).optional(),
+});
+export type ModelCard = z.infer<typeof modelCardSchema>;
+
+export const SPLIT_MEANINGS: Record<Split, string> = {
+  test: 'held out from training and from the choice of checkpoint',
+  validation: 'held out from training, but used to choose the checkpoint',
+  train: 'trained on, so not held out',
+};
+
+/** The measured split that says most about new code. */
+export function bestEvidence(card: ModelCard): { split: Split; savings: Savings } | undefined {
+  for (const split of SPLITS.toReversed()) {
+    const savings = card.splits[split];
+    if (savings) return { split, savings };
+  }
+  return undefined;
+}
+
+/** Why the card has no test figure, when it has none. */
+export function missingTestReason(card: ModelCard): string | undefined {
+  if (card.splits.test) return undefined;
+  return card.corpora.some(({ modules }) => modules.test > 0)
+    ? 'No test figure: test modules are measured only for the checkpoint that a finished run chose.'
+    : 'No test figure: this run had no test modules.';
+}

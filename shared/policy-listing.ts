@@ -1,0 +1,43 @@
+import type { ModelCard } from './model-card';
+import type { ProblemName } from './run-config';
+
+export const POLICY_ORIGINS = ['exported', 'imported'] as const;
+export type PolicyOrigin = (typeof POLICY_ORIGINS)[number];
+
+/** A policy folder that the Policies screen lists. */
+export interface ListedPolicy {
+  path: string;
+  name: string;
+  origin: PolicyOrigin;
+  addedAt: string;
+  /** Absent, with `fault` saying why, when the folder can no longer be read. */
+  model?: { problem: ProblemName; features: string[]; layers: number[] };
+  /** A checkpoint that was imported straight from its run has no card, and no model.tflite or C++ either. */
+  card?: ModelCard;
+  fault?: string;
+}
+
+/** What a user's build needs to run the launcher. */
+export interface LauncherSetup {
+  /** The words that start `whittle`. */
+  whittle: string[];
+  clang: string;
+  clangxx: string;
+}
+
+export interface CheckpointChoice {
+  step: number;
+  /** Linked bytes saved on the validation modules, where they were measured. */
+  validation?: number;
+}
+
+export interface ExportPreview {
+  checkpoints: CheckpointChoice[];
+  bestStep: number;
+  /** Of the step asked for, or of the best. */
+  card: ModelCard;
+  /** The compiler that the run trained with. */
+  clang?: string;
+  /** A folder in the data folder, named after the run and the step. */
+  suggestedPath: string;
+}

@@ -1,0 +1,71 @@
+import path from 'node:path';
+import { AdvisorChannel } from '../../../electron/compiler/advisor-channel';
+import type { TensorSpec } from '../../../electron/compiler/tensor-spec';
+import { findCompiler } from '../../../electron/compiler/toolchain';
+import { scanCorpus } from '../../../electron/corpus/scan';
+import { weightCount } from '../../../electron/policy/network';
+import type { Policy } from '../../../electron/policy/policy';
+import { fitScaling } from '../../../electron/policy/scaling';
+import { Scorer } from '../../../electron/policy/scorer';
+import { inlining } from '../../../electron/problems/inlining';
+import { Random } from '../../../shared/random';
+import { quantile } from '../../../shared/statistics';
+import { smallCorpus } from '../../support/corpora';
+import { tempFolder } from '../../support/temp';
+
+const outputSpec: Policy['outputSpec'] = [{ logging_name: 'inlining_decision', tensor_spec: inlining.decision }];
+
+export interface Observed {
+  features: TensorSpec[];
+  observations: Float32Array[];
+}
+
+/** Every question that clang asks over the small corpus, when each is answered at random. */
+export async function observeSmallCorpus(): Promise<Observed> {
+  const [compiler, { modules }] = await Promise.all([findCompiler(), smallCorpus().then(scanCorpus)]);
+  const folder = tempFolder();
+  const channel = await AdvisorChannel.create(folder);
+  const random = new Random('answers');
+  const observed: Observed = { features: [], observations: [] };
+  for (const { flags, bitcode } of modules) {
+    const args = [...flags, '-x', 'ir', bitcode, '-o', path.join(folder, 'out.o'), ...inlining.advisorFlags(channel.base)];
+    await channel.serve(({ features }) => (observation) => {
+      observed.features = features;
+      observed.observations.push(observation.slice());
+      return random.below(2);
+    }, compiler.path, args, {});
+  }
+  return observed;
+}
+
+/** Random weights, shifted to inline half of the observed calls, so that any mistake in an export changes some decisions. */
+export function evenPolicy({ features, observations }: Observed, hiddenUnits: number[]): Policy {
+  const random = new Random('weights', ...hiddenUnits);
+  const inputs = random.shuffled(features.flatMap((_, i) => fitScaling(i, observations.map((observation) => observation[i]))));
+  const sizes = [inputs.length, ...hiddenUnits, 1];
+  const weights = Float32Array.from({ length: weightCount(sizes) }, () => 0.3 * random.normal());
+  const policy: Policy = { problem: 'inlining', features, inputs, network: { sizes, weights }, outputSpec };
+  const scorer = new Scorer(policy);
+  // The middle of the widest gap near the median: rounding differs between runtimes, and must not tip a decision.
+  const logits = observations.map((observation) => scorer.logit(observation));
+  const cuts = Array.from({ length: 20 }, (_, i) => quantile(logits, 0.4 + i / 100));
+  const margin = (cut: number) => Math.min(...logits.map((logit) => Math.abs(logit - cut)));
+  weights[weights.length - 1] -= cuts.sort((a, b) => margin(b) - margin(a))[0];
+  return policy;
+}
+
+export function decisionsOf(policy: Policy, observations: Float32Array[]): number[] {
+  const scorer = new Scorer(policy);
+  return observations.map((observation) => Number(scorer.logit(observation) > 0));
+}
+
+/** Inlines every call, or none. */
+export function constantPolicy(inlines: boolean, feature = 'callee_users'): Policy {
+  return {
+    problem: 'inlining',
+    features: [{ name: feature, port: 0, type: 'int64_t', shape: [1] }],
+    inputs: [{ feature: 0, shape: 'log', gain: 1, mean: 0, spread: 1 }],
+    network: { sizes: [1, 1], weights: Float32Array.of(0, inlines ? 1 : -1) },
+    outputSpec,
+  };
+}
