@@ -4,6 +4,7 @@ import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import type { RunConfig } from '../../../shared/run-config';
 import { isActive, type RunChanges, type RunLabels, type RunListing, type RunSummary, type SweepEnd } from '../../../shared/run-summary';
+import { loadPolicy } from '../../policy/policy-file';
 import { RunFolder } from '../run-folder';
 import { createRun } from './create-run';
 import { inTurn } from './in-turn';
@@ -90,6 +91,8 @@ export class RunLibrary {
     const ids: string[] = [];
     // In order, so that the sweep neither starts nor seems to end before all its runs exist.
     await this.inOrder(async () => {
+      const initialPolicies = new Set(runs.flatMap(({ config }) => config.initialPolicy ?? []));
+      for (const folder of initialPolicies) await loadPolicy(folder);
       const colours = this.watcher.colours();
       for (const { name, config } of runs) {
         const colour = freeColour(colours);

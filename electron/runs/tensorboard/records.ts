@@ -7,24 +7,32 @@ export interface Scalar {
 }
 
 // Field numbers of TensorBoard's event.proto and summary.proto.
-const EVENT = { wallTime: 1, step: 2, fileVersion: 3, summary: 5 };
+const EVENT = { wallTime: 1, step: 2, fileVersion: 3, summary: 5, sessionLog: 7 };
+const SESSION_LOG = { status: 1 };
+const STARTED = 1;
 const SUMMARY = { value: 1 };
 const VALUE = { tag: 1, simpleValue: 2 };
 
-/** The record that opens an event file. */
-export function versionRecord(wallTime: number): Uint8Array {
-  const event = new Pbf();
-  event.writeDoubleField(EVENT.wallTime, wallTime);
-  event.writeStringField(EVENT.fileVersion, 'brain.Event:2');
-  return frame(event.finish());
+/** The format's version, then a start at step 0, which makes a running TensorBoard drop the steps that it has. */
+export function openingRecords(wallTime: number): Uint8Array[] {
+  const version = eventAt(wallTime, 0);
+  version.writeStringField(EVENT.fileVersion, 'brain.Event:2');
+  const start = eventAt(wallTime, 0);
+  start.writeMessage(EVENT.sessionLog, (status: number, log: Pbf) => log.writeVarintField(SESSION_LOG.status, status), STARTED);
+  return [frame(version.finish()), frame(start.finish())];
 }
 
 export function scalarsRecord(wallTime: number, step: number, scalars: Scalar[]): Uint8Array {
+  const event = eventAt(wallTime, step);
+  event.writeMessage(EVENT.summary, writeSummary, scalars);
+  return frame(event.finish());
+}
+
+function eventAt(wallTime: number, step: number): Pbf {
   const event = new Pbf();
   event.writeDoubleField(EVENT.wallTime, wallTime);
   event.writeVarintField(EVENT.step, step);
-  event.writeMessage(EVENT.summary, writeSummary, scalars);
-  return frame(event.finish());
+  return event;
 }
 
 function writeSummary(scalars: Scalar[], summary: Pbf): void {
