@@ -1,0 +1,44 @@
+import { describe, expect, it } from 'vitest';
+import { configDiff } from '../../../renderer/compare/config-diff';
+import { entriesOf } from '../../../renderer/compare/overlay';
+import { type RunConfigInput, runConfigSchema } from '../../../shared/run-config';
+
+describe('the config diff', () => {
+  const diff = (...configs: Partial<RunConfigInput>[]) => {
+    const whole = configs.map((config) => runConfigSchema.parse({ corpora: [{ path: '/c' }], ...config }));
+    return Object.fromEntries(configDiff(whole).map(({ key, texts }) => [key, texts]));
+  };
+
+  it('shows only what differs', () => {
+    expect(diff({ seed: 1, steps: 9 }, { seed: 2, steps: 9, minutes: 3 })).toEqual({ seed: ['1', '2'], minutes: ['', '3'] });
+    expect(diff({ seed: 0 }, {})).toEqual({});
+  });
+
+  it("compares a learner's settings only among the runs that use it", () => {
+    expect(diff({ learner: 'es', es: { sigma: 7 } }, { learner: 'es', es: { sigma: 8 } }, { learner: 'ppo', es: { sigma: 9 } }))
+      .toEqual({ learner: ['es', 'es', 'ppo'], 'es.sigma': ['7', '8', undefined] });
+  });
+
+  it('tells apart subsets of one size, but not orders of one subset', () => {
+    const taking = (...subset: string[]) => ({ corpora: [{ path: '/c', subset }] });
+    expect(Object.keys(diff(taking('a', 'b'), taking('a', 'c')))).toEqual(['subset']);
+    expect(diff(taking('a', 'b'), taking('b', 'a'))).toEqual({});
+  });
+});
+
+describe('groups of seeds', () => {
+  const run = (name: string, groupKey = 'same') => ({ id: name, name, groupKey, colour: `colour of ${name}` });
+
+  it("take the first run's colour, and leave other runs alone", () => {
+    const runs = [run('es seed=9'), run('ppo', 'other'), run('es seed=10')];
+    expect(entriesOf(runs, true)).toEqual([
+      { label: 'es, mean of 2', colour: 'colour of es seed=9', runIds: ['es seed=9', 'es seed=10'] },
+      { label: 'ppo', colour: 'colour of ppo', runIds: ['ppo'] },
+    ]);
+    expect(entriesOf(runs, false).map(({ label }) => label)).toEqual(['es seed=9', 'ppo', 'es seed=10']);
+  });
+
+  it.each([['credit-10', 'credit-11', 'credit'], ['run_1', 'run_2', 'run'], ['alpha', 'beta', 'alpha']])('of %s and %s are named %s', (a, b, name) => {
+    expect(entriesOf([run(a), run(b)], true)[0].label).toBe(`${name}, mean of 2`);
+  });
+});
