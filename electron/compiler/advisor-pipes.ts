@@ -1,4 +1,4 @@
-import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
+import { constants, openSync, readSync, writeSync } from 'node:fs';
 import { type OnReadOpts, Socket, type SocketConstructorOpts } from 'node:net';
 import { type Advisor, AdvisorProtocol } from './advisor-protocol';
 
@@ -30,6 +30,8 @@ export async function servePipes<Outcome extends { failure?: string }>(
     fd: questions, readable: true, writable: false, onread: { buffer: chunk, callback: receive },
   };
   const socket = new Socket(reading).on('error', (error) => broken.abort(error));
+  // Unlike a bare descriptor, a socket is closed when its thread is terminated.
+  const repliesOwner = new Socket({ fd: replies, readable: false, writable: false });
   const cancel = (): void => broken.abort(signal?.reason);
   signal?.addEventListener('abort', cancel);
   try {
@@ -43,7 +45,7 @@ export async function servePipes<Outcome extends { failure?: string }>(
     signal?.removeEventListener('abort', cancel);
     // Closing the last descriptors empties both pipes for the next compile.
     socket.destroy();
-    closeSync(replies);
+    repliesOwner.destroy();
   }
 }
 

@@ -79,7 +79,8 @@ export class WorkerPool<Tasks extends TaskMap> {
     const scratch = path.join(this.scratch, String(this.threadsStarted++));
     mkdirSync(scratch);
     let cause = 'it exited';
-    const thread = new Worker(distPath('worker.js'), { workerData: scratch });
+    // The advisor's pipes are opened as files and closed as sockets, which Node's tracking takes for a leak.
+    const thread = new Worker(distPath('worker.js'), { workerData: scratch, trackUnmanagedFds: false });
     return thread
       .on('message', (reply: Reply) => {
         const task = this.threads.get(thread);

@@ -18,24 +18,23 @@ export interface SkippedModule {
   reason: string;
 }
 
-/** Every usable module of the corpora, in their order, and the chosen ones that cannot be used. */
+/** The chosen modules of the corpora, in their order, and those that cannot be used. `withOutsiders` adds the ones not chosen. */
 export async function loadCorpora(
-  choices: readonly CorpusChoice[], compiler: Compiler,
+  choices: readonly CorpusChoice[], compiler: Compiler, withOutsiders = false,
 ): Promise<{ modules: LoadedModule[]; skipped: SkippedModule[] }> {
   const loaded = await Promise.all(choices.map(async ({ path, subset, flagRules }, corpus) => {
-    const { modules, problems } = await scanCorpus(path, { flagRules, compiler });
-    const known = new Set([...modules, ...problems].map(({ name }) => name));
-    const unknown = subset?.filter((name) => !known.has(name)) ?? [];
+    const { modules: members, problems, unknown } = await scanCorpus(path, { flagRules, compiler, subset });
     if (unknown.length > 0) {
       throw new UserError(`The subset names ${unknown.length} module(s) that ${path} lacks, such as "${unknown[0]}". `
         + 'Use the names that "whittle corpus scan" lists.');
     }
-    const chosen = new Set(subset ?? known);
+    const chosen = new Set(members.map(({ name }) => name));
+    const modules = withOutsiders && subset ? (await scanCorpus(path, { flagRules, compiler })).modules : members;
     return {
       modules: modules.map((module, position) => ({
         ...module, corpus, position, id: moduleId({ corpus, name: module.name }), inSubset: chosen.has(module.name),
       })),
-      skipped: problems.filter(({ name }) => chosen.has(name)).map(({ name, reason }) => ({ corpus, name, reason })),
+      skipped: problems.map(({ name, reason }) => ({ corpus, name, reason })),
     };
   }));
   const modules = loaded.flatMap((corpus) => corpus.modules);

@@ -63,11 +63,8 @@ function chooseCorpus(folder: string, configured: CorpusChoice[] = []): CorpusCh
 /** Gives each corpus the names that it has. A name that none has goes to the first, whose check reports it. */
 async function applySubset(corpora: CorpusChoice[], names: string[]): Promise<CorpusChoice[]> {
   if (corpora.length === 1) return [{ ...corpora[0], subset: names }];
-  const known = await Promise.all(corpora.map(async (corpus) => {
-    const { modules, problems } = await scanCorpus(corpus.path);
-    return new Set([...modules, ...problems].map(({ name }) => name));
-  }));
-  const belongs = (name: string, index: number): boolean => known[index].has(name) || (index === 0 && !known.some((set) => set.has(name)));
+  const lacking = await Promise.all(corpora.map(async (corpus) => new Set((await scanCorpus(corpus.path, { subset: names })).unknown)));
+  const belongs = (name: string, index: number): boolean => !lacking[index].has(name) || (index === 0 && lacking.every((set) => set.has(name)));
   return corpora.map((corpus, index) => ({ ...corpus, subset: names.filter((name) => belongs(name, index)) }));
 }
 

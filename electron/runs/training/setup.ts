@@ -17,7 +17,7 @@ const MAX_OUTSIDE_MODULES = 200;
 
 /** The run's modules with their splits: decided and stored on the first start, and checked on every later one. */
 export async function setUpRun(run: RunFolder, config: RunConfig, compiler: Compiler): Promise<{ setup: RunSetup; modules: SplitModule[] }> {
-  const { modules, skipped } = await loadCorpora(config.corpora, compiler);
+  const { modules, skipped } = await loadCorpora(config.corpora, compiler, config.sampler === 'whole');
   let setup = await run.setup();
   if (!setup) {
     const splits = config.corpora.flatMap((_, corpus) => splitCorpus(modules.filter((module) => module.corpus === corpus), config));
