@@ -8,6 +8,8 @@ const START_UP_SECONDS = 0.05;
 const SECONDS_A_BITCODE_BYTE = 3e-6;
 /** A shorter run is mostly start-up, and says little about the pace. */
 const TELLING_COMPILES = 100;
+/** The most modules that a whole-corpus run takes from outside its subset. */
+const MAX_OUTSIDE_MODULES = 200;
 
 /** The LevelDB sample under clang 22, for the estimate before it is built. */
 export const SAMPLE_WORKLOAD: Workload = { modules: 37, bitcodeBytes: 1_780_000, outside: 0 };
@@ -36,9 +38,11 @@ export function combined(workloads: readonly Workload[]): Workload {
 }
 
 export function splitCounts({ sampler, validationShare, testShare }: Settings, { modules, outside }: Workload): SplitCounts {
-  const [validation, test] = [validationShare, testShare].map((share) => Math.round(share * modules));
-  if (sampler !== 'whole') return { train: modules - validation - test, validation, test };
-  return { train: modules, validation: Math.min(validation, Math.ceil(outside / 2)), test: Math.min(test, Math.floor(outside / 2)) };
+  const heldOutShare = validationShare + testShare;
+  const wanted = sampler === 'whole' ? Math.min(outside, MAX_OUTSIDE_MODULES) : Math.min(modules - 1, Math.round(heldOutShare * modules));
+  const heldOut = heldOutShare > 0 ? wanted : 0;
+  const validation = Math.round((heldOut * validationShare) / (heldOutShare || 1));
+  return { train: sampler === 'whole' ? modules : modules - heldOut, validation, test: heldOut - validation };
 }
 
 /** The pace of the newest run on the same corpora, or else a guess from the size of their bitcode. */
@@ -57,7 +61,7 @@ function jobsOf(settings: Settings, cores: number): number {
 function compilesAModule({ learner, credit, es, ppo }: Settings): number {
   if (learner === 'credit') return 1 + credit.probes;
   if (learner === 'ppo') return ppo.rolloutsPerModule;
-  return es.estimator === 'antithetic' ? 2 * es.directions : es.directions + 1;
+  return 1 + es.directions * (es.estimator === 'antithetic' ? 2 : 1);
 }
 
 /** Counts every rollout as a compile, so the cache can only make a run quicker than this. */

@@ -29,7 +29,7 @@ export const RUN_CONTROLS: RunControl[] = [
   },
   {
     label: 'Stop', icon: Square, call: 'runs.stop', help: 'Finish now: choose the best checkpoint and measure it on the test modules.',
-    appliesTo: ({ status }) => status.state === 'running' || (status.state !== 'finished' && status.step >= 0),
+    appliesTo: ({ status }) => status.state !== 'finished' && status.step >= 0,
   },
 ];
 

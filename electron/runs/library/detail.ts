@@ -6,6 +6,7 @@ import { shellQuote } from '../../../shared/shell-quote';
 import type { RunFolder } from '../run-folder';
 
 const RECENT_FAILURES = 200;
+const NO_TIME_LIMIT = ['--minutes', '100000'];
 
 export async function readDetail(run: RunFolder): Promise<RunDetail> {
   const [config, status, setup, result, steps, failures] = await Promise.all([
@@ -23,6 +24,6 @@ export async function readDetail(run: RunFolder): Promise<RunDetail> {
 /** Steps repeat exactly and minutes do not, so a run that ended early or by the clock is given the steps it took. */
 function reproducingCommand(run: RunFolder, config: RunConfig, status: RunStatus): string[] {
   const byStep = status.state === 'finished' && status.step > 0 && (config.minutes !== undefined || config.steps !== status.step);
-  const limit = byStep ? ['--steps', String(status.step)] : [];
+  const limit = byStep ? ['--steps', String(status.step), ...(config.minutes === undefined ? [] : NO_TIME_LIMIT)] : [];
   return ['whittle', 'train', '--config', run.file('config.json'), ...limit, '--out', `./${path.basename(run.root)}-again`];
 }

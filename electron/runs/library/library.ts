@@ -178,17 +178,13 @@ export class RunLibrary {
 
   private async startTrainer({ place, folder }: WatchedRun): Promise<void> {
     if (this.closing) return;
-    if ((await folder.pendingRequest()) === 'pause') await folder.clearRequest();
     await this.trainers.start(place.id, folder);
     await this.refresh(place.id);
   }
 
   private async requeue(runs: WatchedRun[]): Promise<void> {
     const members = runs.filter(({ summary }) => summary && isQueueable(summary));
-    for (const { folder } of members) {
-      if ((await folder.pendingRequest()) === 'pause') await folder.clearRequest();
-      await restate(folder, 'queued', WAITING);
-    }
+    for (const { folder } of members) await restate(folder, 'queued', WAITING);
     await this.watcher.look(members);
   }
 

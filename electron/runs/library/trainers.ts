@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { RunStatus } from '../../../shared/run-records';
 import { STARTING } from '../../../shared/run-summary';
@@ -21,6 +20,11 @@ export async function restate(run: RunFolder, state: RunStatus['state'], activit
   await run.writeStatus({ ...(await run.status()), state, activity, error, pid: undefined, secondsLeft: undefined });
 }
 
+/** A request to pause that no process lived to see would end the next one at once. */
+async function dropPause(run: RunFolder): Promise<void> {
+  if ((await run.pendingRequest()) === 'pause') await run.clearRequest();
+}
+
 /** The training processes that this workbench started. */
 export class Trainers {
   private readonly running = new Map<string, Trainer>();
@@ -38,7 +42,7 @@ export class Trainers {
   async start(id: string, run: RunFolder): Promise<void> {
     if (this.has(id)) return;
     const kill = new AbortController();
-    const prepared = restate(run, 'queued', STARTING);
+    const prepared = dropPause(run).then(() => restate(run, 'queued', STARTING));
     const ended = prepared.then(() => train(run, kill.signal))
       // Either the caller hears of it through `prepared`, or the folder is damaged and is listed as such.
       .catch(() => undefined)
@@ -58,13 +62,9 @@ export class Trainers {
   async pauseAll(): Promise<void> {
     await Promise.all([...this.running.values()].map(async ({ run, kill, ended }) => {
       const deadline = setTimeout(() => kill.abort(), PAUSE_SECONDS * 1000);
-      let alive = true;
-      const gone = ended.finally(() => (alive = false));
-      while (alive) {
-        // Asked again and again, since a trainer that is just starting drops an old request to pause.
-        if (!(await run.pendingRequest())) await run.request('pause').catch(() => kill.abort());
-        await Promise.race([gone, sleep(200)]);
-      }
+      // A run that is stopping gets the same time to finish.
+      if (!(await run.pendingRequest())) await run.request('pause').catch(() => kill.abort());
+      await ended;
       clearTimeout(deadline);
     }));
   }
@@ -74,6 +74,7 @@ async function train(run: RunFolder, signal: AbortSignal): Promise<void> {
   const args = [distPath('whittle.js'), 'train', '--resume', run.root];
   const outcome = await attempt(process.execPath, args, { env: { ELECTRON_RUN_AS_NODE: '1' }, signal });
   const { state } = await run.status();
+  if (state !== 'running') await dropPause(run);
   // In any other state the trainer has had the last word, or another process has the run.
   if (state !== 'queued' && state !== 'interrupted') return;
   if (signal.aborted) await restate(run, 'paused', 'Paused');
