@@ -1,6 +1,55 @@
-import type { ReactNode } from 'react';
+import './corpus.css';
+import { ArrowLeft, RefreshCw, SlidersHorizontal } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { CorpusListing } from '../../shared/corpus';
+import { Badge } from '../ui/badge';
+import { Button, IconButton } from '../ui/button';
 import { Screen } from '../ui/screen';
+import { CorpusFindings } from './findings';
+import { CorpusPicker, OpeningStatus } from './corpus-picker';
+import { corpusName } from './corpus-name';
+import { closeCorpus, countRules, openCorpus, useCorpus } from './corpus-store';
+import { FilterPanel } from './filter-panel';
+import { FlagRulesDialog } from './flag-rules-dialog';
+import { ModuleTable, SizeHistogram } from './module-table';
+import { SelectionBar } from './selection-bar';
+import { SubsetPanel } from './subset-panel';
 
 export function CorpusScreen(): ReactNode {
-  return <Screen title="Corpus" />;
+  const listing = useCorpus((state) => state.listing);
+  return listing ? <OpenCorpus listing={listing} /> : <CorpusPicker />;
+}
+
+function OpenCorpus({ listing }: { listing: CorpusListing }): ReactNode {
+  const [editingRules, setEditingRules] = useState(false);
+  const { root, hasThinlto, flagRules } = listing;
+  const actions = (
+    <>
+      <IconButton label="Scan again" icon={RefreshCw} onClick={() => void openCorpus(root, flagRules)} />
+      <Button icon={SlidersHorizontal} onClick={() => setEditingRules(true)}>
+        Flag rules{countRules(flagRules) > 0 && <Badge tone="info">{countRules(flagRules)}</Badge>}
+      </Button>
+      <Button icon={ArrowLeft} onClick={closeCorpus}>All corpora</Button>
+    </>
+  );
+  return (
+    <Screen
+      title={<>{corpusName(root)}{hasThinlto && <Badge tone="info">ThinLTO</Badge>}</>} subtitle={root}
+      actions={actions} footer={<SelectionBar />}
+    >
+      {!editingRules && <OpeningStatus />}
+      <CorpusFindings listing={listing} />
+      <div className="corpus-layout">
+        <div className="stack corpus-side">
+          <FilterPanel names={listing.names} />
+          <SubsetPanel root={root} />
+        </div>
+        <div className="stack">
+          {listing.names.length > 0 && <SizeHistogram sizes={listing.bitcodeBytes} />}
+          <ModuleTable />
+        </div>
+      </div>
+      {editingRules && <FlagRulesDialog listing={listing} onClose={() => setEditingRules(false)} />}
+    </Screen>
+  );
 }

@@ -1,0 +1,3 @@
+export function corpusName(root: string): string {
+  return root.split('/').findLast(Boolean) ?? root;
+}

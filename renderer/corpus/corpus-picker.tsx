@@ -1,0 +1,102 @@
+import { FolderInput, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { RecentCorpus } from '../../shared/calls/corpus';
+import { call, useCall } from '../api';
+import { navigate } from '../app/navigation';
+import { Badge } from '../ui/badge';
+import { Button, IconButton } from '../ui/button';
+import { plural } from '../ui/format';
+import { ErrorNotice } from '../ui/notice';
+import { Panel } from '../ui/panel';
+import { PathField } from '../ui/path-field';
+import { TaskProgress } from '../ui/progress';
+import { Screen } from '../ui/screen';
+import { toastError } from '../ui/toast';
+import { corpusName } from './corpus-name';
+import { openCorpus, openSample, useOpening } from './corpus-store';
+import { SelectionBar } from './selection-bar';
+import { useSelection } from './selection-store';
+
+export function CorpusPicker(): ReactNode {
+  const anyChosen = useSelection((state) => state.choices.length > 0);
+  return (
+    <Screen title="Corpus" subtitle="Choose the code that a policy learns from." footer={anyChosen && <SelectionBar />}>
+      <OpeningStatus />
+      <Samples />
+      <OwnCorpus />
+      <Recent />
+    </Screen>
+  );
+}
+
+export function OpeningStatus(): ReactNode {
+  const { running, progress, error, cancel } = useOpening();
+  return running ? <Panel><TaskProgress progress={progress} onCancel={cancel} /></Panel> : <ErrorNotice error={error} />;
+}
+
+function Samples(): ReactNode {
+  const { data: samples, error } = useCall('corpus.samples', undefined);
+  const busy = useOpening((state) => state.running);
+  return (
+    <Panel title="Samples" help="Real libraries, compiled at -Oz by your own clang.">
+      <ErrorNotice error={error} />
+      <div className="sample-cards">
+        {samples?.map(({ name, title, summary, built }) => (
+          <button key={name} type="button" disabled={busy} onClick={() => void openSample(name)}>
+            <span className="row"><strong>{title}</strong>{built && <Badge tone="success">Ready</Badge>}</span>
+            <span className="muted small">{summary}</span>
+          </button>
+        ))}
+      </div>
+    </Panel>
+  );
+}
+
+function OwnCorpus(): ReactNode {
+  const [folder, setFolder] = useState('');
+  return (
+    <Panel
+      title="Your own code" help="Open a folder in ml-compiler-opt's layout, with a corpus_description.json, or make one from a build."
+      actions={<Button icon={FolderInput} onClick={() => navigate({ screen: 'import' })}>Import a build</Button>}
+    >
+      <form
+        className="field-with-button"
+        onSubmit={(event) => {
+          event.preventDefault();
+          void openCorpus(folder);
+        }}
+      >
+        <PathField label="Corpus folder" value={folder} onChange={setFolder} />
+        <Button type="submit" variant="primary" disabled={folder.trim() === ''}>Open</Button>
+      </form>
+    </Panel>
+  );
+}
+
+function Recent(): ReactNode {
+  const { data: corpora, error, reload } = useCall('corpus.recent', undefined);
+  if (!corpora?.length) return <ErrorNotice error={error} />;
+  return (
+    <Panel title="Recent">
+      <ul className="pick-list">
+        {corpora.map((corpus) => <RecentItem key={corpus.root} {...corpus} onForgotten={reload} />)}
+      </ul>
+    </Panel>
+  );
+}
+
+function RecentItem({ root, modules, present, onForgotten }: RecentCorpus & { onForgotten: () => void }): ReactNode {
+  return (
+    <li>
+      <button type="button" title={root} onClick={() => void openCorpus(root)}>
+        <strong>{corpusName(root)}</strong>
+        <span className="muted mono truncate spacer">{root}</span>
+        {present ? <span className="muted small">{plural(modules, 'module')}</span> : <Badge tone="warning">Not found</Badge>}
+      </button>
+      <IconButton
+        label={`Take ${corpusName(root)} off the list`} icon={X} size="small"
+        onClick={() => void call('corpus.forget', { root }).then(onForgotten, toastError)}
+      />
+    </li>
+  );
+}

@@ -1,0 +1,80 @@
+import { type ReactNode, useMemo, useState } from 'react';
+import type { CorpusListing, CorpusWarning, ModuleProblem } from '../../shared/corpus';
+import { Button } from '../ui/button';
+import { type Column, DataTable } from '../ui/data-table';
+import { Dialog } from '../ui/dialog';
+import { plural } from '../ui/format';
+import { Notice } from '../ui/notice';
+import { useCorpus } from './corpus-store';
+
+const WARNINGS_SHOWN = 4;
+const TABLE_HEIGHT = 390;
+
+const COLUMNS: Column<ModuleProblem>[] = [
+  { id: 'name', header: 'Name', mono: true, grow: 2, value: ({ name }) => name },
+  { id: 'reason', header: 'Cause', grow: 3, value: ({ reason }) => reason },
+];
+
+/** A name may come twice, with two causes. */
+type NumberedProblem = ModuleProblem & { key: string };
+const keyOf = ({ key }: NumberedProblem): string => key;
+
+export function ProblemTable({ label, problems }: { label: string; problems: readonly ModuleProblem[] }): ReactNode {
+  const rows = useMemo(() => problems.map((problem, index) => ({ ...problem, key: String(index) })), [problems]);
+  return <DataTable<NumberedProblem> label={label} rows={rows} columns={COLUMNS} rowKey={keyOf} height={TABLE_HEIGHT} filterable csvName={label} />;
+}
+
+/** A line about some modules, and a button that lists them. */
+function Finding({ title, problems, children }: { title: string; problems: () => ModuleProblem[]; children: ReactNode }): ReactNode {
+  const [listed, setListed] = useState<ModuleProblem[]>();
+  return (
+    <>
+      <Notice tone="warning" actions={<Button size="small" aria-label={`Show ${title}`} onClick={() => setListed(problems())}>Show</Button>}>
+        {children}
+      </Notice>
+      {listed && (
+        <Dialog wide title={title} onClose={() => setListed(undefined)}><ProblemTable label={title} problems={listed} /></Dialog>
+      )}
+    </>
+  );
+}
+
+export function WarningList({ warnings }: { warnings: readonly CorpusWarning[] }): ReactNode {
+  const problemsOf = ({ message, modules }: CorpusWarning): ModuleProblem[] => modules.map((name) => ({ name, reason: message }));
+  const rest = warnings.slice(WARNINGS_SHOWN);
+  return (
+    <>
+      {warnings.slice(0, WARNINGS_SHOWN).map((warning) => (
+        <Finding key={warning.message} title="Modules with this warning" problems={() => problemsOf(warning)}>
+          {plural(warning.modules.length, 'module')}. {warning.message}
+        </Finding>
+      ))}
+      {rest.length > 0 && (
+        <Finding title="Other warnings" problems={() => rest.flatMap(problemsOf)}>{plural(rest.length, 'more warning')}.</Finding>
+      )}
+    </>
+  );
+}
+
+export function CorpusFindings({ listing: { problems, warnings } }: { listing: CorpusListing }): ReactNode {
+  const unknown = useCorpus((state) => state.unknown);
+  function unknownProblems(): ModuleProblem[] {
+    const causes = new Map(problems.map(({ name, reason }) => [name, reason]));
+    return unknown.map((name) => ({ name, reason: causes.get(name) ?? 'the corpus has no such module' }));
+  }
+  return (
+    <>
+      {problems.length > 0 && (
+        <Finding title="Unusable modules" problems={() => problems}>
+          {plural(problems.length, 'module')} cannot be used. {problems[0].name}: {problems[0].reason}.
+        </Finding>
+      )}
+      <WarningList warnings={warnings} />
+      {unknown.length > 0 && (
+        <Finding title="Unknown names" problems={unknownProblems}>
+          {plural(unknown.length, 'name')} in the list matched no usable module, such as {unknown[0]}.
+        </Finding>
+      )}
+    </>
+  );
+}

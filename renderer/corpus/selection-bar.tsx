@@ -1,0 +1,56 @@
+import { ArrowRight, Plus, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { sum } from '../../shared/statistics';
+import { navigate } from '../app/navigation';
+import { Button, IconButton } from '../ui/button';
+import { formatBytes, formatCount, plural } from '../ui/format';
+import { corpusName } from './corpus-name';
+import { chooseSubset, closeCorpus, openCorpus, useCorpus } from './corpus-store';
+import { useSelection } from './selection-store';
+
+/** The subset on screen, the corpora chosen so far, and the way on. */
+export function SelectionBar(): ReactNode {
+  const isOpen = useCorpus((state) => state.listing !== undefined);
+  const total = useCorpus((state) => state.rows.length);
+  const subset = useCorpus((state) => state.subset);
+  const disabled = isOpen && subset.length === 0;
+
+  function chooseThen(next: () => void): () => void {
+    return () => {
+      chooseSubset();
+      next();
+    };
+  }
+  return (
+    <>
+      {isOpen && (
+        <span role="status">
+          <strong>{formatCount(subset.length)} of {plural(total, 'module')} selected</strong>
+          <span className="muted"> · {formatBytes(sum(subset.map(({ bytes }) => bytes)))}</span>
+        </span>
+      )}
+      <ChosenCorpora />
+      {isOpen && <Button icon={Plus} disabled={disabled} onClick={chooseThen(closeCorpus)}>Add another corpus</Button>}
+      <Button variant="primary" icon={ArrowRight} disabled={disabled} onClick={chooseThen(() => navigate({ screen: 'experiment' }))}>
+        Set up experiment
+      </Button>
+    </>
+  );
+}
+
+function ChosenCorpora(): ReactNode {
+  const { choices, moduleCounts, remove } = useSelection();
+  return (
+    <div className="row spacer" role="group" aria-label="Corpora in the next experiment">
+      {choices.length > 0 && <span className="muted small">In the experiment:</span>}
+      {choices.map(({ path }) => (
+        <span key={path} className="corpus-chip">
+          <button type="button" title={path} onClick={() => void openCorpus(path)}>
+            {corpusName(path)}{moduleCounts[path] !== undefined && ` · ${formatCount(moduleCounts[path])}`}
+          </button>
+          <IconButton label={`Leave ${corpusName(path)} out`} icon={X} size="small" onClick={() => remove(path)} />
+        </span>
+      ))}
+    </div>
+  );
+}

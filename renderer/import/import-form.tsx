@@ -1,0 +1,63 @@
+import { Plus, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { OPT_LEVELS } from '../../shared/corpus';
+import { Button, IconButton } from '../ui/button';
+import { ChoiceCards } from '../ui/choices';
+import { SelectField, TextField } from '../ui/fields';
+import { Panel } from '../ui/panel';
+import { PathField } from '../ui/path-field';
+import { type ImportForm as Form, useImportForm } from './import-store';
+import { INPUT_KINDS, type InputKind } from './input-kinds';
+
+const KINDS = Object.entries(INPUT_KINDS).map(([value, { label, description }]) => ({ value: value as InputKind, label, description }));
+const LEVELS = [{ value: 'own' as const, label: 'As in the build' }, ...OPT_LEVELS.map((value) => ({ value, label: `-${value}` }))];
+
+const change = (fields: Partial<Form>): void => useImportForm.setState(fields);
+
+export function ImportForm(): ReactNode {
+  const { kind, inputs, out, optLevel, extraFlags } = useImportForm();
+  const { field, browse, help } = INPUT_KINDS[kind];
+  function chooseKind(next: InputKind): void {
+    change({ kind: next, inputs: next === 'corpora' && inputs.length === 1 ? [...inputs, ''] : inputs });
+  }
+  return (
+    <>
+      <Panel title="From">
+        <ChoiceCards label="Kind of input" options={KINDS} value={kind} onChange={chooseKind} />
+        {inputs.map((input, index) => (
+          <div key={index} className="field-with-button">
+            <PathField
+              label={index === 0 ? field : `${field} ${index + 1}`} kind={browse}
+              value={input} onChange={(next) => change({ inputs: inputs.with(index, next) })}
+            />
+            {inputs.length > 1 && (
+              <IconButton label={`Remove input ${index + 1}`} icon={X} onClick={() => change({ inputs: inputs.toSpliced(index, 1) })} />
+            )}
+          </div>
+        ))}
+        <div className="row">
+          <p className="muted small spacer">{help}</p>
+          <Button size="small" icon={Plus} onClick={() => change({ inputs: [...inputs, ''] })}>Add an input</Button>
+        </div>
+        {kind === 'commands' && (
+          <div className="columns">
+            <SelectField
+              label="Optimization level" options={LEVELS} value={optLevel} onChange={(next) => change({ optLevel: next })}
+              help="The level that you will build at with the policy. For size, that is -Oz or -Os."
+            />
+            <TextField
+              mono label="Extra flags" value={extraFlags} onChange={(next) => change({ extraFlags: next })}
+              help="Given to clang for every source, such as --target or --sysroot."
+            />
+          </div>
+        )}
+      </Panel>
+      <Panel title="To">
+        <PathField
+          label="New corpus folder" value={out} onChange={(next) => change({ out: next })}
+          help="A new or empty folder. Left blank, the corpus goes into Whittle's data folder."
+        />
+      </Panel>
+    </>
+  );
+}
