@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import pLimit from 'p-limit';
 import type { Handlers } from '../../shared/call';
 import type { corpusCalls } from '../../shared/calls/corpus';
@@ -13,7 +14,7 @@ export function corpusHandlers(): Handlers<typeof corpusCalls> {
   // A build takes every core, and a second request for the same sample then finds it done.
   const inTurn = pLimit(1);
   return {
-    'corpus.open': ({ path, flagRules }, context) => openCorpus(path, flagRules, context),
+    'corpus.open': ({ path, flagRules }, context) => openCorpus(fromHome(path), flagRules, context),
     'corpus.recent': recentCorpora,
     'corpus.forget': ({ root }) => forgetCorpus(root),
 
@@ -30,12 +31,20 @@ export function corpusHandlers(): Handlers<typeof corpusCalls> {
       const compiler = await findCompiler();
       return inTurn(() => buildSample({ name, compiler, out: sampleFolder(name, compiler) }, context));
     },
-    'corpus.extract': async (request, context) =>
-      extractCorpus({ ...request, out: request.out ?? defaultFolder(request.inputs[0]), compiler: await findCompiler() }, context),
+    async 'corpus.extract'(request, context) {
+      const inputs = request.inputs.map(fromHome);
+      const out = request.out === undefined ? defaultFolder(inputs[0]) : fromHome(request.out);
+      return extractCorpus({ ...request, inputs, out, compiler: await findCompiler() }, context);
+    },
 
     'corpus.subsets': ({ root }) => listSubsets(root),
     'corpus.loadSubset': ({ root, name }) => loadSubset(root, name),
     'corpus.saveSubset': ({ root, name, modules }) => saveSubset(root, name, modules),
     'corpus.deleteSubset': ({ root, name }) => deleteSubset(root, name),
   };
+}
+
+/** No shell stands between a typed path and Whittle to expand its `~`. */
+function fromHome(typed: string): string {
+  return typed.replace(/^~(?=\/|$)/, homedir);
 }
