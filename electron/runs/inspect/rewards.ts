@@ -1,0 +1,25 @@
+import type { ModuleRewards } from '../../../shared/inspection';
+import { compare, type Comparison, type Totals } from '../../../shared/reward';
+import { sum } from '../../../shared/statistics';
+import { ifPresent } from '../../files';
+import type { RunFolder } from '../run-folder';
+
+/** The table of a step. Without a step, the final result; failing either, the latest step. */
+export async function readRewards(run: RunFolder, step?: number): Promise<ModuleRewards | undefined> {
+  const wanted = await (step === undefined ? finalRewards(run) : ifPresent(run.moduleTable(step)));
+  if (wanted) return wanted;
+  const latest = (await run.moduleTableSteps()).at(-1);
+  return latest === undefined ? undefined : run.moduleTable(latest);
+}
+
+async function finalRewards(run: RunFolder): Promise<ModuleRewards | undefined> {
+  // A run that is trained further keeps its old result until it has a new one.
+  const result = (await run.status()).state === 'finished' ? await run.result() : undefined;
+  return result && { step: result.step, rows: result.rows, totals: { ...result.splits, all: added(result.corpora) } };
+}
+
+function added(parts: Totals[]): Totals {
+  const add = (size: 'total' | 'linked'): Comparison =>
+    compare(sum(parts.map((part) => part[size].baseline)), sum(parts.map((part) => part[size].policy)));
+  return { modules: sum(parts.map(({ modules }) => modules)), total: add('total'), linked: add('linked') };
+}

@@ -1,0 +1,54 @@
+import type { ReactNode } from 'react';
+import { compare } from '../../shared/reward';
+import type { ModuleRow, Split } from '../../shared/run-records';
+import { sum } from '../../shared/statistics';
+import { useRunMetrics } from '../runs/use-run-metrics';
+import { formatCount, formatPercent, plural } from '../ui/format';
+import { Reward } from '../ui/reward';
+import { Stat, Stats } from '../ui/stat';
+import { LINKED_HELP, OBJECTS_HELP, SizeStat } from './size-stat';
+import type { LabelledRewards } from './use-rewards';
+
+export const HEADROOM_HELP = 'Bytes between the policy and the smallest size that any compile has reached so far.';
+
+interface RewardStatsProps {
+  runId: string;
+  rewards: LabelledRewards;
+  split: Split | 'all';
+  /** The rows of that split. */
+  rows: readonly ModuleRow[];
+}
+
+export function RewardStats({ runId, rewards, split, rows }: RewardStatsProps): ReactNode {
+  const objects = compare(sum(rows.map(({ baseline }) => baseline)), sum(rows.map(({ policy }) => policy)));
+  const headroom = sum(rows.map(({ policy, best }) => policy - best));
+  const smaller = rows.filter(({ baseline, policy }) => policy < baseline).length;
+  const larger = rows.filter(({ baseline, policy }) => policy > baseline).length;
+  const linked = rewards.totals?.[split]?.linked;
+  return (
+    <Stats>
+      {linked
+        ? <SizeStat label="Linked" help={LINKED_HELP} size={linked} />
+        : <LinkedAtStep runId={runId} step={rewards.step} rows={rows} />}
+      <SizeStat label="Objects" help={OBJECTS_HELP} size={objects} />
+      <Stat
+        label="Smaller than LLVM's" value={<>{formatCount(smaller)} <span className="stat-unit">of {plural(rows.length, 'module')}</span></>}
+        detail={`${formatCount(larger)} larger, ${formatCount(rows.length - smaller - larger)} unchanged`}
+      />
+      <Stat
+        label="Headroom" help={HEADROOM_HELP} value={formatPercent(headroom / (objects.baseline || 1), 2)}
+        detail={`${plural(headroom, 'byte')} above the best seen`}
+      />
+    </Stats>
+  );
+}
+
+/** A step links each split on its own, and logs only the share saved. */
+function LinkedAtStep({ runId, step, rows }: { runId: string; step: number; rows: readonly ModuleRow[] }): ReactNode {
+  const columns = useRunMetrics([runId], ['step', 'train_linked', 'validation_linked']).columns[runId];
+  const [first, second] = (['train', 'validation'] as const).filter((split) => rows.some((row) => row.split === split)).map((split) => {
+    const saved = columns?.[`${split}_linked`][columns.step.indexOf(step)];
+    return <><Reward value={Number.isFinite(saved) ? saved : undefined} /> <span className="stat-unit">{split}</span></>;
+  });
+  return <Stat label="Linked" help={LINKED_HELP} value={first} detail={second} />;
+}

@@ -1,0 +1,24 @@
+import { useEffect, useRef, useState } from 'react';
+import type { CallInput, CallName } from '../../shared/api';
+import type { RunSummary } from '../../shared/run-summary';
+import { type CallState, useCall } from '../api';
+
+/**
+ * A call that is made again as the run takes steps. The last answer stays until the next has come, even when the input
+ * changes, so that a table keeps its order, filter and place.
+ */
+export function useLiveCall<Name extends CallName>(name: Name, input: CallInput<Name>, { status }: RunSummary): CallState<Name> {
+  const state = useCall(name, input);
+  const { loading, reload } = state;
+  const moment = `${status.state} ${status.step}`;
+  const loadedAt = useRef(moment);
+  useEffect(() => {
+    if (loading || loadedAt.current === moment) return;
+    loadedAt.current = moment;
+    reload();
+  }, [moment, loading, reload]);
+
+  const [last, setLast] = useState(state.data);
+  if (!loading && last !== state.data) setLast(state.data);
+  return loading ? { ...state, data: last } : state;
+}
