@@ -1,0 +1,39 @@
+import path from 'node:path';
+import { expect, it } from 'vitest';
+import { run } from '../../../../electron/compiler/subprocess';
+import { findTool } from '../../../../electron/compiler/toolchain';
+import { whittleOk } from '../../../support/cli';
+import { tempFolder } from '../../../support/temp';
+import { callingSource, clang, compiledSize, compiler, extract, folderWith } from '../fixtures';
+
+const SOURCES = { 'a.c': callingSource('a'), 'b.c': callingSource('bee'), 'c.c': callingSource('third') };
+const FILES = Object.keys(SOURCES);
+
+/** Trains for a step, exports the policy, and gives each module's baseline as `evaluate` reports it. */
+async function baselinesAfterTraining(corpus: string): Promise<number[]> {
+  const [runFolder, policy] = ['run', 'policy'].map((name) => path.join(tempFolder(), name));
+  await whittleOk(['train', '--corpus', corpus, '--out', runFolder, '--steps', '1', '--jobs', '1']);
+  await whittleOk(['export', runFolder, '--out', policy]);
+  const { modules } = JSON.parse(await whittleOk(['evaluate', '--policy', policy, '--corpus', corpus, '--json', '--jobs', '1']));
+  for (const module of modules) expect(module.policy).toBeGreaterThan(0);
+  return modules.map((module: { baseline: number }) => module.baseline);
+}
+
+it.each(['aarch64-linux-gnu', 'armv7a-linux-gnueabihf', 'arm64-apple-macos13', 'wasm32'])('extracts, trains and evaluates for %s', async (target) => {
+  const build = folderWith(SOURCES);
+  await clang(build, `--target=${target}`, '-Oz', '-c', '-Xclang', '-fembed-bitcode=all', ...FILES);
+  const table = await run(await findTool(compiler, 'llvm-size'), ['a.o', 'b.o', 'c.o'], { cwd: build });
+  const { root, warnings } = await extract(build);
+  expect(warnings).toEqual([]);
+  expect(await baselinesAfterTraining(root)).toEqual(table.match(/^\s*\d+/gm)!.map(Number));
+});
+
+it('extracts, trains and evaluates the output of a local ThinLTO link', async () => {
+  const build = folderWith({ ...SOURCES, 'c.c': `${SOURCES['c.c']}int a(int); int across(int x) { return a(x) + 1; }` });
+  await clang(build, '--target=x86_64-linux-gnu', '-Oz', '-fPIC', '-flto=thin', '-c', ...FILES);
+  const link = ['-shared', '--save-temps=import', '--thinlto-emit-index-files', 'a.o', 'b.o', 'c.o'];
+  await run(await findTool(compiler, 'ld.lld'), link, { cwd: build });
+  const { root, hasThinlto, names, modules, skipped, warnings } = await extract(build);
+  expect([hasThinlto, names, skipped, warnings]).toEqual([true, ['a.o', 'b.o', 'c.o'], [], []]);
+  expect(await baselinesAfterTraining(root)).toEqual(await Promise.all(modules.map(compiledSize)));
+});

@@ -1,0 +1,44 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { formatSubsetList, matchNames, parseSubsetList } from '../../shared/subset-list';
+
+const NAMES = ['db/a.cc.o', 'util/é b.cc.o'];
+
+it.each([
+  ['lines', 'db/a.cc.o\nutil/é b.cc.o'],
+  ['CRLF, blank lines, padding, a comment and a repeat', '# picked by size\r\n\r\n db/a.cc.o \r\nutil/é b.cc.o\r\ndb/a.cc.o\r\n'],
+  ['CR', 'db/a.cc.o\rutil/é b.cc.o\r'],
+  ['a title', 'Hot modules\ndb/a.cc.o\nutil/é b.cc.o'],
+  ['one line', 'db/a.cc.o, util/é b.cc.o'],
+  ['a table', 'Bytes,Module\n"1,200","db/a.cc.o"\n30,util/é b.cc.o\n,\n'],
+  ['a titled table with semicolons', 'sep=;\nMy subset, May;\n;\nNAME;share\ndb/a.cc.o;0,5\nutil/é b.cc.o;1,5'],
+  ['a table with no header', '1\tdb/a.cc.o\ttrain\n2\tutil/é b.cc.o\ttest'],
+  ['JSON', JSON.stringify(NAMES)],
+  ['a corpus description', JSON.stringify({ modules: NAMES, has_thinlto: false })],
+])('reads %s', (_, text) => {
+  expect(parseSubsetList(text, 'list')).toEqual(NAMES);
+});
+
+it.each([
+  ['d\0b\0', /not UTF-8/],
+  ['\n# nothing\n', /names no modules/],
+  ['a.o\n"b.o\nc.o', /unmatched quote in row 2/],
+  ['["a.o",', /cannot be read as JSON/],
+  ['{"names": []}', /neither an array/],
+])('refuses %j', (text, message) => {
+  expect(() => parseSubsetList(text, 'list')).toThrow(message);
+});
+
+it('matches other spellings, unless they fit two modules', () => {
+  const wanted = ['DB\\A.cc.o', './util/e\u0301 b.cc.o.bc', 'X.o', 'x.O', 'gone.o'];
+  expect(matchNames(wanted, [...NAMES, 'x.o', 'X.o'])).toEqual({ found: [...NAMES, 'X.o'], unknown: ['x.O', 'gone.o'] });
+});
+
+it('reads back any list that it wrote, and writes no formula', () => {
+  const name = fc.stringMatching(/^[a-c=+@#,;|"[{-][a-c/ ,;|"=é]{0,6}\.o$/);
+  fc.assert(fc.property(fc.uniqueArray(name, { minLength: 1 }), (names) => {
+    const text = formatSubsetList(names);
+    expect(text).not.toMatch(/^"?[=+@-]/m);
+    expect(matchNames(parseSubsetList(text, 'list'), names)).toEqual({ found: names, unknown: [] });
+  }), { seed: 1, numRuns: 500 });
+});
