@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { shellQuote } from '../../shared/shell-quote';
 import { attempt } from './subprocess';
-import packages from './toolchain-packages.json';
+import packages from './toolchain-packages.json' with { type: 'json' };
 import { condaPrefix } from './toolchain-search';
 
 /** The one command that gives this machine a usable clang with lld and LLVM's tools, of the `wanted` release if possible. */
