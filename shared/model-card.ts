@@ -11,7 +11,7 @@ export type Savings = z.infer<typeof savingsSchema>;
 export const modelCardSchema = z.object({
   version: z.literal(1),
   problem: z.enum(PROBLEMS),
-  run: z.object({ name: z.string(), learner: z.enum(LEARNERS), seed: z.int(), step: z.int() }),
+  run: z.object({ name: z.string(), learner: z.enum(LEARNERS), seed: z.int(), step: z.int(), initialPolicy: z.string().optional() }),
   compiler: z.object({ version: z.string(), identity: z.string() }),
   features: z.array(z.string()),
   layers: z.array(z.int()),
@@ -43,10 +43,16 @@ export function bestEvidence(card: ModelCard): { split: Split; savings: Savings 
   return undefined;
 }
 
-/** Why the card has no test figure, when it has none. */
-export function missingTestReason(card: ModelCard): string | undefined {
-  if (card.splits.test) return undefined;
-  return card.corpora.some(({ modules }) => modules.test > 0)
-    ? 'No test figure: test modules are measured only for the checkpoint that a finished run chose.'
-    : 'No test figure: this run had no test modules.';
+/** What a reader should know before trusting the card's figures. */
+export function caveats({ splits, corpora, run }: ModelCard): string[] {
+  const lines: string[] = [];
+  if (!splits.test) {
+    lines.push(corpora.some(({ modules }) => modules.test > 0)
+      ? 'No test figure: test modules are measured only for the checkpoint that a finished run chose.'
+      : 'No test figure: this run had no test modules.');
+  }
+  if (run.initialPolicy !== undefined) {
+    lines.push(`The run went on from the policy "${run.initialPolicy}", which may have been trained on modules that are held out here.`);
+  }
+  return lines;
 }

@@ -1,4 +1,5 @@
 import type { ModelCard } from './model-card';
+import type { Comparison } from './reward';
 import type { ProblemName } from './run-config';
 
 export const POLICY_ORIGINS = ['exported', 'imported'] as const;
@@ -40,4 +41,12 @@ export interface ExportPreview {
   clang?: string;
   /** A folder in the data folder, named after the run and the step. */
   suggestedPath: string;
+}
+
+export interface PolicyEvaluation {
+  modules: (Comparison & { name: string })[];
+  total: Comparison;
+  linked: Comparison;
+  /** Modules that the totals leave out. */
+  failures: { name: string; reason: string; stderr?: string; reproducer?: string }[];
 }

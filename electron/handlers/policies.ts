@@ -1,6 +1,37 @@
+import { homedir } from 'node:os';
+import path from 'node:path';
 import type { Handlers } from '../../shared/call';
 import type { policiesCalls } from '../../shared/calls/policies';
+import { UserError } from '../../shared/errors';
+import { loadPolicy } from '../policy/policy-file';
+import { evaluatePolicy } from '../runs/evaluate';
+import { exportCheckpoint } from '../runs/export/export-checkpoint';
+import { previewExport } from '../runs/export/export-preview';
+import { findLauncherSetup } from '../runs/export/launcher-setup';
+import { addPolicy, forgetPolicy, listPolicies } from '../runs/export/policy-library';
+import { openRun } from '../runs/library/registry';
 
 export function policiesHandlers(): Handlers<typeof policiesCalls> {
-  return {};
+  return {
+    'policies.preview': async ({ runId, step }) => previewExport(await openRun(runId), step),
+    'policies.export': async ({ runId, step, out }) => {
+      const folder = typedPath(out);
+      await exportCheckpoint(await openRun(runId), folder, step);
+      return addPolicy(folder, 'exported');
+    },
+    'policies.launcherSetup': ({ clang }) => findLauncherSetup(clang),
+    'policies.list': listPolicies,
+    'policies.add': (input) => addPolicy(typedPath(input.path), input.origin),
+    'policies.forget': (input) => forgetPolicy(input.path),
+    'policies.evaluate': async ({ policy, corpus, clang }, context) => (
+      evaluatePolicy(await loadPolicy(policy), { corpora: [{ ...corpus, path: typedPath(corpus.path) }], clang }, context)
+    ),
+  };
+}
+
+/** No shell has seen a path that was typed into the window, and the window has no folder that the user knows as current. */
+function typedPath(text: string): string {
+  const expanded = text.replace(/^~(?=\/|$)/, homedir);
+  if (!path.isAbsolute(expanded)) throw new UserError(`Give the whole path of ${text}, starting with / or ~/.`);
+  return expanded;
 }

@@ -1,6 +1,110 @@
-import type { ReactNode } from 'react';
+import { PackageOpen, Upload } from 'lucide-react';
+import { type FormEvent, type ReactNode, useEffect, useState } from 'react';
+import type { CheckpointChoice, ExportPreview } from '../../shared/policy-listing';
+import { useCall, useTask } from '../api';
+import { navigate } from '../app/navigation';
+import { useRun } from '../runs/runs-store';
+import { Button } from '../ui/button';
+import { EmptyState, Loading } from '../ui/empty-state';
+import { SelectField } from '../ui/fields';
+import { formatReward } from '../ui/format';
+import { ErrorNotice, Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
+import { PathField } from '../ui/path-field';
+import { ModelCardPanel } from './model-card';
+import { forgetEvaluation, usePolicies } from './policies-store';
+import { RecipesPanel } from './recipes-panel';
 
-export function ExportTab(_props: { runId: string }): ReactNode {
-  return <Panel title="Export" />;
+export function ExportTab({ runId }: { runId: string }): ReactNode {
+  return <RunExport key={runId} runId={runId} />;
+}
+
+function RunExport({ runId }: { runId: string }): ReactNode {
+  // Undefined follows the best checkpoint as the run goes on.
+  const [step, setStep] = useState<number>();
+  const { data, error, loading, reload } = useCall('policies.preview', { runId, step });
+  const status = useRun(runId)?.status;
+  useEffect(reload, [reload, status?.step, status?.state]);
+  // The last preview stays while the next loads, so that the form keeps its focus.
+  const [shown, setShown] = useState(data);
+  if (data && data !== shown) setShown(data);
+
+  if (shown) return <ExportForm runId={runId} preview={shown} step={step} onStep={setStep} stale={!data} error={error} />;
+  if (error) return <ErrorNotice error={error} actions={<Button onClick={reload}>Try again</Button>} />;
+  if (loading) return <Loading />;
+  return <EmptyState icon={PackageOpen} title="No checkpoint yet">The first one is saved when the warm start ends.</EmptyState>;
+}
+
+interface ExportFormProps {
+  runId: string;
+  preview: ExportPreview;
+  step: number | undefined;
+  onStep: (step: number) => void;
+  /** The preview is still that of the step chosen before. */
+  stale: boolean;
+  error?: string;
+}
+
+function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormProps): ReactNode {
+  const { checkpoints, bestStep, card, clang, suggestedPath } = preview;
+  const [typedPath, setTypedPath] = useState<string>();
+  const [exported, setExported] = useState<{ typed: string; step: number; path: string }>();
+  const task = useTask('policies.export');
+  const out = (typedPath ?? suggestedPath).trim();
+  const done = exported?.typed === out && exported.step === card.run.step ? exported : undefined;
+
+  async function submit(event: FormEvent): Promise<void> {
+    event.preventDefault();
+    if (stale || task.running) return;
+    onStep(card.run.step);
+    setExported(undefined);
+    const policy = await task.start({ runId, step: card.run.step, out });
+    if (!policy) return;
+    forgetEvaluation(policy.path);
+    setExported({ typed: out, step: card.run.step, path: policy.path });
+  }
+
+  function openInPolicies(path: string): void {
+    usePolicies.setState({ chosen: path });
+    navigate({ screen: 'policies' });
+  }
+
+  return (
+    <div className="policy-columns">
+      <div className="stack">
+        <Panel title="Export a checkpoint" help="Writes the TFLite model, its C++ form and the model card. Training goes on meanwhile.">
+          <form className="stack" onSubmit={(event) => void submit(event)}>
+            <SelectField
+              label="Checkpoint" value={String(step ?? bestStep)} onChange={(value) => onStep(Number(value))}
+              options={checkpoints.toReversed().map((choice) => ({ value: String(choice.step), label: describe(choice, bestStep) }))}
+            />
+            <PathField
+              label="Policy folder" help="A new or empty folder, or an earlier export to replace."
+              value={typedPath ?? suggestedPath} onChange={setTypedPath}
+            />
+            <div className="row"><Button type="submit" variant="primary" icon={Upload} disabled={out === ''}>Export policy</Button></div>
+          </form>
+          <ErrorNotice error={error ?? task.error} />
+          {done && (
+            <Notice
+              tone="success" title={`Exported step ${done.step}`}
+              actions={<Button size="small" onClick={() => openInPolicies(done.path)}>Open in Policies</Button>}
+            >
+              {done.path}
+            </Notice>
+          )}
+        </Panel>
+        <RecipesPanel
+          folder={done?.path ?? out} problem={card.problem} clang={clang}
+          help={done ? undefined : 'These commands work once the checkpoint is exported.'}
+        />
+      </div>
+      <ModelCardPanel card={card} />
+    </div>
+  );
+}
+
+function describe({ step, validation }: CheckpointChoice, bestStep: number): string {
+  const score = validation === undefined ? '' : `: ${formatReward(validation)} linked on validation`;
+  return `Step ${step}${step === bestStep ? ' (best)' : ''}${score}`;
 }

@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import { messageOf } from '../../../shared/errors';
-import { missingTestReason, type ModelCard, SPLIT_MEANINGS } from '../../../shared/model-card';
+import { caveats, type ModelCard, SPLIT_MEANINGS } from '../../../shared/model-card';
 import { SPLITS } from '../../../shared/run-records';
 import { exportCheckpoint } from '../../runs/export/export-checkpoint';
 import { addPolicy } from '../../runs/export/policy-library';
 import { RunFolder } from '../../runs/run-folder';
 import { wholeNumber } from '../options';
+import { percent } from './reports';
 
 export function addExportCommand(program: Command): void {
   program.command('export')
@@ -23,7 +24,6 @@ export function addExportCommand(program: Command): void {
 }
 
 function summary(card: ModelCard): string[] {
-  const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;
   const lines = SPLITS.toReversed().flatMap((split) => {
     const savings = card.splits[split];
     if (!savings) return [];
@@ -32,5 +32,5 @@ function summary(card: ModelCard): string[] {
   });
   const { worst } = card;
   if (worst && worst.reward < 0) lines.push(`Worst regression: ${worst.name} (${worst.split}), ${worst.baseline} to ${worst.policy} bytes.`);
-  return [...lines, missingTestReason(card) ?? []].flat();
+  return [...lines, ...caveats(card)];
 }

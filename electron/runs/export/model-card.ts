@@ -1,12 +1,12 @@
 import path from 'node:path';
+import { UserError } from '../../../shared/errors';
 import type { ModelCard, Savings } from '../../../shared/model-card';
-import type { Totals } from '../../../shared/reward';
-import { rewardOf } from '../../../shared/reward';
+import { rewardOf, type Totals } from '../../../shared/reward';
 import { type ModuleRow, type RunResult, type RunSetup, type Split, SPLITS } from '../../../shared/run-records';
 import { sum } from '../../../shared/statistics';
-import { UserError } from '../../../shared/errors';
 import { ifPresent } from '../../files';
 import type { Policy } from '../../policy/policy';
+import { readLabels } from '../library/labels';
 import type { RunFolder } from '../run-folder';
 
 export const CARD_FILE = 'model_card.json';
@@ -19,7 +19,7 @@ interface Measured {
 
 /** Describes one checkpoint from what its run recorded. Nothing is compiled. */
 export async function describeCheckpoint(run: RunFolder, step: number, policy: Policy): Promise<ModelCard> {
-  const [config, setup, result] = await Promise.all([run.config(), run.setup(), run.result()]);
+  const [config, setup, result, labels] = await Promise.all([run.config(), run.setup(), run.result(), readLabels(run.root)]);
   if (!setup) throw new UserError(`${run.root} has lost its setup.json. Restore it, or train again.`);
   const { splits, corpora, rows } = result?.step === step ? fromResult(result) : await fromStep(run, step);
   const names = config.corpora.map((corpus) => path.basename(corpus.path));
@@ -27,7 +27,10 @@ export async function describeCheckpoint(run: RunFolder, step: number, policy: P
   return {
     version: 1,
     problem: policy.problem,
-    run: { name: path.basename(run.root), learner: config.learner, seed: config.seed, step },
+    run: {
+      name: labels?.name ?? path.basename(run.root), learner: config.learner, seed: config.seed, step,
+      initialPolicy: config.initialPolicy && path.basename(config.initialPolicy),
+    },
     compiler: { version: setup.compiler.version, identity: setup.compiler.identity },
     features: policy.features.map(({ name }) => name),
     layers: policy.network.sizes,

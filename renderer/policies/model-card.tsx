@@ -1,0 +1,85 @@
+import type { ReactNode } from 'react';
+import { caveats, type ModelCard, type Savings, SPLIT_MEANINGS } from '../../shared/model-card';
+import { type Split, SPLITS } from '../../shared/run-records';
+import { Disclosure } from '../ui/disclosure';
+import { Facts } from '../ui/facts';
+import { formatCount, plural } from '../ui/format';
+import { Notice } from '../ui/notice';
+import { Panel } from '../ui/panel';
+import { Reward } from '../ui/reward';
+import './policies.css';
+
+const SPLIT_TITLES: Record<Split, string> = { test: 'Test', validation: 'Validation', train: 'Training' };
+
+export function ModelCardPanel({ card }: { card: ModelCard }): ReactNode {
+  const { run, corpora, compiler, features, layers } = card;
+  return (
+    <Panel title="Model card" help={`Bytes saved over LLVM's heuristic by step ${run.step}, acting greedily.`}>
+      <SavingsTable card={card} />
+      {caveats(card).map((caveat) => <Notice key={caveat} tone="warning">{caveat}</Notice>)}
+      <Facts
+        items={[
+          ['Worst regression', <Worst key="worst" worst={card.worst} />],
+          ['Corpus', corpora.map(({ name, modules }, index) => (
+            <div key={index}>
+              {name} <span className="muted">{SPLITS.map((split) => `${formatCount(modules[split])} ${split}`).join(', ')}</span>
+            </div>
+          ))],
+          ['Compiler', compiler.version],
+          ['Run', `${run.name}: ${run.learner} learner, seed ${run.seed}`],
+          ['Network', layers.join(' → ')],
+        ]}
+      />
+      <FeatureList features={features} />
+    </Panel>
+  );
+}
+
+export function FeatureList({ features }: { features: string[] }): ReactNode {
+  return (
+    <Disclosure summary={`${plural(features.length, 'feature')} that the compiler must supply`}>
+      <p className="mono muted">{features.join(', ')}</p>
+    </Disclosure>
+  );
+}
+
+function SavingsTable({ card: { splits, corpora } }: { card: ModelCard }): ReactNode {
+  const rows = [
+    ...SPLITS.toReversed().map((split) => ({ title: SPLIT_TITLES[split], meaning: SPLIT_MEANINGS[split], savings: splits[split] })),
+    ...corpora.map(({ name, savings }) => ({ title: `All of ${name}`, meaning: 'every split together, so not held out', savings })),
+  ].filter((row): row is typeof row & { savings: Savings } => row.savings !== undefined);
+  if (rows.length === 0) return <p className="muted">The run has not measured this checkpoint. Export it, then evaluate it.</p>;
+  return (
+    <table className="plain-table savings-table">
+      <thead>
+        <tr>
+          <th scope="col">Measured on</th>
+          {['Modules', 'Objects', 'Linked'].map((head) => <th key={head} scope="col" className="numeric">{head}</th>)}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map(({ title, meaning, savings }, index) => (
+          <tr key={index}>
+            <th scope="row"><strong>{title}</strong><div className="muted small">{meaning}</div></th>
+            <td className="numeric">{formatCount(savings.modules)}</td>
+            <td className="numeric"><Reward value={savings.objects} /></td>
+            <td className="numeric"><Reward value={savings.linked} /></td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Worst({ worst }: Pick<ModelCard, 'worst'>): ReactNode {
+  if (!worst) return <span className="muted">Not measured</span>;
+  if (worst.reward >= 0) return 'None: no measured module grew';
+  return (
+    <>
+      <Reward value={worst.reward} /> in <span className="mono">{worst.name}</span>
+      <div className="muted">
+        {formatCount(worst.baseline)} → {formatCount(worst.policy)} bytes; a {SPLIT_TITLES[worst.split].toLowerCase()} module of {worst.corpus}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,49 @@
+import { type ReactNode, useState } from 'react';
+import { policyRecipes, type RecipeName } from '../../shared/policy-recipes';
+import type { ProblemName } from '../../shared/run-config';
+import { useCall } from '../api';
+import { Checkbox, Segmented } from '../ui/choices';
+import { Command } from '../ui/command';
+import { ErrorNotice } from '../ui/notice';
+import { Panel } from '../ui/panel';
+
+const WAYS: Record<RecipeName, { label: string; launcher: boolean; text: string }> = {
+  cmake: { label: 'CMake', launcher: true, text: 'The launcher makes a stock clang ask the policy. Configure a new build folder with it.' },
+  make: { label: 'Make', launcher: true, text: 'The launcher stands in for the compiler. Clean first, so that every file is rebuilt.' },
+  direct: { label: 'One file', launcher: true, text: 'Put the launcher before any clang command. Links and preprocessing pass through.' },
+  embedded: {
+    label: 'Built into LLVM', launcher: false,
+    text: 'The exported C++ header and source replace the output of TensorFlow’s compiler. LLVM’s CMake still wants TensorFlow’s folder.',
+  },
+  tflite: { label: 'TFLite', launcher: false, text: 'A clang built with TFLite loads the folder by itself. Packaged clangs are not built so.' },
+};
+const OPTIONS = Object.entries(WAYS).map(([value, { label }]) => ({ value: value as RecipeName, label }));
+
+interface RecipesPanelProps {
+  folder: string;
+  problem: ProblemName;
+  /** The compiler to name in the commands, in place of the default one. */
+  clang?: string;
+  help?: string;
+}
+
+export function RecipesPanel({ folder, problem, clang, help }: RecipesPanelProps): ReactNode {
+  const [way, setWay] = useState<RecipeName>('cmake');
+  const [neverWorse, setNeverWorse] = useState(false);
+  const setup = useCall('policies.launcherSetup', { clang });
+  const { label, launcher, text } = WAYS[way];
+  return (
+    <Panel title="Use the policy" help={help} className="recipe">
+      <div className="row"><Segmented label="Way to use the policy" options={OPTIONS} value={way} onChange={setWay} /></div>
+      <p className="muted">{text}</p>
+      <ErrorNotice error={setup.error} />
+      {setup.data && <Command label={`${label} commands`} text={policyRecipes(folder, problem, setup.data, neverWorse)[way]} />}
+      {launcher && (
+        <Checkbox
+          label="Never worse" checked={neverWorse} onChange={setNeverWorse}
+          help="Also compiles the plain way and keeps the smaller object, in about twice the time."
+        />
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,102 @@
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import type { Page } from '@playwright/test';
+import { whittleOk } from '../support/cli';
+import { smallCorpus } from '../support/corpora';
+import { tempFolder } from '../support/temp';
+import { expect, expectAccessible, resize, test } from './support/app';
+
+async function expectSound(page: Page) {
+  await expectAccessible(page);
+  const overflowing = await page.locator('.screen-body, .tab-panel, .panel')
+    .evaluateAll((boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.className));
+  expect(overflowing).toEqual([]);
+}
+
+async function importPolicy(page: Page, folder: string) {
+  await page.getByRole('dialog').getByLabel('Policy folder').fill(folder);
+  await page.keyboard.press('Enter');
+}
+
+test('a checkpoint is exported, evaluated, imported and trained on', async ({ app, page, home }) => {
+  const corpus = await smallCorpus();
+  const env = { WHITTLE_HOME: home };
+  await resize({ app, page }, 1100, 700);
+  const openScreen = (name: string | RegExp) => page.getByRole('navigation').getByRole('link', { name }).first().press('Enter');
+  await openScreen(/^Policies/);
+  await expect(page.getByText('No policies yet')).toBeVisible();
+  await expectSound(page);
+
+  const run = path.join(home, 'runs', 'small');
+  await whittleOk(['train', '--corpus', corpus, '--out', run, '--steps', '1', '--jobs', '1'], { env });
+  const bestStep = JSON.parse(readFileSync(path.join(run, 'result.json'), 'utf8')).step;
+  const out = path.join(tempFolder(), 'my policy');
+
+  await test.step('export', async () => {
+    await openScreen(/small/);
+    await page.getByRole('tab', { name: 'Export' }).click();
+    const card = page.getByRole('region', { name: 'Model card' });
+    await expect(card.getByRole('rowheader', { name: /^Test/ })).toBeVisible();
+    await page.getByLabel('Checkpoint', { exact: true }).selectOption(String(1 - bestStep));
+    await expect(card).toContainText('No test figure');
+    await expect(card.getByRole('rowheader')).toHaveText([/^Validation/]);
+
+    await page.getByLabel('Policy folder').fill(run);
+    await page.keyboard.press('Enter');
+    await expect(page.getByRole('alert')).toContainText('not a policy exported by Whittle');
+    await page.getByLabel('Policy folder').fill(out);
+    await page.keyboard.press('Enter');
+    await expect(page.getByText(`Exported step ${1 - bestStep}`)).toBeVisible();
+    expect(existsSync(path.join(out, 'model.tflite'))).toBe(true);
+
+    await page.getByRole('checkbox', { name: 'Never worse' }).press('Space');
+    await expect(page.getByRole('group', { name: 'CMake commands' })).toContainText(`cc;--policy;${out};--never-worse;--`);
+    await page.getByRole('radio', { name: 'Built into LLVM' }).click();
+    await expect(page.getByRole('group', { name: 'Built into LLVM commands' })).toContainText('HEADER_INLINERSIZEMODEL');
+    await expectSound(page);
+    await page.getByRole('button', { name: 'Open in Policies' }).press('Enter');
+  });
+
+  const evaluate = async () => {
+    await page.getByRole('tab', { name: 'Evaluate' }).click();
+    await page.getByLabel('Corpus folder').fill(corpus);
+    await page.keyboard.press('Enter');
+  };
+
+  await test.step('evaluate', async () => {
+    await expect(page.getByRole('heading', { name: 'my policy' })).toBeVisible();
+    await expectSound(page);
+    await evaluate();
+    await expect(page.getByRole('region', { name: 'Modules' })).toContainText('10 rows', { timeout: 60_000 });
+    const expected = JSON.parse(await whittleOk(['evaluate', '--policy', out, '--corpus', corpus, '--json'], { env }));
+    for (const [label, { baseline, policy }] of [['Saved, objects', expected.total], ['Saved, linked', expected.linked]]) {
+      await expect(page.locator('.stat', { hasText: label })).toContainText(`${baseline.toLocaleString('en')} → ${policy.toLocaleString('en')}`);
+    }
+    await expectSound(page);
+  });
+
+  const gift = path.join(tempFolder(), 'gift');
+  await test.step('import', async () => {
+    cpSync(path.join(out, 'model.tflite'), path.join(gift, 'model.tflite'));
+    await page.getByRole('button', { name: 'Import a policy' }).press('Enter');
+    await importPolicy(page, gift);
+    await expect(page.getByRole('alert')).toContainText('model.tflite but no policy.json');
+    await expectSound(page);
+
+    writeFileSync(path.join(gift, 'policy.json'), readFileSync(path.join(out, 'policy.json'), 'utf8').replace('callee_users', 'moon_phase'));
+    await importPolicy(page, gift);
+    await expect(page.getByRole('heading', { name: 'gift' })).toBeVisible();
+    await evaluate();
+    await expect(page.getByRole('alert')).toContainText(/policy has: moon_phase.*compiler has: callee_users/s, { timeout: 60_000 });
+  });
+
+  await test.step('remove, undo, and go on training', async () => {
+    await page.getByRole('button', { name: 'Remove from list' }).press('Enter');
+    await expect(page.getByRole('heading', { name: 'my policy' })).toBeVisible();
+    await page.getByRole('button', { name: 'Undo' }).click();
+    await expect(page.getByRole('heading', { name: 'gift' })).toBeVisible();
+    await page.getByRole('button', { name: 'Go on training' }).press('Enter');
+    await expect(page.getByRole('heading', { name: 'New experiment' })).toBeVisible();
+    expect(await page.evaluate(() => history.state)).toEqual({ screen: 'experiment', initialPolicy: gift });
+  });
+});
