@@ -7,8 +7,11 @@ export interface ChannelHeader {
   advice: TensorSpec;
 }
 
-/** Answers one question. The observation is every feature's elements in header order, and is overwritten by the next. */
-export type Decide = (observation: Float32Array) => number;
+/**
+ * Answers one question. The observation is every feature's elements in header order, and is overwritten by the next.
+ * In register allocation, the context is the function being compiled.
+ */
+export type Decide = (observation: Float32Array, context: string) => number;
 
 /** Called once per compile, when the header arrives. */
 export type Advisor = (header: ChannelHeader) => Decide;
@@ -16,11 +19,13 @@ export type Advisor = (header: ChannelHeader) => Decide;
 const NEWLINE = 10;
 const HEADER_START = Buffer.from('{"features"');
 const OBSERVATION_START = Buffer.from('{"observation"');
+const CONTEXT_START = Buffer.from('{"context"');
 const MAX_MESSAGE_BYTES = 1 << 20;
 
 /** The host's side of LLVM's interactive model runner: bytes from clang in, replies out. */
 export class AdvisorProtocol {
   private pending: Buffer = Buffer.alloc(0);
+  private context = '';
   private session?: { header: ChannelHeader; decide: Decide; observation: Float32Array; observationBytes: number };
 
   constructor(private readonly advisor: Advisor, private readonly send: (reply: Buffer) => void) {}
@@ -47,6 +52,7 @@ export class AdvisorProtocol {
       this.session = { header, decide: this.advisor(header), observation, observationBytes };
       return lineEnd;
     }
+    if (startsWith(bytes, start, CONTEXT_START)) this.context = parseContext(bytes.toString('utf8', start, lineEnd));
     if (!startsWith(bytes, start, OBSERVATION_START)) return lineEnd;
 
     const { header, decide, observation, observationBytes } = this.session;
@@ -54,7 +60,7 @@ export class AdvisorProtocol {
     if (end > bytes.length) return start;
     if (bytes[end - 1] !== NEWLINE) throw unexpected('an observation of the wrong length');
     decodeObservation(bytes, lineEnd, header.features, observation);
-    this.send(encodeReplies(header.advice, [decide(observation)]));
+    this.send(encodeReplies(header.advice, [decide(observation, this.context)]));
     return end;
   }
 }
@@ -91,6 +97,14 @@ function parseHeader(line: string): ChannelHeader {
     // Reported below, like any other header that cannot be used.
   }
   throw unexpected('a header that Whittle cannot read');
+}
+
+function parseContext(line: string): string {
+  try {
+    return String((JSON.parse(line) as { context: unknown }).context);
+  } catch {
+    throw unexpected('a context that Whittle cannot read');
+  }
 }
 
 function unexpected(what: string): UserError {

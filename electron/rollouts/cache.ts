@@ -78,7 +78,7 @@ export class ModuleCache {
       let agrees = true;
       while (agrees && answers.length < trajectory.actions.length) {
         decide ??= start(trajectory.features);
-        const answer = decide(observationAt(trajectory, answers.length));
+        const answer = decide(observationAt(trajectory, answers.length), '');
         agrees = answer === trajectory.actions[answers.length];
         answers.push(answer);
       }

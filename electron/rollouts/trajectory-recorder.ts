@@ -13,9 +13,9 @@ export class TrajectoryRecorder {
     return (header) => {
       this.features = header.features;
       const decide = advisor(header);
-      return (observation) => {
+      return (observation, context) => {
         this.append(observation);
-        const action = decide(observation);
+        const action = decide(observation, context);
         this.actions.push(action);
         return action;
       };
