@@ -27,9 +27,9 @@ export function corpusHandlers(): Handlers<typeof corpusCalls> {
         built: compiler !== undefined && await isBuilt({ name, compiler, out: sampleFolder(name, compiler) }),
       })));
     },
-    async 'corpus.sample'({ name }, context) {
+    async 'corpus.sample'({ name, optLevel }, context) {
       const compiler = await findCompiler();
-      return inTurn(() => buildSample({ name, compiler, out: sampleFolder(name, compiler) }, context));
+      return inTurn(() => buildSample({ name, compiler, optLevel, out: sampleFolder(name, compiler, optLevel) }, context));
     },
     async 'corpus.extract'(request, context) {
       const inputs = request.inputs.map(fromHome);

@@ -37,7 +37,7 @@ export const corpusCalls = {
 
   'corpus.samples': takes(z.void()).gives<SampleInfo[]>(),
   /** Compiles a sample into the data folder, or answers at once if it is there. */
-  'corpus.sample': takes(z.object({ name: z.enum(SAMPLE_NAMES) })).gives<ExtractionReport>(),
+  'corpus.sample': takes(z.object({ name: z.enum(SAMPLE_NAMES), optLevel: z.enum(OPT_LEVELS).optional() })).gives<ExtractionReport>(),
   /** Without `out`, the corpus goes into the data folder. */
   'corpus.extract': takes(z.object({
     inputs: z.array(root).min(1),

@@ -23,9 +23,10 @@ export function addCorpusCommand(program: Command): void {
   const corpus = program.command('corpus').description('make or check a corpus');
 
   withCompilerOptions(corpus.command('sample'))
-    .description('compile a sample corpus at -Oz')
+    .description('compile a sample corpus')
     .addArgument(new Argument('<name>').choices(SAMPLE_NAMES))
     .requiredOption('--out <dir>', 'a new or empty folder')
+    .addOption(new Option('--opt-level <level>', 'O2 suits register allocation (default: Oz)').choices(OPT_LEVELS))
     .action(sample);
 
   withCompilerOptions(corpus.command('extract'))
@@ -46,9 +47,9 @@ export function addCorpusCommand(program: Command): void {
     .action(scan);
 }
 
-async function sample(name: SampleName, options: OutputOptions): Promise<void> {
-  const compiler = await findCompiler(options.clang);
-  printReport(await withProgress((context) => buildSample({ name, out: options.out, compiler, jobs: options.jobs }, context)));
+async function sample(name: SampleName, { out, clang, jobs, optLevel }: OutputOptions & { optLevel?: OptLevel }): Promise<void> {
+  const compiler = await findCompiler(clang);
+  printReport(await withProgress((context) => buildSample({ name, out, compiler, jobs, optLevel }, context)));
 }
 
 async function extract(inputs: string[], options: OutputOptions & { optLevel?: OptLevel; flag?: string[] }): Promise<void> {

@@ -4,7 +4,7 @@ import path from 'node:path';
 import picomatch from 'picomatch';
 import { z } from 'zod';
 import type { CallContext } from '../../../shared/call';
-import type { ExtractionReport, SampleName } from '../../../shared/corpus';
+import type { ExtractionReport, OptLevel, SampleName } from '../../../shared/corpus';
 import { UserError } from '../../../shared/errors';
 import type { Compiler } from '../../compiler/toolchain';
 import { ifPresent, readJson, writeJson } from '../../files';
@@ -29,29 +29,33 @@ interface Sample extends Pin {
 export const SAMPLES: Record<SampleName, Sample> = catalogue;
 
 const STAMP_FILE = 'sample.json';
-const stampSchema = z.object({ version: z.literal(1), sample: z.string(), package: z.string(), compiler: z.string() });
+const FOR_SIZE: OptLevel = 'Oz';
+const stampSchema = z.object({
+  version: z.literal(1), sample: z.string(), package: z.string(), compiler: z.string(), optLevel: z.string().default(FOR_SIZE),
+});
 
 export interface SampleRequest {
   name: SampleName;
   out: string;
   compiler: Compiler;
   jobs?: number;
+  optLevel?: OptLevel;
 }
 
 /** Where the window keeps a sample. Bitcode suits the compiler that made it, so each version has its own. */
-export function sampleFolder(name: SampleName, compiler: Compiler): string {
-  return homePath('samples', `clang-${compiler.version}`, name);
+export function sampleFolder(name: SampleName, compiler: Compiler, optLevel = FOR_SIZE): string {
+  return homePath('samples', `clang-${compiler.version}`, optLevel === FOR_SIZE ? name : `${name}-${optLevel}`);
 }
 
-export async function isBuilt({ name, out, compiler }: SampleRequest): Promise<boolean> {
+export async function isBuilt({ name, out, compiler, optLevel = FOR_SIZE }: SampleRequest): Promise<boolean> {
   if (!existsSync(path.join(out, DESCRIPTION_FILE))) return false;
   const stamp = await ifPresent(readJson(path.join(out, STAMP_FILE), stampSchema));
-  return stamp?.package === SAMPLES[name].package && stamp.compiler === compiler.version;
+  return stamp?.package === SAMPLES[name].package && stamp.compiler === compiler.version && stamp.optLevel === optLevel;
 }
 
-/** Compiles a sample's sources at -Oz into `out`, unless it is there already. The sources and licences stay in `out/source`. */
+/** Compiles a sample's sources into `out`, unless it is there already. The sources and licences stay in `out/source`. */
 export async function buildSample(request: SampleRequest, context: CallContext): Promise<ExtractionReport> {
-  const { name, compiler, jobs } = request;
+  const { name, compiler, jobs, optLevel = FOR_SIZE } = request;
   const root = path.resolve(request.out);
   if (await isBuilt(request)) return { root, modules: (await readDescription(root)).modules.length, skipped: [], warnings: [] };
 
@@ -65,7 +69,7 @@ export async function buildSample(request: SampleRequest, context: CallContext):
     const files = (await unpackLibrary(tarball, sample, directory)).filter((file) => isSource(file));
 
     const settings = { compiler, jobs, ...context, extraFlags: [] };
-    const flags = [...sample.flags, ...sample.platformFlags[process.platform] ?? [], '-Oz', '-ffile-compilation-dir=.'];
+    const flags = [...sample.flags, ...sample.platformFlags[process.platform] ?? [], `-${optLevel}`, '-ffile-compilation-dir=.'];
     const bytesOf = (file: string): number => statSync(path.join(directory, file)).size;
     const candidates = files.sort((a, b) => bytesOf(b) - bytesOf(a)).map((file): Candidate => ({
       name: `${file}.o`,
@@ -78,7 +82,8 @@ export async function buildSample(request: SampleRequest, context: CallContext):
       const [{ name: module, reason }] = written.skipped;
       throw new UserError(`${module}: ${reason}\nCheck that the C and C++ standard library headers are installed.`);
     }
-    await writeJson(path.join(folder, STAMP_FILE), { version: 1, sample: name, package: sample.package, compiler: compiler.version });
+    const stamp = { version: 1, sample: name, package: sample.package, compiler: compiler.version, optLevel };
+    await writeJson(path.join(folder, STAMP_FILE), stamp);
     return written;
   });
   return { root, ...report };
