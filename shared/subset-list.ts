@@ -20,7 +20,7 @@ export function parseSubsetList(text: string, source: string): string[] {
 }
 
 export function formatSubsetList(names: readonly string[]): string {
-  const quotes = (name: string): boolean => /^#|[;\t|]/.test(name);
+  const quotes = (name: string): boolean => /^[#{[]|[;\t|]/.test(name);
   return `${Papa.unparse(names.map((name) => [name]), { newline: '\n', escapeFormulae: true, quotes })}\n`;
 }
 
