@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { ExportPreview } from '../../../shared/policy-listing';
-import { ifPresent, readText } from '../../files';
 import { homePath } from '../../paths';
+import type { Policy } from '../../policy/policy';
 import { loadPolicy } from '../../policy/policy-file';
 import type { RunFolder } from '../run-folder';
 import { chooseCheckpoint } from './export-checkpoint';
@@ -14,23 +15,22 @@ export async function previewExport(run: RunFolder, wanted?: number): Promise<Ex
   if (steps.length === 0) return undefined;
   const bestStep = await chooseCheckpoint(run);
   const step = await chooseCheckpoint(run, wanted ?? bestStep);
-  const card = await describeCheckpoint(run, step, await loadPolicy(run.checkpoint(step)));
+  const policy = await loadPolicy(run.checkpoint(step));
+  const card = await describeCheckpoint(run, step, policy);
   const validation = new Map((await run.metrics()).map((line) => [line.step, line.validation_linked]));
   return {
     checkpoints: steps.map((each) => ({ step: each, validation: validation.get(each) })),
     bestStep,
     card,
     clang: (await run.setup())?.compiler.path,
-    suggestedPath: await suggestPath(run, step),
+    suggestedPath: await suggestPath(run, step, policy),
   };
 }
 
 /** Runs in different places may share a name, so a folder that holds another policy is passed over. */
-async function suggestPath(run: RunFolder, step: number): Promise<string> {
-  const policyIn = (folder: string): Promise<string | undefined> => ifPresent(readText(path.join(folder, 'policy.json')));
-  const own = await policyIn(run.checkpoint(step));
+async function suggestPath(run: RunFolder, step: number, policy: Policy): Promise<string> {
   for (let copy = 1; ; copy++) {
     const folder = homePath('policies', `${path.basename(run.root)}-step-${step}${copy === 1 ? '' : `-${copy}`}`);
-    if (!existsSync(folder) || (await policyIn(folder)) === own) return folder;
+    if (!existsSync(folder) || isDeepStrictEqual(await loadPolicy(folder).catch(() => undefined), policy)) return folder;
   }
 }
