@@ -39,8 +39,10 @@ describe.each(['arm64-apple-macos13', 'x86_64-apple-macos13', 'arm64_32-apple-wa
   it('counts a shared function once in a link', async () => {
     const saved = a.text + b.text - linkedSize([a, b]);
     if (target.startsWith('wasm')) {
-      await tool('wasm-ld', '-m', target, '-r', 'a.o', 'b.o', '-o', 'linked.o');
-      expect(linkedSize([a, b])).toBe(await textColumn('linked.o'));
+      // With -r, wasm-ld keeps the copies that a real link drops.
+      const exports = ['--no-entry', '--allow-undefined', '--export=_Z1ai', '--export=_Z1bi'];
+      await tool('wasm-ld', '-m', target, ...exports, 'a.o', 'b.o', '-o', 'linked.wasm');
+      expect(linkedSize([a, b])).toBe(await textColumn('linked.wasm'));
     } else {
       expect(saved).toBe(a.functions.get(SHARED)!.bytes + 'in both\0in both too\0'.length);
     }

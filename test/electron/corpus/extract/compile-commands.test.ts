@@ -35,7 +35,8 @@ it.skipIf(!cmake || !ninja || !gcc)("reads a GCC build's commands as CMake and N
       project(demo C)
       add_library(demo src/one.c "src/two words.c" src/three.c)
       target_compile_definitions(demo PRIVATE GREETING="hello there")
-      target_compile_options(demo PRIVATE -Werror -gsplit-dwarf -g -fstack-usage --coverage -save-temps=obj)
+      target_compile_options(demo PRIVATE -Werror -gsplit-dwarf -g -fstack-usage --coverage)
+      set_source_files_properties(src/one.c PROPERTIES COMPILE_OPTIONS -save-temps=obj)
       target_precompile_headers(demo PRIVATE src/common.h)`,
   });
   const build = path.join(project, 'build');
