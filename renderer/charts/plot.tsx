@@ -65,7 +65,8 @@ export const Plot = memo(function Plot({ spec: { unit, yLabel, mark, warning }, 
   return (
     <ComposedChart responsive className="chart-plot" margin={MARGIN} accessibilityLayer={false}>
       <CartesianGrid stroke="var(--grid)" vertical={false} horizontalValues={y.ticks} />
-      <XAxis {...axis(x)} height={INSET.bottom} label={{ ...AXIS_LABEL, value: xLabel, position: 'insideBottom' }} />
+      {/* Without a dataKey, recharts ignores the domain and counts the rows of data, of which there are none. */}
+      <XAxis {...axis(x)} dataKey="x" height={INSET.bottom} label={{ ...AXIS_LABEL, value: xLabel, position: 'insideBottom' }} />
       <YAxis
         {...axis(y)} width={INSET.left} axisLine={false}
         label={{ ...AXIS_LABEL, value: yLabel, angle: -90, position: 'insideLeft', textAnchor: 'middle', offset: 8 }}
