@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type CallName, calls } from '../shared/api';
 import type { CallContext, Handlers, Progress } from '../shared/call';
+import { ConsentNeeded } from '../shared/consent';
 import { messageOf, UserError } from '../shared/errors';
 import type { Reply, Request } from '../shared/messages';
 import { validate } from './files';
@@ -92,6 +93,7 @@ export class Workbench {
       if (!signal.aborted) send({ kind: 'result', id, output });
     } catch (error) {
       if (signal.aborted) return;
+      if (error instanceof ConsentNeeded) return send({ kind: 'consent', id, risks: error.risks });
       if (!(error instanceof UserError)) console.error(`${name} failed:`, error);
       send({ kind: 'error', id, message: messageOf(error) });
     }

@@ -1,15 +1,17 @@
 import type { Progress } from './call';
+import type { Risk } from './consent';
 
 /** What the renderer sends, over IPC or a WebSocket alike. */
 export type Request =
   | { kind: 'call'; id: number; name: string; input?: unknown }
   | { kind: 'cancel'; id: number };
 
-/** What the workbench sends. A call gets any number of `progress`, then one `result` or `error`. */
+/** What the workbench sends. A call gets any number of `progress`, then one `result`, `error` or `consent`. */
 export type Reply =
   | { kind: 'progress'; id: number; progress: Progress }
   | { kind: 'result'; id: number; output: unknown }
   | { kind: 'error'; id: number; message: string }
+  | { kind: 'consent'; id: number; risks: Risk[] }
   | { kind: 'event'; name: string; payload: unknown };
 
 /** What the preload script puts at `window.whittle`. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { CORPUS_LIMITS } from './corpus';
 import { flagRulesSchema } from './flag-rules';
 import { creditSchema, esSchema, ppoSchema } from './learner-settings';
 
@@ -15,7 +16,7 @@ export const DEFAULT_MINUTES = 5;
 export const corpusChoiceSchema = z.strictObject({
   path: z.string().min(1),
   /** Module names. Every usable module when absent. */
-  subset: z.array(z.string()).optional(),
+  subset: z.array(z.string()).max(CORPUS_LIMITS.modules).optional(),
   flagRules: flagRulesSchema.optional(),
 });
 export type CorpusChoice = z.infer<typeof corpusChoiceSchema>;
@@ -26,7 +27,7 @@ const share = z.number().min(0).max(0.45);
 /** `RUN/config.json` and `train --config`. The form takes its labels and help from the metadata. */
 export const runConfigSchema = z.strictObject({
   version: z.literal(1).default(1),
-  corpora: z.array(corpusChoiceSchema).min(1),
+  corpora: z.array(corpusChoiceSchema).min(1).max(1000),
   problem: z.enum(PROBLEMS).default('inlining')
     .meta({ title: 'Problem', description: 'The LLVM decision to learn.' }),
   learner: z.enum(LEARNERS).default('credit')
@@ -57,6 +58,8 @@ export const runConfigSchema = z.strictObject({
     .meta({ title: 'Jobs', description: 'Compiles at a time. All cores when empty.' }),
   timeoutSeconds: z.number().positive().max(86_400).default(60)
     .meta({ title: 'Timeout (s)', description: 'A compile that takes longer is killed and costs that rollout only.' }),
+  memoryLimitMb: z.int().min(256).max(2 ** 24).default(4096)
+    .meta({ title: 'Memory limit (MB)', description: 'A compile that asks for more fails and costs that rollout only. Linux only.' }),
   cache: z.boolean().default(true)
     .meta({ title: 'Cache', description: 'Reuse a compile whose decisions were already tried.' }),
   credit: creditSchema.prefault({}),

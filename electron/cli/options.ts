@@ -1,4 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { risksOfCompiler } from '../compiler/named-compiler';
+import { grantConsent } from '../consent';
 
 export interface CompilerOptions {
   clang?: string;
@@ -9,7 +11,9 @@ export interface CompilerOptions {
 export function withCompilerOptions(command: Command): Command {
   return command
     .option('--clang <path>', 'the clang to run (default: the one that "whittle doctor" shows)')
-    .option('--jobs <n>', 'compiles at a time (default: all cores)', wholeNumber(1, 1024));
+    .option('--jobs <n>', 'compiles at a time (default: all cores)', wholeNumber(1, 1024))
+    // To type a compiler's path is to agree to run it.
+    .hook('preAction', async () => grantConsent(await risksOfCompiler(command.opts<CompilerOptions>().clang)));
 }
 
 /** An option parser. */

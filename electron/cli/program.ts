@@ -6,9 +6,11 @@ import { addEvaluateCommand } from './commands/evaluate';
 import { addExportCommand } from './commands/export';
 import { addServeCommand } from './commands/serve';
 import { addTrainCommand } from './commands/train';
+import { askingConsent } from './consent';
 
 export async function runProgram(argv: string[]): Promise<void> {
   const program = new Command('whittle').description(description).version(version).showHelpAfterError('Add --help for usage.');
+  program.option('--trust', "allow what a corpus or a config would run, without asking").configureHelp({ showGlobalOptions: true });
   addDoctorCommand(program);
   addCorpusCommand(program);
   addTrainCommand(program);
@@ -21,5 +23,5 @@ export async function runProgram(argv: string[]): Promise<void> {
   // `whittle ... | head` closes the pipe early, which is no failure.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
   // Left to itself, commander would read the arguments differently under Electron.
-  await program.parseAsync(argv, { from: 'user' });
+  await askingConsent(() => program.parseAsync(argv, { from: 'user' }), () => program.opts<{ trust?: boolean }>().trust === true);
 }

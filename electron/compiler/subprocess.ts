@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { UserError } from '../../shared/errors';
@@ -7,6 +8,9 @@ export interface ProcessOptions {
   env?: Record<string, string>;
   input?: string;
   timeoutSeconds?: number;
+  memoryLimitMb?: number;
+  /** Keeps a terminal's Ctrl-C from the program, and ends whatever it started along with it. */
+  ownGroup?: boolean;
   signal?: AbortSignal;
   /** Hands the host's stdin, stdout and stderr to the program. */
   inheritStdio?: boolean;
@@ -22,18 +26,38 @@ export interface ProcessOutcome {
   failure: string | undefined;
 }
 
+const PRLIMIT = ['/usr/bin/prlimit', '/bin/prlimit'].find((file) => existsSync(file));
+
+/** The words that go before a command to cap its memory. Only Linux enforces such a cap. */
+export function memoryLimiter(megabytes: number | undefined): string[] {
+  return PRLIMIT && megabytes ? [PRLIMIT, `--data=${megabytes * 2 ** 20}`] : [];
+}
+
+/** Kills a process that leads a group, and the rest of that group. Either may have gone already. */
+export function killGroup(pid: number): void {
+  try {
+    process.kill(-pid, 'SIGKILL');
+  } catch {
+    // Nothing was left.
+  }
+}
+
 /** The one place that starts programs and kills them: argument arrays, never a shell. */
 export async function attempt(program: string, args: readonly string[], options: ProcessOptions = {}): Promise<ProcessOutcome> {
-  const { cwd, env, input, timeoutSeconds, signal, inheritStdio, onSpawn } = options;
-  const child = execa(program, args, {
+  const { cwd, env, input, timeoutSeconds, memoryLimitMb, ownGroup, signal, inheritStdio, onSpawn } = options;
+  const [first, ...rest] = [...memoryLimiter(memoryLimitMb), program, ...args];
+  const child = execa(first, rest, {
     cwd, env, input,
+    detached: ownGroup,
     stdio: inheritStdio ? 'inherit' : [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
     timeout: timeoutSeconds && Math.ceil(timeoutSeconds * 1000),
     cancelSignal: signal,
     killSignal: 'SIGKILL',
     reject: false,
   });
-  if (child.pid !== undefined) onSpawn?.(child.pid);
+  const { pid } = child;
+  if (pid !== undefined && ownGroup) child.once('exit', () => killGroup(pid));
+  if (pid !== undefined) onSpawn?.(pid);
   const result = await child;
 
   let failure: string | undefined;

@@ -2,7 +2,7 @@
 const FORWARDING = new Set(['-mllvm', '-Xclang']);
 
 /** Name files that a compile would write, or would read although bitcode has no need of them. */
-const SIDE_FILES = [
+export const SIDE_FILES = [
   '-o', '-dependency-file', '-dependency-dot', '-MT', '-MQ', '-header-include-file', '-module-dependency-dir',
   '-split-dwarf-file', '-split-dwarf-output', '-serialize-diagnostic-file', '-diagnostic-log-file', '-stack-usage-file',
   '-opt-record-file', '-opt-record-passes', '-opt-record-format', '-coverage-notes-file', '-coverage-data-file',

@@ -6,11 +6,13 @@ import { messageOf, UserError } from '../../shared/errors';
 import { type FlagRules, flagRulesSchema } from '../../shared/flag-rules';
 import { matchNames } from '../../shared/subset-list';
 import { type Compiler, findCompiler } from '../compiler/toolchain';
+import { requireConsent } from '../consent';
 import { corpusRoot, type Description, DESCRIPTION_FILE, faultInName, readDescription } from './description';
 import { cc1Flags } from './driver';
 import { FlagEditor } from './flag-editor';
 import type { CorpusModule } from './module';
 import { ModuleReader } from './module-reader';
+import { risksInDriverCommands } from './risky-flags';
 import { Warnings } from './warnings';
 
 /** The scan lets the event loop run this often. */
@@ -98,6 +100,8 @@ async function overrideOf(root: string, description: Description, compiler?: Com
   const override = description.global_command_override;
   if (!override?.length) return undefined;
   if (override[0] === '-cc1') return override;
+  // Even asked only what it would do, the driver may run a program.
+  requireConsent(risksInDriverCommands([override], `The corpus ${root}`));
   const clang = compiler ?? await findCompiler();
   return cc1Flags(clang.path, override).catch((error: unknown) => {
     throw new UserError(`${messageOf(error)}. Correct global_command_override in ${path.join(root, DESCRIPTION_FILE)}.`);

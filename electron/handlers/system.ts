@@ -3,6 +3,7 @@ import type { systemCalls } from '../../shared/calls/system';
 import { UserError } from '../../shared/errors';
 import { chooseCompiler } from '../compiler/toolchain';
 import { examineToolchain } from '../compiler/toolchain-doctor';
+import { grantConsent } from '../consent';
 import type { Desktop, Host } from './host';
 
 export function systemHandlers(host: Host): Handlers<typeof systemCalls> {
@@ -16,6 +17,7 @@ export function systemHandlers(host: Host): Handlers<typeof systemCalls> {
       await chooseCompiler(path);
       return examineToolchain();
     },
+    'system.consent': ({ risks }) => grantConsent(risks),
     'system.pickPath': (request) => desktop().pickPath(request),
     'system.reveal': ({ path }) => desktop().reveal(path),
   };

@@ -10,6 +10,7 @@ export interface RolloutSettings {
   problem: ProblemName;
   compiler: Compiler;
   timeoutSeconds: number;
+  memoryLimitMb?: number;
   /** No cache when absent. */
   cacheFolder?: string;
   /** Where the decisions of a failed compile are kept for its reproducer. */

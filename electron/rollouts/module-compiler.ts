@@ -6,7 +6,7 @@ import { shellQuote } from '../../shared/shell-quote';
 import { AdvisorChannel } from '../compiler/advisor-channel';
 import { type Advisor, encodeReplies } from '../compiler/advisor-protocol';
 import { readObject } from '../compiler/objects/read-object';
-import { attempt, type ProcessOptions } from '../compiler/subprocess';
+import { attempt, memoryLimiter, type ProcessOptions } from '../compiler/subprocess';
 import type { Teacher, Trajectory } from '../problems/problem';
 import { problems } from '../problems/problems';
 import type { Compiled, RolloutFailure, RolloutJob } from './job';
@@ -50,7 +50,7 @@ export class ModuleCompiler {
       return { object: readObject(readFileSync(objectFile)), trajectory };
     } catch (error) {
       const replay = advisor ? problem.advisorFlags(saveReplies(job, trajectory.actions)) : [];
-      const reproducer = shellQuote([job.compiler.path, ...flags, '-o', 'module.o', ...replay]);
+      const reproducer = shellQuote([...memoryLimiter(job.memoryLimitMb), job.compiler.path, ...flags, '-o', 'module.o', ...replay]);
       throw new CompileFailure({ reason: messageOf(error), stderr: stderr.slice(0, STDERR_KEPT), reproducer });
     }
   }
@@ -71,7 +71,9 @@ export class ModuleCompiler {
     job: RolloutJob, args: string[], advisor?: Advisor, input?: string,
   ): Promise<{ failure?: string; stderr: string; trajectory: Trajectory }> {
     const pidFile = path.join(this.scratch, PID_FILE);
-    const options: ProcessOptions = { input, timeoutSeconds: job.timeoutSeconds, onSpawn: (pid) => writeFileSync(pidFile, String(pid)) };
+    const { timeoutSeconds, memoryLimitMb } = job;
+    const onSpawn = (pid: number): void => writeFileSync(pidFile, String(pid));
+    const options: ProcessOptions = { input, timeoutSeconds, memoryLimitMb, ownGroup: true, onSpawn };
     const recorder = new TrajectoryRecorder();
     try {
       if (!advisor) return { ...await attempt(job.compiler.path, args, options), trajectory: recorder.finish() };

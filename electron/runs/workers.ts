@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { type ProblemName, runConfigSchema } from '../../shared/run-config';
-import { findCompiler } from '../compiler/toolchain';
+import { findNamedCompiler } from '../compiler/named-compiler';
 import type { CorpusModule } from '../corpus/module';
 import { homePath } from '../paths';
 import type { Actor } from '../rollouts/actor';
@@ -14,6 +14,7 @@ export interface WorkerOptions {
   clang?: string;
   jobs?: number;
   timeoutSeconds?: number;
+  memoryLimitMb?: number;
   cache?: boolean;
   reproducerFolder?: string;
 }
@@ -54,8 +55,9 @@ export class Workers {
 export async function withWorkers<T>(options: WorkerOptions, signal: AbortSignal, work: (workers: Workers) => Promise<T>): Promise<T> {
   const settings: RolloutSettings = {
     problem: options.problem,
-    compiler: await findCompiler(options.clang),
+    compiler: await findNamedCompiler(options.clang),
     timeoutSeconds: runConfigSchema.shape.timeoutSeconds.parse(options.timeoutSeconds),
+    memoryLimitMb: runConfigSchema.shape.memoryLimitMb.parse(options.memoryLimitMb),
     cacheFolder: options.cache === false ? undefined : homePath('cache'),
     reproducerFolder: options.reproducerFolder ?? homePath('reproducers'),
   };

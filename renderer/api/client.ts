@@ -1,7 +1,9 @@
 import type { CallInput, CallName, CallOutput, EventName, Events } from '../../shared/api';
 import type { Progress } from '../../shared/call';
+import { ConsentNeeded, REFUSED } from '../../shared/consent';
 import { UserError } from '../../shared/errors';
 import type { Bridge, Reply } from '../../shared/messages';
+import { askConsent } from './consent-requests';
 import { openTransport } from './transport';
 
 export interface CallOptions {
@@ -28,9 +30,22 @@ function connection(): Bridge['send'] {
   return send;
 }
 
-/** Rejects with the handler's message, or with an `AbortError` when `signal` cancels it. */
+/** Rejects with the handler's message, or with an `AbortError` when `signal` cancels it. Asks for any consent that it needs. */
 export async function call<Name extends CallName>(
-  name: Name, input: CallInput<Name>, { signal, onProgress }: CallOptions = {},
+  name: Name, input: CallInput<Name>, options: CallOptions = {},
+): Promise<CallOutput<Name>> {
+  try {
+    return await callOnce(name, input, options);
+  } catch (error) {
+    if (!(error instanceof ConsentNeeded)) throw error;
+    if (!await askConsent(error.risks)) throw new UserError(REFUSED);
+    await callOnce('system.consent', { risks: error.risks }, {});
+    return call(name, input, options);
+  }
+}
+
+async function callOnce<Name extends CallName>(
+  name: Name, input: CallInput<Name>, { signal, onProgress }: CallOptions,
 ): Promise<CallOutput<Name>> {
   signal?.throwIfAborted();
   const id = nextId++;
@@ -40,6 +55,7 @@ export async function call<Name extends CallName>(
       pending.set(id, (reply) => {
         if (reply.kind === 'progress') onProgress?.(reply.progress);
         if (reply.kind === 'result') resolve(reply.output as CallOutput<Name>);
+        if (reply.kind === 'consent') reject(new ConsentNeeded(reply.risks));
         if (reply.kind === 'error') reject(new UserError(reply.message));
       });
       signal?.addEventListener('abort', () => {

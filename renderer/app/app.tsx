@@ -2,6 +2,7 @@ import './app.css';
 import type { ReactNode } from 'react';
 import { useEvent } from '../api';
 import { CompareScreen } from '../compare/compare-screen';
+import { ConsentDialog } from '../consent/consent-dialog';
 import { CorpusScreen } from '../corpus/corpus-screen';
 import { DoctorScreen } from '../doctor/doctor-screen';
 import { ToolchainNotice } from '../doctor/toolchain-notice';
@@ -42,6 +43,7 @@ export function App(): ReactNode {
         {route.screen !== 'doctor' && <ToolchainNotice onOpen={() => navigate({ screen: 'doctor' })} />}
         <ScreenBoundary key={route.screen === 'run' ? route.runId : route.screen}>{screenOf(route)}</ScreenBoundary>
       </main>
+      <ConsentDialog />
       <Toasts />
     </div>
   );

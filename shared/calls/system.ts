@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Calls, takes } from '../call';
+import { riskSchema } from '../consent';
 
 const pathRequestSchema = z.object({
   kind: z.enum(['folder', 'file', 'save']),
@@ -35,6 +36,8 @@ export const systemCalls = {
   'system.doctor': takes(z.void()).gives<DoctorReport>(),
   /** Stores the choice of compiler. No path goes back to the newest usable one. */
   'system.chooseClang': takes(z.object({ path: z.string().min(1).optional() })).gives<DoctorReport>(),
+  /** Stores the user's yes to what a call asked about. */
+  'system.consent': takes(z.object({ risks: z.array(riskSchema) })).gives<void>(),
   /** The native dialog. Gives nothing when it is dismissed. Only where the renderer's `isDesktop` holds. */
   'system.pickPath': takes(pathRequestSchema).gives<string | undefined>(),
   /** Shows a path in the file manager. Only where the renderer's `isDesktop` holds. */

@@ -1,12 +1,14 @@
 import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import { type CorpusChoice, type RunConfig, runConfigSchema } from '../../../shared/run-config';
-import { findCompiler } from '../../compiler/toolchain';
+import { findNamedCompiler } from '../../compiler/named-compiler';
+import { requireConsent } from '../../consent';
 import { scanCorpus } from '../../corpus/scan';
 import { readSubsetFile } from '../../corpus/subset-file';
 import { ifPresent, readJson, validate } from '../../files';
 import { loadPolicy } from '../../policy/policy-file';
 import { loadCorpora } from '../../runs/corpora';
+import { risksOfSettings } from '../../runs/run-consent';
 import type { CompilerOptions } from '../options';
 
 type SettingFlags = Partial<Pick<RunConfig, 'problem' | 'learner' | 'sampler' | 'objective' | 'steps' | 'minutes' | 'seed' | 'initialPolicy'>>;
@@ -33,7 +35,8 @@ export async function newRunConfig(options: TrainOptions): Promise<RunConfig> {
     ...(options.cache ? {} : { cache: false }),
     corpora: options.subset === undefined ? corpora : await applySubset(corpora, await readSubsetFile(options.subset)),
   }, runConfigSchema, 'the settings');
-  await loadCorpora(config.corpora, await findCompiler(config.clang));
+  requireConsent(await risksOfSettings(config));
+  await loadCorpora(config.corpora, await findNamedCompiler(config.clang), config.sampler === 'whole');
   if (config.initialPolicy !== undefined) await loadPolicy(config.initialPolicy);
   return config;
 }
@@ -51,6 +54,7 @@ async function readConfigFile(file: string): Promise<Partial<RunConfig>> {
   return {
     ...config,
     corpora: config.corpora?.map((corpus) => ({ ...corpus, path: resolve(corpus.path) })),
+    clang: config.clang?.includes(path.sep) ? resolve(config.clang) : config.clang,
     initialPolicy: config.initialPolicy && resolve(config.initialPolicy),
   };
 }

@@ -2,9 +2,11 @@ import path from 'node:path';
 import { z } from 'zod';
 import { messageOf, UserError } from '../../../shared/errors';
 import { shellWords } from '../../../shared/shell-words';
+import { requireConsent } from '../../consent';
 import { ifPresent, readJson, readText } from '../../files';
 import { valueOf } from '../flags';
 import { checkListFile } from '../list-file';
+import { risksInDriverCommands } from '../risky-flags';
 import type { ExtractSettings, Found } from './candidate';
 import { commonFolder } from './names';
 import { recompile, type SourceCommand } from './recompile';
@@ -46,6 +48,7 @@ export async function findInCompileCommands(file: string, settings: ExtractSetti
     }
   }
 
+  requireConsent(risksInDriverCommands(Array.from(commands.values(), ({ args }) => args), `The build ${file}`));
   const top = commonFolder(base, [...commands.values()].map(({ object }) => object));
   const candidates = [...commands.values()].map((command): Found['candidates'][number] => ({
     name: path.relative(top, command.object),

@@ -7,6 +7,7 @@ import { messageOf, UserError } from '../../../shared/errors';
 import { writeJson } from '../../files';
 import { DESCRIPTION_FILE } from '../description';
 import { flagName, formatCommand, UNWANTED_FOR_BITCODE, withoutFlags } from '../flags';
+import { risksInCommands } from '../risky-flags';
 import { scanCorpus } from '../scan';
 import { Warnings } from '../warnings';
 import type { Candidate, ExtractSettings, Found } from './candidate';
@@ -14,6 +15,7 @@ import { uniqueNamer } from './names';
 import { hasDecisions } from './probe';
 
 const NO_DECISIONS = 'No inlining decisions: a policy can neither learn from these modules nor change them.';
+const NEEDS_CONSENT = 'Not checked: the command loads a plugin or names other files. Training will show those flags and ask first.';
 const NOT_THINLTO = 'it is not the output of a ThinLTO link, and a corpus cannot mix the two kinds';
 const REASONS_SHOWN = 5;
 /** Errors that would befall every other module too. */
@@ -65,7 +67,8 @@ export async function writeCorpus(root: string, found: Found, options: WriteOpti
   for (const { message, modules } of scanned.warnings) for (const name of modules) warnings.add(message, name);
   if (options.probe) {
     await eachModule(scanned.modules, 'Checking modules', options, skip, async (module) => {
-      if (!await hasDecisions(module, options)) warnings.add(NO_DECISIONS, module.name);
+      if (risksInCommands([module.flags], root).length > 0) warnings.add(NEEDS_CONSENT, module.name);
+      else if (!await hasDecisions(module, options)) warnings.add(NO_DECISIONS, module.name);
     });
   }
   return {

@@ -1,5 +1,6 @@
 import type { LauncherSetup } from '../../../shared/policy-listing';
-import { findCompiler, findTool } from '../../compiler/toolchain';
+import { findNamedCompiler } from '../../compiler/named-compiler';
+import { findTool } from '../../compiler/toolchain';
 import { locate } from '../../compiler/toolchain-search';
 import { distPath } from '../../paths';
 
@@ -7,7 +8,7 @@ import { distPath } from '../../paths';
 export async function findLauncherSetup(preferredClang?: string): Promise<LauncherSetup> {
   const whittle = await whittleCommand();
   try {
-    const compiler = await findCompiler(preferredClang);
+    const compiler = await findNamedCompiler(preferredClang);
     return { whittle, clang: compiler.path, clangxx: await findTool(compiler, 'clang++') };
   } catch {
     // The recipes may be meant for another machine.

@@ -5,6 +5,7 @@ import { UserError } from '../../../shared/errors';
 import type { RunConfig } from '../../../shared/run-config';
 import { isActive, type RunChanges, type RunLabels, type RunListing, type RunSummary, type SweepEnd } from '../../../shared/run-summary';
 import { loadPolicy } from '../../policy/policy-file';
+import { requireRunConsent } from '../run-consent';
 import { RunFolder } from '../run-folder';
 import { createRun } from './create-run';
 import { inTurn } from './in-turn';
@@ -80,13 +81,15 @@ export class RunLibrary {
 
   /** Starts a run at once, whatever else is running. */
   async launch({ name, config }: NewRun): Promise<string> {
+    await requireRunConsent(config);
     const { id } = await createRun(config, { version: 1, name, notes: '', colour: freeColour(this.watcher.colours()) });
     await this.watcher.scan();
-    await this.resume(id);
+    await this.change(id, (run) => this.startTrainer(run));
     return id;
   }
 
   async enqueue(sweepName: string, runs: readonly NewRun[]): Promise<string[]> {
+    await requireRunConsent(...runs.map(({ config }) => config));
     const sweep = { id: randomUUID(), name: sweepName };
     const ids: string[] = [];
     // In order, so that the sweep neither starts nor seems to end before all its runs exist.
@@ -118,6 +121,7 @@ export class RunLibrary {
       const { state } = summary.status;
       if (state === 'finished') throw new UserError(`${summary.name} has finished. Fork it to train on from one of its checkpoints.`);
       if (state === 'running') return;
+      await requireRunConsent(await run.folder.config());
       if (state !== 'queued') await this.trainers.ended(id);
       if (isQueueable(summary) && state !== 'queued') await this.requeue([run]);
       else await this.startTrainer(run);
@@ -128,6 +132,7 @@ export class RunLibrary {
   stop(id: string): Promise<void> {
     return this.change(id, async (run, { status }) => {
       if (status.state === 'finished') return;
+      if (status.state !== 'running') await requireRunConsent(await run.folder.config());
       if (!isActive({ status })) await this.trainers.ended(id);
       await run.folder.request('stop');
       if (status.state !== 'running') await this.startTrainer(run);

@@ -21,7 +21,7 @@ export function rewardMetrics(rows: readonly ModuleRow[]): Pick<StepMetrics, 're
 export async function recordStep(run: RunFolder, metrics: StepMetrics, rows: ModuleRow[]): Promise<void> {
   const table: ModuleTable = { version: 1, step: metrics.step, rows };
   await writeWhole(run.file('modules', `${metrics.step}.json`), JSON.stringify(table));
-  await appendFile(run.file('metrics.jsonl'), asLines([metrics]));
+  await appendFile(run.file('metrics.jsonl'), asLines([metrics]), { flush: true });
   await writeTensorBoardStep(run, metrics);
 }
 

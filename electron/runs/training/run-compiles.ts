@@ -1,14 +1,21 @@
 import { appendFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { UserError } from '../../../shared/errors';
 import { compare } from '../../../shared/reward';
 import type { ModuleRow, RunFailure, Split } from '../../../shared/run-records';
 import { type Outcome, type RolloutRequest, survivors, type TrainingModule } from '../../learners/learner';
 import type { Policy } from '../../policy/policy';
 import type { Actor } from '../../rollouts/actor';
-import type { Rollout } from '../../rollouts/job';
+import type { Rollout, RolloutResult } from '../../rollouts/job';
 import type { LoadedModule } from '../corpora';
 import type { RunFolder } from '../run-folder';
 import type { Workers } from '../workers';
 import type { RunProgress } from './progress';
+import { type Standing, Strikes } from './strikes';
+
+const NO_ROOM = /No space left on device|Disk quota exceeded|File too large|Read-only file system|SIGXFSZ/i;
+/** clang does not send itself these. */
+const KILLED_FROM_OUTSIDE = /killed by SIG(KILL|TERM|INT|HUP)/;
 
 /** Every compile of a run passes through here, to be counted and to have its failure recorded. */
 export class RunCompiles {
@@ -16,6 +23,10 @@ export class RunCompiles {
   step = 0;
   /** A learner and the validation often ask for the same greedy compile. */
   private readonly greedyRollouts = new WeakMap<Policy, Map<string, Promise<Rollout | undefined>>>();
+  readonly strikes: Strikes;
+  /** By module id, for the record of a module that is set aside. */
+  private readonly lastFailures = new Map<string, RunFailure>();
+  private readonly recorded: Set<string>;
 
   constructor(
     private readonly run: RunFolder,
@@ -23,20 +34,37 @@ export class RunCompiles {
     private readonly progress: RunProgress,
     /** The smallest size of each module so far, by its id. */
     readonly smallest: Record<string, number>,
-  ) {}
+    standing: Partial<Standing> = {},
+    recorded: readonly RunFailure[] = [],
+  ) {
+    this.strikes = new Strikes(standing);
+    this.recorded = new Set(recorded.map(keyOf));
+  }
 
   /** Leaves out the modules that plain clang fails on. */
   withBaselines(modules: LoadedModule[]): Promise<TrainingModule[]> {
     return survivors(modules.map(async (module) => {
       const plain = await this.compile(module, { kind: 'plain' });
+      if (!plain) this.strikes.setAside(module.id, this.step);
       return plain && { ...module, baseline: plain.object };
     }));
   }
 
   readonly rollout = async (module: TrainingModule, actor: Actor, request: RolloutRequest = {}): Promise<Outcome | undefined> => {
     const rollout = await (actor.kind === 'greedy' ? this.compileOnce(module, actor.policy, request) : this.compile(module, actor, request));
+    // Counted here, since what `compileOnce` remembers is lost on a resume.
+    this.strikes.note(module.id, rollout !== undefined);
     return rollout && { module, rollout };
   };
+
+  /** Sets aside the modules that keep failing, and gives what the saved state must hold for that. */
+  endStep(): Standing {
+    for (const id of this.strikes.endStep(this.step)) {
+      const failure = this.lastFailures.get(id);
+      if (failure) this.record({ ...failure, step: this.step, reason: `set aside, since it keeps failing: ${failure.reason}` });
+    }
+    return this.strikes.standing;
+  }
 
   measure(policy: Policy, modules: TrainingModule[]): Promise<Outcome[]> {
     return survivors(modules.map((module) => this.rollout(module, { kind: 'greedy', policy }, { sizesOnly: true })));
@@ -61,17 +89,37 @@ export class RunCompiles {
   }
 
   private async compile(module: Omit<LoadedModule, 'inSubset'>, actor: Actor, request?: RolloutRequest): Promise<Rollout | undefined> {
-    this.progress.noteQueued();
-    const result = await this.workers.rollout(module, actor, request);
-    this.progress.noteFinished(result);
+    const attempt = async (): Promise<RolloutResult> => {
+      this.progress.noteQueued();
+      const outcome = await this.workers.rollout(module, actor, request);
+      this.progress.noteFinished(outcome);
+      return outcome;
+    };
+    // A fault of the machine must not pass for one of the module, or it would change the weights.
+    let result = await attempt();
+    if (!result.ok && KILLED_FROM_OUTSIDE.test(result.reason)) result = await attempt();
     if (result.ok) {
       this.smallest[module.id] = Math.min(this.smallest[module.id] ?? Infinity, result.best);
       return result;
     }
     const { reason, stderr, reproducer } = result;
+    const [noRoom] = NO_ROOM.exec(`${reason} ${stderr}`) ?? [];
+    if (noRoom) throw new UserError(`clang cannot write in ${tmpdir()} (${noRoom}). Free some space or set TMPDIR, then resume the run.`);
     const failure: RunFailure = { corpus: module.corpus, name: module.name, step: this.step, reason, stderr, reproducer };
-    appendFileSync(this.run.file('failures.jsonl'), `${JSON.stringify(failure)}\n`);
-    this.progress.listener.onFailure?.(failure);
+    this.lastFailures.set(module.id, failure);
+    this.record(failure);
     return undefined;
   }
+
+  /** The same failure of the same compile is recorded once, however often a run meets it or is resumed. */
+  private record(failure: RunFailure): void {
+    if (this.recorded.has(keyOf(failure))) return;
+    this.recorded.add(keyOf(failure));
+    appendFileSync(this.run.file('failures.jsonl'), `${JSON.stringify(failure)}\n`);
+    this.progress.listener.onFailure?.(failure);
+  }
+}
+
+function keyOf({ reason, reproducer }: RunFailure): string {
+  return `${reason}\n${reproducer}`;
 }

@@ -1,7 +1,9 @@
 import { UserError } from '../../../shared/errors';
+import type { StepMetrics } from '../../../shared/metrics';
 import { ifPresent, readText, writeWhole } from '../../files';
 import type { Policy } from '../../policy/policy';
 import type { RunFolder } from '../run-folder';
+import type { Standing } from './strikes';
 
 export interface BestCheckpoint {
   step: number;
@@ -10,7 +12,7 @@ export interface BestCheckpoint {
 }
 
 /** `RUN/state.json`. Writing it is what finishes a step: a resumed run drops whatever came after. */
-export interface SavedState {
+export interface SavedState extends Partial<Standing> {
   step: number;
   policy: Policy;
   learner: unknown;
@@ -19,6 +21,8 @@ export interface SavedState {
   isCheckpoint: boolean;
   /** The smallest size of each module so far, by its id. */
   smallest: Record<string, number>;
+  /** The step's line of metrics.jsonl, to restore it if it is torn. */
+  metrics?: StepMetrics;
 }
 
 const VERSION = 1;

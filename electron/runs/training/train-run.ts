@@ -4,6 +4,7 @@ import { messageOf, UserError } from '../../../shared/errors';
 import type { RunConfig } from '../../../shared/run-config';
 import type { RunStatus, Split } from '../../../shared/run-records';
 import type { TrainingModule } from '../../learners/learner';
+import { requireRunConsent } from '../run-consent';
 import type { RunFolder } from '../run-folder';
 import { withWorkers, type Workers } from '../workers';
 import { rewindTo } from './history';
@@ -26,6 +27,7 @@ export async function trainRun(
   run: RunFolder, overrides: Partial<Pick<RunConfig, 'clang' | 'jobs' | 'steps' | 'minutes'>>, listener: TrainingListener,
 ): Promise<RunStatus> {
   const stored = await run.config();
+  await requireRunConsent({ ...stored, ...overrides });
   const unlock = await lockRun(run);
   try {
     const config = await run.amendConfig(stored, overrides);

@@ -103,7 +103,7 @@ export class Trainer {
     };
     await recordStep(run, metrics, [...trainRows, ...compiles.rows(validated, 'validation')]);
 
-    const state: SavedState = { step, policy, learner: result.state, best, isCheckpoint: isDue, smallest: compiles.smallest };
+    const state: SavedState = { step, policy, learner: result.state, best, isCheckpoint: isDue, smallest: compiles.smallest, metrics, ...compiles.endStep() };
     await saveState(run, state);
     progress.bestStep = best.step;
     progress.listener.onStep?.(metrics);

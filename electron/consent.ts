@@ -1,0 +1,20 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { ConsentNeeded, type Risk } from '../shared/consent';
+import { writeJson } from './files';
+import { homePath } from './paths';
+
+/** Throws `ConsentNeeded` for the risks that the user has not agreed to. Call it before anything is run or written. */
+export function requireConsent(risks: readonly Risk[]): void {
+  const open = risks.filter((risk) => !existsSync(grantFile(risk)));
+  if (open.length > 0) throw new ConsentNeeded(open);
+}
+
+export async function grantConsent(risks: readonly Risk[]): Promise<void> {
+  for (const risk of risks) await writeJson(grantFile(risk), { version: 1, ...risk });
+}
+
+/** In the data folder, so that consent never travels with a run or a corpus. */
+function grantFile({ origin, effect, words }: Risk): string {
+  return homePath('consent', `${createHash('sha256').update(JSON.stringify([origin, effect, words])).digest('hex')}.json`);
+}

@@ -1,0 +1,45 @@
+/** By module id. It is saved with each step, so that a resumed run sets the same modules aside. */
+export interface Standing {
+  /** The steps in a row in which a module has been failing. */
+  strikes: Record<string, number>;
+  /** The step after which a module was no longer used. */
+  setAside: Record<string, number>;
+}
+
+const STRIKES_TO_SET_ASIDE = 2;
+
+/** Finds the modules that keep failing. It judges whole steps, so the order in which compiles end has no say. */
+export class Strikes {
+  readonly standing: Standing;
+  /** Failures less successes in this step. */
+  private readonly balances = new Map<string, number>();
+
+  constructor({ strikes, setAside }: Partial<Standing>) {
+    this.standing = { strikes: { ...strikes }, setAside: { ...setAside } };
+  }
+
+  note(id: string, succeeded: boolean): void {
+    this.balances.set(id, (this.balances.get(id) ?? 0) + (succeeded ? -1 : 1));
+  }
+
+  setAside(id: string, step: number): void {
+    this.standing.setAside[id] ??= step;
+  }
+
+  /** A module gets a strike when half or more of its compiles in the step failed. Gives those that are now set aside. */
+  endStep(step: number): string[] {
+    const { strikes } = this.standing;
+    for (const [id, balance] of this.balances) {
+      if (balance >= 0) strikes[id] = (strikes[id] ?? 0) + 1;
+      else delete strikes[id];
+    }
+    const out = [...this.balances.keys()].filter((id) => strikes[id] >= STRIKES_TO_SET_ASIDE).sort();
+    for (const id of out) this.setAside(id, step);
+    this.balances.clear();
+    return out;
+  }
+
+  inPlay<Module extends { id: string }>(modules: readonly Module[]): Module[] {
+    return modules.filter(({ id }) => !(id in this.standing.setAside));
+  }
+}
