@@ -6,11 +6,13 @@ import type { RolloutJob, RolloutResult } from '../rollouts/job';
 import { ModuleCompiler } from '../rollouts/module-compiler';
 import { runRollout } from '../rollouts/rollout';
 import { serveTasks } from '../rollouts/worker-pool';
+import { inspectTasks } from './inspect/tasks';
 
 const compiler = new ModuleCompiler(workerData as string);
 
 const tasks = {
   ...fittingTasks,
+  ...inspectTasks,
   rollout: (job: RolloutJob): Promise<RolloutResult> => runRollout(job, compiler),
   pruneCache: ({ folder, capBytes }: { folder: string; capBytes: number }): void => pruneCache(folder, capBytes),
 };
