@@ -1,11 +1,12 @@
 import { create } from 'zustand';
+import type { ModuleKey } from '../../shared/inspection';
 
 export type RunTab = 'curves' | 'modules' | 'explain' | 'export' | 'failures' | 'config';
 
 export type Route =
   | { screen: 'home' | 'corpus' | 'import' | 'runs' | 'policies' | 'doctor' }
   | { screen: 'experiment'; initialPolicy?: string }
-  | { screen: 'run'; runId: string; tab?: RunTab; step?: number }
+  | { screen: 'run'; runId: string; tab?: RunTab; step?: number; module?: ModuleKey }
   | { screen: 'compare' | 'policy-diff'; runIds?: string[] };
 
 // The route lives in the history's state, so Back, Forward and a reload all work.

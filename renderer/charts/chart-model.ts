@@ -1,3 +1,4 @@
+import type { ModuleKey } from '../../shared/inspection';
 import type { Curve } from './curve';
 import type { Unit } from './units';
 
@@ -13,6 +14,8 @@ export interface Series {
   dashed?: boolean;
   /** The run whose modules a click opens. A mean of several runs has none. */
   runId?: string;
+  /** The one module that a click opens instead. */
+  module?: ModuleKey;
 }
 
 export interface ChartSpec {

@@ -17,9 +17,13 @@ const WEIGHTS = [0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999
 const KEYS = 'Drag across a chart to zoom them all; click a step for its modules. From the keyboard: ← and → move the cursor, '
   + '↑ and ↓ choose a curve, + and − zoom, Esc zooms out, Enter opens the step.';
 
+export function ResetZoom({ otherwise }: { otherwise?: ReactNode }): ReactNode {
+  const zoomed = useLinkedView((view) => view.zoom !== undefined);
+  return zoomed ? <Button size="small" icon={ZoomOut} onClick={resetZoom}>Reset zoom</Button> : otherwise;
+}
+
 export function ChartToolbar({ children }: { children?: ReactNode }): ReactNode {
   const { xAxis, smoothing } = useChartSettings();
-  const zoomed = useLinkedView((view) => view.zoom !== undefined);
   return (
     <div className="chart-toolbar row">
       <Segmented label="X axis" options={X_OPTIONS} value={xAxis} onChange={setXAxis} />
@@ -33,9 +37,7 @@ export function ChartToolbar({ children }: { children?: ReactNode }): ReactNode 
       </label>
       {children}
       <span className="spacer" />
-      {zoomed
-        ? <Button size="small" icon={ZoomOut} onClick={resetZoom}>Reset zoom</Button>
-        : <span className="muted">Drag to zoom, click a step</span>}
+      <ResetZoom otherwise={<span className="muted">Drag to zoom, click a step</span>} />
       <Hint text={KEYS} />
     </div>
   );

@@ -30,7 +30,8 @@ function setCursor(cursor: number | undefined): void {
 }
 
 function openModules(reading: Reading | undefined): void {
-  if (reading?.series.runId) navigate({ screen: 'run', runId: reading.series.runId, tab: 'modules', step: reading.step });
+  const { runId, module } = reading?.series ?? {};
+  if (runId) navigate({ screen: 'run', runId, tab: 'modules', step: reading?.step, module }, { replace: module !== undefined });
 }
 
 /** Lies over the plot and takes the pointer and the keys, so that moving the cursor redraws no curve. */

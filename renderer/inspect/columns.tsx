@@ -1,25 +1,25 @@
 import type { ReactNode } from 'react';
+import { type CostTerms, formatGrowth } from '../app/cost-terms';
 import type { Column } from '../ui/data-table';
-import { formatCount, formatSigned } from '../ui/format';
 import { Reward } from '../ui/reward';
 
 type Heading = Pick<Column<unknown>, 'id' | 'header' | 'help' | 'width'>;
 
-export function countColumn<Row>(heading: Heading, value: (row: Row) => number | undefined): Column<Row> {
-  return { width: 80, ...heading, value, format: formatCount };
+export function costColumn<Row>({ format }: CostTerms, heading: Heading, value: (row: Row) => number | undefined): Column<Row> {
+  return { width: 80, ...heading, value, format };
 }
 
 export function rewardColumn<Row>(heading: Heading, value: (row: Row) => number): Column<Row> {
   return { width: 84, ...heading, value, cell: (row) => <Reward value={value(row)} />, numeric: true };
 }
 
-/** Bytes gained: red above zero and green below. */
-export function growthColumn<Row>(heading: Heading, value: (row: Row) => number): Column<Row> {
-  const cell = (row: Row): ReactNode => <span className={growthTone(value(row)) ?? 'muted'}>{formatSigned(value(row))}</span>;
+/** Cost gained: red above zero and green below. */
+export function growthColumn<Row>(terms: CostTerms, heading: Heading, value: (row: Row) => number): Column<Row> {
+  const cell = (row: Row): ReactNode => <span className={growthTone(value(row)) ?? 'muted'}>{formatGrowth(terms, value(row))}</span>;
   return { width: 80, ...heading, value, cell, numeric: true };
 }
 
-export function growthTone(bytes: number): 'good' | 'bad' | undefined {
-  if (bytes === 0) return undefined;
-  return bytes < 0 ? 'good' : 'bad';
+export function growthTone(growth: number): 'good' | 'bad' | undefined {
+  if (growth === 0) return undefined;
+  return growth < 0 ? 'good' : 'bad';
 }

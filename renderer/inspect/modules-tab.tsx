@@ -1,17 +1,29 @@
 import './inspect.css';
-import type { ReactNode } from 'react';
+import { Activity, type ReactNode } from 'react';
+import { keyOf, type ModuleKey } from '../../shared/inspection';
 import type { RunSummary } from '../../shared/run-summary';
-import { useRun } from '../runs/runs-store';
+import { ModuleView } from './module-view';
 import { RewardsView } from './rewards-view';
 import type { StepChoice } from './step-picker';
 import { useRewards } from './use-rewards';
 
-export function ModulesTab({ runId, ...choice }: StepChoice & { runId: string }): ReactNode {
-  const run = useRun(runId);
-  return run && <Modules run={run} {...choice} />;
+export interface InspectTabProps extends StepChoice {
+  run: RunSummary;
+  /** Without a module, goes back to the table. */
+  onOpen: (module?: ModuleKey) => void;
 }
 
-function Modules({ run, ...choice }: StepChoice & { run: RunSummary }): ReactNode {
-  const { rewards, standIn } = useRewards(run, choice.step);
-  return rewards ? <RewardsView run={run} rewards={rewards} {...choice} onOpen={(row) => void row} /> : standIn;
+export function ModulesTab({ module, ...props }: InspectTabProps & { module?: ModuleKey }): ReactNode {
+  return (
+    <>
+      {/* Hidden, not closed, so that the table keeps its order and filter for the way back. */}
+      <Activity mode={module ? 'hidden' : 'visible'}><AllModules {...props} /></Activity>
+      {module && <ModuleView key={keyOf(module)} module={module} {...props} />}
+    </>
+  );
+}
+
+function AllModules(props: InspectTabProps): ReactNode {
+  const { rewards, standIn } = useRewards(props.run, props.step);
+  return rewards ? <RewardsView rewards={rewards} {...props} /> : standIn;
 }

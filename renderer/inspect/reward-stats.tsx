@@ -2,24 +2,26 @@ import type { ReactNode } from 'react';
 import { compare } from '../../shared/reward';
 import type { ModuleRow, Split } from '../../shared/run-records';
 import { sum } from '../../shared/statistics';
+import type { CostTerms } from '../app/cost-terms';
 import { useRunMetrics } from '../runs/use-run-metrics';
 import { formatCount, formatPercent, plural } from '../ui/format';
 import { Reward } from '../ui/reward';
 import { Stat, Stats } from '../ui/stat';
-import { LINKED_HELP, OBJECTS_HELP, SizeStat } from './size-stat';
+import { LINKED_HELP, LinkedStat, TotalStat } from './cost-stats';
 import type { LabelledRewards } from './use-rewards';
 
-export const HEADROOM_HELP = 'Bytes between the policy and the smallest size that any compile has reached so far.';
+export const HEADROOM_HELP = 'How far the policy is from the best that any compile has reached so far.';
 
 interface RewardStatsProps {
   runId: string;
+  terms: CostTerms;
   rewards: LabelledRewards;
   split: Split | 'all';
   /** The rows of that split. */
   rows: readonly ModuleRow[];
 }
 
-export function RewardStats({ runId, rewards, split, rows }: RewardStatsProps): ReactNode {
+export function RewardStats({ runId, terms, rewards, split, rows }: RewardStatsProps): ReactNode {
   const objects = compare(sum(rows.map(({ baseline }) => baseline)), sum(rows.map(({ policy }) => policy)));
   const headroom = sum(rows.map(({ policy, best }) => policy - best));
   const smaller = rows.filter(({ baseline, policy }) => policy < baseline).length;
@@ -27,17 +29,16 @@ export function RewardStats({ runId, rewards, split, rows }: RewardStatsProps): 
   const linked = rewards.totals?.[split]?.linked;
   return (
     <Stats>
-      {linked
-        ? <SizeStat label="Linked" help={LINKED_HELP} size={linked} />
-        : <LinkedAtStep runId={runId} step={rewards.step} rows={rows} />}
-      <SizeStat label="Objects" help={OBJECTS_HELP} size={objects} />
+      {terms.isSize && (linked ? <LinkedStat size={linked} /> : <LinkedAtStep runId={runId} step={rewards.step} rows={rows} />)}
+      <TotalStat terms={terms} cost={objects} />
       <Stat
-        label="Smaller than LLVM's" value={<>{formatCount(smaller)} <span className="stat-unit">of {plural(rows.length, 'module')}</span></>}
-        detail={`${formatCount(larger)} larger, ${formatCount(rows.length - smaller - larger)} unchanged`}
+        label={terms.isSize ? "Smaller than LLVM's" : "Better than LLVM's"}
+        value={<>{formatCount(smaller)} <span className="stat-unit">of {plural(rows.length, 'module')}</span></>}
+        detail={`${formatCount(larger)} ${terms.isSize ? 'larger' : 'worse'}, ${formatCount(rows.length - smaller - larger)} unchanged`}
       />
       <Stat
         label="Headroom" help={HEADROOM_HELP} value={formatPercent(headroom / (objects.baseline || 1), 2)}
-        detail={`${plural(headroom, 'byte')} above the best seen`}
+        detail={`${terms.format(headroom)} ${terms.unit} above the best seen`}
       />
     </Stats>
   );

@@ -2,26 +2,29 @@ import { X } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { keyOf, type ModuleKey } from '../../shared/inspection';
 import type { RunSummary } from '../../shared/run-summary';
+import { type CostTerms, termsOf } from '../app/cost-terms';
 import { Button } from '../ui/button';
 import { type Column, DataTable } from '../ui/data-table';
 import { formatPercent } from '../ui/format';
 import { Histogram } from '../ui/histogram';
 import { Panel } from '../ui/panel';
-import { countColumn, rewardColumn } from './columns';
+import { costColumn, rewardColumn } from './columns';
 import { HEADROOM_HELP, RewardStats } from './reward-stats';
 import { type StepChoice, StepPicker } from './step-picker';
 import { describeRewards, type LabelledRewards, type LabelledRow } from './use-rewards';
 import { useSplit } from './use-split';
 import { WorstRegressions } from './worst-regressions';
 
-const COLUMNS: Column<LabelledRow>[] = [
-  { id: 'module', header: 'Module', value: (row) => row.label },
-  { id: 'split', header: 'Split', value: (row) => row.split, width: 80 },
-  countColumn({ id: 'baseline', header: 'Baseline', help: "Bytes under LLVM's heuristic" }, (row) => row.baseline),
-  countColumn({ id: 'policy', header: 'Policy', help: 'Bytes under the policy', width: 72 }, (row) => row.policy),
-  rewardColumn({ id: 'reward', header: 'Reward', help: 'The share of the baseline that the policy saves' }, (row) => row.reward),
-  countColumn({ id: 'headroom', header: 'Headroom', help: HEADROOM_HELP, width: 92 }, (row) => row.policy - row.best),
-];
+function columnsOf(terms: CostTerms): Column<LabelledRow>[] {
+  return [
+    { id: 'module', header: 'Module', value: (row) => row.label },
+    { id: 'split', header: 'Split', value: (row) => row.split, width: 80 },
+    costColumn(terms, { id: 'baseline', header: 'Baseline', help: `${terms.noun} under LLVM's heuristic` }, (row) => row.baseline),
+    costColumn(terms, { id: 'policy', header: 'Policy', help: `${terms.noun} under the policy`, width: 72 }, (row) => row.policy),
+    rewardColumn({ id: 'reward', header: 'Reward', help: 'The share of the baseline that the policy saves' }, (row) => row.reward),
+    costColumn(terms, { id: 'headroom', header: 'Headroom', help: HEADROOM_HELP, width: 92 }, (row) => row.policy - row.best),
+  ];
+}
 
 interface RewardsViewProps extends StepChoice {
   run: RunSummary;
@@ -30,6 +33,8 @@ interface RewardsViewProps extends StepChoice {
 }
 
 export function RewardsView({ run, rewards, step, onStep, onOpen }: RewardsViewProps): ReactNode {
+  const terms = termsOf(run.settings.problem);
+  const columns = useMemo(() => columnsOf(terms), [terms]);
   const { split, rows, picker } = useSplit(rewards.rows);
   const [range, setRange] = useState<[low: number, high: number]>();
   const inRange = useMemo(() => (range ? rows.filter(({ reward }) => reward >= range[0] && reward < range[1]) : rows), [rows, range]);
@@ -47,22 +52,22 @@ export function RewardsView({ run, rewards, step, onStep, onOpen }: RewardsViewP
         <span className="muted truncate spacer">{describeRewards(rewards)}</span>
         {picker}
       </div>
-      <RewardStats runId={run.id} rewards={rewards} split={split} rows={rows} />
+      <RewardStats runId={run.id} terms={terms} rewards={rewards} split={split} rows={rows} />
       <div className="inspect-beside">
         <Panel flush grow>
           <DataTable
-            label="Modules" rows={inRange} columns={COLUMNS} rowKey={keyOf} onOpen={onOpen} filterable toolbar={clearRange}
+            label="Modules" rows={inRange} columns={columns} rowKey={keyOf} onOpen={onOpen} filterable toolbar={clearRange}
             initialSort={{ id: 'reward' }} csvName={`${run.name} modules ${rewards.totals ? 'final' : `step ${rewards.step}`}`}
           />
         </Panel>
         <div className="stack">
           <Panel title="Rewards" className="inspect-chart">
             <Histogram
-              values={values} highlighted={highlighted} label="Bytes saved over LLVM's heuristic" signed height={150}
+              values={values} highlighted={highlighted} label={terms.saved} signed height={150}
               format={(share) => formatPercent(share)} onPick={(low, high) => setRange([low, high])}
             />
           </Panel>
-          <WorstRegressions rows={rows} onOpen={onOpen} />
+          <WorstRegressions terms={terms} rows={rows} onOpen={onOpen} />
         </div>
       </div>
     </>

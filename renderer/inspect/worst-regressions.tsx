@@ -1,23 +1,30 @@
 import type { ReactNode } from 'react';
 import { keyOf } from '../../shared/inspection';
-import { formatSigned, plural } from '../ui/format';
+import { type CostTerms, formatGrowth } from '../app/cost-terms';
+import { plural } from '../ui/format';
 import { Panel } from '../ui/panel';
 import { Reward } from '../ui/reward';
 import type { LabelledRow } from './use-rewards';
 
 const SHOWN = 12;
 
-export function WorstRegressions({ rows, onOpen }: { rows: readonly LabelledRow[]; onOpen: (row: LabelledRow) => void }): ReactNode {
+interface WorstRegressionsProps {
+  terms: CostTerms;
+  rows: readonly LabelledRow[];
+  onOpen: (row: LabelledRow) => void;
+}
+
+export function WorstRegressions({ terms, rows, onOpen }: WorstRegressionsProps): ReactNode {
   const larger = rows.filter(({ baseline, policy }) => policy > baseline).sort((a, b) => a.reward - b.reward);
   return (
     <Panel title="Worst regressions" className="inspect-regressions" flush>
-      {larger.length === 0 && <p className="muted">No module is larger than under LLVM's heuristic.</p>}
+      {larger.length === 0 && <p className="muted">No module does worse than under LLVM's heuristic.</p>}
       <ul>
         {larger.slice(0, SHOWN).map((row) => (
           <li key={keyOf(row)}>
             <button type="button" title={row.label} onClick={() => onOpen(row)}>
               <span className="truncate spacer">{row.label}</span>
-              <span className="muted small">{formatSigned(row.policy - row.baseline)} B</span>
+              <span className="muted small">{formatGrowth(terms, row.policy - row.baseline)}{terms.isSize && ' B'}</span>
               <Reward value={row.reward} />
             </button>
           </li>

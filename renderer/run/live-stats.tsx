@@ -1,20 +1,22 @@
 import type { ReactNode } from 'react';
 import { METRICS } from '../../shared/metrics';
 import type { RunSummary } from '../../shared/run-summary';
+import { termsOf } from '../app/cost-terms';
 import { formatCount, formatNumber, formatPercent, plural } from '../ui/format';
 import { Stat, Stats } from '../ui/stat';
 import { SavingStat } from './saving-stat';
 
 export function LiveStats({ run: { status, chosenOn, best, latest, last, settings } }: { run: RunSummary }): ReactNode {
   const modules = chosenOn === 'validation' ? 'validation' : 'training data';
+  const terms = termsOf(settings.problem);
   const agreement = last.imitation_agreement;
   return (
     <Stats>
       <SavingStat
-        label={`Best on ${modules}`} score={best}
-        help={`Bytes saved over LLVM's heuristic by the checkpoint of step ${status.bestStep ?? 0}, which the run keeps if it ends now.`}
+        terms={terms} label={`Best on ${modules}`} score={best}
+        help={`${terms.saved} over LLVM's heuristic by the checkpoint of step ${status.bestStep ?? 0}, which the run keeps if it ends now.`}
       />
-      <SavingStat label="Latest" score={latest} help={`Bytes saved on ${modules} by the last checkpoint.`} />
+      <SavingStat terms={terms} label="Latest" score={latest} help={`${terms.saved} on ${modules} by the last checkpoint.`} />
       <Stat
         label="Step" value={formatCount(last.step ?? 0) + (settings.steps ? ` of ${formatCount(settings.steps)}` : '')}
         detail={agreement !== undefined && `warm start matched ${formatPercent(agreement)}`}

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { RunConfig } from '../../shared/run-config';
 import type { RunResult } from '../../shared/run-records';
+import { type CostTerms, termsOf } from '../app/cost-terms';
 import { type Column, DataTable } from '../ui/data-table';
 import { formatCount, plural } from '../ui/format';
 import { Notice } from '../ui/notice';
@@ -16,14 +17,15 @@ interface ResultProps {
 }
 
 export function ResultStats({ result, config }: ResultProps): ReactNode {
+  const terms = termsOf(config.problem);
   const caveat = caveatOf(result);
   return (
     <section className="stack run-result" aria-label="Result">
       <Stats>
         {resultRows(result, config).map(({ key, label, note, modules, linked, total }) => (
           <SavingStat
-            key={key} label={label} score={{ linked: linked.reward, total: total.reward }}
-            help={`Bytes saved over LLVM's heuristic on ${plural(modules, 'module')}, by the checkpoint of step ${result.step}. ${note}`}
+            key={key} terms={terms} label={label} score={{ linked: linked.reward, total: total.reward }}
+            help={`${terms.saved} over LLVM's heuristic on ${plural(modules, 'module')}, by the checkpoint of step ${result.step}. ${note}`}
           />
         ))}
       </Stats>
@@ -33,26 +35,29 @@ export function ResultStats({ result, config }: ResultProps): ReactNode {
   );
 }
 
-function sizeColumns(size: 'linked' | 'total', name: string): Column<ResultRow>[] {
+function costColumns({ format }: CostTerms, size: 'linked' | 'total', name: string): Column<ResultRow>[] {
   const rewardOf = (row: ResultRow): number => row[size].reward;
   return [
-    { id: `${size}-baseline`, header: `${name}, LLVM`, value: (row) => row[size].baseline, format: formatCount, width: 106 },
-    { id: `${size}-policy`, header: `${name}, policy`, value: (row) => row[size].policy, format: formatCount, width: 106 },
+    { id: `${size}-baseline`, header: `${name}, LLVM`, value: (row) => row[size].baseline, format, width: 106 },
+    { id: `${size}-policy`, header: `${name}, policy`, value: (row) => row[size].policy, format, width: 106 },
     { id: size, header: `${name}, saved`, value: rewardOf, cell: (row) => <Reward value={rewardOf(row)} />, numeric: true, width: 106 },
   ];
 }
 
-const COLUMNS: Column<ResultRow>[] = [
-  { id: 'label', header: 'Measured on', value: (row) => row.label },
-  { id: 'modules', header: 'Modules', value: (row) => row.modules, format: formatCount, width: 76 },
-  ...sizeColumns('linked', 'Linked'),
-  ...sizeColumns('total', 'Objects'),
-];
+function columnsOf(terms: CostTerms): Column<ResultRow>[] {
+  return [
+    { id: 'label', header: 'Measured on', value: (row) => row.label },
+    { id: 'modules', header: 'Modules', value: (row) => row.modules, format: formatCount, width: 76 },
+    ...(terms.isSize ? costColumns(terms, 'linked', 'Linked') : []),
+    ...costColumns(terms, 'total', terms.isSize ? 'Objects' : 'Proxy'),
+  ];
+}
 
 export function ResultTable({ result, config }: ResultProps): ReactNode {
+  const terms = termsOf(config.problem);
   return (
-    <Panel title="Result" help={`Bytes of code under LLVM's heuristic, and under the checkpoint of step ${result.step}.`} flush>
-      <DataTable label="Result" rows={resultRows(result, config)} columns={COLUMNS} rowKey={(row) => row.key} csvName="result" height={400} />
+    <Panel title="Result" help={`${terms.noun} under LLVM's heuristic, and under the checkpoint of step ${result.step}.`} flush>
+      <DataTable label="Result" rows={resultRows(result, config)} columns={columnsOf(terms)} rowKey={(row) => row.key} csvName="result" height={400} />
     </Panel>
   );
 }

@@ -1,13 +1,14 @@
 import './run.css';
 import { List } from 'lucide-react';
-import { type ReactNode, useEffect, useRef } from 'react';
-import type { RunDetail, RunSummary } from '../../shared/run-summary';
-import { useCall } from '../api';
+import type { ReactNode } from 'react';
+import type { ModuleKey } from '../../shared/inspection';
+import type { RunSummary } from '../../shared/run-summary';
 import { navigate, type Route, type RunTab } from '../app/navigation';
 import { useOwnZoom } from '../charts/chart-view';
 import { Swatch } from '../charts/swatch';
 import { ExplainTab } from '../inspect/explain-tab';
 import { ModulesTab } from '../inspect/modules-tab';
+import { useLiveCall } from '../inspect/use-live-call';
 import { ExportTab } from '../policies/export-tab';
 import { RunControls } from '../runs/run-controls';
 import { RunMenu } from '../runs/run-menu';
@@ -27,19 +28,6 @@ import { RunProgress } from './run-progress';
 
 type RunRoute = Extract<Route, { screen: 'run' }>;
 
-/** Loaded again at each step and change of state, which is when failures and the result appear. */
-function useDetail({ id, status: { state, step } }: RunSummary): { data?: RunDetail; error?: string } {
-  const { data, error, loading, reload } = useCall('runs.detail', { id });
-  const moment = `${state} ${step}`;
-  const loadedAt = useRef(moment);
-  useEffect(() => {
-    if (loading || loadedAt.current === moment) return;
-    loadedAt.current = moment;
-    reload();
-  }, [moment, loading, reload]);
-  return { data, error };
-}
-
 function subtitleOf({ settings, corpora, status }: RunSummary): string {
   const names = corpora.map(({ path, subsetSize }) => folderName(path) + (subsetSize ? ` (${plural(subsetSize, 'module')})` : ''));
   const parts = [`${settings.learner} on ${names.join(', ')}`, `${settings.sampler} sampler`, `seed ${settings.seed}`];
@@ -48,14 +36,19 @@ function subtitleOf({ settings, corpora, status }: RunSummary): string {
 }
 
 function OpenRun({ run, route }: { run: RunSummary; route: RunRoute }): ReactNode {
-  const { data: detail, error } = useDetail(run);
+  const { data: detail, error } = useLiveCall('runs.detail', { id: run.id }, run);
   useOwnZoom();
   const change = (changes: Partial<RunRoute>): void => navigate({ ...route, ...changes }, { replace: true });
+  const choice = {
+    step: route.step,
+    onStep: (step?: number) => change({ step }),
+    onOpen: (key?: ModuleKey) => navigate({ ...route, tab: 'modules', module: key && { corpus: key.corpus, name: key.name } }),
+  };
   const troubles = detail ? detail.failureCount + (detail.setup?.skipped.length ?? 0) : 0;
   const tabs: Tab<RunTab>[] = [
     { value: 'curves', label: 'Curves', content: <CurvesTab run={run} detail={detail} /> },
-    { value: 'modules', label: 'Modules', content: <ModulesTab runId={run.id} step={route.step} onStep={(step) => change({ step })} /> },
-    { value: 'explain', label: 'Explain', content: <ExplainTab runId={run.id} /> },
+    { value: 'modules', label: 'Modules', content: <ModulesTab run={run} module={route.module} {...choice} /> },
+    { value: 'explain', label: 'Explain', content: <ExplainTab run={run} {...choice} /> },
     { value: 'export', label: 'Export', content: <ExportTab runId={run.id} /> },
     {
       value: 'failures',

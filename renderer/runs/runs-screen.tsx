@@ -1,4 +1,4 @@
-import { ChartLine, Download, FlaskConical, FolderOpen, Plus, Trash2 } from 'lucide-react';
+import { ChartLine, Download, FlaskConical, FolderOpen, GitCompareArrows, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState, useSyncExternalStore } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
 import { navigate } from '../app/navigation';
@@ -65,6 +65,12 @@ function RunsTable({ runs }: { runs: RunSummary[] }): ReactNode {
       <Button size="small" icon={ChartLine} disabled={none} onClick={() => navigate({ screen: 'compare', runIds: ticked.map(runKey) })}>
         Compare{!none && ` ${ticked.length}`}
       </Button>
+      <Button
+        size="small" icon={GitCompareArrows} disabled={ticked.length !== 2} title="Compare two runs' best policies, module by module"
+        onClick={() => navigate({ screen: 'policy-diff', runIds: ticked.map(runKey) })}
+      >
+        By module
+      </Button>
       <Button size="small" icon={Trash2} disabled={none} onClick={() => void deleteRuns(ticked).catch(toastError)}>Delete</Button>
       <Button
         size="small" icon={Download} title="Save the ticked runs, or all, with every setting"
@@ -79,7 +85,7 @@ function RunsTable({ runs }: { runs: RunSummary[] }): ReactNode {
     <>
       <Panel flush grow className="runs-table">
         <DataTable
-          label="Runs" rows={runs} columns={columns} rowKey={runKey} filterable toolbar={toolbar}
+          label="Runs" rows={runs} columns={columns} rowKey={runKey} rowName={(run) => run.name} filterable toolbar={toolbar}
           selected={selected} onSelectedChange={setSelected} onOpen={(run) => navigate({ screen: 'run', runId: run.id })}
         />
       </Panel>

@@ -1,0 +1,61 @@
+import { FlipHorizontal2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ModuleInspection } from '../../shared/inspection';
+import type { ProblemName } from '../../shared/run-config';
+import { Button } from '../ui/button';
+import { Facts } from '../ui/facts';
+import { formatCount, formatNumber, formatPercent } from '../ui/format';
+import { Panel } from '../ui/panel';
+import { actionText } from './actions';
+import type { DecisionRow } from './decision-rows';
+import { shortName } from './short-name';
+
+interface DecisionPanelProps {
+  problem: ProblemName;
+  inspection: ModuleInspection;
+  decision: DecisionRow;
+  onFlip: () => void;
+}
+
+export function DecisionPanel({ problem, inspection, decision, onFlip }: DecisionPanelProps): ReactNode {
+  const { index, from, to, location, source, action, probability, heuristic, alternative } = decision;
+  const { features, values, decisions } = inspection;
+  const width = values.length / decisions.length;
+  const headers = width > features.length ? ['Chosen', 'Next best'] : ['Value'];
+  const facts: [string, ReactNode][] = [
+    [to ? 'Caller' : 'Function', from && <code title={from.name}>{shortName(from.name)}</code>],
+    ['Callee', to && <code title={to.name}>{shortName(to.name)}</code>],
+    ['Line', location && <>{location}{source && <code className="inspect-source">{source}</code>}</>],
+    ['Policy', actionText(problem, action) + (probability === undefined ? '' : `, at ${formatPercent(probability)}`)],
+    ['LLVM', heuristic !== undefined && actionText(problem, heuristic)],
+  ];
+  const flip = (
+    <Button
+      size="small" variant="primary" icon={FlipHorizontal2} disabled={alternative === undefined} onClick={onFlip}
+      title={alternative === undefined ? 'No other answer is legal here' : `Compile again with "${actionText(problem, alternative)}" here`}
+    >
+      What if
+    </Button>
+  );
+  return (
+    <Panel title={`Decision ${formatCount(index + 1)}`} actions={flip} flush>
+      <div className="inspect-decision" role="group" aria-label="The decision and its features" tabIndex={0}>
+        <Facts items={facts.filter(([, value]) => value)} />
+        <table className="plain-table small">
+          <thead><tr><th>Feature</th>{headers.map((header) => <th key={header} className="numeric">{header}</th>)}</tr></thead>
+          <tbody>
+            {features.map((name, row) => (
+              <tr key={name}>
+                <th scope="row">{name}</th>
+                {headers.map((header, column) => {
+                  const value = values[index * width + column * features.length + row];
+                  return <td key={header} className={value ? 'numeric' : 'numeric muted'}>{Number.isNaN(value) ? '–' : formatNumber(value)}</td>;
+                })}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </Panel>
+  );
+}

@@ -1,0 +1,47 @@
+import { type ReactNode, useState } from 'react';
+import type { ModuleDifference } from '../../shared/inspection';
+import { type CostTerms, formatChange, formatGrowth } from '../app/cost-terms';
+import { plural } from '../ui/format';
+import { Notice } from '../ui/notice';
+import { Panel } from '../ui/panel';
+import { AssemblyView } from './assembly-view';
+import { growthTone } from './columns';
+import { FunctionTable } from './function-table';
+
+interface DifferenceViewProps {
+  terms: CostTerms;
+  difference: ModuleDifference;
+  /** What to call the two compiles. */
+  before: string;
+  after: string;
+  /** The symbol of the function to show first, if it changed. */
+  first?: string;
+}
+
+/** Two compiles of a module: the change in cost, the functions that differ, and the assembly of one of them. */
+export function DifferenceView({ terms, difference, before, after, first }: DifferenceViewProps): ReactNode {
+  const { functions } = difference;
+  const [symbol, setSymbol] = useState(first);
+  const open = functions.find((change) => change.symbol === symbol) ?? functions.at(0);
+  const growth = difference.after - difference.before;
+  return (
+    <>
+      <div className="row inspect-verdict" role="status">
+        <span className={`stat-value ${growthTone(growth) ?? ''}`}>{formatGrowth(terms, growth)} {terms.unit}</span>
+        <span className="muted">
+          The module: {formatChange(terms, difference.before, difference.after)}. {plural(functions.length, 'function')} changed.
+        </span>
+      </div>
+      {!open && <Notice>Both compiles give the same code.</Notice>}
+      {open && (
+        <Panel flush>
+          <FunctionTable
+            terms={terms} rows={functions} before={before} after={after} height={135} open={open} onOpen={(row) => setSymbol(row.symbol)}
+          />
+        </Panel>
+      )}
+      {open?.assembly && <AssemblyView key={open.symbol} rows={open.assembly} before={before} after={after} />}
+      {open && !open.assembly && <Notice>Assembly is shown for the functions whose instructions changed the most.</Notice>}
+    </>
+  );
+}

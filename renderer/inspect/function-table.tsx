@@ -1,0 +1,47 @@
+import { type ReactNode, useMemo } from 'react';
+import type { FunctionChange } from '../../shared/inspection';
+import type { CostTerms } from '../app/cost-terms';
+import { type Column, DataTable } from '../ui/data-table';
+import { costColumn, growthColumn } from './columns';
+import { shortName } from './short-name';
+
+export function growthOf({ before = 0, after = 0 }: FunctionChange): number {
+  return after - before;
+}
+
+interface FunctionTableProps<Row> {
+  terms: CostTerms;
+  rows: readonly Row[];
+  /** What to call the two compiles. */
+  before: string;
+  after: string;
+  more?: readonly Column<Row>[];
+  open?: Row;
+  onOpen: (row: Row) => void;
+  height: number;
+  /** With it, the table has a filter and can be saved. */
+  csvName?: string;
+}
+
+const symbolOf = (row: FunctionChange): string => row.symbol;
+
+export function FunctionTable<Row extends FunctionChange>(props: FunctionTableProps<Row>): ReactNode {
+  const { terms, rows, before, after, more, open, onOpen, height, csvName } = props;
+  const columns = useMemo((): Column<Row>[] => {
+    const side = (id: 'before' | 'after', header: string): Column<Row> =>
+      costColumn(terms, { id, header, help: `${terms.noun}. A dash: that compile did not emit the function.` }, (row) => row[id]);
+    return [
+      { id: 'function', header: 'Function', mono: true, value: (row) => row.name, cell: (row) => shortName(row.name) },
+      side('before', before),
+      side('after', after),
+      growthColumn(terms, { id: 'change', header: 'Change' }, growthOf),
+      ...(more ?? []),
+    ];
+  }, [terms, before, after, more]);
+  return (
+    <DataTable
+      label="Functions" rows={rows} columns={columns} rowKey={symbolOf} currentKey={open?.symbol} onOpen={onOpen} height={height}
+      filterable={csvName !== undefined} csvName={csvName} empty="The module defines no function."
+    />
+  );
+}

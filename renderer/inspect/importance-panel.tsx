@@ -1,0 +1,35 @@
+import { type ReactNode, useMemo } from 'react';
+import type { FeatureImportance } from '../../shared/inspection';
+import type { RunSummary } from '../../shared/run-summary';
+import { type Column, DataTable } from '../ui/data-table';
+import { formatCount, formatPercent, plural } from '../ui/format';
+import { Panel } from '../ui/panel';
+import { useWork } from './use-work';
+
+type Feature = FeatureImportance['features'][number];
+
+function FeatureTable({ features, csvName }: { features: Feature[]; csvName: string }): ReactNode {
+  const columns = useMemo((): Column<Feature>[] => {
+    const most = features[0].mean || 1;
+    const cell = ({ mean, low, high }: Feature): ReactNode => (
+      <span className="inspect-bar" title={`${formatPercent(low)} to ${formatPercent(high)} over the shuffles`}>
+        <span><span style={{ width: `${(100 * mean) / most}%` }} /></span>{formatPercent(mean)}
+      </span>
+    );
+    return [
+      { id: 'feature', header: 'Feature', value: (row) => row.name },
+      { id: 'changed', header: 'Changed', help: 'The share of decisions that change', numeric: true, width: 116, value: (row) => row.mean, cell },
+    ];
+  }, [features]);
+  return <DataTable label="Features" rows={features} columns={columns} rowKey={(row) => row.name} csvName={csvName} />;
+}
+
+export function ImportancePanel({ run, step }: { run: RunSummary; step?: number }): ReactNode {
+  const { data, standIn } = useWork('inspect.importance', { runId: run.id, step });
+  const sample = data && ` Step ${formatCount(data.step)}, ${plural(data.decisions, 'decision')} of ${plural(data.modules, 'module')}.`;
+  return (
+    <Panel title="What the policy relies on" help={<>Decisions that change when a feature is shuffled.{sample}</>} flush={data !== undefined}>
+      {data ? <FeatureTable features={data.features} csvName={`${run.name} importance`} /> : standIn}
+    </Panel>
+  );
+}

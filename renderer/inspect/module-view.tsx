@@ -1,0 +1,105 @@
+import { ArrowLeft } from 'lucide-react';
+import { type ReactNode, useMemo, useState } from 'react';
+import type { FunctionChange, ModuleInspection, ModuleKey } from '../../shared/inspection';
+import { compare } from '../../shared/reward';
+import type { RunSummary } from '../../shared/run-summary';
+import { PROXY_HELP, termsOf } from '../app/cost-terms';
+import { ResetZoom } from '../charts/chart-toolbar';
+import { Button } from '../ui/button';
+import { Command } from '../ui/command';
+import type { Column } from '../ui/data-table';
+import { folderName, formatCount, plural } from '../ui/format';
+import { Notice } from '../ui/notice';
+import { Panel } from '../ui/panel';
+import { Stat, Stats } from '../ui/stat';
+import { disagrees } from './actions';
+import { CostStat } from './cost-stats';
+import { DecisionsView } from './decisions-view';
+import { FunctionTable, growthOf } from './function-table';
+import { HistoryChart } from './history-chart';
+import { moduleLabel } from './module-names';
+import type { InspectTabProps } from './modules-tab';
+import { StepPicker } from './step-picker';
+import { useWork } from './use-work';
+
+type FunctionRow = FunctionChange & { decisions: number; disagreements: number };
+
+const DECISIONS: Column<FunctionRow> = {
+  id: 'decisions', header: 'Decisions', help: 'Those that name the function', width: 90, value: (row) => row.decisions, format: formatCount,
+};
+const DISAGREEMENTS: Column<FunctionRow> = {
+  id: 'disagreements', header: 'Disagree', help: "Those that LLVM's heuristic would take the other way", width: 86,
+  value: (row) => row.disagreements, format: formatCount,
+};
+const [WITH_HEURISTIC, WITHOUT_HEURISTIC] = [[DECISIONS, DISAGREEMENTS], [DECISIONS]];
+
+/** The emitted functions, the largest change first. */
+function functionRows({ functions, decisions }: ModuleInspection): FunctionRow[] {
+  const rows = functions.map((change) => ({ ...change, decisions: 0, disagreements: 0 }));
+  for (const decision of decisions) {
+    for (const index of [decision.caller ?? [], decision.callee ?? []].flat()) {
+      rows[index].decisions++;
+      rows[index].disagreements += Number(disagrees(decision));
+    }
+  }
+  return rows.filter(({ before, after }) => (before ?? after) !== undefined).sort((a, b) => Math.abs(growthOf(b)) - Math.abs(growthOf(a)));
+}
+
+function Inspection({ run, module, inspection }: { run: RunSummary; module: ModuleKey; inspection: ModuleInspection }): ReactNode {
+  const functions = useMemo(() => functionRows(inspection), [inspection]);
+  const [only, setOnly] = useState<FunctionRow>();
+  return (
+    <>
+      <Panel title="Functions" help="Under LLVM's heuristic and under the policy. Click one for its decisions." flush>
+        <FunctionTable
+          terms={termsOf(run.settings.problem)} rows={functions} before="Baseline" after="Policy" height={225}
+          more={inspection.decisions.at(0)?.heuristic === undefined ? WITHOUT_HEURISTIC : WITH_HEURISTIC}
+          open={only} onOpen={(row) => setOnly(row === only ? undefined : row)} csvName={`${folderName(module.name)} functions`}
+        />
+      </Panel>
+      <DecisionsView run={run} module={module} inspection={inspection} only={only} onShowAll={() => setOnly(undefined)} />
+    </>
+  );
+}
+
+function Summary({ run, inspection }: { run: RunSummary; inspection: ModuleInspection }): ReactNode {
+  const terms = termsOf(run.settings.problem);
+  const { step, before, after, decisions, command } = inspection;
+  const hasHeuristic = decisions.at(0)?.heuristic !== undefined;
+  return (
+    <div className="stack">
+      <Stats>
+        <CostStat
+          terms={terms} label={`Checkpoint of step ${formatCount(step)}`} cost={compare(before, after)}
+          help={`${terms.saved} by the last checkpoint at or before the step, acting greedily. ${terms.isSize ? '' : PROXY_HELP}`}
+        />
+        <Stat
+          label="Decisions" value={formatCount(decisions.length)}
+          detail={hasHeuristic && `${plural(decisions.filter(disagrees).length, 'disagreement')} with LLVM`}
+        />
+      </Stats>
+      <Command label="module's command" text={command} />
+    </div>
+  );
+}
+
+export function ModuleView({ run, module, step, onStep, onOpen }: InspectTabProps & { module: ModuleKey }): ReactNode {
+  const { data: inspection, standIn } = useWork('inspect.module', { runId: run.id, step, module });
+  const label = moduleLabel(module, run.corpora);
+  return (
+    <>
+      <div className="row inspect-heading">
+        <Button icon={ArrowLeft} autoFocus onClick={() => onOpen()}>All modules</Button>
+        <h2 className="truncate spacer" title={label}>{label}</h2>
+        <ResetZoom />
+        <StepPicker run={run} shown={inspection?.step ?? run.status.step} step={step} onStep={onStep} />
+      </div>
+      {inspection?.caveats.map((caveat) => <Notice key={caveat} tone="warning">{caveat}</Notice>)}
+      <div className="columns inspect-summary">
+        <HistoryChart run={run} module={module} shown={inspection?.step} />
+        {inspection ? <Summary run={run} inspection={inspection} /> : <Panel>{standIn}</Panel>}
+      </div>
+      {inspection && <Inspection key={inspection.step} run={run} module={module} inspection={inspection} />}
+    </>
+  );
+}

@@ -1,0 +1,96 @@
+import { type ReactNode, useMemo, useState } from 'react';
+import { keyOf, type PolicyComparison } from '../../shared/inspection';
+import { rewardOf, type Totals } from '../../shared/reward';
+import type { RunSummary } from '../../shared/run-summary';
+import { sum } from '../../shared/statistics';
+import { type CostTerms, formatGrowth, termsOf } from '../app/cost-terms';
+import { SavingStat } from '../run/saving-stat';
+import { type Column, DataTable } from '../ui/data-table';
+import { Dialog } from '../ui/dialog';
+import { formatCount, plural } from '../ui/format';
+import { Notice } from '../ui/notice';
+import { Panel } from '../ui/panel';
+import { Stat, Stats } from '../ui/stat';
+import { useStable } from '../ui/use-stable';
+import { costColumn, growthColumn, growthTone, rewardColumn } from './columns';
+import { DifferenceView } from './difference-view';
+import { moduleLabel } from './module-names';
+import { useSplit } from './use-split';
+import { useWork } from './use-work';
+
+/** Two policy folders, and the run whose modules they are compared on. */
+export interface PolicyPair {
+  runId: string;
+  a: string;
+  b: string;
+}
+
+type Row = PolicyComparison['rows'][number] & { label: string };
+
+function columnsOf(terms: CostTerms): Column<Row>[] {
+  const sides = ['a', 'b'] as const;
+  return [
+    { id: 'module', header: 'Module', value: (row) => row.label },
+    { id: 'split', header: 'Split', help: 'In the run that gives the modules', value: (row) => row.split, width: 80 },
+    costColumn(terms, { id: 'baseline', header: 'Baseline', help: `${terms.noun} under LLVM's heuristic` }, (row) => row.baseline),
+    ...sides.map((side) => costColumn<Row>(terms, { id: side, header: side.toUpperCase(), help: terms.noun }, (row) => row[side])),
+    growthColumn(terms, { id: 'change', header: 'B − A', help: 'Below zero, B is better' }, (row) => row.b - row.a),
+    ...sides.map((side) => (
+      rewardColumn<Row>({ id: `${side}-reward`, header: `${side.toUpperCase()}'s reward`, width: 96 }, (row) => rewardOf(row.baseline, row[side]))
+    )),
+  ];
+}
+
+function ModuleDialog({ terms, pair, row, onClose }: { terms: CostTerms; pair: PolicyPair; row: Row; onClose: () => void }): ReactNode {
+  const { data, standIn } = useWork('inspect.compareModule', { ...pair, module: { corpus: row.corpus, name: row.name } });
+  return (
+    <Dialog wide title={row.label} description="From policy A to policy B." onClose={onClose}>
+      {data ? <DifferenceView terms={terms} difference={data} before="A" after="B" /> : standIn}
+    </Dialog>
+  );
+}
+
+function Comparison({ run, pair, comparison }: { run: RunSummary; pair: PolicyPair; comparison: PolicyComparison }): ReactNode {
+  const terms = termsOf(run.settings.problem);
+  const corpora = useStable(run.corpora);
+  const columns = useMemo(() => columnsOf(terms), [terms]);
+  const all = useMemo(() => (
+    comparison.rows.map((row) => ({ ...row, label: moduleLabel(row, corpora) })).sort((x, y) => Math.abs(y.b - y.a) - Math.abs(x.b - x.a))
+  ), [comparison, corpora]);
+  const { rows, picker } = useSplit(all);
+  const [open, setOpen] = useState<Row>();
+  const growth = sum(rows.map(({ a, b }) => b - a));
+  const [aWins, bWins] = [rows.filter(({ a, b }) => a < b).length, rows.filter(({ a, b }) => b < a).length];
+  const saving = (side: string, { linked, total }: Totals): ReactNode => (
+    <SavingStat
+      terms={terms} label={`${side}, on all modules`} score={{ linked: linked.reward, total: total.reward }}
+      help={`${terms.saved} over LLVM's heuristic, training modules included.`}
+    />
+  );
+  const [failure] = comparison.failures;
+  return (
+    <>
+      <Stats>
+        {saving('A', comparison.a)}
+        {saving('B', comparison.b)}
+        <Stat label="B − A" value={formatGrowth(terms, growth)} tone={growthTone(growth)} detail={`${terms.unit}, over ${plural(rows.length, 'module')}`} />
+        <Stat
+          label="B is better on" value={plural(bWins, 'module')}
+          detail={`A on ${formatCount(aWins)}, equal on ${formatCount(rows.length - aWins - bWins)}`}
+        />
+      </Stats>
+      {failure && (
+        <Notice tone="warning">Left out: {plural(comparison.failures.length, 'module')}, such as {failure.name}: {failure.reason}.</Notice>
+      )}
+      <Panel flush grow>
+        <DataTable label="Modules" rows={rows} columns={columns} rowKey={keyOf} onOpen={setOpen} filterable toolbar={picker} csvName="policies" />
+      </Panel>
+      {open && <ModuleDialog terms={terms} pair={pair} row={open} onClose={() => setOpen(undefined)} />}
+    </>
+  );
+}
+
+export function PolicyDiff({ run, pair }: { run: RunSummary; pair: PolicyPair }): ReactNode {
+  const { data, standIn } = useWork('inspect.comparePolicies', pair);
+  return data ? <Comparison run={run} pair={pair} comparison={data} /> : standIn;
+}
