@@ -1,5 +1,5 @@
 import { ChevronUp } from 'lucide-react';
-import { type CSSProperties, type ReactNode, useCallback, useMemo, useState } from 'react';
+import { type CSSProperties, type ReactNode, type RefCallback, useCallback, useMemo, useState } from 'react';
 import { type CostTerms, formatGrowth } from '../app/cost-terms';
 import { Button } from '../ui/button';
 import { formatReward } from '../ui/format';
@@ -10,7 +10,7 @@ import type { LabelledRow } from './use-rewards';
 /** The share saved or lost that gets the fullest colour. */
 const FULL_COLOUR_AT = 0.2;
 
-function useSize(): [size: [width: number, height: number], measure: (box: HTMLElement) => () => void] {
+function useSize(): [size: [width: number, height: number], measure: RefCallback<HTMLElement>] {
   const [size, setSize] = useState<[number, number]>([0, 0]);
   const measure = useCallback((box: HTMLElement) => {
     const observer = new ResizeObserver(() => setSize([box.clientWidth, box.clientHeight]));

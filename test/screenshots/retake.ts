@@ -1,0 +1,103 @@
+// `npm run screenshots -- RUN...` retakes docs/images in the real window. The first run is the one that is drilled into,
+// and its policy is compared with the second's. The runs are copied, so they stay as they are.
+import { cp, mkdir, symlink } from 'node:fs/promises';
+import path from 'node:path';
+import type { Page } from '@playwright/test';
+import { homePath } from '../../electron/paths';
+import { RunFolder } from '../../electron/runs/run-folder';
+import { launchApp, resize } from '../e2e/support/launch';
+import { tempFolder } from '../support/temp';
+
+const IMAGES = 'docs/images';
+const runs = process.argv.slice(2).map((root) => new RunFolder(root));
+if (runs.length === 0) {
+  console.error('Name one or more finished runs: npm run screenshots -- RUN...');
+  process.exit(1);
+}
+
+const home = tempFolder();
+/** What each folder of this machine is shown as. */
+const standIns: [string, string][] = [[home, '~/.local/share/whittle']];
+for (const run of runs) {
+  for (const corpus of (await run.config()).corpora) standIns.push([corpus.path, `~/corpora/${path.basename(corpus.path)}`]);
+  await cp(run.root, path.join(home, 'runs', path.basename(run.root)), { recursive: true });
+}
+await mkdir(homePath('cache'), { recursive: true });
+await symlink(homePath('cache'), path.join(home, 'cache'));
+
+async function take(page: Page, name: string) {
+  await page.mouse.move(0, 0);
+  await page.waitForTimeout(500);
+  const shown = await page.evaluate((pairs) => {
+    (document.activeElement as HTMLElement).blur();
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    for (let text = texts.nextNode(); text; text = texts.nextNode()) {
+      text.nodeValue = pairs.reduce((value, [real, standIn]) => value.replaceAll(real, standIn), text.nodeValue ?? '');
+    }
+    return document.body.innerText;
+  }, standIns);
+  const leak = /(?<![\w~./])\/(tmp|home|root|Users|work|private|var|mnt)\/\S*/.exec(shown);
+  if (leak) throw new Error(`${name}.png would show ${leak[0]}.`);
+  await page.screenshot({ path: `${IMAGES}/${name}.png` });
+  console.error(`${IMAGES}/${name}.png`);
+}
+
+const launched = await launchApp({ home });
+try {
+  const { page } = launched;
+  const [first, second] = runs.map((run) => path.basename(run.root));
+  const visit = (name: string) => page.getByRole('navigation').getByRole('link', { name, exact: true }).click();
+  const grid = (name: string) => page.getByRole('grid', { name, exact: true });
+  const firstRow = (name: string) => grid(name).locator('.table-body .table-row').first();
+  const runRow = (name: string) => grid('Runs').getByRole('row').filter({ has: page.getByText(name, { exact: true }) });
+  page.setDefaultTimeout(600_000);
+  await resize(launched, 1440, 900);
+  await page.emulateMedia({ colorScheme: 'light' });
+
+  await visit('Runs');
+  await runRow(first).getByText(first, { exact: true }).click();
+  await page.locator('.chart-series').first().waitFor();
+  await take(page, 'run');
+
+  await page.getByRole('tab', { name: 'Explain' }).click();
+  await firstRow('Features').waitFor();
+  await take(page, 'explain');
+
+  await page.getByRole('tab', { name: 'Modules' }).click();
+  await firstRow('Modules').waitFor();
+  await take(page, 'modules');
+
+  await page.getByRole('radio', { name: 'Train' }).click();
+  await grid('Modules').getByRole('button', { name: 'Reward' }).click();
+  await firstRow('Modules').click();
+  await firstRow('Decisions').waitFor();
+  await resize(launched, 1441, 1180);
+  await take(page, 'module');
+
+  await resize(launched, 1440, 900);
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await firstRow('Functions').click();
+  await page.getByRole('checkbox', { name: 'Disagreements' }).check();
+  await page.getByRole('button', { name: 'What if' }).click();
+  await page.locator('.inspect-verdict').waitFor();
+  await take(page, 'what-if');
+  await page.keyboard.press('Escape');
+
+  await visit('Runs');
+  await page.getByRole('checkbox', { name: 'Select all' }).check();
+  await page.getByRole('button', { name: `Compare ${runs.length}` }).click();
+  await page.getByRole('radio', { name: 'Compiles' }).click();
+  await page.locator('.chart-series').first().waitFor();
+  await take(page, 'compare');
+
+  await page.emulateMedia({ colorScheme: 'light' });
+  await visit('Compare policies');
+  await page.getByLabel('Policy A').selectOption({ label: first });
+  await page.getByLabel('Policy B').selectOption({ label: second ?? first });
+  if (!second) await page.getByLabel('Checkpoint of A').selectOption('0');
+  await page.getByRole('button', { name: 'Compare', exact: true }).click();
+  await firstRow('Modules').waitFor();
+  await take(page, 'policies');
+} finally {
+  await launched.app.close();
+}
