@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { watForVite } from './build/wat.js';
 
@@ -7,6 +8,8 @@ export default defineConfig({
     include: ['test/**/*.test.{ts,tsx}'],
     globalSetup: 'test/support/build-first.ts',
     setupFiles: 'test/support/own-home.ts',
+    // Vitest would leave one core idle, which is half of a small machine.
+    maxWorkers: Math.min(availableParallelism(), 8),
     // Most tests run a real clang.
     testTimeout: 120_000,
     hookTimeout: 300_000,

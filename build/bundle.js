@@ -1,12 +1,17 @@
 // Builds dist/. With --node it builds only what runs in Node, which takes a moment.
-import { copyFileSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
 import { licenceNotices } from './licences.js';
 import { nodeOptions, root } from './node-options.js';
 import { packSamples } from './samples.js';
 
-const entryPoints = { whittle: 'electron/cli/whittle.ts', worker: 'electron/runs/worker.ts', watchdog: 'electron/rollouts/watchdog.ts', desktop: 'electron/desktop/main.ts' };
+const entryPoints = {
+  whittle: 'electron/cli/whittle.ts',
+  worker: 'electron/runs/worker.ts',
+  watchdog: 'electron/rollouts/watchdog.ts',
+  desktop: 'electron/desktop/main.ts',
+};
 const dist = path.join(root, 'dist');
 
 /** Gives the files that went into it. */
@@ -36,7 +41,6 @@ function removeOldChunks(outputs) {
   for (const name of readdirSync(dist).filter(isOld)) rmSync(path.join(dist, name));
 }
 
-for (const [name, file] of Object.entries(entryPoints)) if (!existsSync(path.join(root, file))) delete entryPoints[name];
 const { metafile } = await build({ ...nodeOptions, entryPoints, metafile: true });
 await packSamples();
 

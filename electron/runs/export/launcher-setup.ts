@@ -19,7 +19,6 @@ export async function findLauncherSetup(preferredClang?: string): Promise<Launch
 async function whittleCommand(): Promise<string[]> {
   if (await locate('whittle')) return ['whittle'];
   const script = distPath('whittle.js');
-  // Only Electron can read inside the packaged app's archive.
-  if (!script.includes('.asar') && (await locate('node'))) return ['node', script];
+  if (await locate('node')) return ['node', script];
   return process.versions.electron ? ['env', 'ELECTRON_RUN_AS_NODE=1', process.execPath, script] : [process.execPath, script];
 }
