@@ -36,7 +36,10 @@ test('a run is opened, labelled from the keyboard, exported, deleted and restore
   await button(page, 'Actions for from afar').press('Enter');
   await page.getByRole('menuitem', { name: 'Name, notes' }).press('Enter');
   await expect(page.getByRole('textbox', { name: 'Name', exact: true })).toBeFocused();
-  await page.keyboard.type('=1+1\t<b>noted</b>\t');
+  for (const text of ['=1+1', '<b>noted</b>']) {
+    await page.keyboard.type(text);
+    await page.keyboard.press('Tab');
+  }
   await page.getByRole('radio', { name: 'Pink' }).press('Space');
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Save', exact: true }).press('Enter');

@@ -97,6 +97,6 @@ test('a checkpoint is exported, evaluated, imported and trained on', async ({ ap
     await expect(page.getByRole('heading', { name: 'gift' })).toBeVisible();
     await page.getByRole('button', { name: 'Go on training' }).press('Enter');
     await expect(page.getByRole('heading', { name: 'New experiment' })).toBeVisible();
-    expect(await page.evaluate(() => history.state)).toEqual({ screen: 'experiment', initialPolicy: gift });
+    await expect(page.getByRole('textbox', { name: 'Initial policy' })).toHaveValue(gift);
   });
 });
