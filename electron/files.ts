@@ -1,8 +1,21 @@
-import { mkdir, readFile } from 'node:fs/promises';
+import { randomBytes } from 'node:crypto';
+import { mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { messageOf, UserError } from '../shared/errors';
+
+const MAX_JSON_MEBIBYTES = 256;
+const ISSUES_SHOWN = 10;
+const DRAFT = /^\.(.+)\.[0-9a-f]{12}\.draft$/;
+
+const FREE_SPACE = 'Free some space and try again.';
+const WRITE_FAULTS: Record<string, string | undefined> = {
+  ENOSPC: `the disk is full. ${FREE_SPACE}`,
+  EDQUOT: `the disk quota is used up. ${FREE_SPACE}`,
+  EFBIG: 'a file has reached the size limit. Raise the limit and try again.',
+  EROFS: 'it is read-only. Use a folder that can be written, or a copy in one.',
+  EACCES: 'permission is denied. Use a folder that can be written, or a copy in one.',
+};
 
 /** UTF-8, less any byte-order mark. */
 export async function readText(file: string): Promise<string> {
@@ -10,6 +23,11 @@ export async function readText(file: string): Promise<string> {
 }
 
 export async function readJson<T>(file: string, schema: z.ZodType<T>): Promise<T> {
+  const stats = await stat(file);
+  if (stats.isDirectory() || stats.isCharacterDevice()) throw new UserError(`${file} is not a file. Name a JSON file.`);
+  if (stats.size > MAX_JSON_MEBIBYTES * 2 ** 20) {
+    throw new UserError(`${file} is larger than the limit of ${MAX_JSON_MEBIBYTES} MiB. Check that it is the right file.`);
+  }
   const text = await readText(file);
   let value: unknown;
   try {
@@ -22,14 +40,47 @@ export async function readJson<T>(file: string, schema: z.ZodType<T>): Promise<T
 
 export function validate<T>(value: unknown, schema: z.ZodType<T>, source: string): T {
   const parsed = schema.safeParse(value);
-  if (!parsed.success) throw new UserError(`Correct ${source} and try again:\n${z.prettifyError(parsed.error)}`);
-  return parsed.data;
+  if (parsed.success) return parsed.data;
+  const { issues } = parsed.error;
+  const rest = issues.length > ISSUES_SHOWN ? `\nand ${issues.length - ISSUES_SHOWN} more` : '';
+  throw new UserError(`Correct ${source} and try again:\n${z.prettifyError({ issues: issues.slice(0, ISSUES_SHOWN) })}${rest}`);
 }
 
-/** A reader sees the old file or the new one, never a part. */
-export async function writeWhole(file: string, content: string | Uint8Array): Promise<void> {
-  await mkdir(path.dirname(file), { recursive: true });
-  await writeFileAtomic(file, typeof content === 'string' ? content : Buffer.from(content));
+/** The last write that was asked for, of each file that is being written. */
+const writes = new Map<string, Promise<void>>();
+
+/** A reader sees the old file or the new one, never a part. Writes to one file land in the order of the calls. */
+export function writeWhole(file: string, content: string | Uint8Array): Promise<void> {
+  const write = (): Promise<void> => replaceFile(file, content);
+  const written: Promise<void> = (writes.get(file)?.then(write, write) ?? write()).finally(() => {
+    if (writes.get(file) === written) writes.delete(file);
+  });
+  writes.set(file, written);
+  return written;
+}
+
+/** Not write-file-atomic, which takes the short write of a disk that fills up for a whole one. */
+async function replaceFile(file: string, content: string | Uint8Array): Promise<void> {
+  const draft = path.join(path.dirname(file), `.${path.basename(file)}.${randomBytes(6).toString('hex')}.draft`);
+  try {
+    await mkdir(path.dirname(file), { recursive: true });
+    await writeFile(draft, content, { flush: true });
+    await rename(draft, file);
+  } catch (error) {
+    await rm(draft, { force: true }).catch(() => undefined);
+    throw explainWriting(error, file);
+  }
+}
+
+/** For the draft that a killed `writeWhole` left, the name of the file that it was to become. */
+export function targetOfDraft(name: string): string | undefined {
+  return DRAFT.exec(path.basename(name))?.[1];
+}
+
+/** Says in plain words why `place` cannot be written. An error from another thread has its code in its message only. */
+export function explainWriting(error: unknown, place: string): unknown {
+  const fault = WRITE_FAULTS[/^(E[A-Z]+):/.exec(messageOf(error))?.[1] ?? ''];
+  return fault ? new UserError(`Cannot write ${place}: ${fault}`) : error;
 }
 
 export async function writeJson(file: string, value: unknown): Promise<void> {

@@ -24,3 +24,4 @@ export const IPC_CHANNEL = 'whittle';
 
 /** Room for a subset of 300,000 long module names. */
 export const MAX_REQUEST_BYTES = 64 * 2 ** 20;
+export const TOO_LARGE = `This is over the limit of ${MAX_REQUEST_BYTES / 2 ** 20} MiB. Send less at once.`;

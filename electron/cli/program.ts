@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { description, version } from '../../package.json';
+import { addControlCommands } from './commands/control';
 import { addCorpusCommand } from './commands/corpus';
 import { addDoctorCommand } from './commands/doctor';
 import { addEvaluateCommand } from './commands/evaluate';
@@ -14,6 +15,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   addDoctorCommand(program);
   addCorpusCommand(program);
   addTrainCommand(program);
+  addControlCommands(program);
   addExportCommand(program);
   addEvaluateCommand(program);
   addServeCommand(program);

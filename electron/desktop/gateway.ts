@@ -1,5 +1,6 @@
+import { serialize } from 'node:v8';
 import { ipcMain, type WebContents } from 'electron';
-import { IPC_CHANNEL } from '../../shared/messages';
+import { IPC_CHANNEL, MAX_REQUEST_BYTES, type Reply, type Request, TOO_LARGE } from '../../shared/messages';
 import type { Connection, Workbench } from '../workbench';
 import { isOwnPage } from './security';
 
@@ -23,6 +24,9 @@ export function openGateway(workbench: Workbench): void {
 
   ipcMain.on(IPC_CHANNEL, ({ sender, senderFrame }, message: unknown) => {
     if (senderFrame !== sender.mainFrame || !isOwnPage(senderFrame.url)) return;
+    if (serialize(message).length > MAX_REQUEST_BYTES) {
+      return sender.send(IPC_CHANNEL, { kind: 'error', id: Number((message as Request).id), message: TOO_LARGE } satisfies Reply);
+    }
     (connections.get(sender) ?? connect(sender)).receive(message);
   });
 }

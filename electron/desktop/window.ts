@@ -24,7 +24,7 @@ export function showWindow(): void {
   });
   // Training goes on in other processes, so a page that crashed need only be drawn again.
   window.webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason === 'crashed' || reason === 'oom') window.reload();
+    if (reason === 'crashed' || reason === 'oom' || reason === 'killed') window.reload();
   });
   void window.loadURL(PAGE_URL);
 }

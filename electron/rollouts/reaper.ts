@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 
@@ -6,11 +7,25 @@ export const PID_FILE = 'clang.pid';
 
 /** Kills the compilers that run in a scratch folder or below it, and removes it. A clang whose host is gone would spin forever. */
 export function reap(scratch: string): void {
-  for (const name of orNothing(() => readdirSync(scratch, { recursive: true, encoding: 'utf8' })) ?? []) {
-    const pid = path.basename(name) === PID_FILE && orNothing(() => Number(readFileSync(path.join(scratch, name), 'utf8')));
-    if (pid) orNothing(() => process.kill(pid, 'SIGKILL'));
+  const noted = (orNothing(() => readdirSync(scratch, { recursive: true, encoding: 'utf8' })) ?? [])
+    .filter((name) => path.basename(name) === PID_FILE)
+    .map((name) => orNothing(() => Number(readFileSync(path.join(scratch, name), 'utf8'))) ?? 0);
+  // A host may die between starting a compiler and noting its pid.
+  for (const pid of [...noted, ...processesNaming(scratch + path.sep)]) {
+    // Each compiler leads a process group, which holds whatever a wrapper script started.
+    if (pid > 1) orNothing(() => process.kill(-pid, 'SIGKILL'));
   }
   rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** The processes whose command line holds this text. */
+export function processesNaming(text: string): number[] {
+  if (process.platform === 'linux') {
+    return readdirSync('/proc').map(Number)
+      .filter((pid) => pid > 0 && orNothing(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8'))?.includes(text));
+  }
+  const lines = orNothing(() => execFileSync('ps', ['-xww', '-o', 'pid=,args='], { encoding: 'utf8', maxBuffer: 1 << 26 }));
+  return (lines ?? '').split('\n').filter((line) => line.includes(text)).map((line) => parseInt(line));
 }
 
 /** The folder, the file or the process may have gone by itself. */

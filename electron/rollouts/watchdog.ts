@@ -1,5 +1,10 @@
 // A process of its own that cleans up after a host that was killed: its stdin closes when the host ends, however it ends.
 import { reap } from './reaper';
 
-// Under the launcher its stdin is /dev/null, which ends but is never closed.
-process.stdin.on('end', () => reap(process.argv[2])).resume();
+/** A compiler that is just starting has no command line to be found by. */
+const SECOND_LOOK_MS = 300;
+
+process.stdin.resume().on('close', () => {
+  setTimeout(() => reap(process.argv[2]), SECOND_LOOK_MS);
+  reap(process.argv[2]);
+});

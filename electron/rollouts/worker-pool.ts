@@ -1,4 +1,5 @@
-import { mkdirSync, mkdtempSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { parentPort, Worker } from 'node:worker_threads';
@@ -23,7 +24,8 @@ const MAX_ATTEMPTS = 3;
 
 /** Runs the tasks of `dist/worker.js` on threads, the highest priority first. Each thread gets a scratch folder as its `workerData`. */
 export class WorkerPool<Tasks extends TaskMap> {
-  private readonly scratch = mkdtempSync(path.join(tmpdir(), 'whittle-'));
+  /** Made only after its watchdog has started, so that it is never left behind. */
+  private readonly scratch = path.resolve(tmpdir(), `whittle-${randomBytes(8).toString('hex')}`);
   private readonly endWatchdog = startCompanion(distPath('watchdog.js'), [this.scratch]);
   private readonly threads = new Map<Worker, Task | undefined>();
   /** In rising order of priority, the earliest of equals last. */
@@ -31,7 +33,14 @@ export class WorkerPool<Tasks extends TaskMap> {
   private threadsStarted = 0;
   private cancelled?: { reason: unknown };
 
-  constructor(private readonly size: number) {}
+  constructor(private readonly size: number) {
+    try {
+      mkdirSync(this.scratch, { mode: 0o700 });
+    } catch (error) {
+      this.endWatchdog();
+      throw new UserError(`Cannot make a scratch folder (${messageOf(error)}). Set TMPDIR to a folder that can be written.`);
+    }
+  }
 
   run<Name extends keyof Tasks & string>(
     name: Name, input: Parameters<Tasks[Name]>[0], priority = 0,
@@ -64,6 +73,14 @@ export class WorkerPool<Tasks extends TaskMap> {
   }
 
   private dispatch(): void {
+    try {
+      this.startWaiting();
+    } catch (error) {
+      this.cancel(error);
+    }
+  }
+
+  private startWaiting(): void {
     while (this.waiting.length > 0) {
       const idle = [...this.threads].find(([, task]) => !task)?.[0];
       if (!idle && this.threads.size >= this.size) return;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { readdir, rm } from 'node:fs/promises';
+import { mkdir, readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../../shared/errors';
 import type { StepMetrics } from '../../shared/metrics';
 import { type RunConfig, runConfigSchema } from '../../shared/run-config';
@@ -8,7 +9,8 @@ import {
   type ModuleTable, moduleTableSchema, type RunFailure, type RunResult, runResultSchema,
   type RunSetup, runSetupSchema, type RunStatus, runStatusSchema,
 } from '../../shared/run-records';
-import { ifPresent, readJson, readText, writeJson, writeWhole } from '../files';
+import { explainWriting, ifPresent, readJson, readText, targetOfDraft, writeJson, writeWhole } from '../files';
+import { isBeingTrained, isClaim, RunLock } from './run-lock';
 
 /** `pause` ends the process and can be resumed; `stop` chooses the best checkpoint and finishes. */
 export type RunRequest = 'pause' | 'stop';
@@ -24,14 +26,22 @@ export class RunFolder {
   /** Makes a queued run, which `whittle train --resume` starts. */
   static async create(root: string, config: RunConfig): Promise<RunFolder> {
     const run = new RunFolder(root);
-    if ((await ifPresent(readdir(run.root)))?.length) {
-      throw new UserError(`${run.root} is not empty. Choose another folder, or go on with "whittle train --resume".`);
-    }
-    await run.writeStatus({
-      version: 1, state: 'queued', activity: 'Waiting to start', step: -1, seconds: 0, compiles: 0, progress: 0,
-      createdAt: new Date().toISOString(),
+    await mkdir(run.root, { recursive: true }).catch((error: NodeJS.ErrnoException) => {
+      throw error.code === 'EEXIST' ? new UserError(`${run.root} is a file. Name a new folder.`) : explainWriting(error, run.root);
     });
-    await writeJson(run.file('config.json'), config);
+    await run.checkUnused();
+    const lock = await RunLock.take(run.root);
+    try {
+      // Another process may have been quicker.
+      await run.checkUnused();
+      await run.writeStatus({
+        version: 1, state: 'queued', activity: 'Waiting to start', step: -1, seconds: 0, compiles: 0, progress: 0,
+        createdAt: new Date().toISOString(),
+      });
+      await writeJson(run.file('config.json'), config);
+    } finally {
+      await lock.release();
+    }
     return run;
   }
 
@@ -47,16 +57,17 @@ export class RunFolder {
   }
 
   /** Stores the settings that a resumed run was given, so that config.json stays true. */
-  async amendConfig(config: RunConfig, changes: Partial<RunConfig>): Promise<RunConfig> {
-    if (Object.keys(changes).length === 0) return config;
-    const amended = { ...config, ...changes };
-    await writeJson(this.file('config.json'), amended);
-    return amended;
+  async storeConfig(config: RunConfig): Promise<void> {
+    if (!isDeepStrictEqual(config, await this.config())) await writeJson(this.file('config.json'), config);
   }
 
   async status(): Promise<RunStatus> {
-    const status = await readJson(this.file('status.json'), runStatusSchema);
-    return status.state === 'running' && !isAlive(status.pid) ? { ...status, state: 'interrupted' } : status;
+    const read = (): Promise<RunStatus> => readJson(this.file('status.json'), runStatusSchema);
+    const status = await read();
+    if (status.state !== 'running' || await isBeingTrained(this.root, status.pid)) return status;
+    // The process may have ended in good order since the first reading.
+    const again = await read();
+    return again.state === 'running' && again.pid === status.pid ? { ...again, state: 'interrupted' } : again;
   }
 
   writeStatus(status: RunStatus): Promise<void> {
@@ -109,22 +120,27 @@ export class RunFolder {
     return rm(this.file('request'), { force: true });
   }
 
+  /** All that may be there is what a `create` that was killed has left. */
+  private async checkUnused(): Promise<void> {
+    const names = (await readdir(this.root)).filter((name) => !isClaim(name) && !targetOfDraft(name));
+    if (names.length === 0 || (names.join() === 'status.json' && await this.status().catch(() => undefined))) return;
+    throw new UserError(`${this.root} is not empty. Choose another folder, or go on with "whittle train --resume".`);
+  }
+
   private async lines<T>(name: string): Promise<T[]> {
     const text = (await ifPresent(readText(this.file(name)))) ?? '';
     // What follows the last newline is a line still being written.
-    return text.split('\n').slice(0, -1).map((line) => JSON.parse(line) as T);
+    return text.split('\n').slice(0, -1).map((line, index) => {
+      try {
+        return JSON.parse(line) as T;
+      } catch {
+        throw new UserError(`Line ${index + 1} of ${this.file(name)} is damaged. Delete that line: the others are intact.`);
+      }
+    });
   }
 
   private async stepsIn(folder: string): Promise<number[]> {
     const names = (await ifPresent(readdir(this.file(folder)))) ?? [];
     return names.filter((name) => /^\d+(\.json)?$/.test(name)).map((name) => parseInt(name)).sort((a, b) => a - b);
-  }
-}
-
-function isAlive(pid: number | undefined): boolean {
-  try {
-    return pid !== undefined && process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
   }
 }

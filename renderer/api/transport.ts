@@ -1,4 +1,4 @@
-import { type Bridge, MAX_REQUEST_BYTES, type Reply, type Request } from '../../shared/messages';
+import { type Bridge, MAX_REQUEST_BYTES, type Reply, type Request, TOO_LARGE } from '../../shared/messages';
 import { wire } from '../../shared/wire';
 
 const RECONNECT_MS = 2000;
@@ -33,7 +33,7 @@ function openSocket(onReply: (reply: Reply) => void, onLost: () => void): Bridge
 
   return (request: Request) => {
     const bytes = Uint8Array.from(wire.encode(request));
-    if (bytes.length > MAX_REQUEST_BYTES) throw new Error(`This is over the limit of ${MAX_REQUEST_BYTES / 2 ** 20} MiB. Send less at once.`);
+    if (bytes.length > MAX_REQUEST_BYTES) throw new Error(TOO_LARGE);
     if (socket.readyState === WebSocket.OPEN) socket.send(bytes);
     else waiting.push(bytes);
   };

@@ -5,8 +5,8 @@ import { LEARNERS, PROBLEMS, SAMPLERS } from '../../../shared/run-config';
 import { type RunResult, type RunStatus, SPLITS } from '../../../shared/run-records';
 import { shellQuote } from '../../../shared/shell-quote';
 import { registerRun } from '../../runs/library/registry';
-import { RunFolder } from '../../runs/run-folder';
-import { trainRun } from '../../runs/training/train-run';
+import { RunFolder, type RunRequest } from '../../runs/run-folder';
+import { type RunOverrides, trainRun } from '../../runs/training/train-run';
 import { collect, positiveNumber, wholeNumber, withCompilerOptions } from '../options';
 import { ProgressBar } from '../progress';
 import { describeFailure, describeTotals, percent } from './reports';
@@ -37,11 +37,14 @@ async function train(options: TrainOptions): Promise<void> {
   const folder = options.resume ?? options.out;
   if (folder === undefined) throw new UserError('Name a folder for the run with --out, or a run to go on with --resume.');
   const run = options.resume === undefined ? await RunFolder.create(folder, await newRunConfig(options)) : new RunFolder(folder);
-  const { corpora } = await run.config();
+  await run.config();
   await registerRun(run.root);
+  await reportEnd(run, await trainWithProgress(run, options.resume === undefined ? {} : resumeOverrides(options)));
+}
 
-  const status = await trainWithProgress(run, options);
+export async function reportEnd(run: RunFolder, status: RunStatus): Promise<void> {
   if (status.error) throw new UserError(status.error);
+  const [{ corpora }, folder] = [await run.config(), run.root];
   const result = status.state === 'finished' ? await run.result() : undefined;
   if (!result) return console.error(`Paused. Go on with: ${shellQuote(['whittle', 'train', '--resume', folder])}`);
   for (const { name, reason } of (await run.setup())?.skipped ?? []) console.error(`Skipped ${name}: ${reason}`);
@@ -49,12 +52,19 @@ async function train(options: TrainOptions): Promise<void> {
   console.error(`Export it with: ${shellQuote(['whittle', 'export', folder, '--out', 'POLICY'])}`);
 }
 
-async function trainWithProgress(run: RunFolder, options: TrainOptions): Promise<RunStatus> {
+export async function trainWithProgress(run: RunFolder, overrides: RunOverrides, request?: RunRequest): Promise<RunStatus> {
   const bar = new ProgressBar();
-  const pause = (): void => void run.request('pause');
-  process.once('SIGINT', pause).once('SIGTERM', pause);
+  const pause = (): void => {
+    // A second Ctrl-C does not wait. Like any kill, it costs the unfinished step only.
+    if (request === 'pause') process.exit(130);
+    request = 'pause';
+  };
+  // With `once`, execa's own listener would find itself the last one and end the process.
+  process.on('SIGINT', pause).on('SIGTERM', pause);
   try {
-    return await trainRun(run, options.resume === undefined ? {} : resumeOverrides(options), {
+    return await trainRun(run, overrides, {
+      request: () => request,
+      onNotice: (message) => bar.log(message),
       onStatus: ({ activity, progress }) => bar.report({ activity, done: Math.round(progress * 1000), total: 1000 }),
       onStep: (metrics) => bar.log(describeStep(metrics)),
       onFailure: (failure) => bar.log(describeFailure(failure)),

@@ -3,11 +3,15 @@ import type { StepMetrics } from '../../../shared/metrics';
 import { DEFAULT_MINUTES, type RunConfig } from '../../../shared/run-config';
 import type { RunFailure, RunStatus } from '../../../shared/run-records';
 import type { RolloutResult } from '../../rollouts/job';
+import type { RunRequest } from '../run-folder';
 
 export interface TrainingListener {
   onStatus?: (status: RunStatus) => void;
   onStep?: (metrics: StepMetrics) => void;
   onFailure?: (failure: RunFailure) => void;
+  onNotice?: (message: string) => void;
+  /** What this process itself asks of the run. Others ask through the run's folder. */
+  request?: () => RunRequest | undefined;
 }
 
 type Usage = Pick<StepMetrics, 'step' | 'seconds' | 'compiles'> & Partial<StepMetrics>;

@@ -7,6 +7,7 @@ import { dealSplits } from '../../corpus/split';
 import { writeJson } from '../../files';
 import { loadCorpora, type LoadedModule, moduleId } from '../corpora';
 import type { RunFolder } from '../run-folder';
+import { digestModules } from './module-digests';
 
 export interface SplitModule extends LoadedModule {
   split: Split;
@@ -16,17 +17,19 @@ export interface SplitModule extends LoadedModule {
 const MAX_OUTSIDE_MODULES = 200;
 
 /** The run's modules with their splits: decided and stored on the first start, and checked on every later one. */
-export async function setUpRun(run: RunFolder, config: RunConfig, compiler: Compiler): Promise<{ setup: RunSetup; modules: SplitModule[] }> {
+export async function setUpRun(
+  run: RunFolder, config: RunConfig, compiler: Compiler, signal: AbortSignal,
+): Promise<{ setup: RunSetup; modules: SplitModule[] }> {
   const { modules, skipped } = await loadCorpora(config.corpora, compiler, config.sampler === 'whole');
   let setup = await run.setup();
+  const isNew = !setup;
   if (!setup) {
     const splits = config.corpora.flatMap((_, corpus) => splitCorpus(modules.filter((module) => module.corpus === corpus), config));
     const chosenOn = splits.some(({ split }) => split === 'validation') ? 'validation' : 'train';
     setup = { version: 1, compiler, chosenOn, modules: splits, skipped };
-    await writeJson(run.file('setup.json'), setup);
   }
   if (setup.compiler.identity !== compiler.identity) {
-    throw new UserError(`The run began with ${setup.compiler.version} at ${setup.compiler.path}, but ${compiler.path} is another compiler. `
+    throw new UserError(`The run began with clang ${setup.compiler.version} at ${setup.compiler.path}, but ${compiler.path} is another compiler. `
       + 'Name the first with --clang, or start a new run from a checkpoint with --initial-policy.');
   }
   const splitOf = new Map(setup.modules.map((module) => [moduleId(module), module.split]));
@@ -38,6 +41,16 @@ export async function setUpRun(run: RunFolder, config: RunConfig, compiler: Comp
   if (splitOf.size > 0) {
     throw new UserError(`The corpus has lost ${splitOf.size} of the run's modules, such as ${[...splitOf.keys()][0].replace(/^\d+\//, '')}. `
       + 'Restore them, or start a new run from a checkpoint with --initial-policy.');
+  }
+  const digests = await digestModules(members, signal);
+  if (isNew) {
+    setup.modules = setup.modules.map((module) => ({ ...module, digest: digests.get(moduleId(module)) }));
+    await writeJson(run.file('setup.json'), setup);
+  }
+  const changed = setup.modules.filter((module) => module.digest !== undefined && module.digest !== digests.get(moduleId(module)));
+  if (changed.length > 0) {
+    throw new UserError(`The bitcode, command or order of ${changed.length} of the run's modules has changed, such as ${changed[0].name}. `
+      + 'Restore the corpus, or start a new run from a checkpoint with --initial-policy.');
   }
   return { setup, modules: members };
 }

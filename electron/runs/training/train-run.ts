@@ -1,14 +1,20 @@
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import lockfile from 'proper-lockfile';
 import { messageOf, UserError } from '../../../shared/errors';
 import type { RunConfig } from '../../../shared/run-config';
 import type { RunStatus, Split } from '../../../shared/run-records';
+import { explainWriting } from '../../files';
 import type { TrainingModule } from '../../learners/learner';
+import { homePath } from '../../paths';
+import { loadPolicy } from '../../policy/policy-file';
 import { requireRunConsent } from '../run-consent';
-import type { RunFolder } from '../run-folder';
+import type { RunFolder, RunRequest } from '../run-folder';
+import { RunLock } from '../run-lock';
 import { withWorkers, type Workers } from '../workers';
 import { rewindTo } from './history';
 import { RunProgress, type TrainingListener } from './progress';
+import { recover } from './recovery';
 import { writeResult } from './result';
 import { RunCompiles } from './run-compiles';
 import { loadState, type SavedState, saveState } from './saved-state';
@@ -19,25 +25,25 @@ const POLL_MS = 250;
 const PAUSE = new Error('Paused.');
 const STOP = new Error('Stopped.');
 
-/**
- * Trains a run from its last finished step until it ends or is asked to pause or stop. `overrides` may change what
- * does not affect the weights, and how long the run goes on.
- */
-export async function trainRun(
-  run: RunFolder, overrides: Partial<Pick<RunConfig, 'clang' | 'jobs' | 'steps' | 'minutes'>>, listener: TrainingListener,
-): Promise<RunStatus> {
-  const stored = await run.config();
-  await requireRunConsent({ ...stored, ...overrides });
-  const unlock = await lockRun(run);
+/** What a resumed run may change: what does not affect the weights, and how long it goes on. */
+export type RunOverrides = Partial<Pick<RunConfig, 'clang' | 'jobs' | 'steps' | 'minutes'>>;
+type TestModules = () => Promise<TrainingModule[]>;
+
+/** Trains a run from its last finished step until it ends or is asked to pause or stop. */
+export async function trainRun(run: RunFolder, overrides: RunOverrides, listener: TrainingListener): Promise<RunStatus> {
+  await requireRunConsent({ ...await run.config(), ...overrides });
+  const { state: stateBefore, createdAt } = await run.status();
+  const lock = await RunLock.take(run.root);
   try {
-    const config = await run.amendConfig(stored, overrides);
+    // A pause that the last process did not live to see would end this one at once.
+    if (stateBefore !== 'queued' && await run.pendingRequest() === 'pause') await run.clearRequest();
+    const config = { ...await run.config(), ...overrides };
     const state = await loadState(run);
-    const history = await rewindTo(run, state?.step ?? -1);
-    const progress = new RunProgress(config, (await run.status()).createdAt, history.at(-1), listener);
+    const progress = new RunProgress(config, createdAt, await recover(run, state, listener), listener);
     progress.bestStep = state?.best.step;
-    return await new RunSession(run, config, progress, state).toEnd();
+    return await new RunSession(run, lock, config, progress, state).toEnd();
   } finally {
-    await unlock();
+    await lock.release();
   }
 }
 
@@ -48,36 +54,39 @@ class RunSession {
   private isTraining = true;
 
   constructor(
-    private readonly run: RunFolder, private readonly config: RunConfig, private readonly progress: RunProgress, private state?: SavedState,
+    private readonly run: RunFolder,
+    private readonly lock: RunLock,
+    private readonly config: RunConfig,
+    private readonly progress: RunProgress,
+    private state?: SavedState,
   ) {}
 
   async toEnd(): Promise<RunStatus> {
-    await this.poll();
     const polling = new AbortController();
+    await this.poll();
     const polled = this.pollUntil(polling.signal);
     const ending = await this.trainAndFinish().then(
-      (): Partial<RunStatus> & Pick<RunStatus, 'state'> => ({ state: 'finished' }),
-      (error: unknown) => (error === PAUSE ? { state: 'paused' as const } : { state: 'failed' as const, error: messageOf(error) }),
+      (): Pick<RunStatus, 'state' | 'error'> => ({ state: 'finished' }),
+      (error: unknown) => (error === PAUSE ? { state: 'paused' as const } : { state: 'failed' as const, error: this.explain(error) }),
     );
     polling.abort();
     await polled;
-    await this.run.clearRequest();
-    const status = { ...this.progress.status(ending.state), ...ending };
-    await this.run.writeStatus(status);
+    const status = { ...this.progress.status(ending.state), ...ending, step: this.state?.step ?? -1 };
+    try {
+      await this.lock.freeReserve();
+      await this.run.clearRequest();
+      await this.run.writeStatus(status);
+    } catch (error) {
+      if (!status.error) throw error;
+    }
     return status;
   }
 
   private async trainAndFinish(): Promise<void> {
     try {
       await this.withTraining(async (training, testModules) => {
-        const trainer = new Trainer(training);
-        this.state ??= await trainer.warmStart();
-        while (this.progress.hasRoomForStep) {
-          this.interruption.signal.throwIfAborted();
-          this.state = await trainer.step(this.state);
-        }
-        this.interruption.signal.throwIfAborted();
-        await this.finish(training, testModules, this.state);
+        this.state ??= await new Trainer(training).warmStart();
+        await this.finish(training, testModules, await this.train(training, this.state));
       });
     } catch (error) {
       if (error !== STOP) throw error;
@@ -91,29 +100,45 @@ class RunSession {
     }
   }
 
-  private async finish(training: Training, testModules: () => Promise<TrainingModule[]>, state: SavedState): Promise<void> {
-    this.isTraining = false;
-    this.progress.begin('Measuring the result');
-    const { best } = state.isCheckpoint ? state : await new Trainer(training).checkpoint(state.step, state.policy, state.best);
-    await saveState(this.run, { ...state, best, isCheckpoint: true });
-    this.progress.bestStep = best.step;
-    await writeResult(training, await testModules(), best.step);
+  private async train(training: Training, from: SavedState): Promise<SavedState> {
+    // A finished run that is extended gets a new result.
+    if (this.progress.hasRoomForStep) await rm(this.run.file('result.json'), { force: true });
+    let state = from;
+    let trainer: Trainer | undefined;
+    while (this.progress.hasRoomForStep) {
+      this.interruption.signal.throwIfAborted();
+      if (!trainer || hasJustSetAside(training, state)) trainer = new Trainer(await inPlay(training));
+      state = this.state = await trainer.step(await withComparableBest(training, trainer, state));
+    }
+    this.interruption.signal.throwIfAborted();
+    return state;
   }
 
-  private withTraining(work: (training: Training, testModules: () => Promise<TrainingModule[]>) => Promise<void>): Promise<void> {
-    const { run, config, progress } = this;
+  private async finish(training: Training, testModules: TestModules, last: SavedState): Promise<void> {
+    this.isTraining = false;
+    this.progress.begin('Measuring the result');
+    const remaining = await inPlay(training);
+    const trainer = new Trainer(remaining);
+    const state = await withComparableBest(training, trainer, last);
+    const { best } = state.isCheckpoint ? state : await trainer.checkpoint(state.step, state.policy, state.best);
+    await saveState(this.run, { ...state, best, isCheckpoint: true });
+    this.progress.bestStep = best.step;
+    await writeResult(remaining, await testModules(), best.step);
+  }
+
+  private withTraining(work: (training: Training, testModules: TestModules) => Promise<void>): Promise<void> {
+    const { run, config, progress, state } = this;
     return withWorkers({ ...config, reproducerFolder: run.file('reproducers') }, this.interruption.signal, async (workers: Workers) => {
-      const { modules } = await setUpRun(run, config, workers.settings.compiler);
-      const compiles = new RunCompiles(run, workers, progress, this.state?.smallest ?? {});
-      compiles.step = this.state?.step ?? 0;
-      const baselined = (split: Split): Promise<TrainingModule[]> => compiles.withBaselines(modules.filter((module) => module.split === split));
+      const { modules } = await setUpRun(run, config, workers.settings.compiler, this.interruption.signal);
+      // Only now, so that a compiler that was refused is not stored.
+      await run.storeConfig(config);
+      const compiles = new RunCompiles(run, workers, progress, state?.smallest ?? {}, state, await run.failures());
+      compiles.step = state?.step ?? 0;
+      const baselined = (split: Split): Promise<TrainingModule[]> =>
+        compiles.withBaselines(compiles.strikes.inPlay(modules).filter((module) => module.split === split));
       progress.begin("Compiling with LLVM's heuristic");
       const [train, validation] = await Promise.all([baselined('train'), baselined('validation')]);
-      if (train.length === 0) {
-        const [first] = await run.failures();
-        throw new UserError(`No training module compiles. Check the corpus and the compiler.\n${first.name}: ${first.reason}\n${first.stderr}`);
-      }
-      await work({ run, config, workers, compiles, progress, train, validation }, () => baselined('test'));
+      await work(await inPlay({ run, config, workers, compiles, progress, train, validation }), () => baselined('test'));
     });
   }
 
@@ -126,22 +151,39 @@ class RunSession {
   }
 
   private async poll(): Promise<void> {
-    const request = await this.run.pendingRequest();
-    if (request === 'pause') this.interruption.abort(PAUSE);
-    else if (this.isTraining && (request === 'stop' || this.progress.isOutOfTime)) this.interruption.abort(STOP);
+    const { listener } = this.progress;
+    const requests: (RunRequest | undefined)[] = [listener.request?.(), await this.run.pendingRequest()];
+    if (requests.includes('pause')) this.interruption.abort(PAUSE);
+    else if (this.isTraining && (requests.includes('stop') || this.progress.isOutOfTime)) this.interruption.abort(STOP);
     const status = this.progress.status('running');
+    await this.lock.renew();
     await this.run.writeStatus(status);
-    this.progress.listener.onStatus?.(status);
+    listener.onStatus?.(status);
+  }
+
+  /** A failed `write` does not name its file, which may be the run's, the cache's or a scratch file. */
+  private explain(error: unknown): string {
+    const place = /'(\/.*?)'/.exec(messageOf(error))?.[1] ?? `to ${this.run.root}, ${homePath('cache')} or ${tmpdir()}`;
+    return messageOf(explainWriting(error, place));
   }
 }
 
-/** The lock of a process that was killed goes stale in ten seconds, and is waited for. */
-async function lockRun(run: RunFolder): Promise<() => Promise<void>> {
-  const { state, pid } = await run.status();
-  const busy = new UserError(`Another process${pid ? ` (${pid})` : ''} is training ${run.root}. Pause it there first.`);
-  const options = { lockfilePath: run.file('lock'), stale: 10_000, onCompromised: (): void => undefined };
-  if (state === 'running' && await lockfile.check(run.root, options)) throw busy;
-  return lockfile.lock(run.root, { ...options, retries: { retries: 44, factor: 1, minTimeout: 250 } }).catch((error: NodeJS.ErrnoException) => {
-    throw error.code === 'ELOCKED' ? busy : error;
-  });
+/** The training less the modules that have been set aside. */
+async function inPlay(training: Training): Promise<Training> {
+  const { run, compiles: { strikes } } = training;
+  const train = strikes.inPlay(training.train);
+  if (train.length > 0) return { ...training, train, validation: strikes.inPlay(training.validation) };
+  const last = (await run.failures()).at(-1);
+  throw new UserError(`No training module compiles. Check the corpus and the compiler.\n${last?.name}: ${last?.reason}\n${last?.stderr}`);
+}
+
+function hasJustSetAside({ compiles }: Training, { step }: SavedState): boolean {
+  return Object.values(compiles.strikes.standing.setAside).includes(step);
+}
+
+/** Checkpoints compete on the same modules, so the best one is measured again when some have been set aside. */
+async function withComparableBest(training: Training, trainer: Trainer, state: SavedState): Promise<SavedState> {
+  if (!hasJustSetAside(training, state)) return state;
+  const { best } = await trainer.checkpoint(state.best.step, await loadPolicy(training.run.checkpoint(state.best.step)));
+  return { ...state, best };
 }

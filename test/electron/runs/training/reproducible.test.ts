@@ -1,0 +1,20 @@
+import { expect, test } from 'vitest';
+import { Random } from '../../../../shared/random';
+import { LEARNERS } from '../../../../shared/run-config';
+import { killAndCompare } from '../../../soak/kill-and-compare';
+import { tinyCorpus } from '../../../support/tiny-corpus';
+import { tinyConfig, Trial } from '../../../support/trials';
+
+const corpus = await tinyCorpus();
+
+test.each(LEARNERS)('%s: kills, the number of jobs and the cache change neither weights nor history', async (learner) => {
+  expect(await killAndCompare(tinyConfig(corpus, { learner }), 2, new Random(0, learner))).toBeGreaterThan(1);
+});
+
+test('a warm cache gives the same run with no compile, and another seed gives another', async () => {
+  const [cold, warm, other] = [7, 7, 8].map((seed) => new Trial(tinyConfig(corpus, { learner: 'es', sampler: 'whole', steps: 1, seed })));
+  for (const trial of [cold, warm, other]) await trial.finish();
+  expect(await warm.essence()).toEqual(await cold.essence());
+  expect((await warm.run.status()).compiles).toBe(0);
+  expect((await other.essence()).policy).not.toEqual((await cold.essence()).policy);
+});
