@@ -56,7 +56,8 @@ export class Trial {
       checkpoints: (await run.checkpointSteps()).map((step) => readFileSync(path.join(run.checkpoint(step), 'policy.json'), 'utf8')),
       tables: await Promise.all((await run.moduleTableSteps()).map(async (step) => withoutBest((await run.moduleTable(step)).rows))),
       result: { ...result, rows: withoutBest(result?.rows) },
-      files: readdirSync(run.root, { recursive: true, encoding: 'utf8' }).map((name) => name.replace(/tfevents\.\d+/, 'tfevents')).sort(),
+      files: readdirSync(run.root, { recursive: true, encoding: 'utf8' })
+        .filter((name) => !name.startsWith('reproducers')).map((name) => name.replace(/tfevents\.\d+/, 'tfevents')).sort(),
     };
   }
 
