@@ -14,6 +14,8 @@ export const nodeOptions = {
   target: 'node20',
   // The last two are optional native speed-ups of `ws`.
   external: ['electron', 'bufferutil', 'utf-8-validate'],
+  // BullMQ's packer, in the build that does not look for a native addon.
+  alias: { msgpackr: 'msgpackr/index-no-eval' },
   plugins: [watForEsbuild],
   // CommonJS dependencies use require() and __filename.
   banner: {

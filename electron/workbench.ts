@@ -5,6 +5,7 @@ import { ConsentNeeded } from '../shared/consent';
 import { messageOf, UserError } from '../shared/errors';
 import type { Reply, Request } from '../shared/messages';
 import { validate } from './files';
+import { clusterHandlers } from './handlers/cluster';
 import { corpusHandlers } from './handlers/corpus';
 import type { Desktop, Host } from './handlers/host';
 import { inspectHandlers } from './handlers/inspect';
@@ -44,6 +45,7 @@ export class Workbench {
     const from = <S extends Slice>(slice: S): ReturnType<S> => slice(host) as ReturnType<S>;
     this.handlers = {
       ...from(systemHandlers), ...from(corpusHandlers), ...from(runsHandlers), ...from(policiesHandlers), ...from(inspectHandlers),
+      ...from(clusterHandlers),
     };
   }
 

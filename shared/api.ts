@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { OutputOf } from './call';
+import { clusterCalls } from './calls/cluster';
 import { corpusCalls } from './calls/corpus';
 import { inspectCalls } from './calls/inspect';
 import { policiesCalls } from './calls/policies';
@@ -7,7 +8,7 @@ import { runsCalls, type RunsEvents } from './calls/runs';
 import { systemCalls, type SystemEvents } from './calls/system';
 
 /** The one contract between the renderer and the workbench. */
-export const calls = { ...systemCalls, ...corpusCalls, ...runsCalls, ...policiesCalls, ...inspectCalls };
+export const calls = { ...systemCalls, ...corpusCalls, ...runsCalls, ...policiesCalls, ...inspectCalls, ...clusterCalls };
 
 export type CallName = keyof typeof calls;
 export type CallInput<Name extends CallName> = z.input<(typeof calls)[Name]['input']>;

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { CORPUS_LIMITS } from './corpus';
 import { flagRulesSchema } from './flag-rules';
 import { creditSchema, esSchema, ppoSchema } from './learner-settings';
+import { redisUrlSchema } from './redis-url';
 
 export const PROBLEMS = ['inlining'] as const;
 export const LEARNERS = ['credit', 'es', 'ppo'] as const;
@@ -56,6 +57,8 @@ export const runConfigSchema = z.strictObject({
     .meta({ title: 'Compiler', description: 'The clang to run. Found by a probe compile when empty.' }),
   jobs: count.max(1024).optional()
     .meta({ title: 'Jobs', description: 'Compiles at a time. All cores when empty.' }),
+  redis: redisUrlSchema.optional()
+    .meta({ title: 'Redis URL', description: "Compile on this server's workers. A password in it is kept apart from the run." }),
   timeoutSeconds: z.number().positive().max(86_400).default(60)
     .meta({ title: 'Timeout (s)', description: 'A compile that takes longer is killed and costs that rollout only.' }),
   memoryLimitMb: z.int().min(256).max(2 ** 24).default(4096)

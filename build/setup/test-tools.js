@@ -1,11 +1,11 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { debianToolchain, ensureClang, NEWEST } from './clang.js';
 import { aptInstall, condaInstall } from './installers.js';
 import { cachePath, hasDisplay, onPath, say } from './system.js';
 
 /** Each program's package, which Debian and conda-forge name alike but for one. */
-const BUILD_TOOLS = { cmake: 'cmake', make: 'make', ninja: 'ninja-build' };
+const BUILD_TOOLS = { cmake: 'cmake', make: 'make', ninja: 'ninja-build', openssl: 'openssl' };
 
 /** TensorBoard imports pkg_resources, which later releases of setuptools lack. */
 const TENSORBOARD = ['tensorboard=2.20', 'setuptools<81', 'python=3.12'];
@@ -16,6 +16,21 @@ function ensureBuildTools() {
   const missing = Object.keys(BUILD_TOOLS).filter((program) => !onPath(program));
   if (missing.length === 0 || aptInstall(missing.map((program) => BUILD_TOOLS[program]))) return;
   if (!condaInstall(prefix, Object.keys(BUILD_TOOLS))) throw new Error(`The tests need ${missing.join(', ')}. Install and try again.`);
+}
+
+/** Debian's redis-server package adds only a service and a link to a program of redis-tools, so the link is made here. */
+export function ensureRedis() {
+  const prefix = cachePath('redis');
+  const server = path.join(prefix, 'bin/redis-server');
+  if (onPath('redis-server') || existsSync(server)) return;
+  const debianServer = '/usr/bin/redis-check-rdb';
+  if (existsSync(debianServer) || aptInstall(['redis-tools'])) {
+    rmSync(prefix, { recursive: true, force: true });
+    mkdirSync(path.dirname(server), { recursive: true });
+    symlinkSync(debianServer, server);
+  } else if (!condaInstall(prefix, ['redis-server'])) {
+    throw new Error('The tests need redis-server. Install it and try again.');
+  }
 }
 
 export function ensureVirtualDisplay() {
@@ -32,6 +47,7 @@ export function ensureTestTools() {
   const problem = ensureClang();
   if (problem) throw new Error(problem);
   ensureBuildTools();
+  ensureRedis();
   ensureVirtualDisplay();
 
   const headers = `llvm-${NEWEST}-dev`;

@@ -7,11 +7,14 @@ import { addEvaluateCommand } from './commands/evaluate';
 import { addExportCommand } from './commands/export';
 import { addServeCommand } from './commands/serve';
 import { addTrainCommand } from './commands/train';
+import { addWorkerCommand } from './commands/worker';
 import { askingConsent } from './consent';
 
 export async function runProgram(argv: string[]): Promise<void> {
   const program = new Command('whittle').description(description).version(version).showHelpAfterError('Add --help for usage.');
   program.option('--trust', "allow what a corpus or a config would run, without asking").configureHelp({ showGlobalOptions: true });
+  // A mistyped option is quoted with its value, which may be a URL with a password.
+  program.configureOutput({ outputError: (text, write) => write(text.replace(/(?<=:\/\/).*@/, '***@')) });
   addDoctorCommand(program);
   addCorpusCommand(program);
   addTrainCommand(program);
@@ -19,6 +22,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   addExportCommand(program);
   addEvaluateCommand(program);
   addServeCommand(program);
+  addWorkerCommand(program);
   // Listed for the help alone: whittle.ts runs it.
   program.command('cc').description('compile with a policy, as a compiler launcher');
 

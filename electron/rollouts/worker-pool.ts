@@ -25,7 +25,7 @@ const MAX_ATTEMPTS = 3;
 /** Runs the tasks of `dist/worker.js` on threads, the highest priority first. Each thread gets a scratch folder as its `workerData`. */
 export class WorkerPool<Tasks extends TaskMap> {
   /** Made only after its watchdog has started, so that it is never left behind. */
-  private readonly scratch = path.resolve(tmpdir(), `whittle-${randomBytes(8).toString('hex')}`);
+  readonly scratch = path.resolve(tmpdir(), `whittle-${randomBytes(8).toString('hex')}`);
   private readonly endWatchdog = startCompanion(distPath('watchdog.js'), [this.scratch]);
   private readonly threads = new Map<Worker, Task | undefined>();
   /** In rising order of priority, the earliest of equals last. */

@@ -3,10 +3,11 @@ import type { RunConfig } from '../../shared/run-config';
 import { findNamedCompiler, risksOfCompiler } from '../compiler/named-compiler';
 import { requireConsent } from '../consent';
 import { loadCorpora } from './corpora';
+import { risksOfRedis } from './run-cluster';
 
 /** What a run's settings themselves would run. */
 export async function risksOfSettings(config: RunConfig): Promise<Risk[]> {
-  return risksOfCompiler(config.clang);
+  return [...await risksOfCompiler(config.clang), ...risksOfRedis(config.redis)];
 }
 
 /** Asks for all that these runs would run, before they are made or started. Any other fault is left for the run to report. */

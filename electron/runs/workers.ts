@@ -5,7 +5,8 @@ import type { CorpusModule } from '../corpus/module';
 import { homePath } from '../paths';
 import type { Actor } from '../rollouts/actor';
 import { cacheCapBytes } from '../rollouts/cache-pruning';
-import type { RolloutOptions, RolloutResult, RolloutSettings } from '../rollouts/job';
+import type { RolloutJob, RolloutOptions, RolloutResult, RolloutSettings } from '../rollouts/job';
+import type { Coordinator, CoordinatorOptions } from '../rollouts/remote/coordinator';
 import { WorkerPool } from '../rollouts/worker-pool';
 import type { WorkerTasks } from './worker';
 
@@ -17,37 +18,53 @@ export interface WorkerOptions {
   memoryLimitMb?: number;
   cache?: boolean;
   reproducerFolder?: string;
+  cluster?: ClusterOptions;
+}
+
+export interface ClusterOptions {
+  /** The server's URL. */
+  redis: string;
+  onStatus?: CoordinatorOptions['onStatus'];
 }
 
 const COMPILES_BETWEEN_PRUNES = 2000;
 
-/** The worker threads of one run or evaluation, bound to its compiler. */
-export class Workers {
+/** This machine's worker threads, and the cache that they fill. */
+export class Threads {
   private readonly capBytes = cacheCapBytes();
   private compilesSincePrune = 0;
 
-  constructor(private readonly pool: WorkerPool<WorkerTasks>, readonly settings: RolloutSettings) {}
+  constructor(readonly pool: WorkerPool<WorkerTasks>, private readonly cacheFolder: string | undefined) {}
 
-  /** Large modules start first, so that no core is left waiting for one at the end. `background` ones wait for all others. */
-  async rollout(module: CorpusModule, actor: Actor, options: RolloutOptions & { background?: boolean } = {}): Promise<RolloutResult> {
-    const { name, bitcode, bitcodeBytes, thinltoIndex, flags } = module;
-    const job = { ...this.settings, ...options, actor, module: { name, bitcode, bitcodeBytes, thinltoIndex, flags } };
-    const result = await this.pool.run('rollout', job, options.background ? -1 / bitcodeBytes : bitcodeBytes);
+  async run(job: RolloutJob, priority: number): Promise<RolloutResult> {
+    const result = await this.pool.run('rollout', job, priority);
     this.compilesSincePrune += result.compiles;
     if (this.compilesSincePrune >= COMPILES_BETWEEN_PRUNES) await this.pruneCache();
     return result;
   }
 
-  /** Any other task of a worker. It goes ahead of the rollouts that are waiting. */
-  compute<Name extends keyof WorkerTasks>(name: Name, input: Parameters<WorkerTasks[Name]>[0]): Promise<Awaited<ReturnType<WorkerTasks[Name]>>> {
-    return this.pool.run(name, input, Infinity);
-  }
-
   async pruneCache(): Promise<void> {
-    const folder = this.settings.cacheFolder;
+    const folder = this.cacheFolder;
     if (folder === undefined || this.compilesSincePrune === 0) return;
     this.compilesSincePrune = 0;
-    await this.compute('pruneCache', { folder, capBytes: this.capBytes });
+    await this.pool.run('pruneCache', { folder, capBytes: this.capBytes }, Infinity);
+  }
+}
+
+/** The workers of one run or evaluation, bound to its compiler. With a coordinator, the rollouts go to other machines. */
+export class Workers {
+  constructor(private readonly threads: Threads, readonly settings: RolloutSettings, private readonly coordinator?: Coordinator) {}
+
+  /** Large modules start first, so that no core is left waiting for one at the end. `background` ones wait for all others. */
+  rollout(module: CorpusModule, actor: Actor, options: RolloutOptions & { background?: boolean } = {}): Promise<RolloutResult> {
+    const { name, bitcode, bitcodeBytes, thinltoIndex, flags } = module;
+    const job = { ...this.settings, ...options, actor, module: { name, bitcode, bitcodeBytes, thinltoIndex, flags } };
+    return (this.coordinator ?? this.threads).run(job, options.background ? -1 / bitcodeBytes : bitcodeBytes);
+  }
+
+  /** Any other task of a worker, always on this machine. It goes ahead of the rollouts that are waiting. */
+  compute<Name extends keyof WorkerTasks>(name: Name, input: Parameters<WorkerTasks[Name]>[0]): Promise<Awaited<ReturnType<WorkerTasks[Name]>>> {
+    return this.threads.pool.run(name, input, Infinity);
   }
 }
 
@@ -63,15 +80,27 @@ export async function withWorkers<T>(options: WorkerOptions, signal: AbortSignal
   };
   signal.throwIfAborted();
   const pool = new WorkerPool<WorkerTasks>(options.jobs ?? availableParallelism());
-  const cancel = (): void => pool.cancel(signal.reason);
+  const threads = new Threads(pool, settings.cacheFolder);
+  let coordinator: Coordinator | undefined;
+  const cancel = (): void => {
+    pool.cancel(signal.reason);
+    coordinator?.cancel(signal.reason);
+  };
   signal.addEventListener('abort', cancel);
   try {
-    const workers = new Workers(pool, settings);
-    const result = await work(workers);
-    await workers.pruneCache();
+    coordinator = options.cluster && await coordinate(options.cluster, settings, threads, signal);
+    signal.throwIfAborted();
+    const result = await work(new Workers(threads, settings, coordinator));
+    await threads.pruneCache();
     return result;
   } finally {
     signal.removeEventListener('abort', cancel);
-    await pool.close();
+    await Promise.all([pool.close(), coordinator?.close()]);
   }
+}
+
+async function coordinate(cluster: ClusterOptions, { compiler }: RolloutSettings, threads: Threads, signal: AbortSignal): Promise<Coordinator> {
+  // A local run never loads BullMQ.
+  const { Coordinator } = await import('../rollouts/remote/coordinator');
+  return Coordinator.start({ ...cluster, compiler, runHere: (job, priority) => threads.run(job, priority) }, signal);
 }

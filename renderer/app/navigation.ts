@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { ModuleKey } from '../../shared/inspection';
 
-export type RunTab = 'curves' | 'modules' | 'explain' | 'export' | 'failures' | 'config';
+export type RunTab = 'curves' | 'modules' | 'explain' | 'export' | 'workers' | 'failures' | 'config';
 
 export type Route =
   | { screen: 'home' | 'corpus' | 'import' | 'runs' | 'policies' | 'doctor' }

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { shownAddress } from '../../shared/redis-url';
 import { ChoiceCards } from '../ui/choices';
 import { Disclosure } from '../ui/disclosure';
 import { Notice } from '../ui/notice';
@@ -53,7 +54,8 @@ function Fields({ settings, errors }: { settings: Setting[]; errors: Texts }): R
 function Group({ title, settings, errors }: { title: string; settings: Setting[]; errors: Texts }): ReactNode {
   const texts = useDraft((draft) => draft.texts);
   const changed = settings.filter(({ key, defaultText }) => textIn(texts, key) !== defaultText);
-  const changes = changed.map(({ key, title: name }) => `${name} ${textIn(texts, key)}`).join(' · ');
+  const shown = (key: string): string => (key === 'redis' ? shownAddress(textIn(texts, key)) : textIn(texts, key));
+  const changes = changed.map(({ key, title: name }) => `${name} ${shown(key)}`).join(' · ');
   return (
     <Disclosure summary={<>{title}<span className="muted small truncate experiment-changes">{changes}</span></>}>
       <Fields settings={settings} errors={errors} />

@@ -11,7 +11,7 @@ import { type Axis, suggestedValues } from './sweep';
 
 const SEED_COUNTS = ['1', '2', '3', '5', '10'];
 /** The seed has its own control, and the others change no result. */
-const NOT_SWEPT = ['seed', 'jobs', 'cache', 'timeoutSeconds'];
+const NOT_SWEPT = ['seed', 'jobs', 'redis', 'cache', 'timeoutSeconds'];
 
 function nameOf({ learner, title }: Setting): string {
   return learner ? `${title} (${learner})` : title;

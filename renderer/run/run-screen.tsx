@@ -21,6 +21,7 @@ import { folderName, formatCount, formatDuration, plural } from '../ui/format';
 import { ErrorNotice } from '../ui/notice';
 import { Screen } from '../ui/screen';
 import { type Tab, Tabs } from '../ui/tabs';
+import { WorkersTab } from '../workers/workers-tab';
 import { ConfigTab } from './config-tab';
 import { CurvesTab } from './curves-tab';
 import { FailuresTab } from './failures-tab';
@@ -45,11 +46,13 @@ function OpenRun({ run, route }: { run: RunSummary; route: RunRoute }): ReactNod
     onOpen: (key?: ModuleKey) => navigate({ ...route, tab: 'modules', module: key && { corpus: key.corpus, name: key.name } }),
   };
   const troubles = detail ? detail.failureCount + (detail.setup?.skipped.length ?? 0) : 0;
+  const { redis } = run.settings;
   const tabs: Tab<RunTab>[] = [
     { value: 'curves', label: 'Curves', content: <CurvesTab run={run} detail={detail} /> },
     { value: 'modules', label: 'Modules', content: <ModulesTab run={run} module={route.module} {...choice} /> },
     { value: 'explain', label: 'Explain', content: <ExplainTab run={run} {...choice} /> },
     { value: 'export', label: 'Export', content: <ExportTab runId={run.id} /> },
+    ...(redis ? [{ value: 'workers' as const, label: 'Workers', content: <WorkersTab run={run} redis={redis} /> }] : []),
     {
       value: 'failures',
       label: 'Failures',

@@ -25,7 +25,7 @@ async function stop(folder: string, options: CompilerOptions): Promise<void> {
   const wasTraining = await ask(run, 'stop');
   const status = await run.status();
   if (wasTraining || status.state === 'finished') return reportEnd(run, status);
-  await reportEnd(run, await trainWithProgress(run, resumeOverrides({ ...options, cache: true }), 'stop'));
+  await reportEnd(run, await trainWithProgress(run, await resumeOverrides({ ...options, cache: true }), 'stop'));
 }
 
 /** Waits until the process that trains the run has ended. False when there is none. */

@@ -2,12 +2,14 @@ import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import { type CorpusChoice, type RunConfig, runConfigSchema } from '../../../shared/run-config';
 import { findNamedCompiler } from '../../compiler/named-compiler';
-import { requireConsent } from '../../consent';
+import { grantConsent, requireConsent } from '../../consent';
 import { scanCorpus } from '../../corpus/scan';
 import { readSubsetFile } from '../../corpus/subset-file';
 import { ifPresent, readJson, validate } from '../../files';
 import { loadPolicy } from '../../policy/policy-file';
+import { holdLogin } from '../../rollouts/remote/logins';
 import { loadCorpora } from '../../runs/corpora';
+import { risksOfRedis } from '../../runs/run-cluster';
 import { risksOfSettings } from '../../runs/run-consent';
 import type { CompilerOptions } from '../options';
 
@@ -20,6 +22,8 @@ export interface TrainOptions extends CompilerOptions, SettingFlags {
   config?: string;
   resume?: string;
   cache: boolean;
+  /** `false` for `--no-redis`. */
+  redis?: string | false;
 }
 
 /** The config file's settings under the flags'. Its inputs are checked here, so that a typo leaves no failed run behind. */
@@ -31,7 +35,7 @@ export async function newRunConfig(options: TrainOptions): Promise<RunConfig> {
   const config = validate({
     ...file,
     ...withoutUndefined({ problem, learner, sampler, objective, seed, initialPolicy: initialPolicy && path.resolve(initialPolicy) }),
-    ...resumeOverrides(options),
+    ...await resumeOverrides(options),
     ...(options.cache ? {} : { cache: false }),
     corpora: options.subset === undefined ? corpora : await applySubset(corpora, await readSubsetFile(options.subset)),
   }, runConfigSchema, 'the settings');
@@ -42,8 +46,13 @@ export async function newRunConfig(options: TrainOptions): Promise<RunConfig> {
 }
 
 /** The flags that a run may be resumed with. */
-export function resumeOverrides({ clang, jobs, steps, minutes }: TrainOptions): Partial<RunConfig> {
-  return withoutUndefined({ clang: clang?.includes(path.sep) ? path.resolve(clang) : clang, jobs, steps, minutes });
+export async function resumeOverrides({ clang, jobs, steps, minutes, redis }: TrainOptions): Promise<Partial<RunConfig>> {
+  const overrides = withoutUndefined({ clang: clang?.includes(path.sep) ? path.resolve(clang) : clang, jobs, steps, minutes });
+  if (redis === undefined) return overrides;
+  const address = redis === false ? undefined : holdLogin(redis);
+  // Naming a server on the command line is consent to use it.
+  await grantConsent(risksOfRedis(address));
+  return { ...overrides, redis: address };
 }
 
 /** Paths in the file are relative to it. */
@@ -55,6 +64,7 @@ async function readConfigFile(file: string): Promise<Partial<RunConfig>> {
     ...config,
     corpora: config.corpora?.map((corpus) => ({ ...corpus, path: resolve(corpus.path) })),
     clang: config.clang?.includes(path.sep) ? resolve(config.clang) : config.clang,
+    redis: config.redis && holdLogin(config.redis),
     initialPolicy: config.initialPolicy && resolve(config.initialPolicy),
   };
 }

@@ -28,6 +28,8 @@ export function addTrainCommand(program: Command): void {
     .option('--seed <n>', 'fixes every random draw (default: 0)', wholeNumber(0))
     .option('--config <file>', "settings as JSON, like a run's config.json; flags override it")
     .option('--initial-policy <dir>', 'go on from this policy or checkpoint')
+    .option('--redis <url>', 'compile on the workers of this Redis or Valkey server (see "whittle worker")')
+    .option('--no-redis', 'compile on this machine, whatever the config says')
     .option('--no-cache', 'compile even what has been compiled before')
     .addOption(new Option('--resume <run>', 'go on with a run; a larger --steps or --minutes extends it').conflicts(fixedAtStart))
     .action(train);
@@ -39,7 +41,7 @@ async function train(options: TrainOptions): Promise<void> {
   const run = options.resume === undefined ? await RunFolder.create(folder, await newRunConfig(options)) : new RunFolder(folder);
   await run.config();
   await registerRun(run.root);
-  await reportEnd(run, await trainWithProgress(run, options.resume === undefined ? {} : resumeOverrides(options)));
+  await reportEnd(run, await trainWithProgress(run, options.resume === undefined ? {} : await resumeOverrides(options)));
 }
 
 export async function reportEnd(run: RunFolder, status: RunStatus): Promise<void> {

@@ -3,6 +3,7 @@ import { rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { RunConfig } from '../../../shared/run-config';
 import { loadPolicy, savePolicy } from '../../policy/policy-file';
+import { storeLogin } from '../../rollouts/remote/logins';
 import { RunFolder } from '../run-folder';
 import { type StoredLabels, writeLabels } from './labels';
 import { placeOf, type RunPlace, runsFolder } from './registry';
@@ -20,6 +21,7 @@ export async function createRun(config: RunConfig, labels: StoredLabels): Promis
     const run = await RunFolder.create(hidden, {
       ...config,
       corpora: config.corpora.map((corpus) => ({ ...corpus, path: path.resolve(corpus.path) })),
+      redis: config.redis && await storeLogin(config.redis),
       initialPolicy: policy && path.join(root, INITIAL_POLICY),
     });
     if (policy) await savePolicy(run.file(INITIAL_POLICY), policy);

@@ -120,7 +120,7 @@ function scoreOfTotals(totals: Totals | undefined): Score | undefined {
 }
 
 function digest({ corpora, ...settings }: RunConfig): Pick<RunSummary, 'settings' | 'corpora' | 'groupKey'> {
-  const unused = { seed: undefined, jobs: undefined, cache: undefined, credit: undefined, es: undefined, ppo: undefined };
+  const unused = { seed: undefined, jobs: undefined, redis: undefined, cache: undefined, credit: undefined, es: undefined, ppo: undefined };
   const decisive = { ...settings, ...unused, corpora, [settings.learner]: settings[settings.learner] };
   return {
     settings,

@@ -19,6 +19,8 @@ type Usage = Pick<StepMetrics, 'step' | 'seconds' | 'compiles'> & Partial<StepMe
 /** A run's clock, its counts, and how far it has come. None of this reaches a learner. */
 export class RunProgress {
   bestStep?: number;
+  /** What holds up a run on remote workers. It is shown in place of the activity. */
+  waitingFor?: string;
   private activity = 'Reading the corpus';
   private batch = { queued: 0, finished: 0 };
   private lastStep: Usage;
@@ -96,7 +98,7 @@ export class RunProgress {
     const stepsDone = step + 1 + Math.min(0.9, batch.finished / this.lastStepRollouts);
     const progress = state === 'finished' ? 1 : Math.min(0.99, Math.max(seconds / this.budgetSeconds, stepsDone / ((this.config.steps ?? Infinity) + 1)));
     const running = {
-      activity: batch.queued > 0 ? `${this.activity}: ${batch.finished} of ${batch.queued} compiles` : this.activity,
+      activity: this.waitingFor ?? this.activity + (batch.queued > 0 ? `: ${batch.finished} of ${batch.queued} compiles` : ''),
       secondsLeft: progress > 0 ? seconds / progress - seconds : undefined,
       pid: process.pid,
     };

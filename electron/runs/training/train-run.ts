@@ -8,6 +8,7 @@ import { explainWriting } from '../../files';
 import type { TrainingModule } from '../../learners/learner';
 import { homePath } from '../../paths';
 import { loadPolicy } from '../../policy/policy-file';
+import { clusterOf } from '../run-cluster';
 import { requireRunConsent } from '../run-consent';
 import type { RunFolder, RunRequest } from '../run-folder';
 import { RunLock } from '../run-lock';
@@ -26,7 +27,7 @@ const PAUSE = new Error('Paused.');
 const STOP = new Error('Stopped.');
 
 /** What a resumed run may change: what does not affect the weights, and how long it goes on. */
-export type RunOverrides = Partial<Pick<RunConfig, 'clang' | 'jobs' | 'steps' | 'minutes'>>;
+export type RunOverrides = Partial<Pick<RunConfig, 'clang' | 'jobs' | 'redis' | 'steps' | 'minutes'>>;
 type TestModules = () => Promise<TrainingModule[]>;
 
 /** Trains a run from its last finished step until it ends or is asked to pause or stop. */
@@ -128,7 +129,8 @@ class RunSession {
 
   private withTraining(work: (training: Training, testModules: TestModules) => Promise<void>): Promise<void> {
     const { run, config, progress, state } = this;
-    return withWorkers({ ...config, reproducerFolder: run.file('reproducers') }, this.interruption.signal, async (workers: Workers) => {
+    const options = { ...config, reproducerFolder: run.file('reproducers'), cluster: clusterOf(run, config.redis, progress) };
+    return withWorkers(options, this.interruption.signal, async (workers: Workers) => {
       const { modules } = await setUpRun(run, config, workers.settings.compiler, this.interruption.signal);
       // Only now, so that a compiler that was refused is not stored.
       await run.storeConfig(config);

@@ -1,0 +1,159 @@
+import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import { mkdir, readFile, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Job, Worker } from 'bullmq';
+import type { Redis, RedisOptions } from 'ioredis';
+import { messageOf } from '../../../shared/errors';
+import type { RolloutJob, RolloutResult, RolloutSettings } from '../job';
+import type { FileStore } from './file-store';
+import { filesOf, openParcel, type Parcel, unpack } from './parcel';
+import { BEAT_MS, decode, encode, hashOf, KEY_PREFIX, keys, type Message } from './protocol';
+
+/** A job whose worker has been silent this long goes to another. */
+const LOCK_MS = 6000;
+const POLICIES_KEPT = 32;
+const FETCH_MS = 120_000;
+const CLOSE_MS = 2000;
+const PUSH_IF_OFFERED = "if redis.call('exists', KEYS[1]) == 1 then redis.call('rpush', KEYS[2], ARGV[1]) end";
+
+/** What a worker process brings to every run that it serves. */
+export interface Workshop extends Pick<RolloutSettings, 'compiler' | 'cacheFolder'> {
+  id: string;
+  name: string;
+  jobs: number;
+  scratch: string;
+  files: FileStore;
+  run: (job: RolloutJob) => Promise<RolloutResult>;
+  /** Why this worker will not run a command. */
+  objection: (flags: string[]) => string | undefined;
+  log: (line: string) => void;
+}
+
+/** One worker's part in one session. */
+export class Shift {
+  rollouts = 0;
+  private refusal?: string;
+  private queue?: Worker;
+  private readonly leaving = new AbortController();
+  /** The least recently used first. */
+  private readonly policies = new Map<string, Promise<unknown>>();
+  private stopped?: Promise<void>;
+
+  constructor(private readonly session: string, private readonly redis: Redis, private readonly workshop: Workshop) {}
+
+  start(connection: RedisOptions): void {
+    setMaxListeners(0, this.leaving.signal);
+    this.queue = new Worker(this.session, (job: Job<string>) => this.process(job.data), {
+      connection: { ...connection, retryStrategy: () => BEAT_MS }, prefix: KEY_PREFIX, concurrency: this.workshop.jobs,
+      lockDuration: LOCK_MS, lockRenewTime: LOCK_MS / 3, stalledInterval: BEAT_MS, runRetryDelay: BEAT_MS,
+      // However often its workers are killed, a job must not fail for it.
+      maxStalledCount: Number.MAX_SAFE_INTEGER,
+    });
+    // Jobs vanish when their run ends, and the coordinator sends again any that are lost before.
+    this.queue.on('error', () => undefined);
+    this.workshop.log(`Joined run ${this.session}.`);
+  }
+
+  async refuse(reason: string): Promise<void> {
+    if (this.refusal !== undefined) return;
+    this.refusal = reason;
+    this.workshop.log(`Turned away from run ${this.session}. ${reason}`);
+    await Promise.all([this.sayHere(), this.stop()]);
+  }
+
+  sayHere(): Promise<void> {
+    const { id: worker, name, jobs } = this.workshop;
+    return this.send({ kind: 'here', worker, name, jobs, refusal: this.refusal });
+  }
+
+  /** Hands back the jobs in hand, so that nobody waits for them. */
+  async end(): Promise<void> {
+    await this.stop();
+    await this.send({ kind: 'left', worker: this.workshop.id });
+    // BullMQ makes some of a queue's keys anew when it looks for work there.
+    const queueKeys = Object.values(this.queue?.keys ?? {});
+    if (queueKeys.length > 0 && !await this.redis.exists(keys.offer(this.session))) await this.redis.unlink(queueKeys);
+  }
+
+  private stop(): Promise<void> {
+    return (this.stopped ??= (async () => {
+      const closed = this.queue?.close();
+      this.leaving.abort();
+      await Promise.race([closed, sleep(CLOSE_MS, undefined, { ref: false })]);
+      void this.queue?.disconnect().catch(() => undefined);
+    })());
+  }
+
+  private async process(data: string): Promise<void> {
+    const parcel = openParcel(data);
+    const from = { worker: this.workshop.id, task: parcel.task };
+    const objection = this.workshop.objection(parcel.flags.split('\0'));
+    if (objection) this.refuse(objection).catch(() => undefined);
+    const message = await this.unlessLeaving(() => this.perform(parcel)).then(
+      (outcome): Message => (outcome ? { kind: 'done', ...from, ...outcome } : { kind: 'returned', ...from }),
+      (error: unknown): Message => ({ kind: 'failed', ...from, reason: `${parcel.module.name}: ${messageOf(error)}` }),
+    );
+    if (message.kind === 'done') this.rollouts++;
+    if (message.kind === 'failed') this.workshop.log(`Left to the coordinator: ${message.reason}`);
+    await this.send(message);
+  }
+
+  private unlessLeaving<T>(work: () => Promise<T>): Promise<T | undefined> {
+    const { signal } = this.leaving;
+    return new Promise((resolve, reject) => {
+      const leave = (): void => resolve(undefined);
+      if (signal.aborted) return leave();
+      signal.addEventListener('abort', leave);
+      work().then(resolve, reject).finally(() => signal.removeEventListener('abort', leave));
+    });
+  }
+
+  private async perform(parcel: Parcel): Promise<{ result: RolloutResult; object?: Buffer<ArrayBuffer> }> {
+    const { files, scratch, compiler, cacheFolder, run } = this.workshop;
+    const folder = path.join(scratch, randomUUID());
+    const places = { compiler, cacheFolder, reproducerFolder: folder, objectFile: path.join(folder, 'module.o'), pathOf: files.pathOf };
+    const policy = parcel.policy && await this.policy(parcel.policy, parcel.task);
+    return files.withFiles(filesOf(parcel), (hash) => this.fetch(hash, parcel.task), async () => {
+      let result: RolloutResult | undefined;
+      try {
+        if (parcel.wantsObject) await mkdir(folder);
+        result = await run(unpack(parcel, policy, places));
+        if (!result.ok) throw new Error(result.reason);
+        return { result, object: parcel.wantsObject ? await readFile(places.objectFile) : undefined };
+      } finally {
+        if (parcel.wantsObject || !result?.ok) await rm(folder, { recursive: true, force: true });
+      }
+    });
+  }
+
+  private policy(hash: string, task: number): Promise<unknown> {
+    const policy = this.policies.get(hash) ?? this.fetch(hash, task).then(decode);
+    this.policies.delete(hash);
+    this.policies.set(hash, policy);
+    policy.catch(() => this.policies.delete(hash));
+    const [oldest] = this.policies.keys();
+    if (this.policies.size > POLICIES_KEPT + this.workshop.jobs) this.policies.delete(oldest);
+    return policy;
+  }
+
+  /** The coordinator uploads a file only when a worker lacks it. */
+  private async fetch(hash: string, task: number): Promise<Buffer> {
+    const start = performance.now();
+    for (let askedAt = -Infinity, pause = 1; performance.now() - start < FETCH_MS; pause = Math.min(pause * 1.5, 200)) {
+      const bytes = await this.redis.getBuffer(keys.blob(this.session, hash));
+      if (bytes && hashOf(bytes) === hash) return bytes;
+      if (performance.now() - askedAt > BEAT_MS) {
+        askedAt = performance.now();
+        await this.send({ kind: 'needs', worker: this.workshop.id, task, hash });
+      }
+      await sleep(pause, undefined, { signal: this.leaving.signal });
+    }
+    throw new Error('a file of the job did not arrive');
+  }
+
+  private async send(message: Message): Promise<void> {
+    await this.redis.eval(PUSH_IF_OFFERED, 2, keys.offer(this.session), keys.inbox(this.session), encode(message));
+  }
+}

@@ -1,0 +1,52 @@
+import { randomUUID } from 'node:crypto';
+import { availableParallelism, hostname } from 'node:os';
+import { shellQuote } from '../../shared/shell-quote';
+import { findCompiler } from '../compiler/toolchain';
+import { risksInCommands } from '../corpus/risky-flags';
+import { homePath } from '../paths';
+import { cacheCapBytes } from '../rollouts/cache-pruning';
+import { FileStore } from '../rollouts/remote/file-store';
+import { serverWithLogin } from '../rollouts/remote/logins';
+import { serveRuns } from '../rollouts/remote/serve-runs';
+import { WorkerPool } from '../rollouts/worker-pool';
+import type { WorkerTasks } from './worker';
+import { Threads } from './workers';
+
+export interface RemoteWorkerOptions {
+  redis: string;
+  clang?: string;
+  jobs?: number;
+  /** Runs commands that load plugins or name other files. */
+  trust?: boolean;
+}
+
+/** Lends this machine's cores to the runs on a Redis server, until `signal` aborts. */
+export async function runRemoteWorker(options: RemoteWorkerOptions, log: (line: string) => void, signal: AbortSignal): Promise<void> {
+  const { jobs = availableParallelism(), trust } = options;
+  const server = await serverWithLogin(options.redis);
+  const compiler = await findCompiler(options.clang);
+  const files = new FileStore(homePath('fetched'), cacheCapBytes());
+  const cacheFolder = homePath('cache');
+  const name = `${hostname()}:${process.pid}`;
+  log(`Worker ${name} runs clang ${compiler.version} (${compiler.path}), ${jobs} at a time.`);
+
+  const pool = new WorkerPool<WorkerTasks>(jobs);
+  const threads = new Threads(pool, cacheFolder);
+  try {
+    await serveRuns(server, {
+      id: randomUUID(), name, jobs, compiler, cacheFolder, files, log, scratch: pool.scratch,
+      run: (job) => threads.run(job, 0),
+      objection: (flags) => objectionTo(flags, trust),
+    }, signal);
+    await threads.pruneCache();
+  } finally {
+    await pool.close();
+  }
+}
+
+function objectionTo(flags: string[], trust = false): string | undefined {
+  if (trust) return undefined;
+  // The driver has many more ways to run a program, and no corpus's command reaches a job in its form.
+  const [risk] = flags[0] === '-cc1' ? risksInCommands([flags], 'The run') : [{ words: flags.slice(0, 1), effect: 'is not -cc1' }];
+  return risk && `A command has ${shellQuote(risk.words).slice(0, 200)}, which ${risk.effect}. A worker started with --trust allows it.`;
+}

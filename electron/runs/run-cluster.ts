@@ -1,0 +1,29 @@
+import { type ClusterStatus, clusterStatusSchema } from '../../shared/cluster';
+import type { Risk } from '../../shared/consent';
+import { parseRedisUrl } from '../../shared/redis-url';
+import { ifPresent, readJson, writeJson } from '../files';
+import type { RunFolder } from './run-folder';
+import type { ClusterOptions } from './workers';
+
+const STATUS_FILE = 'workers.json';
+const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/;
+
+/** Sends a run's rollouts to the Redis server that it names, if any, and keeps its list of workers on disk. */
+export function clusterOf(run: RunFolder, redis: string | undefined, progress: { waitingFor?: string }): ClusterOptions | undefined {
+  const onStatus = (status: ClusterStatus): Promise<void> => {
+    progress.waitingFor = status.waitingFor;
+    return writeJson(run.file(STATUS_FILE), status);
+  };
+  return redis === undefined ? undefined : { redis, onStatus };
+}
+
+export function readClusterStatus(run: RunFolder): Promise<ClusterStatus | undefined> {
+  return ifPresent(readJson(run.file(STATUS_FILE), clusterStatusSchema));
+}
+
+/** Somebody else's config must not send the user's code away unasked. */
+export function risksOfRedis(url: string | undefined): Risk[] {
+  const server = url === undefined ? undefined : parseRedisUrl(url);
+  if (!server || LOOPBACK.test(server.host)) return [];
+  return [{ origin: 'The Redis setting', effect: "sends the corpus's modules to this server", words: [server.address] }];
+}
