@@ -22,6 +22,10 @@ export function DecisionPanel({ problem, inspection, decision, onFlip }: Decisio
   const { features, values, decisions } = inspection;
   const width = values.length / decisions.length;
   const headers = width > features.length ? ['Chosen', 'Next best'] : ['Value'];
+  const featureRows = features
+    .map((name, row) => ({ name, cells: headers.map((_, column) => values[index * width + column * features.length + row]) }))
+    // Most are zero at any one decision, so the others come first.
+    .sort((a, b) => Number(b.cells.some(Boolean)) - Number(a.cells.some(Boolean)));
   const facts: [string, ReactNode][] = [
     [to ? 'Caller' : 'Function', from && <code title={from.name}>{shortName(from.name)}</code>],
     ['Callee', to && <code title={to.name}>{shortName(to.name)}</code>],
@@ -44,13 +48,12 @@ export function DecisionPanel({ problem, inspection, decision, onFlip }: Decisio
         <table className="plain-table small">
           <thead><tr><th>Feature</th>{headers.map((header) => <th key={header} className="numeric">{header}</th>)}</tr></thead>
           <tbody>
-            {features.map((name, row) => (
+            {featureRows.map(({ name, cells }) => (
               <tr key={name}>
                 <th scope="row">{name}</th>
-                {headers.map((header, column) => {
-                  const value = values[index * width + column * features.length + row];
-                  return <td key={header} className={value ? 'numeric' : 'numeric muted'}>{Number.isNaN(value) ? '–' : formatNumber(value)}</td>;
-                })}
+                {cells.map((value, column) => (
+                  <td key={column} className={value ? 'numeric' : 'numeric muted'}>{Number.isNaN(value) ? '–' : formatNumber(value)}</td>
+                ))}
               </tr>
             ))}
           </tbody>

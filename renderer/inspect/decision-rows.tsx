@@ -4,7 +4,7 @@ import { Badge } from '../ui/badge';
 import type { Column } from '../ui/data-table';
 import { folderName, formatCount, formatPercent } from '../ui/format';
 import { actionText, disagrees } from './actions';
-import { shortName } from './short-name';
+import { briefName } from './short-name';
 
 export interface DecisionRow extends Decision {
   index: number;
@@ -19,7 +19,7 @@ export function decisionRows({ decisions, functions }: ModuleInspection): Decisi
 /** Only those that some decision has a value for. */
 export function decisionColumns(problem: ProblemName, rows: readonly DecisionRow[]): Column<DecisionRow>[] {
   const named = (id: 'from' | 'to', header: string): Column<DecisionRow> =>
-    ({ id, header, mono: true, value: (row) => row[id]?.name, cell: (row) => shortName(row[id]?.name ?? '') });
+    ({ id, header, mono: true, value: (row) => row[id]?.name, cell: (row) => briefName(row[id]?.name ?? '') });
   const words = (action?: number): string | undefined => (action === undefined ? undefined : actionText(problem, action));
   const columns: Column<DecisionRow>[] = [
     { id: 'index', header: '#', help: 'The order in which clang asked', width: 56, value: (row) => row.index + 1, format: formatCount },

@@ -10,7 +10,7 @@ import { Panel } from '../ui/panel';
 import { disagrees } from './actions';
 import { DecisionPanel } from './decision-panel';
 import { decisionColumns, type DecisionRow, decisionRows } from './decision-rows';
-import { shortName } from './short-name';
+import { briefName } from './short-name';
 import { WhatIfDialog } from './what-if-dialog';
 
 interface DecisionsViewProps {
@@ -40,7 +40,7 @@ export function DecisionsView({ run, module, inspection, only, onShowAll }: Deci
       {all.at(0)?.heuristic !== undefined && <Checkbox label="Disagreements" checked={onlyDisagreements} onChange={setOnlyDisagreements} />}
       {only && (
         <Button size="small" icon={X} className="inspect-chip" title="Show the decisions of every function" onClick={onShowAll}>
-          <span className="truncate">{shortName(only.name)}</span>
+          <span className="truncate">{briefName(only.name)}</span>
         </Button>
       )}
     </>

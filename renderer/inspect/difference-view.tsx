@@ -1,12 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import type { ModuleDifference } from '../../shared/inspection';
+import { sum } from '../../shared/statistics';
 import { type CostTerms, formatChange, formatGrowth } from '../app/cost-terms';
 import { plural } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { AssemblyView } from './assembly-view';
 import { growthTone } from './columns';
-import { FunctionTable } from './function-table';
+import { FunctionTable, growthOf } from './function-table';
 
 interface DifferenceViewProps {
   terms: CostTerms;
@@ -24,12 +25,14 @@ export function DifferenceView({ terms, difference, before, after, first }: Diff
   const [symbol, setSymbol] = useState(first);
   const open = functions.find((change) => change.symbol === symbol) ?? functions.at(0);
   const growth = difference.after - difference.before;
+  const outside = terms.isSize ? growth - sum(functions.map(growthOf)) : 0;
   return (
     <>
       <div className="row inspect-verdict" role="status">
         <span className={`stat-value ${growthTone(growth) ?? ''}`}>{formatGrowth(terms, growth)} {terms.unit}</span>
         <span className="muted">
           The module: {formatChange(terms, difference.before, difference.after)}. {plural(functions.length, 'function')} changed.
+          {outside !== 0 && ` Unwind tables, constants and padding: ${formatGrowth(terms, outside)}.`}
         </span>
       </div>
       {!open && <Notice>Both compiles give the same code.</Notice>}

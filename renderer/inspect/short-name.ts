@@ -22,3 +22,8 @@ export function shortName(name: string): string {
   // Only a template's name has a return type. `__cxx11`, `__1` and ABI tags tell the reader nothing.
   return short.replace(/^(?:(?!operator)[^(])* (?=[^(]*>\()/, '').replace(/\b__(cxx11|1)::|\[abi:\w+\]/g, '');
 }
+
+/** For a narrow column: the function and its class, less the namespaces above them. */
+export function briefName(name: string): string {
+  return shortName(name).split('::').slice(-2).join('::');
+}

@@ -7,7 +7,7 @@ import { formatCount } from '../ui/format';
 import { actionText } from './actions';
 import type { DecisionRow } from './decision-rows';
 import { DifferenceView } from './difference-view';
-import { shortName } from './short-name';
+import { briefName } from './short-name';
 import { useWork } from './use-work';
 
 interface WhatIfDialogProps {
@@ -22,7 +22,7 @@ export function WhatIfDialog({ run, step, module, decision, onClose }: WhatIfDia
   const { problem } = run.settings;
   const { index, from, to, action, alternative = action } = decision;
   const { data, standIn } = useWork('inspect.whatIf', { runId: run.id, step, module, decision: index });
-  const site = [from, to].flatMap((named) => (named ? [shortName(named.name)] : [])).join(' → ');
+  const site = [from, to].flatMap((named) => (named ? [briefName(named.name)] : [])).join(' → ');
   return (
     <Dialog
       wide onClose={onClose}

@@ -11,7 +11,7 @@ interface HistogramProps {
   countLabel?: string;
   format: (value: number) => string;
   log?: boolean;
-  /** Red below zero and green above, about a line for LLVM's heuristic. */
+  /** Red below zero, grey at it and green above, about a line for LLVM's heuristic. */
   signed?: boolean;
   /** Those of the values that are selected. The rest are drawn pale. */
   highlighted?: readonly number[];
@@ -25,10 +25,12 @@ export function Histogram(props: HistogramProps): ReactNode {
   const { edges } = binning;
   const bins = useMemo(() => {
     const lit = highlighted && binning.count(highlighted);
+    const zeros = binning.count(signed ? (highlighted ?? values).filter((value) => value === 0) : []);
     return binning.count(values).map((count, index) => {
       const shown = lit?.[index] ?? count;
       const losing = signed && binning.edges[index] < 0;
-      return { middle: index + 0.5, count, shown, above: losing ? 0 : shown, below: losing ? shown : 0, rest: count - shown };
+      const level = zeros[index];
+      return { middle: index + 0.5, count, shown, level, above: losing ? 0 : shown - level, below: losing ? shown : 0, rest: count - shown };
     });
   }, [binning, values, highlighted, signed]);
   const zero = Math.max(0, edges.findIndex((edge) => edge >= 0));
@@ -37,14 +39,13 @@ export function Histogram(props: HistogramProps): ReactNode {
   const bar = { stackId: 'count', isAnimationActive: false };
   return (
     <BarChart
-      responsive data={bins} style={{ height, flex: 'none', cursor: onPick && 'pointer' }} barCategoryGap={1}
+      responsive data={bins} style={{ height, flex: 'none', cursor: onPick && 'pointer' }} barSize={`${88 / bins.length}%`}
       margin={{ top: 8, right: 20, bottom: 0, left: 0 }} aria-label={`Histogram: ${label}`}
       onClick={({ activeIndex }) => activeIndex != null && onPick?.(edges[Number(activeIndex)], edges[Number(activeIndex) + 1])}
     >
       <CartesianGrid vertical={false} stroke="var(--grid)" />
-      <XAxis dataKey="middle" hide />
       <XAxis
-        {...AXIS} xAxisId="edges" type="number" domain={[0, bins.length]} allowDataOverflow ticks={ticks} height={38}
+        {...AXIS} dataKey="middle" type="number" domain={[0, bins.length]} allowDataOverflow ticks={ticks} interval={0} height={38}
         tickFormatter={(index: number) => format(edges[index])} label={{ ...AXIS_LABEL, value: label, position: 'insideBottom' }}
       />
       <YAxis
@@ -59,14 +60,16 @@ export function Histogram(props: HistogramProps): ReactNode {
             <div className="chart-tooltip">
               <div className="muted">{format(edges[index])} to {format(edges[index + 1])}</div>
               {countLabel}: {highlighted && `${formatCount(bins[index].shown)} selected of `}{formatCount(bins[index].count)}
+              {bins[index].level > 0 && `, ${formatCount(bins[index].level)} unchanged`}
             </div>
           );
         }}
       />
       <Bar {...bar} dataKey="above" fill={signed ? 'var(--series-3)' : 'var(--series-1)'} />
       {signed && <Bar {...bar} dataKey="below" fill="var(--series-8)" />}
+      {signed && <Bar {...bar} dataKey="level" fill="var(--series-10)" />}
       {highlighted && <Bar {...bar} dataKey="rest" fill="var(--border-strong)" />}
-      {signed && <ReferenceLine xAxisId="edges" x={zero} stroke="var(--text-muted)" strokeDasharray="4 3" />}
+      {signed && <ReferenceLine x={zero} stroke="var(--text-muted)" strokeDasharray="4 3" />}
     </BarChart>
   );
 }

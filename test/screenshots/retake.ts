@@ -16,10 +16,12 @@ if (runs.length === 0) {
 }
 
 const home = tempFolder();
-/** What each folder of this machine is shown as. */
+/** What each path of this machine is shown as. */
 const standIns: [string, string][] = [[home, '~/.local/share/whittle']];
 for (const run of runs) {
   for (const corpus of (await run.config()).corpora) standIns.push([corpus.path, `~/corpora/${path.basename(corpus.path)}`]);
+  const compiler = (await run.setup())?.compiler.path;
+  if (compiler) standIns.push([compiler, path.basename(compiler)]);
   await cp(run.root, path.join(home, 'runs', path.basename(run.root)), { recursive: true });
 }
 await mkdir(homePath('cache'), { recursive: true });
