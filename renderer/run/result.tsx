@@ -56,7 +56,7 @@ function columnsOf(terms: CostTerms): Column<ResultRow>[] {
 export function ResultTable({ result, config }: ResultProps): ReactNode {
   const terms = termsOf(config.problem);
   return (
-    <Panel title="Result" help={`${terms.noun} under LLVM's heuristic, and under the checkpoint of step ${result.step}.`} flush>
+    <Panel title="Totals" help={`${terms.noun} under LLVM's heuristic, and under the checkpoint of step ${result.step}.`} flush>
       <DataTable label="Result" rows={resultRows(result, config)} columns={columnsOf(terms)} rowKey={(row) => row.key} csvName="result" height={400} />
     </Panel>
   );

@@ -1,9 +1,10 @@
-// The scale of the real window. `--curves`, `--table` or `--training` runs one part.
+// The scale of the real window. `--curves`, `--table`, `--rewards` or `--training` runs one part.
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
 import { writeJson } from '../../electron/files';
 import { Random } from '../../shared/random';
+import { compare } from '../../shared/reward';
 import { quantile } from '../../shared/statistics';
 import { launchApp, type Launched, resize } from '../e2e/support/launch';
 import { madeUpMetrics, recordedRun } from '../support/recorded-run';
@@ -97,10 +98,26 @@ async function curves(): Promise<Row[]> {
   });
 }
 
+function moduleNames(): string[] {
+  const random = new Random('names');
+  return Array.from({ length: MODULES }, (_, index) => `part${random.below(1000)}_file${index}.cc.o`);
+}
+
+/** Sorts by name and by a number in turn. */
+async function sortAndFilter(page: Page, what: string): Promise<Row[]> {
+  await page.locator(`[aria-rowcount="${MODULES + 1}"]`).waitFor({ timeout: 120_000 });
+  const header = (kind: string) => page.locator(`[role="columnheader"]${kind} button`).first();
+  const headers = [header(':not(.numeric)'), header('.numeric')];
+  const sorted = await repeated((round) => timeFrom(page, 'click', () => headers[(round + 1) % 2].click(), '.table-body'));
+  const filter = page.getByRole('searchbox').first();
+  const filtered = await repeated((round) => timeFrom(page, 'input', () => filter.fill(`file${round + 1}`), '.table-body'));
+  return [row(`sort ${what}`, sorted, 100), row('filter them', filtered, 100)];
+}
+
 async function table(): Promise<Row[]> {
   const corpus = tempFolder();
   const random = new Random('modules');
-  const modules = Array.from({ length: MODULES }, (_, index) => `part${random.below(1000)}_file${index}.cc.o`);
+  const modules = moduleNames();
   for (const name of modules) {
     await writeFile(path.join(corpus, `${name}.cmd`), '-cc1\0-Oz\0');
     await writeFile(path.join(corpus, `${name}.bc`), Buffer.concat([Buffer.from('BC\xc0\xde', 'latin1'), Buffer.alloc(random.below(2000))]));
@@ -110,12 +127,24 @@ async function table(): Promise<Row[]> {
     await page.getByRole('navigation').getByRole('link', { name: 'Corpus' }).click();
     await page.getByLabel('Corpus folder').fill(corpus);
     await page.keyboard.press('Enter');
-    await page.locator(`[aria-rowcount="${MODULES + 1}"]`).waitFor({ timeout: 120_000 });
-    const headers = page.getByRole('columnheader').getByRole('button');
-    const sorted = await repeated((round) => timeFrom(page, 'click', () => headers.nth(1 - (round % 2)).click(), '.table-body'));
-    const filter = page.getByRole('searchbox').first();
-    const filtered = await repeated((round) => timeFrom(page, 'input', () => filter.fill(`file${round + 1}`), '.table-body'));
-    return [row(`sort ${MODULES} modules`, sorted, 100), row('filter them', filtered, 100)];
+    return sortAndFilter(page, `a corpus of ${MODULES} modules`);
+  });
+}
+
+async function rewards(): Promise<Row[]> {
+  const home = tempFolder();
+  const random = new Random('rewards');
+  const run = await recordedRun(path.join(home, 'runs', 'wide'), madeUpMetrics(1));
+  const rows = moduleNames().map((name) => {
+    const baseline = 1000 + random.below(50_000);
+    const policy = Math.round(baseline * (0.95 + random.normal() / 20));
+    return { corpus: 0, name, split: 'train', ...compare(baseline, policy), best: policy, decisions: 1 };
+  });
+  await writeJson(run.file('modules', '0.json'), { version: 1, step: 0, rows });
+  return inWindow(home, async ({ page }) => {
+    await page.locator('.sidebar-run').click();
+    await page.getByRole('tab', { name: 'Modules' }).click();
+    return sortAndFilter(page, `the rewards of ${MODULES} modules`);
   });
 }
 
@@ -142,7 +171,7 @@ function training(): Promise<Row[]> {
 
 export default async function window(flags: string[]): Promise<Table> {
   const rows = [];
-  for (const [name, part] of Object.entries({ curves, table, training })) {
+  for (const [name, part] of Object.entries({ curves, table, rewards, training })) {
     if (flags.length === 0 || flags.includes(`--${name}`)) rows.push(...(await part()));
   }
   return { title: 'The real window, at 1440×900', rows };

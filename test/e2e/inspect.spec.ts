@@ -2,7 +2,9 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
 import { writeJson } from '../../electron/files';
+import { savePolicy } from '../../electron/policy/policy-file';
 import { RunFolder } from '../../electron/runs/run-folder';
+import { constantPolicy } from '../electron/policy/test-policies';
 import { whittleOk } from '../support/cli';
 import { SMALL_MODULES, smallCorpus } from '../support/corpora';
 import { madeUpMetrics, recordedRun } from '../support/recorded-run';
@@ -88,9 +90,10 @@ test('from a point on a curve down to one flipped decision, and two policies mod
   });
 
   await test.step('compare two policies', async () => {
+    await savePolicy(run.checkpoint(9), constantPolicy(false));
     await visit(page, 'Compare policies');
     await page.getByLabel('Checkpoint of A').selectOption('');
-    await page.getByLabel('Checkpoint of B').selectOption(result!.step === 0 ? '2' : '0');
+    await page.getByLabel('Checkpoint of B').selectOption('9');
     await page.getByRole('button', { name: 'Compare', exact: true }).click();
     await expect(rowsOf(page, 'Modules')).toHaveCount(result!.rows.length, COMPILING);
     for (const { name, split, baseline, policy } of result!.rows) {

@@ -30,7 +30,7 @@ void close(int n) {
 }
 }`;
 /** The first is compiled for this machine. */
-const TARGETS = { native: [], arm: ['--target=thumbv7-linux-gnueabihf'], mac: ['--target=arm64-apple-macos12'] };
+const TARGETS = { native: [], arm: ['--target=thumbv7-linux-gnueabihf'], mac: ['--target=arm64-apple-macos12', '-mno-outline'] };
 const NEVER = 0;
 const ALWAYS = 10;
 const SHORT_CALLEES = 20;
