@@ -1,0 +1,91 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { AdvisorProtocol } from '../../../electron/compiler/advisor-protocol';
+import { readObject } from '../../../electron/compiler/objects/read-object';
+import { parseInlineRemarks } from '../../../electron/compiler/remarks';
+import { UserError } from '../../../shared/errors';
+import { damagedBytes, damagedJson, FUZZ } from '../../support/damage';
+import { callingSource, clang, folderWith } from '../corpus/fixtures';
+
+const folder = folderWith({
+  'a.c': callingSource('first'),
+  'b.cpp': 'int sink(const char *); inline __attribute__((noinline)) int shared(int x) { return sink("text") + x; } int f() { return shared(1); }',
+  'channel.in': new Uint8Array(4096),
+});
+const contents = (name: string) => readFileSync(path.join(folder, name));
+
+/** What `read` gives, or nothing if it refuses the input in the way that reaches the user as advice. */
+function unlessRefused<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    expect(error).toBeInstanceOf(UserError);
+    return undefined;
+  }
+}
+
+await clang(
+  folder, '-Oz', '-g', '-c', 'a.c', '-mllvm', '-enable-ml-inliner=release', '-mllvm', '-inliner-interactive-channel-base=channel',
+  '-foptimization-record-file=remarks.yaml', '-foptimization-record-passes=inline-ml',
+);
+
+describe('the advisor channel', () => {
+  const stream = contents('channel.out');
+  const headerEnd = stream.indexOf('\n');
+  const observe = (chunks: Buffer[]) => {
+    const seen: number[][] = [];
+    const protocol = new AdvisorProtocol(({ features }) => {
+      for (const { name, shape } of features) expect([typeof name, shape.every((extent) => extent >= 1)]).toEqual(['string', true]);
+      return (observation) => seen.push([...observation]) % 2;
+    }, () => {});
+    for (const chunk of chunks) protocol.receive(chunk);
+    return seen;
+  };
+
+  test('gives the same observations however the bytes are cut up', () => {
+    const whole = observe([stream]);
+    expect(whole.length).toBeGreaterThan(2);
+    fc.assert(fc.property(fc.array(fc.nat(stream.length)), (cuts) => {
+      const edges = [0, ...cuts.sort((a, b) => a - b), stream.length];
+      expect(observe(edges.slice(1).map((end, index) => stream.subarray(edges[index], end)))).toEqual(whole);
+    }), { ...FUZZ, numRuns: 50 });
+  });
+
+  test('reads or refuses damaged bytes and damaged headers', () => {
+    const withHeader = (header: unknown) => Buffer.concat([Buffer.from(JSON.stringify(header)), stream.subarray(headerEnd)]);
+    const headers = damagedJson(JSON.parse(stream.toString('utf8', 0, headerEnd))).map(withHeader);
+    fc.assert(fc.property(fc.oneof(damagedBytes(stream), headers), (bytes) => void unlessRefused(() => observe([bytes]))), FUZZ);
+  });
+
+  test('refuses a line that never ends', () => {
+    expect(() => observe(Array(20).fill(Buffer.alloc(1 << 16, 'x')))).toThrow('a message over 1 MB');
+  });
+});
+
+test.each(['x86_64-linux-gnu', 'armv7-linux-gnueabihf', 'arm64-apple-macos', 'wasm32'])(
+  'a damaged %s object is refused, or gives sizes that fit in the file', async (target) => {
+    await clang(folder, `--target=${target}`, '-Oz', '-c', 'b.cpp', '-o', 'b.o');
+    const whole = contents('b.o');
+    expect(readObject(whole).functions.size).toBe(2);
+    fc.assert(fc.property(damagedBytes(whole), (bytes) => {
+      const { text } = unlessRefused(() => readObject(bytes)) ?? { text: 0 };
+      // Damage may make sections overlap.
+      expect(Number.isInteger(text) && text >= 0 && text <= 6 * bytes.length, `text is ${text}`).toBe(true);
+    }), FUZZ);
+  },
+);
+
+test('damaged remarks give names or nothing, and the intact ones before the damage are kept', () => {
+  const yaml = contents('remarks.yaml');
+  const whole = parseInlineRemarks(yaml.toString());
+  expect(whole[0]).toMatchObject({ callee: 'scale', location: expect.stringMatching(/a\.c:\d/) });
+  fc.assert(fc.property(damagedBytes(yaml), (bytes) => {
+    const remarks = parseInlineRemarks(yaml.toString() + bytes.toString());
+    expect(remarks.slice(0, whole.length).map(({ callee }) => callee)).toEqual(whole.map(({ callee }) => callee));
+    for (const { caller, callee, feature } of remarks) {
+      expect([typeof caller, typeof callee, typeof feature('node_count')]).toEqual(['string', 'string', 'number']);
+    }
+  }), { ...FUZZ, numRuns: FUZZ.numRuns / 4 });
+});
