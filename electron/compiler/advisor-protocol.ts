@@ -92,7 +92,7 @@ function decodeObservation(bytes: Buffer, at: number, features: TensorSpec[], in
 function parseHeader(line: string): ChannelHeader {
   try {
     const header = JSON.parse(line) as ChannelHeader;
-    if ([...header.features, header.advice].every((spec) => Number.isInteger(byteSize(spec)) && byteSize(spec) > 0)) return header;
+    if ([...header.features, header.advice].every(isUsable)) return header;
   } catch {
     // Reported below, like any other header that cannot be used.
   }
@@ -105,6 +105,10 @@ function parseContext(line: string): string {
   } catch {
     throw unexpected('a context that Whittle cannot read');
   }
+}
+
+function isUsable(spec: TensorSpec): boolean {
+  return typeof spec.name === 'string' && spec.shape.every((extent) => Number.isInteger(extent) && extent > 0) && byteSize(spec) > 0;
 }
 
 function unexpected(what: string): UserError {

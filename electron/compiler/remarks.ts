@@ -17,7 +17,7 @@ export function parseInlineRemarks(yaml: string): InlineRemark[] {
   for (const record of yaml.split('\n...\n')) {
     const callee = field(record, '\n  - Callee:');
     if (callee === undefined) continue;
-    const place = field(record.slice(0, record.indexOf('\nArgs:')), '\nDebugLoc:') && /File: (.*?),\s+Line: (\d+)/s.exec(record);
+    const place = field(record.slice(0, record.indexOf('\nArgs:')), '\nDebugLoc:') && /File: (.{0,4096}?),\s+Line: (\d+)/s.exec(record);
     remarks.push({
       caller: field(record, '\nFunction:') ?? '',
       callee,

@@ -17,7 +17,9 @@ export function readObject(contents: Uint8Array): ObjectSummary {
   const read = READERS[bytes.toString('hex', 0, 4)];
   if (!read) throw new UserError('The output is not an ELF, Mach-O or wasm object. Remove flags such as -flto, -S or -emit-llvm.');
   try {
-    return read(bytes);
+    const summary = read(bytes);
+    if (summary.text > bytes.length) throw new RangeError('its sections are larger than the file');
+    return summary;
   } catch (error) {
     throw new UserError(`The object file is damaged (${messageOf(error)}). Check that the disk has room, and compile again.`);
   }

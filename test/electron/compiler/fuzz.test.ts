@@ -71,8 +71,7 @@ test.each(['x86_64-linux-gnu', 'armv7-linux-gnueabihf', 'arm64-apple-macos', 'wa
     expect(readObject(whole).functions.size).toBe(2);
     fc.assert(fc.property(damagedBytes(whole), (bytes) => {
       const { text } = unlessRefused(() => readObject(bytes)) ?? { text: 0 };
-      // Damage may make sections overlap.
-      expect(Number.isInteger(text) && text >= 0 && text <= 6 * bytes.length, `text is ${text}`).toBe(true);
+      expect(Number.isInteger(text) && text >= 0 && text <= bytes.length, `text is ${text}`).toBe(true);
     }), FUZZ);
   },
 );
