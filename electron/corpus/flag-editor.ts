@@ -31,7 +31,9 @@ export class FlagEditor {
   private readonly profiles = new Map<string, boolean>();
   private readonly replaced: string[];
   private readonly added: Verdict[];
-  private previous: Verdict[] = [];
+  /** The last command, which the next one mostly repeats, and the verdict on each of its words. */
+  private lastWords: readonly string[] = [];
+  private readonly lastVerdicts: Verdict[] = [];
 
   constructor(private readonly root: string, private readonly rules: FlagRules) {
     this.replaced = Object.keys(rules.replace).sort((a, b) => b.length - a.length);
@@ -48,18 +50,23 @@ export class FlagEditor {
 
   /** Throws a `UserError` if a replace rule finds no flag. */
   edit(words: readonly string[], module: ModulePaths): EditedCommand {
-    const verdicts = words.map((word, at) => (this.previous[at]?.word === word ? this.previous[at] : this.judge(word)));
-    this.previous = verdicts;
-    let flags = verdicts.map(({ word }) => word);
-    if (verdicts.some(({ goes }) => goes)) {
-      const going = verdicts.filter(({ goes }) => goes).map(({ word }) => word);
-      flags = withoutFlags(flags, (word) => going.includes(word));
+    // One pass and one array, since this runs for every word of the corpus.
+    let flags = new Array<string>(words.length);
+    const going: string[] = [];
+    let hasProfile = this.added.some(({ isProfile }) => isProfile);
+    for (let at = 0; at < words.length; at++) {
+      if (words[at] !== this.lastWords[at]) this.lastVerdicts[at] = this.judge(words[at]);
+      const { word, goes, isProfile } = this.lastVerdicts[at];
+      flags[at] = word;
+      if (goes) going.push(word);
+      hasProfile ||= isProfile;
     }
+    this.lastWords = words;
+    if (going.length > 0) flags = withoutFlags(flags, (word) => going.includes(word));
     if (this.replaced.length > 0) this.replace(flags, module);
     if (module.thinltoIndex) flags.push(`-fthinlto-index=${module.thinltoIndex}`, '-mllvm', '-thinlto-assume-merged');
     for (const { word } of this.added) flags.push(expand(word, module));
-    return verdicts.some(({ isProfile }) => isProfile) || this.added.some(({ isProfile }) => isProfile)
-      ? this.findProfiles(flags) : { flags };
+    return hasProfile ? this.findProfiles(flags) : { flags };
   }
 
   private judge(word: string): Verdict {
