@@ -3,6 +3,7 @@ import { mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { messageOf, UserError } from '../shared/errors';
+import { faultInJson } from './json-faults';
 
 const MAX_JSON_MEBIBYTES = 256;
 const ISSUES_SHOWN = 10;
@@ -33,7 +34,7 @@ export async function readJson<T>(file: string, schema: z.ZodType<T>): Promise<T
   try {
     value = JSON.parse(text);
   } catch (error) {
-    throw new UserError(`${file} is not valid UTF-8 JSON: ${messageOf(error)}. Correct it and try again.`);
+    throw new UserError(`${file} is not valid UTF-8 JSON: ${faultInJson(text, error)}`);
   }
   return validate(value, schema, file);
 }

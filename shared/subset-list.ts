@@ -5,6 +5,7 @@ import { messageOf, UserError } from './errors';
 
 const HEADER = /^(modules?|(module[ _-]?)?(names?|paths?))$/i;
 const OBJECT_FILE = /\.(o|obj|bc)$/i;
+const TOTALS = /^(grand )?(totals?|sum|mean|average):?$/i;
 const namesSchema = z.array(z.string());
 const jsonListSchema = z.union([namesSchema, z.object({ modules: namesSchema }).transform(({ modules }) => modules)]);
 
@@ -63,9 +64,11 @@ function namesInJson(text: string, source: string): string[] {
 function namesInTable(text: string, source: string): string[] {
   // Papa's own guess needs rows of equal width, which a title spoils.
   const delimiter = ['\t', ';', '|'].find((mark) => text.replace(/"[^"]*"|^#.*/gm, '').includes(mark)) ?? ',';
-  const { data, errors } = Papa.parse<string[]>(text.replace(/\r\n?/g, '\n'), { delimiter, newline: '\n', comments: '#' });
+  const lines = text.replace(/\r\n?/g, '\n').replace(/^```\w*$/gm, '');
+  const { data, errors } = Papa.parse<string[]>(lines, { delimiter, newline: '\n', comments: '#' });
   if (errors.length > 0) throw new UserError(`${source} has an unmatched quote in row ${(errors[0].row ?? 0) + 1}. Remove it.`);
   const rows = data.map((row) => row.map((cell) => cell.trim())).filter((row) => row.some(Boolean));
+  if (rows.length > 1 && TOTALS.test(rows[rows.length - 1][0]) && rows[rows.length - 2].some((cell) => OBJECT_FILE.test(cell))) rows.pop();
 
   const firstName = rows.findIndex((row) => row.some((cell) => OBJECT_FILE.test(cell)));
   const header = rows.slice(0, firstName < 0 ? 10 : firstName).findLastIndex((row) => row.some((cell) => HEADER.test(cell)));

@@ -92,7 +92,7 @@ function decodeObservation(bytes: Buffer, at: number, features: TensorSpec[], in
 function parseHeader(line: string): ChannelHeader {
   try {
     const header = JSON.parse(line) as ChannelHeader;
-    if ([...header.features, header.advice].every(isUsable)) return header;
+    if (header.features.every(isUsable) && isUsable(header.advice)) return header;
   } catch {
     // Reported below, like any other header that cannot be used.
   }

@@ -52,7 +52,8 @@ export async function scanCorpus(folder: string, options: ScanOptions = {}): Pro
     const fault = seen.has(name) ? 'it is listed twice, and is used once' : faultInName(name);
     if (fault) throw new UserError(fault);
     seen.add(name);
-    const stem = `${root}/${name}`;
+    // A corpus that was extracted on Windows names its folders with backslashes.
+    const stem = `${root}/${name.replaceAll('\\', '/')}`;
     const bitcode = `${stem}.bc`;
     const module: CorpusModule = { name, bitcode, bitcodeBytes: reader.bitcodeBytes(bitcode), flags: [] };
     if (description.has_thinlto) {

@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import { type CorpusChoice, type RunConfig, runConfigSchema } from '../../../shared/run-config';
@@ -59,7 +60,7 @@ export async function resumeOverrides({ clang, jobs, steps, minutes, redis }: Tr
 async function readConfigFile(file: string): Promise<Partial<RunConfig>> {
   const config = await ifPresent(readJson(file, runConfigSchema.partial({ corpora: true })));
   if (!config) throw new UserError(`${file} does not exist. Check the path given to --config.`);
-  const resolve = (relative: string): string => path.resolve(path.dirname(file), relative);
+  const resolve = (relative: string): string => path.resolve(path.dirname(file), relative.replace(/^~(?=\/|$)/, homedir));
   return {
     ...config,
     corpora: config.corpora?.map((corpus) => ({ ...corpus, path: resolve(corpus.path) })),
