@@ -16,7 +16,7 @@ function validateEvery(steps: number): z.ZodDefault<z.ZodInt> {
 export const creditSchema = z.strictObject({
   modulesPerStep: modulesPerStep(48),
   validateEvery: validateEvery(1),
-  probes: count.default(2)
+  probes: count.max(10_000).default(2)
     .meta({ title: 'Probes', description: 'Compiles of each module a step with some decisions flipped.' }),
   flipsPerFunction: positive.default(0.4)
     .meta({ title: 'Flips a function', description: 'More flips give more labels a compile, but more of them share a function.' }),
@@ -37,7 +37,7 @@ export const creditSchema = z.strictObject({
 export const esSchema = z.strictObject({
   modulesPerStep: modulesPerStep(4),
   validateEvery: validateEvery(2),
-  directions: count.default(8)
+  directions: count.max(10_000).default(8)
     .meta({ title: 'Directions', description: 'Random perturbations of the weights a step.' }),
   estimator: z.enum(['antithetic', 'forward']).default('antithetic')
     .meta({ title: 'Estimator', description: 'Compare each perturbation with its mirror image, or with the unperturbed policy.' }),
@@ -58,11 +58,11 @@ export const ppoSchema = z.strictObject({
   validateEvery: validateEvery(4),
   baseline: z.enum(['group', 'moving']).default('group')
     .meta({ title: 'Baseline', description: "Compare a rollout with the others of its module in this step, or with the module's moving average." }),
-  rolloutsPerModule: count.default(4)
+  rolloutsPerModule: count.max(10_000).default(4)
     .meta({ title: 'Rollouts a module', description: 'Sampled compiles of each module a step. The group baseline needs two or more.' }),
   learningRate: positive.default(0.001)
     .meta({ title: 'Learning rate', description: "Adam's step size." }),
-  epochs: count.default(4)
+  epochs: count.max(10_000).default(4)
     .meta({ title: 'Epochs', description: 'Passes over the decisions of a step.' }),
   clip: positive.default(0.2)
     .meta({ title: 'Clip', description: 'How far the importance ratio may move from 1 and still earn reward.' }),
