@@ -55,9 +55,9 @@ async function thinModule(): Promise<CorpusModule> {
   const cwd = tempFolder();
   writeFileSync(`${cwd}/thin.c`, 'int g(int); static int f(int x) { return g(x) + g(x + 1); } int h(int x) { return f(x) * f(x + 2); }');
   writeFileSync(`${cwd}/thin.prof`, 'h:1000:10\n 0: 500\n');
-  await execa(compiler.path, ['-Oz', '-flto=thin', '-c', 'thin.c', '-o', 'thin.bc'], { cwd });
-  await execa(compiler.path, ['-fuse-ld=lld', '-flto=thin', '-shared', '-nostdlib', '-Wl,--thinlto-index-only', 'thin.bc'], { cwd });
-  const [bitcode, thinltoIndex] = [`${cwd}/thin.bc`, `${cwd}/thin.bc.thinlto.bc`];
+  await execa(compiler.path, ['-Oz', '-flto=thin', '-c', 'thin.c', '-o', 'thin.o'], { cwd });
+  await execa(compiler.path, ['-fuse-ld=lld', '-flto=thin', '-shared', '-nostdlib', '-Wl,--thinlto-index-only', 'thin.o'], { cwd });
+  const [bitcode, thinltoIndex] = [`${cwd}/thin.o`, `${cwd}/thin.o.thinlto.bc`];
   const flags = ['-cc1', '-emit-obj', '-Oz', `-fprofile-sample-use=${cwd}/thin.prof`, `-fthinlto-index=${thinltoIndex}`, '-mllvm', '-thinlto-assume-merged'];
   return { name: 'thin', bitcode, thinltoIndex, bitcodeBytes: 1, flags };
 }
