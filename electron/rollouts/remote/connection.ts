@@ -7,6 +7,8 @@ import type { RedisServer } from '../../../shared/redis-url';
 import { URL_VARIABLE } from './logins';
 
 const CONNECT_MS = 10_000;
+/** Every connection is in use every few seconds, so a silence this long means that the network has gone. */
+const SILENCE_MS = 30_000;
 
 /** A failure that may pass, unlike a wrong password. */
 export class Unreachable extends UserError {}
@@ -20,9 +22,9 @@ export function redisOptions({ host, port, db, username, password, tls }: RedisS
 }
 
 /** A connection that ends for good when it drops. What it had sent may be lost, so its owner starts over on a new one. */
-export async function connect(server: RedisServer, signal: AbortSignal, options: RedisOptions = {}): Promise<Redis> {
+export async function connect(server: RedisServer, signal: AbortSignal): Promise<Redis> {
   signal.throwIfAborted();
-  const redis = new Redis({ ...redisOptions(server), ...options, lazyConnect: true, retryStrategy: null });
+  const redis = new Redis({ ...redisOptions(server), lazyConnect: true, retryStrategy: null });
   let cause: unknown;
   redis.on('error', (error) => (cause ??= error));
   const giveUp = (): void => {
@@ -33,7 +35,10 @@ export async function connect(server: RedisServer, signal: AbortSignal, options:
   signal.addEventListener('abort', giveUp);
   try {
     await redis.connect().then(() => redis.ping()).catch((error: unknown) => (cause ??= error));
-    if (cause === undefined) return redis;
+    if (cause === undefined) {
+      redis.stream.setTimeout(SILENCE_MS, () => redis.disconnect());
+      return redis;
+    }
     redis.disconnect();
     signal.throwIfAborted();
     throw explain(cause, server);

@@ -34,7 +34,8 @@ export class Session {
   private constructor(private readonly redis: Redis, private readonly listener: Redis) {
     this.queue = new Queue(this.id, {
       connection: redis, prefix: KEY_PREFIX, streams: { events: { maxLen: 100 } },
-      defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
+      // To BullMQ a job fails only when its worker could not send the answer.
+      defaultJobOptions: { removeOnComplete: true, removeOnFail: true, attempts: 10 },
     });
     // The command that it concerns fails too.
     this.queue.on('error', () => undefined);
@@ -45,8 +46,7 @@ export class Session {
     const redis = await connect(server, signal);
     let session: Session | undefined;
     try {
-      // Redis answers the listener every few seconds, so silence means that the network has gone.
-      session = new Session(redis, await connect(server, signal, { socketTimeout: 6 * LISTEN_SECONDS * 1000 }));
+      session = new Session(redis, await connect(server, signal));
       for (const id of earlier) await removeSession(redis, id);
       await liveOffers(redis);
       const { id } = session;

@@ -95,9 +95,9 @@ export class Shift {
       (outcome): Message => (outcome ? { kind: 'done', ...from, ...outcome } : { kind: 'returned', ...from }),
       (error: unknown): Message => ({ kind: 'failed', ...from, reason: `${parcel.module.name}: ${messageOf(error)}` }),
     );
+    await this.send(message);
     if (message.kind === 'done') this.rollouts++;
     if (message.kind === 'failed') this.workshop.log(`Left to the coordinator: ${message.reason}`);
-    await this.send(message);
   }
 
   private unlessLeaving<T>(work: () => Promise<T>): Promise<T | undefined> {

@@ -170,6 +170,17 @@ test('a job that Redis drops is sent again, and a full Redis is waited for', asy
   });
 });
 
+test('a worker and a run can end while Redis has gone', async () => {
+  const worker = join();
+  await remotely(async () => {
+    await worker.says('Joined run');
+    await redis.kill();
+    await worker.says('Cannot reach Redis');
+    expect(await worker.stop()).toBe(0);
+  });
+  await redis.restart();
+});
+
 test('Redis holds a bounded share of a large step', async () => {
   const stop = new AbortController();
   await remotely(async (pool) => {

@@ -80,6 +80,8 @@ test('workers come, leave and die and Redis loses everything, and the weights ar
 
   expect(await loadPolicy(remote.checkpoint(2))).toEqual(await loadPolicy(local.checkpoint(2)));
   expect(await loadPolicy(remote.checkpoint(2))).not.toEqual(await loadPolicy(remote.checkpoint(0)));
+  const learned = async (run: RunFolder) => (await run.metrics()).map((step) => [step.reward_mean, step.approx_entropy, step.failures]);
+  expect(await learned(remote)).toEqual(await learned(local));
   expect((await remote.result())?.splits).toEqual((await local.result())?.splits);
   expect(Math.min(await doneBy(leaver), await doneBy(survivor))).toBeGreaterThan(0);
   await survivor.says('has ended');
@@ -95,7 +97,8 @@ test('workers come, leave and die and Redis loses everything, and the weights ar
   const kept = [everythingIn(remote.root), everythingIn(process.env.WHITTLE_HOME!), (await readDetail(remote)).command];
   expect([...said, ...kept].filter((text) => text.includes('swordfish'))).toEqual([]);
 
-  await survivor.stop();
+  await redis.kill();
+  expect(await survivor.stop()).toBe(0);
   await whittleOk([...resumed, '--no-redis']);
   expect((await remote.config()).redis).toBeUndefined();
 });
