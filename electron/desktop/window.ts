@@ -2,6 +2,8 @@ import { BrowserWindow, nativeTheme } from 'electron';
 import { distPath } from '../paths';
 import { PAGE_URL } from './security';
 
+const RELOAD_DELAY_MS = 250;
+
 /** Opens the window, or brings it forward. */
 export function showWindow(): void {
   const [open] = BrowserWindow.getAllWindows();
@@ -24,7 +26,8 @@ export function showWindow(): void {
   });
   // Training goes on in other processes, so a page that crashed need only be drawn again.
   window.webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason === 'crashed' || reason === 'oom' || reason === 'killed') window.reload();
+    // Reloading from within this event crashes the main process.
+    if (['crashed', 'oom', 'killed'].includes(reason)) setTimeout(() => window.isDestroyed() || window.reload(), RELOAD_DELAY_MS);
   });
   void window.loadURL(PAGE_URL);
 }
