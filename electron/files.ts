@@ -51,8 +51,8 @@ export function validate<T>(value: unknown, schema: z.ZodType<T>, source: string
 const writes = new Map<string, Promise<void>>();
 
 /** A reader sees the old file or the new one, never a part. Writes to one file land in the order of the calls. */
-export function writeWhole(file: string, content: string | Uint8Array): Promise<void> {
-  const write = (): Promise<void> => replaceFile(file, content);
+export function writeWhole(file: string, content: string | Uint8Array, mode?: number): Promise<void> {
+  const write = (): Promise<void> => replaceFile(file, content, mode);
   const written: Promise<void> = (writes.get(file)?.then(write, write) ?? write()).finally(() => {
     if (writes.get(file) === written) writes.delete(file);
   });
@@ -61,11 +61,11 @@ export function writeWhole(file: string, content: string | Uint8Array): Promise<
 }
 
 /** Not write-file-atomic, which takes the short write of a disk that fills up for a whole one. */
-async function replaceFile(file: string, content: string | Uint8Array): Promise<void> {
+async function replaceFile(file: string, content: string | Uint8Array, mode?: number): Promise<void> {
   const draft = path.join(path.dirname(file), `.${path.basename(file)}.${randomBytes(6).toString('hex')}.draft`);
   try {
     await mkdir(path.dirname(file), { recursive: true });
-    await writeFile(draft, content, { flush: true });
+    await writeFile(draft, content, { flush: true, mode });
     await rename(draft, file);
   } catch (error) {
     await rm(draft, { force: true }).catch(() => undefined);

@@ -1,9 +1,7 @@
 // A run's config holds only the address of its Redis server. The login is kept here.
-import { mkdir } from 'node:fs/promises';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { parseRedisUrl, type RedisLogin, type RedisServer } from '../../../shared/redis-url';
-import { ifPresent, readJson } from '../../files';
+import { ifPresent, readJson, writeWhole } from '../../files';
 import { homePath } from '../../paths';
 
 export const URL_VARIABLE = 'WHITTLE_REDIS_URL';
@@ -28,8 +26,7 @@ export async function storeLogin(url: string): Promise<string> {
   const { address, username, password } = parseRedisUrl(url);
   if (!password) return address;
   const logins = { ...await storedLogins(), [address]: { username, password } };
-  await mkdir(homePath(), { recursive: true });
-  await writeFileAtomic(homePath(LOGINS_FILE), JSON.stringify({ version: 1, logins }), { mode: 0o600 });
+  await writeWhole(homePath(LOGINS_FILE), JSON.stringify({ version: 1, logins }), 0o600);
   return address;
 }
 
