@@ -49,7 +49,9 @@ test('kill -9 in mid-compile leaves no compiler, and a second writer is refused 
 
 test('Ctrl-C pauses in mid-step, and the run goes on to the same weights', async () => {
   const trial = new Trial(config);
-  const { training } = await heldInStepOne(trial);
+  const { training, clangPid } = await heldInStepOne(trial);
+  // A terminal signals its whole process group, so clang must lead one of its own.
+  expect(process.kill(-clangPid, 0)).toBe(true);
   training.kill('SIGINT');
   expect(await training).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('Paused. Go on with: whittle train --resume') });
   expect(await trial.run.status()).toMatchObject({ state: 'paused', step: 0 });
