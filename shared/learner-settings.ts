@@ -1,6 +1,7 @@
 import { z } from 'zod';
 
 const count = z.int().positive();
+const repeats = count.max(10_000);
 const positive = z.number().positive();
 
 function modulesPerStep(modules: number): z.ZodDefault<z.ZodInt> {
@@ -16,28 +17,32 @@ function validateEvery(steps: number): z.ZodDefault<z.ZodInt> {
 export const creditSchema = z.strictObject({
   modulesPerStep: modulesPerStep(48),
   validateEvery: validateEvery(1),
-  probes: count.max(10_000).default(2)
-    .meta({ title: 'Probes', description: 'Compiles of each module a step with some decisions flipped.' }),
+  probes: repeats.default(2)
+    .meta({ title: 'Probes', description: 'Compiles of each module a step with some decisions flipped. In register allocation, pairs of perturbed compiles.' }),
   flipsPerFunction: positive.default(0.4)
     .meta({ title: 'Flips a function', description: 'More flips give more labels a compile, but more of them share a function.' }),
-  maxLabelBytes: positive.default(300)
+  maxLabelBytes: positive.default(2000)
     .meta({ title: 'Label cap (bytes)', description: 'The most that one label weighs in a fit.' }),
   labelDecay: positive.max(1).default(0.9)
     .meta({ title: 'Label decay', description: 'The weight that a label keeps each step, as the policy that it was measured under goes stale.' }),
-  anchorBytes: z.number().nonnegative().default(0.2)
-    .meta({ title: 'Anchor (bytes)', description: "The weight that holds each decision to the last policy's answer." }),
+  anchor: z.number().nonnegative().default(0.02)
+    .meta({ title: 'Anchor', description: "The weight that holds each decision to the last policy's answer, as a share of the bytes at stake." }),
   updates: count.default(1500)
     .meta({ title: 'Updates a fit', description: 'Gradient steps of 128 decisions each.' }),
   learningRate: positive.default(0.005)
     .meta({ title: 'Learning rate', description: "Adam's step size." }),
   weightDecay: z.number().nonnegative().default(0.1)
     .meta({ title: 'Weight decay', description: 'Pulls the weights to zero, against overfitting.' }),
+  sigma: positive.default(0.08)
+    .meta({ title: 'Sigma', description: "Register allocation: the size of each function's perturbation of the weights." }),
+  stepSize: positive.default(0.5)
+    .meta({ title: 'Step size', description: 'Register allocation: how far a weight moves for each standard error of evidence, in sigmas.' }),
 });
 
 export const esSchema = z.strictObject({
   modulesPerStep: modulesPerStep(4),
   validateEvery: validateEvery(2),
-  directions: count.max(10_000).default(8)
+  directions: repeats.default(8)
     .meta({ title: 'Directions', description: 'Random perturbations of the weights a step.' }),
   estimator: z.enum(['antithetic', 'forward']).default('antithetic')
     .meta({ title: 'Estimator', description: 'Compare each perturbation with its mirror image, or with the unperturbed policy.' }),
@@ -58,11 +63,11 @@ export const ppoSchema = z.strictObject({
   validateEvery: validateEvery(4),
   baseline: z.enum(['group', 'moving']).default('group')
     .meta({ title: 'Baseline', description: "Compare a rollout with the others of its module in this step, or with the module's moving average." }),
-  rolloutsPerModule: count.max(10_000).default(4)
+  rolloutsPerModule: repeats.default(4)
     .meta({ title: 'Rollouts a module', description: 'Sampled compiles of each module a step. The group baseline needs two or more.' }),
   learningRate: positive.default(0.001)
     .meta({ title: 'Learning rate', description: "Adam's step size." }),
-  epochs: count.max(10_000).default(4)
+  epochs: repeats.default(4)
     .meta({ title: 'Epochs', description: 'Passes over the decisions of a step.' }),
   clip: positive.default(0.2)
     .meta({ title: 'Clip', description: 'How far the importance ratio may move from 1 and still earn reward.' }),

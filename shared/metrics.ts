@@ -18,6 +18,8 @@ export const METRICS = {
   train_linked: { title: 'Training, linked', unit: 'share', help: "Bytes saved over this step's training modules once duplicate inline functions merge." },
   validation_total: { title: 'Validation, objects', unit: 'share', help: 'Bytes saved by the greedy policy on the validation modules, as a sum of object files.' },
   validation_linked: { title: 'Validation, linked', unit: 'share', help: 'Bytes saved by the greedy policy on the validation modules once duplicate inline functions merge.' },
+  validation_functions: { title: 'Validation, by function', unit: 'share', help: "Register allocation: the geometric mean of each validation function's saving. It chooses the checkpoint, since a few hot loops decide the total." },
+  command_reward: { title: 'Command reward', unit: 'share', help: "Share of the reward command's cost that the greedy policy saves on the whole subset. Absent when the command failed." },
   entropy: { title: 'Entropy', unit: 'nats', help: 'Exact entropy of the exploring policy, averaged over sampled decisions. ln 2 is a coin toss.' },
   approx_entropy: { title: 'Approximate entropy', unit: 'nats', help: '-mean(exp(cur - gen) * cur) over sampled decisions: an importance-weighted estimate of the entropy.' },
   importance_ratio: { title: 'Importance ratio', unit: 'number', help: 'Mean of exp(cur - gen). Far from 1, approx_entropy is unreliable.' },

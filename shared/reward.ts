@@ -1,10 +1,10 @@
 import { z } from 'zod';
 
-/** Bytes under LLVM's heuristic and under a policy. */
+/** A cost under LLVM's heuristic and under a policy. */
 export const comparisonSchema = z.object({ baseline: z.number(), policy: z.number(), reward: z.number() });
 export type Comparison = z.infer<typeof comparisonSchema>;
 
-/** The sum of the object files, and their size once duplicate inline functions have merged. */
+/** The sum of the modules' costs, and for any problem their size in bytes once duplicate inline functions have merged. */
 export const totalsSchema = z.object({ modules: z.number(), total: comparisonSchema, linked: comparisonSchema });
 export type Totals = z.infer<typeof totalsSchema>;
 

@@ -3,11 +3,12 @@ import { CORPUS_LIMITS } from './corpus';
 import { flagRulesSchema } from './flag-rules';
 import { creditSchema, esSchema, ppoSchema } from './learner-settings';
 import { redisUrlSchema } from './redis-url';
+import { type ProblemName, PROBLEMS } from './problems';
+import { rewardCommandSchema } from './reward-command';
 
-export const PROBLEMS = ['inlining'] as const;
+export { PROBLEMS, type ProblemName };
 export const LEARNERS = ['credit', 'es', 'ppo'] as const;
 export const SAMPLERS = ['bucketed', 'shuffled', 'whole'] as const;
-export type ProblemName = (typeof PROBLEMS)[number];
 export type LearnerName = (typeof LEARNERS)[number];
 export type SamplerName = (typeof SAMPLERS)[number];
 
@@ -30,13 +31,13 @@ export const runConfigSchema = z.strictObject({
   version: z.literal(1).default(1),
   corpora: z.array(corpusChoiceSchema).min(1).max(1000),
   problem: z.enum(PROBLEMS).default('inlining')
-    .meta({ title: 'Problem', description: 'The LLVM decision to learn.' }),
+    .meta({ title: 'Problem', description: 'The LLVM decision to learn: inlining for size, or two of register allocation.' }),
   learner: z.enum(LEARNERS).default('credit')
-    .meta({ title: 'Learner', description: 'credit learns from the size of each function; es and ppo from one number a compile.' }),
+    .meta({ title: 'Learner', description: 'credit learns from the cost of each function; es and ppo from one number a compile.' }),
   sampler: z.enum(SAMPLERS).default('bucketed')
     .meta({ title: 'Sampler', description: 'Draws the modules of a step: evenly by size, without replacement, or the whole subset as one reward.' }),
   objective: z.enum(['linked', 'object']).default('linked')
-    .meta({ title: 'Objective', description: 'linked counts a shared inline function once; object sums the object files.' }),
+    .meta({ title: 'Objective', description: 'For inlining: linked counts a shared inline function once; object sums the object files.' }),
   steps: count.optional()
     .meta({ title: 'Steps', description: 'Stop after this many steps.' }),
   minutes: z.number().positive().optional()
@@ -49,12 +50,14 @@ export const runConfigSchema = z.strictObject({
     .meta({ title: 'Test share', description: 'Modules that are measured once, after the policy is chosen.' }),
   splitSeed: z.int().nonnegative().default(0)
     .meta({ title: 'Split seed', description: 'Fixes the split. Runs that share it are measured on the same modules.' }),
-  hiddenUnits: z.array(count.max(512)).min(1).max(4).default([64, 32])
-    .meta({ title: 'Hidden units', description: 'The width of each hidden layer.' }),
+  hiddenUnits: z.array(count.max(512)).max(4).optional()
+    .meta({ title: 'Hidden units', description: 'The width of each hidden layer. When empty: 64, 32 for inlining, none for eviction, 8 for priority.' }),
   initialPolicy: z.string().optional()
     .meta({ title: 'Initial policy', description: 'A policy folder or checkpoint to go on from, in place of the warm start.' }),
   clang: z.string().optional()
     .meta({ title: 'Compiler', description: 'The clang to run. Found by a probe compile when empty.' }),
+  mode: z.enum(['interactive', 'development']).default('interactive')
+    .meta({ title: 'Mode', description: 'interactive answers a stock clang over a pipe; development hands the policy folder to a clang built with TFLite.' }),
   jobs: count.max(1024).optional()
     .meta({ title: 'Jobs', description: 'Compiles at a time. All cores when empty.' }),
   redis: redisUrlSchema.optional()
@@ -65,6 +68,8 @@ export const runConfigSchema = z.strictObject({
     .meta({ title: 'Memory limit (MB)', description: 'A compile that asks for more fails and costs that rollout only. Linux only.' }),
   cache: z.boolean().default(true)
     .meta({ title: 'Cache', description: 'Reuse a compile whose decisions were already tried.' }),
+  /** In place of the problem's own cost. */
+  rewardCommand: rewardCommandSchema.optional(),
   credit: creditSchema.prefault({}),
   es: esSchema.prefault({}),
   ppo: ppoSchema.prefault({}),

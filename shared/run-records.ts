@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { totalsSchema } from './reward';
+import { comparisonSchema, totalsSchema } from './reward';
 
 export const SPLITS = ['train', 'validation', 'test'] as const;
 export type Split = (typeof SPLITS)[number];
@@ -46,6 +46,9 @@ export const moduleRowSchema = z.object({
   /** The smallest size that any compile of the module has had. `policy - best` is the headroom left. */
   best: z.number(),
   decisions: z.int(),
+  /** Register allocation: the time of a compile with the policy, the channel included, and without it. */
+  seconds: z.number().optional(),
+  baselineSeconds: z.number().optional(),
 });
 export type ModuleRow = z.infer<typeof moduleRowSchema>;
 
@@ -61,6 +64,8 @@ export const runResultSchema = z.object({
   splits: z.partialRecord(z.enum(SPLITS), totalsSchema),
   /** Every module of each corpus, whatever its split. */
   corpora: z.array(totalsSchema),
+  /** The reward command's costs for the training modules: one a trace, or a single one. */
+  command: z.array(comparisonSchema).optional(),
   rows: z.array(moduleRowSchema),
 });
 export type RunResult = z.infer<typeof runResultSchema>;

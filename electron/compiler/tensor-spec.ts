@@ -8,7 +8,7 @@ export interface TensorSpec {
   shape: number[];
 }
 
-export function elementCount(spec: TensorSpec): number {
+export function elementCount(spec: Pick<TensorSpec, 'shape'>): number {
   return spec.shape.reduce((count, extent) => count * extent, 1);
 }
 

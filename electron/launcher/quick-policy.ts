@@ -20,7 +20,7 @@ function readIfSound(file: string): Policy | undefined {
     const sound = version === 1 && Object.hasOwn(problems, problem)
       && features.every(({ shape }) => Array.isArray(shape))
       && inputs.every(({ feature, shape, gain, mean, spread }) => (
-        feature in features && (shape === 'log' || shape === 'tanh') && [gain, mean, spread].every(Number.isFinite) && spread > 0
+        (feature in features || feature === features.length) && (shape === 'log' || shape === 'tanh') && [gain, mean, spread].every(Number.isFinite) && spread > 0
       ))
       && sizes[0] === inputs.length && sizes.at(-1) === 1 && weights.length === weightCount(sizes) && weights.every(Number.isFinite);
     return sound ? { ...stored, network: { sizes, weights: Float32Array.from(weights) } } : undefined;

@@ -12,8 +12,8 @@ export interface Blame {
 
 /**
  * Follows each flip of a probe through the decisions after it. A flip changes its caller, and whatever that is inlined
- * into. It also changes what the policy is asked later, so a decision that differs from the greedy reference without
- * being a flip is blamed on the flips that reached its callee or caller.
+ * into. It can also tip the policy's later answers, and each of those counts as a flip of its own. Otherwise a trivial
+ * call that happens to tip a costly mistake would be taught to stay, in place of the mistake being corrected.
  */
 export function traceBlame(reference: Rollout, probe: Rollout): Blame {
   const blame: Blame = { body: new Map(), uses: new Map() };
@@ -28,12 +28,12 @@ export function traceBlame(reference: Rollout, probe: Rollout): Blame {
     const { caller, callee } = site;
     const action = probe.trajectory.actions[index];
     const expected = unmatched.get(keyOf(site))?.actions.shift();
-    let causes: number[] = [];
-    if (action !== greedyAction(probe.logits[index])) causes = [index];
-    else if (expected !== undefined && action !== expected) causes = [...blame.body.get(callee) ?? [], ...blame.uses.get(callee) ?? []];
-    if (causes.length === 0 && action !== expected) causes = [...blame.body.get(caller) ?? []];
-    add(blame.body, caller, causes);
-    add(blame.uses, callee, causes);
+    if (action !== (expected ?? greedyAction(probe.logits[index]))) {
+      add(blame.body, caller, [index]);
+      add(blame.uses, callee, [index]);
+    } else if (expected === undefined) {
+      add(blame.uses, callee, blame.body.get(caller) ?? []);
+    }
     if (action === 1) add(blame.body, caller, blame.body.get(callee) ?? []);
   });
 

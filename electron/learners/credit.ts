@@ -12,6 +12,7 @@ import { labelFlips } from './flip-labels';
 import { type Learner, type Outcome, type SampledOutcome, type StepContext, survivors } from './learner';
 import { totalsOf } from './objective';
 import { sampleRollout } from './sampling';
+import { stakeOf } from './stakes';
 
 /** Flipped decisions, oldest first. */
 interface Labels {
@@ -125,11 +126,14 @@ async function fit(start: Policy, labels: Labels, kept: Outcome[], context: Step
   const anchors = new Random(context.seed('anchors')).shuffled(decisions).slice(0, MAX_ANCHORS);
   const importance = labels.savings.map((saving, index) =>
     Math.min(Math.abs(saving), settings.maxLabelBytes) * settings.labelDecay ** (context.step - labels.steps[index]));
-  const { weights } = await context.compute('fitLogistic', {
+  const stake = stakeOf(start.features);
+  const held = anchors.map(({ rollout, index }) => observationAt(rollout.trajectory, index));
+  const weights = await context.compute('fitRows', {
     policy: start,
-    observations: joinFloats([labels.observations, ...anchors.map(({ rollout, index }) => observationAt(rollout.trajectory, index))]),
+    loss: 'logistic',
+    rows: joinFloats([labels.observations, ...held]),
     targets: joinFloats([labels.savings.map((saving) => Number(saving > 0)), anchors.map(({ logit }) => sigmoid(logit))]),
-    importance: joinFloats([importance, anchors.map(() => (settings.anchorBytes * decisions.length) / anchors.length)]),
+    importance: joinFloats([importance, held.map((row) => (settings.anchor * stake(row) * decisions.length) / held.length)]),
     updates: settings.updates,
     learningRate: settings.learningRate,
     weightDecay: settings.weightDecay,
@@ -142,5 +146,5 @@ async function fit(start: Policy, labels: Labels, kept: Outcome[], context: Step
 function isBetter(trial: Outcome[], kept: Outcome[], { objective }: StepContext): boolean {
   const keptModules = new Set(kept.map(({ module }) => module));
   const matched = trial.filter(({ module }) => keptModules.has(module));
-  return matched.length === kept.length && objective.reward(totalsOf(matched)) > objective.reward(totalsOf(kept));
+  return matched.length === kept.length && objective.reward(matched) > objective.reward(kept);
 }

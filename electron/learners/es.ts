@@ -82,12 +82,10 @@ export function estimateGradient(trials: readonly Trial[], settings: EsSettings)
 }
 
 /** The mean reward of the step's episodes; with the whole-corpus sampler there is one. A failed compile voids it. */
-async function evaluate(policy: Policy, { modules, objective, rollout }: StepContext): Promise<{ reward?: number; outcomes: Outcome[] }> {
-  const episodes = await Promise.all(objective.episodes(modules).map((episode) =>
-    Promise.all(episode.map((module) => rollout(module, { kind: 'greedy', policy }, { sizesOnly: true })))));
-  const rewards = episodes.map((episode) => objective.episodeReward(episode));
+async function evaluate(policy: Policy, { modules, objective, play }: StepContext): Promise<{ reward?: number; outcomes: Outcome[] }> {
+  const plays = await Promise.all(objective.groups(modules).map((group) => play(group, () => ({ kind: 'greedy', policy }), { sizesOnly: true })));
   return {
-    reward: rewards.every((reward) => reward !== undefined) ? mean(rewards) : undefined,
-    outcomes: episodes.flat().filter((outcome) => outcome !== undefined),
+    reward: plays.every(({ rewards }) => rewards) ? mean(plays.flatMap(({ rewards }) => [...rewards?.values() ?? []])) : undefined,
+    outcomes: plays.flatMap(({ outcomes }) => outcomes),
   };
 }

@@ -1,6 +1,9 @@
+import { sum } from '../../shared/statistics';
 import type { FunctionSize } from '../compiler/objects/summary';
 import type { Rollout } from '../rollouts/job';
+import { observationAt } from '../rollouts/trajectory-recorder';
 import { traceBlame } from './blame';
+import { stakeOf } from './stakes';
 
 /** What inlining saves at one decision of a probe, in bytes. Negative when it costs. */
 export interface FlipLabel {
@@ -9,12 +12,15 @@ export interface FlipLabel {
 }
 
 /**
- * Divides each function's change in size between the flips that are to blame for it.
+ * Divides each function's change in size between the flips that are to blame for it. Each takes a part in proportion
+ * to the square of its stake, which is the best guess at one term of a sum when their spreads are known.
  * `copiesOf` tells how many modules share a function that is linked once.
  */
 export function labelFlips(reference: Rollout, probe: Rollout, copiesOf: (name: string) => number): FlipLabel[] {
   const blame = traceBlame(reference, probe);
   const { actions } = probe.trajectory;
+  const stake = stakeOf(probe.trajectory.features);
+  const varianceOf = (flip: number): number => stake(observationAt(probe.trajectory, flip)) ** 2;
   const growth = new Map<number, number>();
   for (const name of new Set([...reference.object.functions.keys(), ...probe.object.functions.keys()])) {
     const before = reference.object.functions.get(name);
@@ -22,9 +28,10 @@ export function labelFlips(reference: Rollout, probe: Rollout, copiesOf: (name: 
     const change = chargedBytes(after, copiesOf(name)) - chargedBytes(before, copiesOf(name));
     const flips = (before && after ? blame.body.get(name) : blame.uses.get(name) ?? blame.body.get(name)) ?? new Set<number>();
     if (change === 0) continue;
+    const variance = sum(Array.from(flips, varianceOf));
     for (const flip of flips) {
       const sharers = before || process.env.X_NORATCHET ? 1 : callsThatRemoveIt(name, flip, probe);
-      growth.set(flip, (growth.get(flip) ?? 0) + change / flips.size / sharers);
+      growth.set(flip, (growth.get(flip) ?? 0) + (change * varianceOf(flip)) / variance / sharers);
     }
   }
   return Array.from(growth, ([decision, bytes]) => ({ decision, saving: actions[decision] === 1 ? -bytes : bytes }));

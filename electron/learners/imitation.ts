@@ -1,53 +1,91 @@
 import { UserError } from '../../shared/errors';
 import { Random } from '../../shared/random';
+import { mean, sum } from '../../shared/statistics';
+import { actionSpaceOf, distributionOf } from '../policy/distributions';
+import { Layout } from '../policy/layout';
 import { randomNetwork } from '../policy/network';
 import { type Policy, withWeights } from '../policy/policy';
 import { fitScaling } from '../policy/scaling';
+import { Scorer } from '../policy/scorer';
+import { ruleOnRows, type Trajectory } from '../problems/problem';
 import { problems } from '../problems/problems';
+import { observationAt } from '../rollouts/trajectory-recorder';
 import { joinFloats } from './fitting/arrays';
 import { type StepContext, survivors } from './learner';
 
 /** Short of certainty, so that the learners that follow have something to explore. */
-const CONFIDENCE = Number(process.env.X_CONF ?? 0.99);
-const UPDATES = 2500;
-const LEARNING_RATE = 0.01;
-const MAX_SCALING_ROWS = 20_000;
+const CONFIDENCE = 0.99;
+const UPDATES = 2000;
+const LEARNING_RATE = { logistic: 0.01, squared: 0.03 };
+const MAX_LESSONS = 20_000;
+const MAX_CHECKED = 4000;
 
-/** The warm start: a policy that copies LLVM's heuristic on the context's modules. */
-export async function imitate(context: StepContext): Promise<{ policy: Policy; agreement: number }> {
-  const { config } = context;
-  const lessons = (await survivors(context.modules.map((module) => context.rollout(module, { kind: 'heuristic' }, { trace: true }))))
+interface Lesson {
+  observation: Float32Array;
+  action: number;
+}
+
+/** The warm start: a policy that copies the problem's teacher on the context's modules. */
+export async function imitate(context: StepContext): Promise<{ policy: Policy; agreement?: number }> {
+  const { problem } = context.config;
+  const trajectories = (await survivors(context.modules.map((module) => context.rollout(module, { kind: 'heuristic' }, { trace: true }))))
     .map(({ rollout }) => rollout.trajectory)
     .filter(({ actions }) => actions.length > 0);
-  if (lessons.length === 0) {
-    throw new UserError('clang asked no inlining question on these training modules. Choose larger ones, built at -Oz or -Os rather than -O0.');
+  if (trajectories.length === 0) {
+    throw new UserError(`clang asked no ${problem} question on these training modules. Choose larger ones, not built at -O0.`);
   }
-  const { features } = lessons[0];
-  const observations = joinFloats(lessons.map((lesson) => lesson.observations));
-  const choices = joinFloats(lessons.map((lesson) => lesson.actions));
+  const { features } = trajectories[0];
+  const lessons = spreadOver(trajectories, MAX_LESSONS);
+  const layout = new Layout(features);
+  const { rows, legal } = layout.rowsOf(joinFloats(lessons.map(({ observation }) => observation)));
+  const eachRow = legal.flat().map((_, row) => rows.subarray(row * layout.rowWidth, (row + 1) * layout.rowWidth));
+  const untrained = untrainedPolicy(features, eachRow, context);
 
-  const { decision, ignoredFeatures } = problems[config.problem];
-  const stride = Math.ceil(choices.length / MAX_SCALING_ROWS);
-  const rows = [...choices.keys()].filter((row) => row % stride === 0);
-  const inputs = features.flatMap(({ name }, column) =>
-    (ignoredFeatures.includes(name) ? [] : fitScaling(column, rows.map((row) => observations[row * features.length + column]))));
-  const untrained: Policy = {
+  const { teacher, decision } = problems[problem];
+  const loss = 'logit' in teacher ? 'squared' : 'logistic';
+  const targets = 'logit' in teacher
+    ? Float32Array.from(eachRow, ruleOnRows(teacher, features))
+    : Float32Array.from(lessons, ({ action }) => (action === 1 ? CONFIDENCE : 1 - CONFIDENCE));
+  const policy = withWeights(untrained, await context.compute('fitRows', {
+    policy: untrained, rows, targets, loss,
+    importance: targets.map(() => 1),
+    updates: UPDATES,
+    learningRate: LEARNING_RATE[loss],
+    weightDecay: loss === 'logistic' ? 0.03 : 0,
+    seed: context.seed('imitation'),
+  }));
+  const isDiscrete = actionSpaceOf(features, decision) !== 'continuous';
+  return { policy, agreement: isDiscrete ? agreementOf(policy, spreadOver(trajectories, MAX_CHECKED)) : undefined };
+}
+
+/** At most `limit` decisions, evenly spaced. */
+function spreadOver(trajectories: Trajectory[], limit: number): Lesson[] {
+  const stride = Math.ceil(sum(trajectories.map(({ actions }) => actions.length)) / limit);
+  return trajectories.flatMap((trajectory) => [...trajectory.actions.keys()]
+    .filter((index) => index % stride === 0)
+    .map((index) => ({ observation: observationAt(trajectory, index), action: trajectory.actions[index] })));
+}
+
+function untrainedPolicy(features: Policy['features'], rows: Float32Array[], { config, seed }: StepContext): Policy {
+  const { decision, ignoredFeatures, hiddenUnits } = problems[config.problem];
+  const sample = rows.filter((_, index) => index % Math.ceil(rows.length / MAX_LESSONS) === 0);
+  const inputs = [...rows[0].keys()].flatMap((column) => {
+    const feature = features.at(column);
+    const views = fitScaling(column, sample.map((row) => row[column]), feature?.type === 'float');
+    if (!feature) return views.slice(1);
+    return ignoredFeatures.includes(feature.name) ? [] : views;
+  });
+  return {
     problem: config.problem,
     features,
     inputs,
-    network: randomNetwork([inputs.length, ...config.hiddenUnits, 1], new Random(context.seed('weights'))),
+    network: randomNetwork([inputs.length, ...config.hiddenUnits ?? hiddenUnits, 1], new Random(seed('weights'))),
     outputSpec: [{ logging_name: decision.name, tensor_spec: { ...decision, name: 'StatefulPartitionedCall' } }],
   };
+}
 
-  const { weights, agreement } = await context.compute('fitLogistic', {
-    policy: untrained,
-    observations,
-    targets: choices.map((choice) => (choice === 1 ? CONFIDENCE : 1 - CONFIDENCE)),
-    importance: choices.map(() => 1),
-    updates: UPDATES,
-    learningRate: LEARNING_RATE,
-    weightDecay: 0.03,
-    seed: context.seed('imitation'),
-  });
-  return { policy: withWeights(untrained, weights), agreement };
+function agreementOf(policy: Policy, lessons: Lesson[]): number {
+  const scorer = new Scorer(policy);
+  const { greedy } = distributionOf(policy);
+  return mean(lessons.map(({ observation, action }) => Number(greedy(scorer.logits(observation)) === action)));
 }

@@ -1,11 +1,10 @@
 import type { MetricName } from '../../shared/metrics';
 import type { RunConfig } from '../../shared/run-config';
-import type { ObjectSummary } from '../compiler/objects/summary';
 import type { CorpusModule } from '../corpus/module';
 import type { Exploration } from '../policy/exploration';
 import type { Policy } from '../policy/policy';
 import type { Actor } from '../rollouts/actor';
-import type { Rollout } from '../rollouts/job';
+import type { Measurement, Rollout, RolloutOptions } from '../rollouts/job';
 import type { FittingTasks } from './fitting/tasks';
 import type { Objective } from './objective';
 
@@ -17,7 +16,7 @@ export interface TrainingModule extends CorpusModule {
   /** Unique in the run. */
   id: string;
   /** The module under LLVM's heuristic. */
-  baseline: ObjectSummary;
+  baseline: Measurement;
 }
 
 export interface Outcome {
@@ -29,9 +28,14 @@ export interface SampledOutcome extends Outcome {
   exploration: Exploration;
 }
 
-export interface RolloutRequest {
-  trace?: boolean;
-  sizesOnly?: boolean;
+/** A group of modules, compiled once each. */
+export interface Play {
+  outcomes: Outcome[];
+  /** By episode. Absent when clang or the reward command failed: that is no reward, not a reward of zero. */
+  rewards?: Map<string, number>;
+}
+
+export interface RolloutRequest extends RolloutOptions {
   /** Runs only when nothing else is waiting. */
   background?: boolean;
 }
@@ -47,6 +51,8 @@ export interface StepContext {
   seed: (...key: (string | number)[]) => string;
   /** Undefined when clang failed; the failure is already on record. */
   rollout: (module: TrainingModule, actor: Actor, request?: RolloutRequest) => Promise<Outcome | undefined>;
+  /** Compiles and scores one of the objective's groups. */
+  play: (group: TrainingModule[], actorOf: (module: TrainingModule) => Actor, request?: RolloutRequest) => Promise<Play>;
   compute: <Name extends keyof FittingTasks>(name: Name, input: Parameters<FittingTasks[Name]>[0]) => Promise<ReturnType<FittingTasks[Name]>>;
 }
 

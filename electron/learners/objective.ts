@@ -1,32 +1,62 @@
+import { aimsAtLinkedSize } from '../../shared/problems';
 import { compare, rewardOf, type Totals } from '../../shared/reward';
 import type { RunConfig } from '../../shared/run-config';
-import { sum } from '../../shared/statistics';
+import { mean, sum } from '../../shared/statistics';
 import { countCopies, linkedSize, shareOfLink } from '../compiler/linked-size';
-import type { ObjectSummary } from '../compiler/objects/summary';
+import { problems } from '../problems/problems';
+import type { Measurement } from '../rollouts/job';
 import type { Outcome, TrainingModule } from './learner';
+
+/** The key of a reward that a whole group of modules earns together. */
+export const WHOLE_EPISODE = '';
+/** Added to both sides of a function's ratio, so that one copy more in a function that has none is no disaster. */
+const FUNCTION_COST_FLOOR = 4;
 
 /** Each corpus is linked on its own and in its own order, which decides whose copy of a shared function stays. */
 export function totalsOf(outcomes: readonly Outcome[]): Totals {
   const corpora = [...new Set(outcomes.map(({ module }) => module.corpus))]
     .map((corpus) => outcomes.filter(({ module }) => module.corpus === corpus).sort((a, b) => a.module.position - b.module.position));
-  const measure = (size: (objects: ObjectSummary[]) => number): Totals['total'] => compare(
+  const measure = (size: (measurements: Measurement[]) => number): Totals['total'] => compare(
     sum(corpora.map((members) => size(members.map(({ module }) => module.baseline)))),
-    sum(corpora.map((members) => size(members.map(({ rollout }) => rollout.object)))),
+    sum(corpora.map((members) => size(members.map(({ rollout }) => rollout)))),
   );
-  return { modules: outcomes.length, total: measure((objects) => sum(objects.map(({ text }) => text))), linked: measure(linkedSize) };
+  return {
+    modules: outcomes.length,
+    total: measure((measurements) => sum(measurements.map(({ cost }) => cost))),
+    linked: measure((measurements) => linkedSize(measurements.map(({ object }) => object))),
+  };
 }
 
-/** What a run tries to make small, and which compiles earn one reward together. */
+/** The log of the ratio of one function's costs: positive when it fell. */
+export function functionSaving(before: Measurement, after: Measurement, name: string): number {
+  const costIn = ({ functionCosts }: Measurement): number => FUNCTION_COST_FLOOR + (functionCosts?.get(name) ?? 0);
+  return Math.log(costIn(before) / costIn(after));
+}
+
+/** The geometric mean of the saving in each function, leaving out those that cost next to nothing. */
+export function savingByFunction(outcomes: readonly Outcome[]): number {
+  const savings = outcomes.flatMap((outcome) => [...functionSavings(outcome).values()]);
+  return 1 - Math.exp(-mean(savings));
+}
+
+function functionSavings({ module: { baseline }, rollout }: Outcome): Map<string, number> {
+  const costly = [...baseline.functionCosts ?? []].filter(([, cost]) => cost >= FUNCTION_COST_FLOOR);
+  return new Map(costly.map(([name]) => [name, functionSaving(baseline, rollout, name)]));
+}
+
+/** What a run tries to make small, and which decisions earn one reward together. */
 export class Objective {
   readonly isLinked: boolean;
+  readonly isByFunction: boolean;
   private readonly isWhole: boolean;
   private readonly copiesByCorpus: Map<string, number>[];
 
   constructor(config: RunConfig, training: readonly TrainingModule[]) {
-    this.isLinked = config.objective === 'linked';
+    this.isLinked = aimsAtLinkedSize(config);
     this.isWhole = config.sampler === 'whole';
+    this.isByFunction = problems[config.problem].functionCosts !== undefined && !this.isWhole;
     this.copiesByCorpus = config.corpora.map((_, corpus) =>
-      countCopies(training.filter((module) => module.corpus === corpus).map(({ baseline }) => baseline.shared.keys())));
+      countCopies(training.filter((module) => module.corpus === corpus).map(({ baseline }) => baseline.object.shared.keys())));
   }
 
   /** In how many training modules of a corpus LLVM's heuristic leaves each shared function or constant. */
@@ -34,20 +64,27 @@ export class Objective {
     return this.copiesByCorpus[corpus];
   }
 
-  /** The groups of modules that earn one reward each. */
-  episodes(modules: TrainingModule[]): TrainingModule[][] {
+  /** The modules that are scored together. One failed module voids its group. */
+  groups(modules: TrainingModule[]): TrainingModule[][] {
     return this.isWhole ? [modules] : modules.map((module) => [module]);
   }
 
-  /** One failed module voids its episode. */
-  episodeReward(episode: readonly (Outcome | undefined)[]): number | undefined {
-    if (!episode.every((outcome) => outcome !== undefined)) return undefined;
-    if (this.isWhole || !this.isLinked) return this.reward(totalsOf(episode));
-    const [{ module, rollout }] = episode;
-    return rewardOf(shareOfLink(module.baseline, this.copies(module.corpus)), shareOfLink(rollout.object, this.copies(module.corpus)));
+  /** The reward of each episode of a group: one for it all, or one a function. */
+  rewards(group: readonly Outcome[]): Map<string, number> {
+    const [{ module, rollout }] = group;
+    if (this.isByFunction) return functionSavings(group[0]);
+    const share = ({ object }: Measurement): number => shareOfLink(object, this.copies(module.corpus));
+    return new Map([[WHOLE_EPISODE, this.isWhole || !this.isLinked ? this.reward(group) : rewardOf(share(module.baseline), share(rollout))]]);
   }
 
-  reward(totals: Totals): number {
-    return (this.isLinked ? totals.linked : totals.total).reward;
+  episodeOf({ rollout }: Outcome, decision: number): string {
+    return (this.isByFunction ? rollout.trajectory.sites?.[decision].caller : undefined) ?? WHOLE_EPISODE;
+  }
+
+  /** One figure for any set of modules, which policies are compared by. */
+  reward(outcomes: readonly Outcome[]): number {
+    if (this.isByFunction) return savingByFunction(outcomes);
+    const { linked, total } = totalsOf(outcomes);
+    return (this.isLinked ? linked : total).reward;
   }
 }

@@ -4,12 +4,12 @@ import { SOFTMAX } from '../policy/exploration';
 import { withWeights } from '../policy/policy';
 import { joinFloats } from './fitting/arrays';
 import { type Moments, zeroMoments } from './fitting/optimizers';
-import type { Learner, SampledOutcome } from './learner';
-import { sampleRollout } from './sampling';
+import type { Learner, Play } from './learner';
+import { sampledActor } from './sampling';
 
 interface PpoState {
   moments: Moments;
-  /** The moving average of each episode's reward, by its first module. */
+  /** The moving average of each episode's reward, by its first module and its key. */
   averages: Record<string, number>;
 }
 
@@ -23,36 +23,39 @@ export const ppo: Learner<PpoState> = {
 
   async step(policy, state, context) {
     const { objective, config: { ppo: settings } } = context;
-    const episodes = objective.episodes(context.modules);
-    const groups = await Promise.all(episodes.map((modules) => Promise.all(
-      Array.from({ length: settings.rolloutsPerModule }, (_, draw) =>
-        Promise.all(modules.map((module) => sampleRollout(context, module, policy, SOFTMAX, draw)))),
-    )));
+    const groups = objective.groups(context.modules);
+    const playsByGroup = await Promise.all(groups.map((group) => Promise.all(Array.from({ length: settings.rolloutsPerModule }, (_, draw) =>
+      context.play(group, (module) => sampledActor(context, module, policy, SOFTMAX, draw))))));
 
     const averages = { ...state.averages };
-    const scored = groups.flatMap((group, index) => {
-      const plays = group.flatMap((play) => {
-        const reward = objective.episodeReward(play);
-        return reward === undefined ? [] : [{ play: play as SampledOutcome[], reward }];
-      });
-      if (plays.length === 0) return [];
-      const { id } = episodes[index][0];
-      const { advantages, average } = compareWithBaseline(plays.map(({ reward }) => reward), state.averages[id], settings);
-      averages[id] = average;
-      return plays.flatMap(({ play }, draw) => play.map((outcome) => ({ ...outcome, advantage: advantages[draw] })));
+    const scored = playsByGroup.flatMap((all, index) => {
+      const plays = all.filter((play): play is Required<Play> => play.rewards !== undefined);
+      const advantages = plays.map(() => new Map<string, number>());
+      for (const episode of plays[0]?.rewards.keys() ?? []) {
+        const id = `${groups[index][0].id} ${episode}`;
+        const compared = compareWithBaseline(plays.map(({ rewards }) => rewards.get(episode) ?? 0), state.averages[id], settings);
+        averages[id] = compared.average;
+        compared.advantages.forEach((advantage, draw) => advantages[draw].set(episode, advantage));
+      }
+      return plays.flatMap(({ outcomes }, draw) => outcomes.map((outcome) => ({
+        ...outcome,
+        exploration: SOFTMAX,
+        advantages: outcome.rollout.trajectory.actions.map((_, decision) => advantages[draw].get(objective.episodeOf(outcome, decision)) ?? 0),
+      })));
     });
 
     const report = { sampled: scored, outcomes: [...new Map(scored.map((outcome) => [outcome.module, outcome])).values()] };
-    if (scored.every(({ rollout }) => rollout.logits.length === 0)) return { ...report, policy, state, metrics: {} };
+    const advantages = joinFloats(scored.map((outcome) => outcome.advantages));
+    if (advantages.length === 0) return { ...report, policy, state, metrics: {} };
 
-    const spread = Math.sqrt(mean(scored.map(({ advantage }) => advantage ** 2))) || 1;
+    const spread = Math.sqrt(advantages.reduce((total, advantage) => total + advantage ** 2, 0) / advantages.length) || 1;
     const { weights, moments, kl, clipFraction } = await context.compute('updatePpo', {
       policy,
       moments: state.moments,
       observations: joinFloats(scored.map(({ rollout }) => rollout.trajectory.observations)),
       actions: joinFloats(scored.map(({ rollout }) => rollout.trajectory.actions)),
       sampledLogits: joinFloats(scored.map(({ rollout }) => rollout.logits)),
-      advantages: joinFloats(scored.map(({ rollout, advantage }) => rollout.logits.map(() => advantage / spread))),
+      advantages: advantages.map((advantage) => advantage / spread),
       settings,
       seed: context.seed('update'),
     });

@@ -1,28 +1,42 @@
 import type { MetricName } from '../../shared/metrics';
 import { mean, sum } from '../../shared/statistics';
-import { approxEntropy, exactEntropy, meanImportanceRatio } from '../policy/entropy';
-import { type Exploration, logProbability } from '../policy/exploration';
+import { distributionOf } from '../policy/distributions';
+import { approxEntropy, meanImportanceRatio } from '../policy/entropy';
+import type { Exploration } from '../policy/exploration';
 import type { Policy } from '../policy/policy';
 import { Scorer } from '../policy/scorer';
-import { observationAt } from '../rollouts/trajectory-recorder';
+import type { Actor } from '../rollouts/actor';
+import { logitsAt, observationAt } from '../rollouts/trajectory-recorder';
 import { type RolloutRequest, type SampledOutcome, type StepContext, survivors, type TrainingModule } from './learner';
 
 const ENTROPY_ROLLOUTS = 2;
-const MAX_ENTROPY_DECISIONS = 5000;
+const MAX_ENTROPY_DECISIONS = 2000;
 
-/** One compile in which the policy explores. `draw` tells apart the samples of one module in one step. */
+/** `draw` tells apart the samples of one module in one step. */
+export function sampledActor(context: StepContext, module: TrainingModule, policy: Policy, exploration: Exploration, draw: number): Actor {
+  return { kind: 'sampled', policy, exploration, seed: context.seed(module.id, draw) };
+}
+
+/** One compile in which the policy explores. */
 export async function sampleRollout(
   context: StepContext, module: TrainingModule, policy: Policy, exploration: Exploration, draw: number, request?: RolloutRequest,
 ): Promise<SampledOutcome | undefined> {
-  const outcome = await context.rollout(module, { kind: 'sampled', policy, exploration, seed: context.seed(module.id, draw) }, request);
+  const outcome = await context.rollout(module, sampledActor(context, module, policy, exploration, draw), request);
   return outcome && { ...outcome, exploration };
 }
 
-/** Greedy decisions are not samples, so a step that is otherwise greedy samples modules of middling size for its entropy. */
-export function sampleForEntropy(context: StepContext, policy: Policy, exploration: Exploration): Promise<SampledOutcome[]> {
+/**
+ * Greedy decisions are not samples, so a step that is otherwise greedy samples modules of middling size for its
+ * entropy. It goes on to larger ones while they ask nothing, which would read as a collapse.
+ */
+export async function sampleForEntropy(context: StepContext, policy: Policy, exploration: Exploration): Promise<SampledOutcome[]> {
   const bySize = context.modules.toSorted((a, b) => a.bitcodeBytes - b.bitcodeBytes);
-  const start = Math.max(0, (bySize.length - ENTROPY_ROLLOUTS) >> 1);
-  return survivors(bySize.slice(start, start + ENTROPY_ROLLOUTS).map((module) => sampleRollout(context, module, policy, exploration, 0)));
+  for (let start = Math.max(0, (bySize.length - ENTROPY_ROLLOUTS) >> 1); start < bySize.length; start += ENTROPY_ROLLOUTS) {
+    const modules = bySize.slice(start, start + ENTROPY_ROLLOUTS);
+    const sampled = await survivors(modules.map((module) => sampleRollout(context, module, policy, exploration, 0)));
+    if (sampled.some(({ rollout }) => rollout.logits.length > 0)) return sampled;
+  }
+  return [];
 }
 
 /** The entropy of `current`, over decisions that an earlier policy sampled. All are 0 when nothing was decided. */
@@ -30,14 +44,15 @@ export function entropyMetrics(
   current: Policy, sampled: readonly SampledOutcome[],
 ): Record<MetricName & ('entropy' | 'approx_entropy' | 'importance_ratio'), number> {
   const scorer = new Scorer(current);
-  const stride = Math.ceil(sum(sampled.map(({ rollout }) => rollout.logits.length)) / MAX_ENTROPY_DECISIONS);
-  const decisions = sampled.flatMap(({ rollout: { trajectory, logits }, exploration }) =>
-    [...logits.keys()].filter((index) => index % stride === 0).map((index) => {
-      const logit = scorer.logit(observationAt(trajectory, index));
-      const now = [0, 1].map((action) => logProbability(exploration, logit, action));
-      const action = trajectory.actions[index];
-      return { gen: logProbability(exploration, logits[index], action), cur: now[action], entropy: exactEntropy(now) };
-    }));
+  const stride = Math.ceil(sum(sampled.map(({ rollout }) => rollout.trajectory.actions.length)) / MAX_ENTROPY_DECISIONS);
+  const decisions = sampled.flatMap(({ rollout, exploration }) => {
+    const { logProbability, entropy } = distributionOf(current, exploration);
+    const { actions } = rollout.trajectory;
+    return [...actions.keys()].filter((index) => index % stride === 0).map((index) => {
+      const now = scorer.logits(observationAt(rollout.trajectory, index));
+      return { gen: logProbability(logitsAt(rollout, index), actions[index]), cur: logProbability(now, actions[index]), entropy: entropy(now) };
+    });
+  });
   return {
     entropy: mean(decisions.map(({ entropy }) => entropy)),
     approx_entropy: approxEntropy(decisions),

@@ -16,7 +16,9 @@ export function bindToFeatures(policy: Policy, offered: TensorSpec[]): Policy {
       'Use the clang that the policy was trained with, or train a policy with this one.',
     ].join('\n'));
   }
-  const inputs = policy.inputs.map((input) => ({ ...input, feature: available.indexOf(wanted[input.feature]) }));
+  // A row's last-column flag comes after the features.
+  const moved = [...wanted.map((feature) => available.indexOf(feature)), offered.length];
+  const inputs = policy.inputs.map((input) => ({ ...input, feature: moved[input.feature] }));
   return { ...policy, features: offered, inputs };
 }
 

@@ -1,9 +1,10 @@
 import { sigmoid } from './network';
 
-/** How a policy's logit becomes a known probability of inlining. */
+/** How a policy strays from its greedy answers, with known probabilities. */
 export type Exploration =
+  /** By its logits: a softmax, or for a continuous action a normal distribution. */
   | { kind: 'softmax' }
-  /** Acts greedily but for rare flips, which fall mostly on uncertain decisions. */
+  /** For a yes or no: greedy but for rare flips, which fall mostly on uncertain decisions. */
   | { kind: 'flips'; rate: number };
 
 export const SOFTMAX: Exploration = { kind: 'softmax' };
@@ -16,16 +17,11 @@ export function flipAppeal(logit: number): number {
   return MIN_FLIP_APPEAL + 4 * inline * (1 - inline);
 }
 
-/** The log-probability of an action: 1 inlines, 0 does not. */
-export function logProbability(exploration: Exploration, logit: number, action: number): number {
-  if (exploration.kind === 'softmax') {
-    const margin = action === 1 ? logit : -logit;
-    return Math.min(margin, 0) - Math.log1p(Math.exp(-Math.abs(margin)));
-  }
-  const flip = Math.min(0.5, exploration.rate * flipAppeal(logit));
-  return action === greedyAction(logit) ? Math.log1p(-flip) : Math.log(flip);
+export function flipProbability(rate: number, logit: number): number {
+  return Math.min(0.5, rate * flipAppeal(logit));
 }
 
+/** The greedy answer to a yes or no. */
 export function greedyAction(logit: number): number {
   return logit > 0 ? 1 : 0;
 }

@@ -22,9 +22,10 @@ export function weightCount(sizes: readonly number[]): number {
   return layersOf(sizes).reduce((count, { inputs, outputs }) => count + (inputs + 1) * outputs, 0);
 }
 
+/** The last layer starts at zero, so that an input which training never moves has no say. */
 export function randomNetwork(sizes: number[], random: Random): Network {
   const weights = new Float32Array(weightCount(sizes));
-  for (const { inputs, matrixAt, biasesAt } of layersOf(sizes)) {
+  for (const { inputs, matrixAt, biasesAt } of layersOf(sizes).slice(0, -1)) {
     for (let i = matrixAt; i < biasesAt; i++) weights[i] = random.normal() / Math.sqrt(inputs);
   }
   return { sizes, weights };

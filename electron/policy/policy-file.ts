@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { UserError } from '../../shared/errors';
 import { PROBLEMS } from '../../shared/run-config';
 import { ifPresent, readJson, writeWhole } from '../files';
+import { Layout } from './layout';
 import { weightCount } from './network';
 import type { Policy } from './policy';
 
@@ -28,7 +29,7 @@ const policySchema = z.object({
   }),
   outputSpec: z.tuple([outputEntry], outputEntry),
 }).refine(
-  ({ features, inputs, network: { sizes, weights } }) => inputs.every(({ feature }) => feature < features.length)
+  ({ features, inputs, network: { sizes, weights } }) => inputs.every(({ feature }) => feature < new Layout(features).rowWidth)
     && sizes[0] === inputs.length && sizes.at(-1) === 1 && weights.length === weightCount(sizes) && weights.every(Number.isFinite),
   'the network does not fit its inputs and weights: export the policy again',
 );

@@ -3,7 +3,7 @@ import type { TensorSpec } from '../compiler/tensor-spec';
 
 /** One network input: `(shape(feature * gain) - mean) / spread`. */
 export interface ScaledInput {
-  /** An index into the policy's `features`. */
+  /** An index into a row of the policy's `features`: see `Layout`. */
   feature: number;
   /** `log` is `sign(x) * ln(1 + |x|)`. */
   shape: 'log' | 'tanh';
@@ -29,7 +29,7 @@ export interface OutputSpecEntry {
 
 /**
  * The entire policy, model and output spec together, as one plain value that crosses threads.
- * An inlining policy has one output, and greedily inlines when it is above zero.
+ * Its network gives one logit a candidate; `distributions.ts` turns those into a reply.
  */
 export interface Policy {
   problem: ProblemName;

@@ -3,6 +3,8 @@ import type { ScaledInput } from './policy';
 
 /** Keeps a feature that hardly varies in the corpus from swamping the network where it does. */
 const MIN_SPREAD = 0.25;
+/** LLVM's float features are shares of the largest candidate's, and a thousandth still differs from a hundredth. */
+export const FLOAT_GAIN = 10_000;
 
 function shaped({ shape, gain }: Pick<ScaledInput, 'shape' | 'gain'>, value: number): number {
   const x = value * gain;
@@ -19,10 +21,11 @@ export function scaleInputs(inputs: readonly ScaledInput[], features: Float32Arr
 }
 
 /** Two views of a feature: its logarithm for the order of magnitude, and a tanh that resolves its common values. */
-export function fitScaling(feature: number, values: number[]): ScaledInput[] {
+export function fitScaling(feature: number, values: number[], isFloat = false): ScaledInput[] {
   const magnitudes = values.filter((value) => value !== 0).map(Math.abs).sort((a, b) => a - b);
   const typical = magnitudes[magnitudes.length >> 1] ?? 1;
-  const views = [{ shape: 'log', gain: Math.min(1, 4 / typical) }, { shape: 'tanh', gain: 1 / (2 * typical) }] as const;
+  const logGain = isFloat ? FLOAT_GAIN : Math.min(1, 4 / typical);
+  const views = [{ shape: 'log', gain: logGain }, { shape: 'tanh', gain: 1 / (2 * typical) }] as const;
   return views.map(({ shape, gain }) => {
     const view = { shape, gain: Math.fround(gain) };
     const column = values.map((value) => shaped(view, value));

@@ -1,8 +1,11 @@
+import { channelFlags } from '../../shared/problems';
 import { parseInlineRemarks } from '../compiler/remarks';
-import type { CallSite, Problem, Teacher, Trajectory } from './problem';
+import type { TensorSpec } from '../compiler/tensor-spec';
+import type { CallSite, HeuristicFeed, Problem, Trajectory } from './problem';
 
 const INCLUDE_DEFAULT = ['-mllvm', '-inliner-interactive-include-default'];
 const BLOCK_COUNT = 'callee_basic_block_count';
+const CALLEE_FEATURES = ['callee_conditionally_executed_blocks', 'callee_users', 'callsite_cost', 'call_penalty'];
 
 /** Enough to tell the remark of a decision from that of a mandatory inlining, which repeats stale features. */
 const IDENTIFYING_FEATURES = ['edge_count', 'cost_estimate', 'callee_users'];
@@ -26,17 +29,34 @@ define void @caller(i1 %wanted) {
 export const inlining: Problem = {
   decision: { name: 'inlining_decision', port: 0, type: 'int64_t', shape: [1] },
   // They describe the whole module: a policy would use them to recognize training modules, and one flip would shift every later decision.
-  ignoredFeatures: process.env.X_KEEP ? [] : ['node_count', 'edge_count'],
-  advisorFlags: (base) => ['-mllvm', '-enable-ml-inliner=release', '-mllvm', `-inliner-interactive-channel-base=${base}`],
-  traceFlags: (file) => ['-opt-record-file', file, '-opt-record-passes', 'inline-ml', '-opt-record-format', 'yaml'],
+  ignoredFeatures: ['node_count', 'edge_count'],
+  hiddenUnits: [64, 32],
+  advisorFlags: (base) => channelFlags('inlining', base),
+  remarksPass: 'inline-ml',
   sitesOf,
-  teacher,
-  cost: (object) => object.text,
+  kinship,
+  teacher: { discover },
 };
+
+/**
+ * A function goes away only when all its calls are inlined, so they are kin. The channel does not name the callee, but
+ * these features tell one from another, except for trivial ones, which look alike by the hundred.
+ */
+function kinship(features: TensorSpec[]): (observation: Float32Array) => string | undefined {
+  const [cost, blocks, ...others] = ['cost_estimate', BLOCK_COUNT, ...CALLEE_FEATURES].map((name) => columnOf(features, name));
+  return (observation) => {
+    const isTrivial = observation[cost] <= 0 && observation[blocks] === 1;
+    return isTrivial || process.env.X_NOGROUP ? undefined : [blocks, ...others].map((column) => observation[column]).join();
+  };
+}
+
+function columnOf(features: TensorSpec[], name: string): number {
+  return features.findIndex((feature) => feature.name === name);
+}
 
 function sitesOf(record: string, { features, observations, actions }: Trajectory): CallSite[] | undefined {
   const remarks = parseInlineRemarks(record);
-  const columns = IDENTIFYING_FEATURES.map((name) => features.findIndex((feature) => feature.name === name)).filter((column) => column >= 0);
+  const columns = IDENTIFYING_FEATURES.map((name) => columnOf(features, name)).filter((column) => column >= 0);
   const sites: CallSite[] = [];
   for (const { caller, callee, location, feature } of remarks) {
     const row = sites.length * features.length;
@@ -48,8 +68,8 @@ function sitesOf(record: string, { features, observations, actions }: Trajectory
 }
 
 /** Until May 2025, LLVM wrote the heuristic's choice over the callee's block count and left `inlining_default` at 0. */
-async function teacher(ask: (ir: string, flags: string[]) => Promise<Trajectory>): Promise<Teacher> {
+async function discover(ask: (ir: string, flags: string[]) => Promise<Trajectory>): Promise<HeuristicFeed> {
   const { features, observations } = await ask(THREE_BLOCK_CALLEE, INCLUDE_DEFAULT);
-  const overwrites = observations[features.findIndex(({ name }) => name === BLOCK_COUNT)] <= 1;
+  const overwrites = observations[columnOf(features, BLOCK_COUNT)] <= 1;
   return { flags: INCLUDE_DEFAULT, feature: overwrites ? BLOCK_COUNT : 'inlining_default', overwrites };
 }

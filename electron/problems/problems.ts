@@ -1,5 +1,7 @@
-import type { ProblemName } from '../../shared/run-config';
+import type { ProblemName } from '../../shared/problems';
+import { eviction } from './eviction';
 import { inlining } from './inlining';
+import { priority } from './priority';
 import type { Problem } from './problem';
 
-export const problems: Record<ProblemName, Problem> = { inlining };
+export const problems: Record<ProblemName, Problem> = { inlining, eviction, priority };

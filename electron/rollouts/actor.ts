@@ -2,44 +2,76 @@ import { Random } from '../../shared/random';
 import type { Decide } from '../compiler/advisor-protocol';
 import type { TensorSpec } from '../compiler/tensor-spec';
 import { bindToFeatures } from '../policy/bind';
-import { type Exploration, greedyAction, logProbability } from '../policy/exploration';
-import type { Policy } from '../policy/policy';
+import { distributionOf } from '../policy/distributions';
+import type { Exploration } from '../policy/exploration';
+import { type Policy, withWeights } from '../policy/policy';
 import { Scorer } from '../policy/scorer';
+import { problems } from '../problems/problems';
 
 /** Who answers clang's questions when a policy does. Equal questions always get equal answers. */
 export type PolicyActor =
-  /** `flips` are decisions, by their index, to answer the other way. */
-  | { kind: 'greedy'; policy: Policy; flips?: number[] }
-  | { kind: 'sampled'; policy: Policy; exploration: Exploration; seed: string };
+  /** `overrides` are decisions, by their index, with the answer to give in place of the policy's. */
+  | { kind: 'greedy'; policy: Policy; overrides?: [index: number, action: number][] }
+  | { kind: 'sampled'; policy: Policy; exploration: Exploration; seed: string }
+  /** Greedy, with the weights moved by `distance` along a direction that each function draws for itself. */
+  | { kind: 'perturbed'; policy: Policy; distance: number; seed: string };
 
 export type Actor =
   /** No channel: clang as the user runs it. */
   | { kind: 'plain' }
-  /** Echoes LLVM's own choices, which records them. */
+  /** Follows the problem's teacher, which records its choices. */
   | { kind: 'heuristic' }
   | PolicyActor;
 
-/** Starts one compile's worth of answers. The policy's logit for each is appended to `logits`. */
-export function startActing(actor: PolicyActor, features: TensorSpec[], logits: number[] = []): Decide {
-  const scorer = new Scorer(bindToFeatures(actor.policy, features));
-  const choose = chooser(actor);
-  return (observation) => {
-    const logit = scorer.logit(observation);
-    return choose(logit, logits.push(logit) - 1);
+/** Starts one compile's worth of answers. The policy's logits for each are appended to `record`. */
+export function startActing(actor: PolicyActor, features: TensorSpec[], record: number[] = []): Decide {
+  const policy = bindToFeatures(actor.policy, features);
+  const scorerOf = scorers(actor, policy);
+  const choose = chooser(actor, policy);
+  return (observation, context) => {
+    const logits = scorerOf(context).logits(observation);
+    for (const logit of logits) record.push(logit);
+    return choose(logits, observation);
   };
 }
 
 /** Gives known answers again, and 0 once they run out. */
-export function replaying(actions: Uint8Array): Decide {
+export function replaying(actions: ArrayLike<number>): Decide {
   let next = 0;
   return () => actions[next++] ?? 0;
 }
 
-function chooser(actor: PolicyActor): (logit: number, index: number) => number {
-  if (actor.kind === 'greedy') {
-    const flips = new Set(actor.flips);
-    return (logit, index) => greedyAction(logit) ^ Number(flips.has(index));
+/** The direction in weight space that a `perturbed` actor takes in one function. */
+export function directionFor(policy: Policy, seed: string, functionName: string): Float32Array {
+  const random = new Random(seed, functionName);
+  return policy.network.weights.map(() => random.normal());
+}
+
+function scorers(actor: PolicyActor, policy: Policy): (context: string) => Scorer {
+  let current = { context: undefined as string | undefined, scorer: new Scorer(policy) };
+  return (context) => {
+    if (actor.kind === 'perturbed' && context !== current.context) {
+      const direction = directionFor(policy, actor.seed, context);
+      const weights = policy.network.weights.map((weight, i) => weight + actor.distance * direction[i]);
+      current = { context, scorer: new Scorer(withWeights(policy, weights)) };
+    }
+    return current.scorer;
+  };
+}
+
+function chooser(actor: PolicyActor, policy: Policy): (logits: Float32Array, observation: Float32Array) => number {
+  if (actor.kind !== 'sampled') {
+    const { greedy } = distributionOf(policy);
+    const overrides = new Map(actor.kind === 'greedy' ? actor.overrides : []);
+    let index = 0;
+    return (logits) => overrides.get(index++) ?? greedy(logits);
   }
+  const { sample } = distributionOf(policy, actor.exploration);
+  const kinOf = actor.exploration.kind === 'flips' ? problems[policy.problem].kinship?.(policy.features) : undefined;
   const random = new Random(actor.seed);
-  return (logit) => Number(random.uniform() < Math.exp(logProbability(actor.exploration, logit, 1)));
+  return (logits, observation) => {
+    // Kin share their random number. Each keeps its own probability, so the estimates of entropy hold.
+    const kin = kinOf?.(observation);
+    return sample(logits, kin === undefined ? random : new Random(actor.seed, kin));
+  };
 }

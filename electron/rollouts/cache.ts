@@ -9,7 +9,7 @@ import { replaying } from './actor';
 import type { Compiled, RolloutJob } from './job';
 import { observationAt } from './trajectory-recorder';
 
-const CACHE_VERSION = 1;
+const CACHE_VERSION = 2;
 export const ENTRY_SUFFIX = '.compile';
 
 const contentHashes = new Map<string, string>();
@@ -23,11 +23,14 @@ const contentHashes = new Map<string, string>();
  */
 export class ModuleCache {
   private readonly folder: string;
+  /** Compiles that skip the optimizer have a tree of their own. */
+  private readonly prefix: string;
 
-  constructor(cacheFolder: string, { problem, compiler, module }: RolloutJob) {
+  constructor(cacheFolder: string, { problem, compiler, module, codegenOnly }: RolloutJob) {
     const profiles = module.flags.flatMap((flag) => /^-fprofile-[\w-]*(?:use|file|path)=(.+)/.exec(flag)?.[1] ?? []);
     const inputs = [module.bitcode, module.thinltoIndex ?? [], profiles].flat().map(contentHash);
     this.folder = path.join(cacheFolder, hash(JSON.stringify([CACHE_VERSION, problem, compiler.identity, module.flags, inputs])));
+    this.prefix = codegenOnly ? 'codegen-' : '';
   }
 
   /** The compile that an actor would repeat, if there is one. */
@@ -40,7 +43,7 @@ export class ModuleCache {
   }
 
   read(name: string): Compiled | undefined {
-    const file = path.join(this.folder, name + ENTRY_SUFFIX);
+    const file = path.join(this.folder, this.prefix + name + ENTRY_SUFFIX);
     try {
       const compiled = deserialize(inflateSync(readFileSync(file))) as Compiled;
       utimesSync(file, new Date(), new Date());
@@ -55,7 +58,7 @@ export class ModuleCache {
     mkdirSync(this.folder, { recursive: true });
     const draft = path.join(this.folder, randomUUID() + ENTRY_SUFFIX);
     writeFileSync(draft, deflateSync(serialize(compiled), { level: 1 }));
-    renameSync(draft, path.join(this.folder, name + ENTRY_SUFFIX));
+    renameSync(draft, path.join(this.folder, this.prefix + name + ENTRY_SUFFIX));
   }
 
   /** Notes a cost and returns the lowest ever noted. Records are appended, so that two workers cannot undo each other's. */
@@ -71,14 +74,14 @@ export class ModuleCache {
     const answers: number[] = [];
     let decide: Decide | undefined;
     for (;;) {
-      const name = hash(Uint8Array.from(answers));
+      const name = hash(Float32Array.from(answers));
       const found = this.read(name);
       if (!found) return { name };
       const { trajectory } = found;
       let agrees = true;
       while (agrees && answers.length < trajectory.actions.length) {
         decide ??= start(trajectory.features);
-        const answer = decide(observationAt(trajectory, answers.length), '');
+        const answer = decide(observationAt(trajectory, answers.length), trajectory.sites?.[answers.length].caller ?? '');
         agrees = answer === trajectory.actions[answers.length];
         answers.push(answer);
       }
@@ -87,7 +90,7 @@ export class ModuleCache {
   }
 }
 
-function hash(data: string | Uint8Array): string {
+function hash(data: string | Uint8Array | Float32Array): string {
   return createHash('sha256').update(data).digest('hex').slice(0, 32);
 }
 

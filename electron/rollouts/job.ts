@@ -1,4 +1,4 @@
-import type { ProblemName } from '../../shared/run-config';
+import type { ProblemName, RunConfig } from '../../shared/run-config';
 import type { ObjectSummary } from '../compiler/objects/summary';
 import type { Compiler } from '../compiler/toolchain';
 import type { CorpusModule } from '../corpus/module';
@@ -9,6 +9,7 @@ import type { Actor } from './actor';
 export interface RolloutSettings {
   problem: ProblemName;
   compiler: Compiler;
+  mode?: RunConfig['mode'];
   timeoutSeconds: number;
   memoryLimitMb?: number;
   /** No cache when absent. */
@@ -20,10 +21,12 @@ export interface RolloutSettings {
 export interface RolloutOptions {
   /** Name each decision's caller and callee. */
   trace?: boolean;
-  /** Also give the choice that LLVM's heuristic would have made at each decision. Takes one more compile. */
+  /** Also give the choice that the teacher would have made at each decision. For inlining, it takes one more compile. */
   askHeuristic?: boolean;
-  /** Leave the observations out of the result, where thousands of results are held at once. */
+  /** Leave the observations and logits out of the result, where thousands of results are held at once. */
   sizesOnly?: boolean;
+  /** Register allocation: reuse the module as the optimizer left it. It is for exploring, never for a result. */
+  codegenOnly?: boolean;
   /** Write the object file here. Always compiles. */
   keepObjectAt?: string;
 }
@@ -34,17 +37,26 @@ export interface RolloutJob extends RolloutSettings, RolloutOptions {
   actor: Actor;
 }
 
-/** What a compile produced. Equal decisions give an equal one, so it can be cached. */
-export interface Compiled {
+export interface Measurement {
   object: ObjectSummary;
+  /** In the problem's unit: the text size, or the spill cost. */
+  cost: number;
+  /** Register allocation: the part of the cost that each function has. */
+  functionCosts?: Map<string, number>;
+  /** Register allocation: how long the whole compile took. It is only shown, so that a slow policy is seen. */
+  seconds?: number;
+}
+
+/** What a compile produced. Equal decisions give an equal one, so it can be cached. */
+export interface Compiled extends Measurement {
   trajectory: Trajectory;
 }
 
 export interface Rollout extends Compiled {
   ok: true;
-  /** The policy's logit at each decision. Empty without a policy. */
+  /** The policy's logits at each decision: see `logitsAt`. Empty without a policy. */
   logits: Float32Array;
-  heuristicActions?: Uint8Array;
+  heuristicActions?: Float32Array;
   /** The lowest cost that the cache has seen for this module, this rollout included. */
   best: number;
   /** Runs of clang that it took: 0 from the cache. */

@@ -1,21 +1,27 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf, UserError } from '../../shared/errors';
+import { modelFlags } from '../../shared/problems';
 import { shellQuote } from '../../shared/shell-quote';
+import { sum } from '../../shared/statistics';
 import { AdvisorChannel } from '../compiler/advisor-channel';
 import { type Advisor, encodeReplies } from '../compiler/advisor-protocol';
 import { readObject } from '../compiler/objects/read-object';
 import { attempt, memoryLimiter, type ProcessOptions } from '../compiler/subprocess';
-import type { Teacher, Trajectory } from '../problems/problem';
+import type { Policy } from '../policy/policy';
+import { writePolicyFolder } from '../policy/tflite/policy-folder';
+import type { CompilerTeacher, HeuristicFeed, Trajectory } from '../problems/problem';
 import { problems } from '../problems/problems';
 import type { Compiled, RolloutFailure, RolloutJob } from './job';
+import { OptimizedModules } from './optimized-modules';
 import { PID_FILE } from './reaper';
 import { TrajectoryRecorder } from './trajectory-recorder';
 
 const STDERR_KEPT = 20_000;
 /** Zeros after a reproducer's replies, so that a clang that gets further never reads an EOF. */
 const REPLY_PADDING_BYTES = 1 << 23;
+const LACKS_TFLITE = /Unknown command line argument '-[\w-]*model[\w-]*=/;
 
 /** A crash or hang of clang. It costs one rollout. */
 export class CompileFailure extends Error {
@@ -29,42 +35,75 @@ export class ModuleCompiler {
   /** Modules compiled so far, failures included. */
   compiles = 0;
   private channel?: Promise<AdvisorChannel>;
-  private readonly teachers = new Map<string, Promise<Teacher>>();
+  private readonly feeds = new Map<string, Promise<HeuristicFeed>>();
+  private readonly optimized: OptimizedModules;
 
-  constructor(private readonly scratch: string) {}
+  constructor(private readonly scratch: string) {
+    this.optimized = new OptimizedModules(scratch, async (job, args) => !(await this.runClang(job, args)).failure);
+  }
 
   /** Without an advisor, a plain compile. Throws a `CompileFailure` when clang fails. */
   async compile(job: RolloutJob, advisor?: Advisor, extraFlags: string[] = []): Promise<Compiled> {
     const problem = problems[job.problem];
     const objectFile = job.keepObjectAt ?? path.join(this.scratch, 'module.o');
-    const traceFile = advisor && job.trace ? path.join(this.scratch, 'remarks.yaml') : undefined;
-    const flags = [...job.module.flags, ...extraFlags, '-x', 'ir', job.module.bitcode];
-    // A command that writes nothing must not be given the last module's size.
-    rmSync(objectFile, { force: true });
+    const remarksFile = path.join(this.scratch, 'remarks.yaml');
+    const traces = advisor && job.trace;
+    const remarkFlags = ['-opt-record-file', remarksFile, '-opt-record-passes', problem.remarksPass, '-opt-record-format', 'yaml'];
+    const remarks = (): string => (existsSync(remarksFile) ? readFileSync(remarksFile, 'utf8') : '');
+    const flags = [...job.module.flags, ...extraFlags];
+    const input = ['-x', 'ir', job.module.bitcode];
+    const quickInput = job.codegenOnly ? await this.optimized.inputFor(job) : undefined;
+    // A command that writes nothing must not be given the last module's results.
+    for (const file of [objectFile, remarksFile]) rmSync(file, { force: true });
     this.compiles++;
-    const args = [...flags, '-o', objectFile, ...(traceFile ? problem.traceFlags(traceFile) : [])];
+    const args = [...flags, ...quickInput ?? input, '-o', objectFile, ...(traces || problem.functionCosts ? remarkFlags : [])];
+    const startedAt = performance.now();
     const { failure, stderr, trajectory } = await this.runClang(job, args, advisor);
+    const seconds = job.codegenOnly ? undefined : (performance.now() - startedAt) / 1000;
     try {
       if (failure) throw new Error(`clang ${failure}`);
-      if (traceFile) trajectory.sites = problem.sitesOf(readFileSync(traceFile, 'utf8'), trajectory);
-      return { object: readObject(readFileSync(objectFile)), trajectory };
+      if (problem.sitesOf) trajectory.sites = traces ? problem.sitesOf(remarks(), trajectory) : undefined;
+      const object = readObject(readFileSync(objectFile));
+      const functionCosts = problem.functionCosts?.(remarks());
+      if (!functionCosts) return { object, trajectory, cost: object.text };
+      return { object, trajectory, cost: sum(functionCosts.values()), functionCosts, seconds };
     } catch (error) {
       const replay = advisor ? problem.advisorFlags(saveReplies(job, trajectory.actions)) : [];
-      const reproducer = shellQuote([...memoryLimiter(job.memoryLimitMb), job.compiler.path, ...flags, '-o', 'module.o', ...replay]);
-      throw new CompileFailure({ reason: messageOf(error), stderr: stderr.slice(0, STDERR_KEPT), reproducer });
+      const command = [...memoryLimiter(job.memoryLimitMb), job.compiler.path, ...flags, ...input, '-o', 'module.o', ...replay];
+      throw new CompileFailure({ reason: messageOf(error), stderr: stderr.slice(0, STDERR_KEPT), reproducer: shellQuote(command) });
     }
   }
 
-  teacher(job: RolloutJob): Promise<Teacher> {
+  /** For a clang built with TFLite: it loads the policy's folder and decides by itself, so the trajectory is empty. */
+  async compileWithModel(job: RolloutJob, policy: Policy): Promise<Compiled> {
+    const folder = path.join(this.scratch, 'policy');
+    await writePolicyFolder(folder, policy);
+    try {
+      return await this.compile(job, undefined, modelFlags(job.problem, folder));
+    } catch (error) {
+      if (!(error instanceof CompileFailure)) throw error;
+      const { failure } = error;
+      if (LACKS_TFLITE.test(failure.stderr)) {
+        throw new UserError(`${job.compiler.path} was built without TFLite, which the development mode needs. `
+          + `Use the interactive mode, or name a clang built with it.\n${failure.stderr}`);
+      }
+      const kept = reproducerPath(job, policy.network.weights);
+      await writePolicyFolder(kept, policy);
+      const [lost, found] = [folder, kept].map((model) => shellQuote(modelFlags(job.problem, model)));
+      throw new CompileFailure({ ...failure, reproducer: failure.reproducer.replace(lost, () => found) });
+    }
+  }
+
+  heuristicFeed(job: RolloutJob, teacher: CompilerTeacher): Promise<HeuristicFeed> {
     const key = `${job.problem} ${job.compiler.identity}`;
-    const teacher = this.teachers.get(key) ?? problems[job.problem].teacher(async (input, flags) => {
+    const feed = this.feeds.get(key) ?? teacher.discover(async (input, flags) => {
       const args = ['-cc1', '-Oz', '-emit-llvm', '-x', 'ir', '-', '-o', '/dev/null', ...flags];
       const { failure, stderr, trajectory } = await this.runClang(job, args, () => () => 0, input);
       if (failure) throw new UserError(`${job.compiler.path} ${failure} when asked for LLVM's own choices. Run "whittle doctor".\n${stderr}`);
       return trajectory;
     });
-    this.teachers.set(key, teacher);
-    return teacher;
+    this.feeds.set(key, feed);
+    return feed;
   }
 
   private async runClang(
@@ -87,11 +126,15 @@ export class ModuleCompiler {
 }
 
 /** clang also reads replies from a regular file, so a failure replays with no host. Returns the channel's base. */
-function saveReplies({ problem, module, reproducerFolder }: RolloutJob, actions: Uint8Array): string {
-  const base = path.join(reproducerFolder, createHash('sha256').update(module.bitcode).update(actions).digest('hex').slice(0, 16));
-  const replies = encodeReplies(problems[problem].decision, actions);
-  mkdirSync(reproducerFolder, { recursive: true });
+function saveReplies(job: RolloutJob, actions: Float32Array): string {
+  const base = reproducerPath(job, actions);
+  const replies = encodeReplies(problems[job.problem].decision, actions);
+  mkdirSync(job.reproducerFolder, { recursive: true });
   writeFileSync(`${base}.in`, replies);
   truncateSync(`${base}.in`, replies.length + REPLY_PADDING_BYTES);
   return base;
+}
+
+function reproducerPath({ module, reproducerFolder }: RolloutJob, cause: Float32Array): string {
+  return path.join(reproducerFolder, createHash('sha256').update(module.bitcode).update(cause).digest('hex').slice(0, 16));
 }

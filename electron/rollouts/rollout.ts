@@ -1,12 +1,10 @@
 import type { Decide } from '../compiler/advisor-protocol';
 import type { TensorSpec } from '../compiler/tensor-spec';
-import type { Trajectory } from '../problems/problem';
-import { problems } from '../problems/problems';
-import { type PolicyActor, replaying, startActing } from './actor';
+import { type PolicyActor, startActing } from './actor';
 import { ModuleCache } from './cache';
 import type { Compiled, RolloutJob, RolloutResult } from './job';
 import { CompileFailure, type ModuleCompiler } from './module-compiler';
-import { observationAt } from './trajectory-recorder';
+import { followTeacher, teacherAlong } from './teaching';
 
 type Acted = Compiled & { logits?: number[] };
 
@@ -15,16 +13,16 @@ export async function runRollout(job: RolloutJob, compiler: ModuleCompiler): Pro
   const compilesBefore = compiler.compiles;
   const cache = job.cacheFolder === undefined || job.keepObjectAt ? undefined : new ModuleCache(job.cacheFolder, job);
   try {
-    const { object, trajectory, logits = [] } = 'policy' in job.actor
+    const { logits = [], ...compiled } = 'policy' in job.actor
       ? await withPolicy(job, job.actor, compiler, cache)
       : await withoutPolicy(job, compiler, cache);
-    const cost = problems[job.problem].cost(object);
+    const { trajectory, cost } = compiled;
     return {
       ok: true,
-      object,
+      ...compiled,
       trajectory: job.sizesOnly ? { ...trajectory, observations: new Float32Array(), sites: undefined } : trajectory,
-      logits: Float32Array.from(logits),
-      heuristicActions: job.askHeuristic ? await heuristicAlong(trajectory, job, compiler) : undefined,
+      logits: Float32Array.from(job.sizesOnly ? [] : logits),
+      heuristicActions: job.askHeuristic ? await teacherAlong(trajectory, job, compiler) : undefined,
       best: cache?.lowestCost(cost) ?? cost,
       compiles: compiler.compiles - compilesBefore,
     };
@@ -35,6 +33,9 @@ export async function runRollout(job: RolloutJob, compiler: ModuleCompiler): Pro
 }
 
 async function withPolicy(job: RolloutJob, actor: PolicyActor, compiler: ModuleCompiler, cache?: ModuleCache): Promise<Acted> {
+  // A model inside clang tells nothing of its decisions, so whatever needs them still goes over the channel.
+  if (job.mode === 'development' && job.sizesOnly && actor.kind === 'greedy') return compiler.compileWithModel(job, actor.policy);
+
   let logits: number[] = [];
   const start = (features: TensorSpec[]): Decide => startActing(actor, features, (logits = []));
   const cached = cache?.find(start);
@@ -47,7 +48,7 @@ async function withPolicy(job: RolloutJob, actor: PolicyActor, compiler: ModuleC
 async function withoutPolicy(job: RolloutJob, compiler: ModuleCompiler, cache?: ModuleCache): Promise<Acted> {
   const cached = cache?.read(job.actor.kind);
   if (suffices(cached, job)) return cached;
-  const compiled = job.actor.kind === 'plain' ? await compiler.compile(job) : await echoHeuristic(job, compiler);
+  const compiled = job.actor.kind === 'plain' ? await compiler.compile(job) : await followTeacher(job, compiler);
   cache?.write(job.actor.kind, compiled);
   if (job.actor.kind === 'heuristic') cache?.add(compiled);
   return compiled;
@@ -55,32 +56,4 @@ async function withoutPolicy(job: RolloutJob, compiler: ModuleCompiler, cache?: 
 
 function suffices(cached: Compiled | undefined, job: RolloutJob): cached is Compiled {
   return cached !== undefined && (!job.trace || job.actor.kind === 'plain' || cached.trajectory.sites !== undefined);
-}
-
-async function echoHeuristic(job: RolloutJob, compiler: ModuleCompiler): Promise<Compiled> {
-  const teacher = await compiler.teacher(job);
-  const echo = await compiler.compile(job, ({ features }) => {
-    const choice = columnOf(features, teacher.feature);
-    return (observation) => observation[choice];
-  }, teacher.flags);
-  if (teacher.overwrites) return compiler.compile(job, () => replaying(echo.trajectory.actions));
-  return { ...echo, trajectory: withoutFeature(echo.trajectory, teacher.feature) };
-}
-
-/** Takes the same decisions again, while clang tells what its heuristic would have done at each. */
-async function heuristicAlong({ actions }: Trajectory, job: RolloutJob, compiler: ModuleCompiler): Promise<Uint8Array> {
-  const teacher = await compiler.teacher(job);
-  const { trajectory } = await compiler.compile({ ...job, trace: false, keepObjectAt: undefined }, () => replaying(actions), teacher.flags);
-  const choice = columnOf(trajectory.features, teacher.feature);
-  return actions.map((_, index) => observationAt(trajectory, index)[choice]);
-}
-
-function withoutFeature(trajectory: Trajectory, name: string): Trajectory {
-  const { features, observations } = trajectory;
-  const column = columnOf(features, name);
-  return { ...trajectory, features: features.toSpliced(column, 1), observations: observations.filter((_, at) => at % features.length !== column) };
-}
-
-function columnOf(features: TensorSpec[], name: string): number {
-  return features.findIndex((feature) => feature.name === name);
 }

@@ -1,6 +1,6 @@
 import type { Advisor } from '../compiler/advisor-protocol';
 import type { TensorSpec } from '../compiler/tensor-spec';
-import type { Trajectory } from '../problems/problem';
+import type { CallSite, Trajectory } from '../problems/problem';
 
 /** Notes an advisor's questions and answers. */
 export class TrajectoryRecorder {
@@ -8,6 +8,7 @@ export class TrajectoryRecorder {
   private observations = new Float32Array(1 << 14);
   private filled = 0;
   private readonly actions: number[] = [];
+  private readonly sites: CallSite[] = [];
 
   around(advisor: Advisor): Advisor {
     return (header) => {
@@ -15,6 +16,8 @@ export class TrajectoryRecorder {
       const decide = advisor(header);
       return (observation, context) => {
         this.append(observation);
+        const site = this.sites.at(-1);
+        this.sites.push(site?.caller === context ? site : { caller: context, callee: '' });
         const action = decide(observation, context);
         this.actions.push(action);
         return action;
@@ -22,8 +25,10 @@ export class TrajectoryRecorder {
     };
   }
 
+  /** Each site is the channel's context. */
   finish(): Trajectory {
-    return { features: this.features, observations: this.observations.slice(0, this.filled), actions: Uint8Array.from(this.actions) };
+    const { features, sites } = this;
+    return { features, sites, observations: this.observations.slice(0, this.filled), actions: Float32Array.from(this.actions) };
   }
 
   private append(observation: Float32Array): void {
@@ -38,6 +43,14 @@ export class TrajectoryRecorder {
 }
 
 export function observationAt({ observations, actions }: Trajectory, index: number): Float32Array {
-  const width = observations.length / actions.length;
-  return observations.subarray(index * width, (index + 1) * width);
+  return partOf(observations, actions.length, index);
+}
+
+export function logitsAt({ logits, trajectory }: { logits: Float32Array; trajectory: Trajectory }, index: number): Float32Array {
+  return partOf(logits, trajectory.actions.length, index);
+}
+
+function partOf(whole: Float32Array, parts: number, index: number): Float32Array {
+  const width = whole.length / parts;
+  return whole.subarray(index * width, (index + 1) * width);
 }

@@ -12,6 +12,7 @@ import type { WorkerTasks } from './worker';
 
 export interface WorkerOptions {
   problem: ProblemName;
+  mode?: RolloutSettings['mode'];
   clang?: string;
   jobs?: number;
   timeoutSeconds?: number;
@@ -72,6 +73,7 @@ export class Workers {
 export async function withWorkers<T>(options: WorkerOptions, signal: AbortSignal, work: (workers: Workers) => Promise<T>): Promise<T> {
   const settings: RolloutSettings = {
     problem: options.problem,
+    mode: options.mode,
     compiler: await findNamedCompiler(options.clang),
     timeoutSeconds: runConfigSchema.shape.timeoutSeconds.parse(options.timeoutSeconds),
     memoryLimitMb: runConfigSchema.shape.memoryLimitMb.parse(options.memoryLimitMb),

@@ -1,4 +1,5 @@
 import { sum } from '../../../shared/statistics';
+import { Layout } from '../../policy/layout';
 import { type Layer, layersOf, weightCount } from '../../policy/network';
 import type { Policy } from '../../policy/policy';
 import { scaleInputs } from '../../policy/scaling';
@@ -13,9 +14,8 @@ interface BatchLayer extends Layer {
   matrixGradient: Matrix;
 }
 
-/** A policy's network over a fixed set of observations, run forward and backward on a batch of them at a time. */
+/** A policy's network over a fixed set of rows, run forward and backward on a batch of them at a time. */
 export class BatchNetwork {
-  readonly rowCount: number;
   private readonly inputs: Float32Array;
   private readonly matrices: Matrices;
   private readonly layers: BatchLayer[];
@@ -24,12 +24,13 @@ export class BatchNetwork {
   private readonly slopes: Matrix[];
   private readonly gradient: Float32Array;
 
-  constructor(policy: Policy, observations: Float32Array) {
+  constructor(policy: Policy, rows: Float32Array) {
     const { sizes } = policy.network;
-    this.rowCount = observations.length / policy.features.length;
-    this.inputs = new Float32Array(this.rowCount * sizes[0]);
-    for (let row = 0; row < this.rowCount; row++) {
-      scaleInputs(policy.inputs, observations, row * policy.features.length, this.inputs, row * sizes[0]);
+    const { rowWidth } = new Layout(policy.features);
+    const rowCount = rows.length / rowWidth;
+    this.inputs = new Float32Array(rowCount * sizes[0]);
+    for (let row = 0; row < rowCount; row++) {
+      scaleInputs(policy.inputs, rows, row * rowWidth, this.inputs, row * sizes[0]);
     }
     const widths = sizes.map(padded);
     const matrices = new Matrices(3 * weightCount(widths) + 2 * BATCH_ROWS * sum(widths));
@@ -75,14 +76,6 @@ export class BatchNetwork {
     }
     return this.gradient;
   }
-
-  allLogits(weights: Float32Array): number[] {
-    return inBatches(Array.from({ length: this.rowCount }, (_, row) => row)).flatMap((rows) => this.forward(weights, rows));
-  }
-}
-
-export function inBatches(rows: readonly number[]): number[][] {
-  return Array.from({ length: Math.ceil(rows.length / BATCH_ROWS) }, (_, batch) => rows.slice(batch * BATCH_ROWS, (batch + 1) * BATCH_ROWS));
 }
 
 function loadLayer({ inputs, outputs, matrixAt, matrix, transposed }: BatchLayer, weights: Float32Array): void {

@@ -1,6 +1,6 @@
-import { fitLogistic } from './logistic';
 import { updatePpo } from './ppo-update';
+import { fitRows } from './supervised';
 
 /** The gradient work that learners hand to a worker thread. */
-export const fittingTasks = { fitLogistic, updatePpo };
+export const fittingTasks = { fitRows, updatePpo };
 export type FittingTasks = typeof fittingTasks;

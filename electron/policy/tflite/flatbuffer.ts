@@ -51,10 +51,11 @@ function operatorCodeTable(builder: Builder, name: OperatorName): number {
   return table(builder, [{ int8: code }, undefined, { int32: 1 }, { int32: code }]);
 }
 
-function optionFields(builder: Builder, { name, axis }: Operator): Field[] {
+function optionFields(builder: Builder, { name, axis, output }: Operator): Field[] {
   const { options } = OPERATORS[name];
   if (options === 0) return [];
-  return [{ int8: options }, { offset: table(builder, axis === undefined ? [] : [{ int32: axis }]) }];
+  const first = name === 'ARG_MAX' ? { int8: TENSOR_TYPES[output.type] } : axis === undefined ? undefined : { int32: axis };
+  return [{ int8: options }, { offset: table(builder, first ? [first] : []) }];
 }
 
 function table(builder: Builder, fields: Field[]): number {

@@ -1,3 +1,4 @@
+import { elementCount } from '../../compiler/tensor-spec';
 import type { Model, Operator, OperatorName, Tensor, TensorType } from './schema';
 
 /** Builds a TFLite graph one operator at a time. Each method returns the tensor that it produces. */
@@ -14,6 +15,10 @@ export class Graph {
 
   floats(values: ArrayLike<number>, shape = [values.length]): Tensor {
     return { name: `constant_${this.constants++}`, type: 'float', shape, data: Float32Array.from(values) };
+  }
+
+  filled(shape: number[], value: number): Tensor {
+    return this.floats(new Float32Array(elementCount({ shape })).fill(value), shape);
   }
 
   integers(values: number[]): Tensor {
@@ -35,6 +40,16 @@ export class Graph {
   /** `y` is broadcast to the shape of `x`. */
   binary(name: 'ADD' | 'SUB' | 'MUL' | 'DIV' | 'GREATER', x: Tensor, y: Tensor): Tensor {
     return this.add(name, [x, y], name === 'GREATER' ? 'bool' : x.type, x.shape);
+  }
+
+  /** All three have one shape. */
+  select(condition: Tensor, ifTrue: Tensor, ifFalse: Tensor): Tensor {
+    return this.add('SELECT', [condition, ifTrue, ifFalse], ifTrue.type, ifTrue.shape);
+  }
+
+  /** The first largest along the last axis. */
+  argmax(x: Tensor): Tensor {
+    return this.add('ARG_MAX', [x, this.integers([x.shape.length - 1])], 'int64_t', x.shape.slice(0, -1));
   }
 
   /** Joins along the last axis. */

@@ -16,8 +16,10 @@ export const OPERATORS = {
   SUB: { code: 41, options: 28 },
   DIV: { code: 42, options: 29 },
   CAST: { code: 53, options: 0 },
+  ARG_MAX: { code: 56, options: 40 },
   NEG: { code: 59, options: 42 },
   GREATER: { code: 61, options: 44 },
+  SELECT: { code: 64, options: 0 },
   LOG: { code: 73, options: 0 },
 } as const;
 export type OperatorName = keyof typeof OPERATORS;

@@ -4,11 +4,13 @@ import type { Policy } from '../../policy/policy';
 import { BATCH_ROWS, BatchNetwork } from './batch-network';
 import { adam, zeroMoments } from './optimizers';
 
-export interface LogisticFit {
+export interface RowFit {
   /** Where the fit starts. */
   policy: Policy;
-  observations: Float32Array;
-  /** The wanted probability of inlining, for each observation. */
+  /** See `Layout`. */
+  rows: Float32Array;
+  /** `logistic` fits the probability of a yes to each row's target, and `squared` the logit itself. */
+  loss: 'logistic' | 'squared';
   targets: Float32Array;
   importance: Float32Array;
   updates: number;
@@ -18,22 +20,22 @@ export interface LogisticFit {
   seed: string;
 }
 
-/** Minimizes the importance-weighted cross-entropy. Also gives the share of observations that end on their target's side. */
-export function fitLogistic(fit: LogisticFit): { weights: Float32Array; agreement: number } {
-  const network = new BatchNetwork(fit.policy, fit.observations);
+/** The weights that minimize the importance-weighted loss. */
+export function fitRows(fit: RowFit): Float32Array {
+  const predict = fit.loss === 'logistic' ? sigmoid : (logit: number): number => logit;
+  const network = new BatchNetwork(fit.policy, fit.rows);
   const weights = fit.policy.network.weights.slice();
   const moments = zeroMoments(weights.length);
   const draw = weightedDraws(fit.importance, new Random(fit.seed));
   for (let update = 0; update < fit.updates; update++) {
     const rows = Array.from({ length: BATCH_ROWS }, draw);
-    const slopes = network.forward(weights, rows).map((logit, slot) => (sigmoid(logit) - fit.targets[rows[slot]]) / BATCH_ROWS);
+    const slopes = network.forward(weights, rows).map((logit, slot) => (predict(logit) - fit.targets[rows[slot]]) / BATCH_ROWS);
     // A short warm-up, then a decay to zero that averages the noise of the last batches away.
     const rate = fit.learningRate * Math.min((update + 1) / 50, 1 - update / fit.updates);
     adam(weights, network.backward(slopes), moments, rate);
     shrink(weights, 1 - rate * fit.weightDecay);
   }
-  const agreeing = network.allLogits(weights).filter((logit, row) => logit > 0 === fit.targets[row] > 0.5);
-  return { weights, agreement: agreeing.length / network.rowCount };
+  return weights;
 }
 
 function shrink(weights: Float32Array, factor: number): void {
