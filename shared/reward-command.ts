@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { UserError } from './errors';
 
 /** Stands for the folder of objects in a command's words. A command without it gets the folder as its last word. */
 export const FOLDER_PLACEHOLDER = '{folder}';
@@ -27,3 +28,9 @@ export interface CommandFailure {
 
 /** One cost a trace, or a single one. */
 export type CommandOutcome = { ok: true; costs: number[] } | ({ ok: false } & CommandFailure);
+
+export function checkRewardCommand({ rewardCommand, sampler }: { rewardCommand?: RewardCommand; sampler: string }): void {
+  if (rewardCommand && sampler !== 'whole') {
+    throw new UserError(`A reward command costs a whole subset, but the sampler is "${sampler}". Choose the sampler "whole".`);
+  }
+}

@@ -2,13 +2,14 @@ import { z } from 'zod';
 import { CORPUS_LIMITS } from './corpus';
 import { flagRulesSchema } from './flag-rules';
 import { creditSchema, esSchema, ppoSchema } from './learner-settings';
-import { redisUrlSchema } from './redis-url';
 import { type ProblemName, PROBLEMS } from './problems';
+import { redisUrlSchema } from './redis-url';
 import { rewardCommandSchema } from './reward-command';
 
 export { PROBLEMS, type ProblemName };
 export const LEARNERS = ['credit', 'es', 'ppo'] as const;
 export const SAMPLERS = ['bucketed', 'shuffled', 'whole'] as const;
+export const MODES = ['interactive', 'development'] as const;
 export type LearnerName = (typeof LEARNERS)[number];
 export type SamplerName = (typeof SAMPLERS)[number];
 
@@ -56,7 +57,7 @@ export const runConfigSchema = z.strictObject({
     .meta({ title: 'Initial policy', description: 'A policy folder or checkpoint to go on from, in place of the warm start.' }),
   clang: z.string().optional()
     .meta({ title: 'Compiler', description: 'The clang to run. Found by a probe compile when empty.' }),
-  mode: z.enum(['interactive', 'development']).default('interactive')
+  mode: z.enum(MODES).default('interactive')
     .meta({ title: 'Mode', description: 'interactive answers a stock clang over a pipe; development hands the policy folder to a clang built with TFLite.' }),
   jobs: count.max(1024).optional()
     .meta({ title: 'Jobs', description: 'Compiles at a time. All cores when empty.' }),

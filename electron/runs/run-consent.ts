@@ -1,4 +1,5 @@
 import { ConsentNeeded, type Risk } from '../../shared/consent';
+import type { RewardCommand } from '../../shared/reward-command';
 import type { RunConfig } from '../../shared/run-config';
 import { findNamedCompiler, risksOfCompiler } from '../compiler/named-compiler';
 import { requireConsent } from '../consent';
@@ -7,7 +8,12 @@ import { risksOfRedis } from './run-cluster';
 
 /** What a run's settings themselves would run. */
 export async function risksOfSettings(config: RunConfig): Promise<Risk[]> {
-  return [...await risksOfCompiler(config.clang), ...risksOfRedis(config.redis)];
+  return [...await risksOfCompiler(config.clang), ...risksOfRedis(config.redis), ...risksOfCommand(config.rewardCommand)];
+}
+
+export function risksOfCommand(settings: RewardCommand | undefined): Risk[] {
+  if (!settings) return [];
+  return [{ origin: `The reward command, run in ${settings.directory ?? process.cwd()}`, effect: 'runs a program', words: settings.command }];
 }
 
 /** Asks for all that these runs would run, before they are made or started. Any other fault is left for the run to report. */

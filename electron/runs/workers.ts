@@ -56,6 +56,11 @@ export class Threads {
 export class Workers {
   constructor(private readonly threads: Threads, readonly settings: RolloutSettings, private readonly coordinator?: Coordinator) {}
 
+  /** A folder on this machine that goes when the workers do, however they end. */
+  get scratch(): string {
+    return this.threads.pool.scratch;
+  }
+
   /** Large modules start first, so that no core is left waiting for one at the end. `background` ones wait for all others. */
   rollout(module: CorpusModule, actor: Actor, options: RolloutOptions & { background?: boolean } = {}): Promise<RolloutResult> {
     const { name, bitcode, bitcodeBytes, thinltoIndex, flags } = module;

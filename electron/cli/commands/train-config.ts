@@ -1,7 +1,9 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { UserError } from '../../../shared/errors';
-import { type CorpusChoice, type RunConfig, runConfigSchema } from '../../../shared/run-config';
+import { checkRewardCommand } from '../../../shared/reward-command';
+import { type CorpusChoice, type RunConfig, type RunConfigInput, runConfigSchema } from '../../../shared/run-config';
+import { shellWords } from '../../../shared/shell-words';
 import { findNamedCompiler } from '../../compiler/named-compiler';
 import { grantConsent, requireConsent } from '../../consent';
 import { scanCorpus } from '../../corpus/scan';
@@ -11,16 +13,19 @@ import { loadPolicy } from '../../policy/policy-file';
 import { holdLogin } from '../../rollouts/remote/logins';
 import { loadCorpora } from '../../runs/corpora';
 import { risksOfRedis } from '../../runs/run-cluster';
-import { risksOfSettings } from '../../runs/run-consent';
+import { risksOfCommand, risksOfSettings } from '../../runs/run-consent';
 import type { CompilerOptions } from '../options';
 
-type SettingFlags = Partial<Pick<RunConfig, 'problem' | 'learner' | 'sampler' | 'objective' | 'steps' | 'minutes' | 'seed' | 'initialPolicy'>>;
+type SettingFlags = Partial<Pick<
+  RunConfig, 'problem' | 'learner' | 'sampler' | 'objective' | 'mode' | 'steps' | 'minutes' | 'seed' | 'initialPolicy'
+>>;
 
 export interface TrainOptions extends CompilerOptions, SettingFlags {
   corpus?: string[];
   out?: string;
   subset?: string;
   config?: string;
+  rewardCommand?: string;
   resume?: string;
   cache: boolean;
   /** `false` for `--no-redis`. */
@@ -29,21 +34,30 @@ export interface TrainOptions extends CompilerOptions, SettingFlags {
 
 /** The config file's settings under the flags'. Its inputs are checked here, so that a typo leaves no failed run behind. */
 export async function newRunConfig(options: TrainOptions): Promise<RunConfig> {
-  const { problem, learner, sampler, objective, seed, initialPolicy } = options;
+  const { problem, learner, sampler, objective, mode, seed, initialPolicy } = options;
   const file = options.config === undefined ? {} : await readConfigFile(options.config);
   const corpora = options.corpus?.map((folder) => chooseCorpus(path.resolve(folder), file.corpora)) ?? file.corpora;
   if (!corpora) throw new UserError('Name a corpus with --corpus. "whittle corpus sample leveldb --out DIR" makes one.');
   const config = validate({
     ...file,
-    ...withoutUndefined({ problem, learner, sampler, objective, seed, initialPolicy: initialPolicy && path.resolve(initialPolicy) }),
+    ...(options.rewardCommand === undefined ? {} : commandSettings(options.rewardCommand, file)),
+    ...withoutUndefined({ problem, learner, sampler, objective, mode, seed, initialPolicy: initialPolicy && path.resolve(initialPolicy) }),
     ...await resumeOverrides(options),
     ...(options.cache ? {} : { cache: false }),
     corpora: options.subset === undefined ? corpora : await applySubset(corpora, await readSubsetFile(options.subset)),
   }, runConfigSchema, 'the settings');
+  checkRewardCommand(config);
+  // Typing a command is consent to run it.
+  if (options.rewardCommand !== undefined) await grantConsent(risksOfCommand(config.rewardCommand));
   requireConsent(await risksOfSettings(config));
   await loadCorpora(config.corpora, await findNamedCompiler(config.clang), config.sampler === 'whole');
   if (config.initialPolicy !== undefined) await loadPolicy(config.initialPolicy);
   return config;
+}
+
+/** A command scores the whole subset at once, which ES is made for. */
+function commandSettings(line: string, { learner = 'es', rewardCommand }: Partial<RunConfig>): Partial<RunConfigInput> {
+  return { sampler: 'whole', learner, rewardCommand: { ...rewardCommand, command: shellWords(line), directory: process.cwd() } };
 }
 
 /** The flags that a run may be resumed with. */
@@ -66,6 +80,7 @@ async function readConfigFile(file: string): Promise<Partial<RunConfig>> {
     corpora: config.corpora?.map((corpus) => ({ ...corpus, path: resolve(corpus.path) })),
     clang: config.clang?.includes(path.sep) ? resolve(config.clang) : config.clang,
     redis: config.redis && holdLogin(config.redis),
+    rewardCommand: config.rewardCommand && { ...config.rewardCommand, directory: resolve(config.rewardCommand.directory ?? '.') },
     initialPolicy: config.initialPolicy && resolve(config.initialPolicy),
   };
 }

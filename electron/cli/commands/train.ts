@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander';
 import { UserError } from '../../../shared/errors';
 import type { StepMetrics } from '../../../shared/metrics';
-import { LEARNERS, PROBLEMS, SAMPLERS } from '../../../shared/run-config';
+import { countsBytes } from '../../../shared/problems';
+import { LEARNERS, MODES, type ProblemName, PROBLEMS, type RunConfig, SAMPLERS } from '../../../shared/run-config';
 import { type RunResult, type RunStatus, SPLITS } from '../../../shared/run-records';
 import { shellQuote } from '../../../shared/shell-quote';
 import { registerRun } from '../../runs/library/registry';
@@ -9,11 +10,13 @@ import { RunFolder, type RunRequest } from '../../runs/run-folder';
 import { type RunOverrides, trainRun } from '../../runs/training/train-run';
 import { collect, positiveNumber, wholeNumber, withCompilerOptions } from '../options';
 import { ProgressBar } from '../progress';
-import { describeFailure, describeTotals, percent } from './reports';
+import { describeChange, describeFailure, describeTotals, percent } from './reports';
 import { newRunConfig, resumeOverrides, type TrainOptions } from './train-config';
 
 export function addTrainCommand(program: Command): void {
-  const fixedAtStart = ['corpus', 'out', 'problem', 'learner', 'sampler', 'objective', 'subset', 'seed', 'config', 'initialPolicy'];
+  const fixedAtStart = [
+    'corpus', 'out', 'problem', 'learner', 'sampler', 'objective', 'mode', 'rewardCommand', 'subset', 'seed', 'config', 'initialPolicy',
+  ];
   withCompilerOptions(program.command('train'))
     .description('train a policy; Ctrl-C pauses')
     .option('--corpus <dir>', 'a corpus; repeat it to train on several', collect)
@@ -22,6 +25,8 @@ export function addTrainCommand(program: Command): void {
     .addOption(new Option('--learner <name>', 'how to learn (default: credit)').choices(LEARNERS))
     .addOption(new Option('--sampler <name>', 'how to draw the modules of a step (default: bucketed)').choices(SAMPLERS))
     .addOption(new Option('--objective <name>', 'the size to minimize (default: linked)').choices(['linked', 'object']))
+    .option('--reward-command <line>', 'a program and its arguments that print the cost of a {folder} of objects; no shell runs it')
+    .addOption(new Option('--mode <name>', 'development needs a clang built with TFLite (default: interactive)').choices(MODES))
     .option('--subset <file>', 'a list of the module names to use')
     .option('--steps <n>', 'stop after this many steps', wholeNumber(1))
     .option('--minutes <n>', 'stop after this long (default: 5, unless --steps is given)', positiveNumber)
@@ -46,15 +51,16 @@ async function train(options: TrainOptions): Promise<void> {
 
 export async function reportEnd(run: RunFolder, status: RunStatus): Promise<void> {
   if (status.error) throw new UserError(status.error);
-  const [{ corpora }, folder] = [await run.config(), run.root];
+  const [config, folder] = [await run.config(), run.root];
   const result = status.state === 'finished' ? await run.result() : undefined;
   if (!result) return console.error(`Paused. Go on with: ${shellQuote(['whittle', 'train', '--resume', folder])}`);
   for (const { name, reason } of (await run.setup())?.skipped ?? []) console.error(`Skipped ${name}: ${reason}`);
-  console.log(describeResult(result, corpora.map(({ path }) => path)));
+  console.log(describeResult(result, config));
   console.error(`Export it with: ${shellQuote(['whittle', 'export', folder, '--out', 'POLICY'])}`);
 }
 
 export async function trainWithProgress(run: RunFolder, overrides: RunOverrides, request?: RunRequest): Promise<RunStatus> {
+  const { problem } = await run.config();
   const bar = new ProgressBar();
   const pause = (): void => {
     // A second Ctrl-C does not wait. Like any kill, it costs the unfinished step only.
@@ -68,7 +74,7 @@ export async function trainWithProgress(run: RunFolder, overrides: RunOverrides,
       request: () => request,
       onNotice: (message) => bar.log(message),
       onStatus: ({ activity, progress }) => bar.report({ activity, done: Math.round(progress * 1000), total: 1000 }),
-      onStep: (metrics) => bar.log(describeStep(metrics)),
+      onStep: (metrics) => bar.log(describeStep(metrics, problem)),
       onFailure: (failure) => bar.log(describeFailure(failure)),
     });
   } finally {
@@ -77,22 +83,28 @@ export async function trainWithProgress(run: RunFolder, overrides: RunOverrides,
   }
 }
 
-function describeStep(metrics: StepMetrics): string {
-  const saved = (label: string, total?: number, linked?: number): string[] =>
-    (total === undefined || linked === undefined ? [] : [`${label} ${percent(total)} (linked ${percent(linked)})`]);
+function describeStep(metrics: StepMetrics, problem: ProblemName): string {
+  const saved = (label: string, total?: number, linked?: number): string[] => {
+    const afterLinking = linked !== undefined && countsBytes(problem) ? ` (linked ${percent(linked)})` : '';
+    return total === undefined ? [] : [`${label} ${percent(total)}${afterLinking}`];
+  };
   return [
     `step ${metrics.step}`, `${metrics.seconds.toFixed(0)} s`, `${metrics.compiles} compiles`,
     ...saved('training', metrics.train_total, metrics.train_linked),
     ...saved('validation', metrics.validation_total, metrics.validation_linked),
+    ...saved('command', metrics.command_reward),
     `entropy ${metrics.entropy.toFixed(3)}`,
   ].join('  ');
 }
 
-function describeResult({ step, splits, corpora }: RunResult, corpusPaths: string[]): string {
+function describeResult({ step, splits, corpora, command = [] }: RunResult, config: RunConfig): string {
+  const { problem, rewardCommand } = config;
+  const traceOf = (index: number): string => (rewardCommand?.traces ? ` with ${rewardCommand.traces[index].trace}` : '');
   const caveat = splits.validation ? ' There are no test modules, so no figure is held out.' : ' It is measured on training data only.';
   return [
     `The best checkpoint is step ${step}.${splits.test ? '' : caveat}`,
-    ...SPLITS.flatMap((split) => (splits[split] ? [describeTotals(`${split} (${splits[split].modules} modules)`, splits[split])] : [])),
-    ...corpora.map((totals, corpus) => describeTotals(`all of ${corpusPaths[corpus]}`, totals)),
+    ...command.map((costs, index) => `reward command${traceOf(index)}, on the training modules\n  ${describeChange(costs)}`),
+    ...SPLITS.flatMap((split) => (splits[split] ? [describeTotals(`${split} (${splits[split].modules} modules)`, splits[split], problem)] : [])),
+    ...corpora.map((totals, corpus) => describeTotals(`all of ${config.corpora[corpus].path}`, totals, problem)),
   ].join('\n');
 }

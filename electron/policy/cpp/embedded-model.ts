@@ -1,14 +1,33 @@
 import path from 'node:path';
-import { EMBEDDED_MODELS } from '../../../shared/embedded-models';
+import { PROBLEM_INFO } from '../../../shared/problems';
+import { elementCount } from '../../compiler/tensor-spec';
 import { writeWhole } from '../../files';
+import { type ActionSpace, actionSpaceOf, CONTINUOUS } from '../distributions';
+import { FLOAT_LIMIT, Layout, MASK_FEATURE } from '../layout';
 import type { Policy } from '../policy';
 
 const BANNER = '// Written by Whittle. Export the policy again in place of editing this file.';
 const VALUES_A_LINE = 6;
 
+const DECISIONS: Record<ActionSpace, (columns: number, mask: string) => string> = {
+  binary: () => '  Decision = score(0) > 0;',
+  choice: (columns, mask) => `  float Best = 0;
+  Decision = -1;
+  for (int Column = 0; Column < ${columns}; ++Column) {
+    if (${mask}[Column] <= 0)
+      continue;
+    const float Score = score(Column);
+    if (Decision < 0 || Score > Best) {
+      Decision = Column;
+      Best = Score;
+    }
+  }`,
+  continuous: () => `  Decision = std::fmin(std::fmax((score(0) + ${CONTINUOUS.offset}) * ${CONTINUOUS.scale}, 0.0f), ${CONTINUOUS.limit}.0f);`,
+};
+
 /** Writes the header and source that build the policy into LLVM, in place of TensorFlow's ahead-of-time compiler. */
 export async function writeEmbeddedModel(folder: string, policy: Policy): Promise<void> {
-  const name = EMBEDDED_MODELS[policy.problem];
+  const name = PROBLEM_INFO[policy.problem].embeddedModel;
   await writeWhole(path.join(folder, `${name}.h`), header(name, policy));
   await writeWhole(path.join(folder, `${name}.cpp`), source(name, policy));
 }
@@ -30,12 +49,15 @@ public:
   int LookupArgIndex(const std::string &Name) const;
   /// 0 for "fetch_<decision>", and -1 otherwise.
   int LookupResultIndex(const std::string &Name) const;
-  void *arg_data(int Index) { return &Features[Index]; }
+  void *arg_data(int Index);
   void *result_data(int) { return &Decision; }
   bool Run();
 
 private:
-  ${features[0].type} Features[${features.length}] = {};
+  /// The network's output for one candidate.
+  float score(int Column) const;
+
+${features.map((feature, i) => `  ${feature.type} Feature${i}[${elementCount(feature)}] = {};`).join('\n')}
   ${outputSpec[0].tensor_spec.type} Decision = 0;
 };
 
@@ -49,6 +71,12 @@ function source(name: string, { features, inputs, network, outputSpec }: Policy)
   const scaledInputs = inputs.map(({ feature, shape, gain, mean, spread }) => (
     `{${feature}, ${shape === 'log'}, ${gain}, ${mean}, ${spread}}`
   ));
+  const { columns } = new Layout(features);
+  const row = features.map((feature, i) => {
+    const value = `Feature${i}[${elementCount(feature) > 1 ? 'Column' : 0}]`;
+    return feature.type === 'float' ? `${value} < ${FLOAT_LIMIT} ? ${value} : ${FLOAT_LIMIT}` : `static_cast<float>(${value})`;
+  });
+  const mask = `Feature${features.findIndex((feature) => feature.name === MASK_FEATURE)}`;
   // Nine digits give back every float exactly.
   const weights = Array.from(network.weights, (weight) => `${weight.toExponential(8)}f`);
   return `${BANNER}
@@ -95,11 +123,21 @@ int llvm::${name}::LookupResultIndex(const std::string &Name) const {
   return Name == ${JSON.stringify(`fetch_${outputSpec[0].logging_name}`)} ? 0 : -1;
 }
 
-bool llvm::${name}::Run() {
+void *llvm::${name}::arg_data(int Index) {
+  void *const Buffers[] = {
+${rows(features.map((_, i) => `Feature${i}`), VALUES_A_LINE)}
+  };
+  return Buffers[Index];
+}
+
+float llvm::${name}::score(int Column) const {
+  const float Row[] = {
+${rows([...row, `Column == ${columns - 1} ? 1.0f : 0.0f`], 1)}
+  };
   float Values[2][Widest];
   for (int I = 0; I < Sizes[0]; ++I) {
     const ScaledInput &Input = Inputs[I];
-    const double X = static_cast<float>(Features[Input.Feature]) * Input.Gain;
+    const double X = Row[Input.Feature] * Input.Gain;
     const double Shaped = Input.IsLog ? std::copysign(std::log1p(std::fabs(X)), X) : std::tanh(X);
     Values[0][I] = static_cast<float>((Shaped - Input.Mean) / Input.Spread);
   }
@@ -117,7 +155,11 @@ bool llvm::${name}::Run() {
     }
     Matrix = Biases + Sizes[Layer];
   }
-  Decision = Values[LayerCount % 2][0] > 0;
+  return Values[LayerCount % 2][0];
+}
+
+bool llvm::${name}::Run() {
+${DECISIONS[actionSpaceOf(features, outputSpec[0].tensor_spec)](columns, mask)}
   return true;
 }
 `;

@@ -45,7 +45,7 @@ export async function comparePolicies(run: RunFolder, policies: TwoPolicies, con
       const [plain, a, b] = results;
       if (module && plain.ok && a.ok && b.ok) {
         rows.push({ ...key, baseline: costOf(problem, plain), a: costOf(problem, a), b: costOf(problem, b) });
-        [a, b].forEach((rollout, side) => outcomes[side].push({ module: { ...module, baseline: plain.object }, rollout }));
+        [a, b].forEach((rollout, side) => outcomes[side].push({ module: { ...module, baseline: plain }, rollout }));
       } else {
         failures.push({ ...key, reason: results.find((result) => !result.ok)?.reason ?? 'its files can no longer be used' });
       }

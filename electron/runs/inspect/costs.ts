@@ -1,10 +1,9 @@
 import type { FunctionChange } from '../../../shared/inspection';
 import type { ProblemName } from '../../../shared/run-config';
-import { problems } from '../../problems/problems';
 import type { Compiled } from '../../rollouts/job';
 
-export function costOf(problem: ProblemName, { object }: Compiled): number {
-  return problems[problem].cost(object);
+export function costOf(_problem: ProblemName, { cost }: Compiled): number {
+  return cost;
 }
 
 /** Every function that either compile emitted, then the `others`. Names are still mangled. */

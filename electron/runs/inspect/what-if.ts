@@ -16,7 +16,7 @@ export async function whatIf(run: RunFolder, wanted: ModuleAtStep & { decision: 
     if (wanted.decision >= before.trajectory.actions.length) {
       throw new UserError(`${module.name} has no decision ${wanted.decision + 1} under this checkpoint. Open the module again.`);
     }
-    const after = await compiler.rollout(module, { kind: 'greedy', policy, flips: [wanted.decision] });
+    const after = await compiler.rollout(module, { kind: 'greedy', policy, overrides: [[wanted.decision, 1 - before.trajectory.actions[wanted.decision]]] });
     return differenceOf(compiler, module, before, after);
   });
 }

@@ -46,12 +46,13 @@ export class RunCompiles {
     return survivors(modules.map(async (module) => {
       const plain = await this.compile(module, { kind: 'plain' });
       if (!plain) this.strikes.setAside(module.id, this.step);
-      return plain && { ...module, baseline: plain.object };
+      return plain && { ...module, baseline: plain };
     }));
   }
 
   readonly rollout = async (module: TrainingModule, actor: Actor, request: RolloutRequest = {}): Promise<Outcome | undefined> => {
-    const rollout = await (actor.kind === 'greedy' ? this.compileOnce(module, actor.policy, request) : this.compile(module, actor, request));
+    const isRepeatable = actor.kind === 'greedy' && !request.keepObjectAt && !request.codegenOnly;
+    const rollout = await (isRepeatable ? this.compileOnce(module, actor.policy, request) : this.compile(module, actor, request));
     // Counted here, since what `compileOnce` remembers is lost on a resume.
     this.strikes.note(module.id, rollout !== undefined);
     return rollout && { module, rollout };
@@ -73,7 +74,8 @@ export class RunCompiles {
   rows(outcomes: Outcome[], split: Split): ModuleRow[] {
     return outcomes.map(({ module: { corpus, name, id, baseline }, rollout }) => ({
       corpus, name, split,
-      ...compare(baseline.text, rollout.object.text),
+      ...compare(baseline.cost, rollout.cost),
+      ...(rollout.seconds === undefined ? {} : { seconds: rollout.seconds, baselineSeconds: baseline.seconds }),
       best: this.smallest[id],
       decisions: rollout.trajectory.actions.length,
     }));
@@ -112,7 +114,7 @@ export class RunCompiles {
   }
 
   /** The same failure of the same compile is recorded once, however often a run meets it or is resumed. */
-  private record(failure: RunFailure): void {
+  record(failure: RunFailure): void {
     if (this.recorded.has(keyOf(failure))) return;
     this.recorded.add(keyOf(failure));
     appendFileSync(this.run.file('failures.jsonl'), `${JSON.stringify(failure)}\n`);

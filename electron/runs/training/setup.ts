@@ -25,7 +25,7 @@ export async function setUpRun(
   const isNew = !setup;
   if (!setup) {
     const splits = config.corpora.flatMap((_, corpus) => splitCorpus(modules.filter((module) => module.corpus === corpus), config));
-    const chosenOn = splits.some(({ split }) => split === 'validation') ? 'validation' : 'train';
+    const chosenOn = !config.rewardCommand && splits.some(({ split }) => split === 'validation') ? 'validation' : 'train';
     setup = { version: 1, compiler, chosenOn, modules: splits, skipped };
   }
   if (setup.compiler.identity !== compiler.identity) {
