@@ -4,8 +4,11 @@ import { MASK_FEATURE } from '../policy/layout';
 import { FLOAT_GAIN } from '../policy/scaling';
 import type { Problem } from './problem';
 
-/** Wins a tie for the last column, which is the range being allocated: choosing it evicts nothing. */
-const TIE_BREAK = 0.01;
+/**
+ * Wins a tie for the last column, which is the range being allocated: choosing it evicts nothing. Ties are common, since
+ * one infinite density turns all the others to 0, so the margin must be wider than the error of a fit.
+ */
+const TIE_BREAK = 0.15;
 
 export const eviction: Problem = {
   decision: { name: 'index_to_evict', port: 0, type: 'int64_t', shape: [1] },
