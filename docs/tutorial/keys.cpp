@@ -46,7 +46,8 @@ void Write(leveldb::DB& db) {
 int Read(leveldb::DB& db) {
   for (int number = 0; number < kKeys; ++number) {
     std::string value;
-    const leveldb::Status status = db.Get({}, Key(number), &value);
+    leveldb::StringValueSink sink(&value);
+    const leveldb::Status status = db.Get({}, Key(number), &sink);
     Require(IsDeleted(number) ? status.IsNotFound() : status.ok() && value == Value(number), "wrong value for " + Key(number));
   }
   int count = 0;
