@@ -38,7 +38,7 @@ export class ProgressBar {
   private logOccasionally({ activity, done, total }: Progress): void {
     if (performance.now() - this.loggedAt < LOG_INTERVAL_MS) return;
     this.loggedAt = performance.now();
-    console.error(total > 0 ? `${activity}: ${Math.floor((100 * done) / total)}%` : activity);
+    console.error(total > 0 ? `[${String(Math.floor((100 * done) / total)).padStart(3)}%] ${activity}` : activity);
   }
 }
 
