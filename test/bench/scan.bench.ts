@@ -1,6 +1,8 @@
-// `whittle corpus scan` against a bare Node script, as whole processes on a warm file cache. `--smoke` uses a tenth of the modules.
+// `whittle corpus scan` against a bare Node script, as whole processes on a warm file cache.
+// The large corpus is ten links to the small one, so that both fit in the cache. `--distinct` gives it 2.4 GB of files of
+// its own, which takes minutes. `--smoke` uses a hundredth of the modules.
 import { spawnSync } from 'node:child_process';
-import { closeSync, ftruncateSync, mkdirSync, openSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
+import { closeSync, ftruncateSync, mkdirSync, openSync, readFileSync, symlinkSync, writeFileSync, writeSync } from 'node:fs';
 import path from 'node:path';
 import { Random } from '../../shared/random';
 import { quantile } from '../../shared/statistics';
@@ -9,7 +11,7 @@ import { leveldbCorpus } from '../support/corpora';
 import { tempFolder } from '../support/temp';
 import type { Table } from './table';
 
-const ROUNDS = 5;
+const ROUNDS = 3;
 const MODULES_A_FOLDER = 50;
 const BARE_SCRIPT = `
   const fs = require('node:fs');
@@ -42,6 +44,17 @@ async function makeCorpus(count: number): Promise<string> {
   return root;
 }
 
+function tenLinksTo(corpus: string): string {
+  const root = tempFolder();
+  const names = JSON.parse(readFileSync(path.join(corpus, 'corpus_description.json'), 'utf8')).modules as string[];
+  const modules = Array.from({ length: 10 }, (_, copy) => {
+    symlinkSync(corpus, path.join(root, `copy${copy}`));
+    return names.map((name) => `copy${copy}/${name}`);
+  });
+  writeFileSync(path.join(root, 'corpus_description.json'), JSON.stringify({ has_thinlto: false, modules: modules.flat() }));
+  return root;
+}
+
 function seconds(args: string[], expected = ''): number {
   const start = performance.now();
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' });
@@ -49,8 +62,7 @@ function seconds(args: string[], expected = ''): number {
   return (performance.now() - start) / 1000;
 }
 
-async function measure(count: number) {
-  const root = await makeCorpus(count);
+function measure(root: string, count: number) {
   const round = () => ({
     bare: seconds(['-e', BARE_SCRIPT, root]),
     scan: seconds([CLI, 'corpus', 'scan', root], `${count.toLocaleString('en')} usable modules`),
@@ -61,12 +73,15 @@ async function measure(count: number) {
 }
 
 export default async function scan(flags: string[]): Promise<Table> {
-  const count = flags.includes('--smoke') ? 3000 : 30_000;
-  const [small, large] = [await measure(count), await measure(10 * count)];
+  const count = flags.includes('--smoke') ? 300 : 30_000;
+  const distinct = flags.includes('--distinct');
+  const root = await makeCorpus(count);
+  const small = measure(root, count);
+  const large = measure(distinct ? await makeCorpus(10 * count) : tenLinksTo(root), 10 * count);
   return {
     title: `Scanning a corpus: medians of ${ROUNDS} rounds. The targets are 3× the bare script, and 12× for ten times the modules.`,
     rows: [small, large].map((size) => ({
-      Modules: size.count,
+      Modules: size === large && !distinct ? `${size.count}, as ten links to the above` : size.count,
       'Bare script (s)': size.bare.toFixed(2),
       'whittle corpus scan (s)': size.scan.toFixed(2),
       'Over the bare script': `${(size.scan / size.bare).toFixed(2)}×`,

@@ -1,10 +1,11 @@
 // `npm run test:install`: installs `whittle` outside the checkout in both ways that npm can, and trains the sample with each.
 // The git URL installs the last commit, not the working tree.
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
+import { SMALL_MODULES } from '../support/corpora';
 import { tempFolder } from '../support/temp';
 
 async function pack() {
@@ -20,7 +21,8 @@ async function trainsWhenInstalledFrom(source: string) {
   const whittle = (...args: string[]) => inFolder(path.join(cwd, 'bin/whittle'), args);
 
   await whittle('corpus', 'sample', 'leveldb', '--out', 'corpus');
-  await whittle('train', '--corpus', 'corpus', '--out', 'run', '--steps', '1');
+  writeFileSync(path.join(cwd, 'subset.txt'), SMALL_MODULES.join('\n'));
+  await whittle('train', '--corpus', 'corpus', '--subset', 'subset.txt', '--out', 'run', '--steps', '1');
   await whittle('export', 'run', '--out', 'policy');
   const steps = readFileSync(path.join(cwd, 'run/metrics.jsonl'), 'utf8').trim().split('\n').map((line) => JSON.parse(line));
   assert.deepEqual(steps.map(({ step }) => step), [0, 1]);
