@@ -15,7 +15,9 @@ export function faultInJson(text: string, error: unknown): string {
   const bare = text.replace(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"/g, '""');
   for (const [pattern, mistake] of MISTAKES) {
     const at = bare.search(pattern);
-    if (at >= 0) return `line ${bare.slice(0, at).split('\n').length} has ${mistake}, which JSON does not allow. Correct it and try again.`;
+    if (at < 0) continue;
+    const line = bare.slice(0, at).split('\n').length;
+    return `line ${line} has ${mistake}, which JSON does not allow. Correct it and try again.`;
   }
   return `${messageOf(error)}. Correct it and try again.`;
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { UserError } from './errors';
 import { shellQuote } from './shell-quote';
 
-/** Something in a file that may be someone else's, and that could do more than compile. Consent is for all three fields together. */
+/** Something that could do more than compile, in a file that may be someone else's. Consent is for all three fields together. */
 export const riskSchema = z.strictObject({
   /** Where it was found, such as "The corpus /data/chrome". */
   origin: z.string(),

@@ -66,7 +66,7 @@ export const runConfigSchema = z.strictObject({
   timeoutSeconds: z.number().positive().max(86_400).default(60)
     .meta({ title: 'Timeout (s)', description: 'A compile that takes longer is killed and costs that rollout only.' }),
   memoryLimitMb: z.int().min(256).max(2 ** 24).default(4096)
-    .meta({ title: 'Memory limit (MB)', description: 'A compile that asks for more fails and costs that rollout only. Linux only.' }),
+    .meta({ title: 'Memory limit (MB)', description: 'A compile that asks for more fails. Linux only.' }),
   cache: z.boolean().default(true)
     .meta({ title: 'Cache', description: 'Reuse a compile whose decisions were already tried.' }),
   /** In place of the problem's own cost. */

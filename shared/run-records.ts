@@ -32,7 +32,8 @@ export const runSetupSchema = z.object({
   compiler: z.object({ path: z.string(), version: z.string(), identity: z.string() }),
   /** The split that chooses the best checkpoint: `train` when there are no validation modules. */
   chosenOn: z.enum(['validation', 'train']),
-  modules: z.array(z.object({ ...moduleKey, split: z.enum(SPLITS), /** Of its files and its command. */ digest: z.string().optional() })),
+  /** A digest covers a module's files and its command. */
+  modules: z.array(z.object({ ...moduleKey, split: z.enum(SPLITS), digest: z.string().optional() })),
   skipped: z.array(z.object({ ...moduleKey, reason: z.string() })),
 });
 export type RunSetup = z.infer<typeof runSetupSchema>;

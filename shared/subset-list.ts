@@ -68,7 +68,8 @@ function namesInTable(text: string, source: string): string[] {
   const { data, errors } = Papa.parse<string[]>(lines, { delimiter, newline: '\n', comments: '#' });
   if (errors.length > 0) throw new UserError(`${source} has an unmatched quote in row ${(errors[0].row ?? 0) + 1}. Remove it.`);
   const rows = data.map((row) => row.map((cell) => cell.trim())).filter((row) => row.some(Boolean));
-  if (rows.length > 1 && TOTALS.test(rows[rows.length - 1][0]) && rows[rows.length - 2].some((cell) => OBJECT_FILE.test(cell))) rows.pop();
+  const [aboveLast, last] = rows.slice(-2);
+  if (last && TOTALS.test(last[0]) && aboveLast.some((cell) => OBJECT_FILE.test(cell))) rows.pop();
 
   const firstName = rows.findIndex((row) => row.some((cell) => OBJECT_FILE.test(cell)));
   const header = rows.slice(0, firstName < 0 ? 10 : firstName).findLastIndex((row) => row.some((cell) => HEADER.test(cell)));

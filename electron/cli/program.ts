@@ -12,7 +12,8 @@ import { askingConsent } from './consent';
 
 export async function runProgram(argv: string[]): Promise<void> {
   const program = new Command('whittle').description(description).version(version).showHelpAfterError('Add --help for usage.');
-  program.option('--trust', "allow what a corpus or a config would run, without asking").configureHelp({ showGlobalOptions: true });
+  program.option('--trust', "allow what a corpus or a config would run, without asking");
+  program.configureHelp({ showGlobalOptions: true });
   // A mistyped option is quoted with its value, which may be a URL with a password.
   program.configureOutput({ outputError: (text, write) => write(text.replace(/(?<=:\/\/).*@/, '***@')) });
   addDoctorCommand(program);

@@ -108,7 +108,8 @@ function parseContext(line: string): string {
 }
 
 function isUsable(spec: TensorSpec): boolean {
-  return typeof spec.name === 'string' && spec.shape.every((extent) => Number.isInteger(extent) && extent > 0) && byteSize(spec) > 0;
+  const hasShape = spec.shape.every((extent) => Number.isInteger(extent) && extent > 0);
+  return typeof spec.name === 'string' && hasShape && byteSize(spec) > 0;
 }
 
 function unexpected(what: string): UserError {

@@ -44,7 +44,8 @@ export function risksInDriverCommands(commands: Iterable<readonly string[]>, ori
 
 function effectOf(word: string): string | undefined {
   const [, forwarder, forwarded] = /^(-mllvm=|-Xclang=|-Wp,)(.*)/s.exec(word) ?? [];
-  if (forwarder) return forwarder === '-mllvm=' ? effectOfLlvmOption(forwarded) : forwarded.split(',').map(effectOf).find(Boolean);
+  if (forwarder === '-mllvm=') return effectOfLlvmOption(forwarded);
+  if (forwarder) return forwarded.split(',').map(effectOf).find(Boolean);
   const name = flagName(word);
   if (/^(@|--config)/.test(word)) return HIDES;
   if (LOADING.test(name) || LOADING.test(word)) return LOADS;

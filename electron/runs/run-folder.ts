@@ -27,7 +27,8 @@ export class RunFolder {
   static async create(root: string, config: RunConfig): Promise<RunFolder> {
     const run = new RunFolder(root);
     await mkdir(run.root, { recursive: true }).catch((error: NodeJS.ErrnoException) => {
-      throw error.code === 'EEXIST' ? new UserError(`${run.root} is a file. Name a new folder.`) : explainWriting(error, run.root);
+      if (error.code === 'EEXIST') throw new UserError(`${run.root} is a file. Name a new folder.`);
+      throw explainWriting(error, run.root);
     });
     await run.checkUnused();
     const lock = await RunLock.take(run.root);

@@ -54,7 +54,7 @@ export class RunLock {
   async renew(): Promise<void> {
     await utimes(this.file, new Date(), new Date()).catch((error: NodeJS.ErrnoException) => {
       if (error.code !== 'ENOENT') throw explainWriting(error, this.root);
-      throw new UserError(`${this.root} was moved, deleted or taken over by another machine, so this process has stopped training it.`);
+      throw new UserError(`${this.root} was moved, deleted or taken over by another machine, so training has stopped here.`);
     });
   }
 

@@ -13,7 +13,7 @@ export function ConsentDialog(): ReactNode {
   return (
     <Dialog
       key={key} title="Allow this to run?" onClose={() => answer(false)}
-      description="It can do all that you can on this machine. Allow it only if you trust where it came from. Whittle remembers a yes."
+      description="This does more than compile. Allow it only if you trust where it came from. Whittle remembers a yes."
       footer={(
         <>
           <Button autoFocus onClick={() => answer(false)}>Do not run</Button>

@@ -16,7 +16,7 @@ test("someone else's run asks for consent, then outlives a renderer crash and th
   process.env.WHITTLE_HOME = home;
   const [corpus, scratch, report] = [await tinyCorpus(), tempFolder(), path.join(tempFolder(), 'report')];
   writeFileSync(path.join(corpus, 'a.o.cmd'), [...TINY_FLAGS, '-ftime-report', '-mllvm', `-info-output-file=${report}`].join('\0'));
-  const config = runConfigSchema.parse(tinyConfig(corpus, { learner: 'ppo', steps: 100_000, cache: false, validationShare: 0 }));
+  const config = runConfigSchema.parse(tinyConfig(corpus, { learner: 'ppo', steps: 1e5, cache: false, validationShare: 0 }));
   const run = await RunFolder.create(path.join(home, 'runs', 'theirs'), config);
   await run.writeStatus({ ...(await run.status()), state: 'paused', activity: 'Paused' });
   const steps = async () => (await run.metrics()).length;

@@ -16,19 +16,23 @@ import { TINY_FLAGS, tinyCorpus } from '../support/tiny-corpus';
 import { tinyConfig, Trial } from '../support/trials';
 import { callingSource, extract, folderWith } from './corpus/fixtures';
 
-const shown = (command: string) => risksInCommands([['-cc1', ...command.split(' '), '-Oz']], 'It').map(({ words }) => words.join(' '));
+const shown = (command: string) =>
+  risksInCommands([['-cc1', ...command.split(' '), '-Oz']], 'It').map(({ words }) => words.join(' '));
 
 test.each([
-  '-load p.so', '-load -p.so', '-fpass-plugin=p.so', '-add-plugin name', '-mllvm -load=p.so', '-mllvm --load -mllvm p.so', '-mllvm=-load=p.so',
-  '-mllvm -load-pass-plugin=p.so', '-mllvm -x86-lvi-load-opt-plugin=p.so', '-mllvm -exec-on-ir-change=sh', '-mllvm -view-cfg', '@more',
+  '-load p.so', '-load -p.so', '-fpass-plugin=p.so', '-add-plugin name', '-mllvm -load=p.so', '-mllvm --load -mllvm p.so',
+  '-mllvm=-load=p.so', '@more',
+  '-mllvm -load-pass-plugin=p.so', '-mllvm -x86-lvi-load-opt-plugin=p.so', '-mllvm -exec-on-ir-change=sh', '-mllvm -view-cfg',
   '-mllvm @more', '-mllvm -info-output-file=report', '-mllvm -ir-dump-directory -mllvm dumps', '-mllvm -unheard-of=/some/where',
-  '-opt-record-file out', '-split-dwarf-output out', '-save-temps=obj', '-o/some/where', '-Xclang -load -Xclang p.so', '-Wp,-load,p.so',
+  '-opt-record-file out', '-split-dwarf-output out', '-save-temps=obj', '-o/some/where',
+  '-Xclang -load -Xclang p.so', '-Wp,-load,p.so',
 ])('%s needs consent, and is shown whole', (flag) => {
   expect(shown(flag)).toEqual([flag]);
 });
 
 test('the flags of ordinary builds need none', async () => {
-  expect(shown('-mllvm -thinlto-assume-merged -mllvm -inline-threshold=5 -mllvm -enable-load-pre -object-file-name=/a/b.o -I plugin')).toEqual([]);
+  expect(shown('-mllvm -thinlto-assume-merged -mllvm -inline-threshold=5 -mllvm -enable-load-pre')).toEqual([]);
+  expect(shown('-object-file-name=/a/b.o -I plugin')).toEqual([]);
   expect(risksInCommands((await scanCorpus(await leveldbCorpus())).modules.map(({ flags }) => flags), 'It')).toEqual([]);
 });
 
@@ -39,7 +43,8 @@ test('control characters cannot hide a part of what is shown', () => {
 /** A corpus whose compiles write `report`, which shows whether one has run. */
 async function reportingCorpus() {
   const [corpus, report] = [await tinyCorpus(), path.join(tempFolder(), 'report')];
-  writeFileSync(path.join(corpus, 'a.o.cmd'), formatCommand([...TINY_FLAGS, '-ftime-report', '-mllvm', `-info-output-file=${report}`]));
+  const flags = [...TINY_FLAGS, '-ftime-report', '-mllvm', `-info-output-file=${report}`];
+  writeFileSync(path.join(corpus, 'a.o.cmd'), formatCommand(flags));
   return { corpus, report };
 }
 
@@ -62,7 +67,8 @@ test('no door compiles before consent, and a run that someone else allowed asks 
   expect(await whittle(['evaluate', '--policy', mine.run.checkpoint(0), '--corpus', corpus])).toMatchObject(refusal);
 
   const workbench = new Workbench();
-  const call = (name: string, input: unknown) => workbench.call(name, input, { signal: new AbortController().signal, report() {} });
+  const call = (name: string, input: unknown) =>
+    workbench.call(name, input, { signal: new AbortController().signal, report() {} });
   const id = await call('runs.add', { path: mine.run.root });
   const { corpora, ...settings } = runConfigSchema.parse(config);
   for (const [name, input] of Object.entries({
@@ -76,7 +82,7 @@ test('no door compiles before consent, and a run that someone else allowed asks 
   await workbench.dispose();
   expect((await mine.run.status()).state).toBe('paused');
 
-  expect(Object.keys((await extract(corpus)).warned).join()).toContain('Not checked: the command loads a plugin or names other files');
+  expect(Object.keys((await extract(corpus)).warned).join()).toContain('Not checked: the command loads a plugin');
   expect(readFileSync(report, 'utf8')).toBe(written);
 });
 

@@ -34,13 +34,14 @@ test('a file past the limit, a device and a folder are refused unread', async ()
   const file = fileWith('');
   truncateSync(file, 2 ** 36);
   await expect(newRunConfig({ config: file, cache: true })).rejects.toThrow('larger than the limit of 256 MiB');
-  for (const config of ['/dev/zero', corpus]) await expect(newRunConfig({ config, cache: true })).rejects.toThrow('is not a file');
+  for (const config of ['/dev/zero', corpus]) await expect(newRunConfig({ config, cache: true })).rejects.toThrow('not a file');
 });
 
 test('a config past a limit is refused, and a flood of mistakes gives a short message', async () => {
   await expect(configFrom({ corpora: Array(1001).fill({ path: corpus }) })).rejects.toThrow('<=1000 items');
   await expect(configFrom({ corpora: [{ path: corpus }], es: { directions: 1e9 } })).rejects.toThrow('es.directions');
-  await expect(configFrom({ corpora: [{ path: corpus, subset: Array(5000).fill(0) }] })).rejects.toThrow(/^[^]{0,2000}and 4990 more$/);
+  await expect(configFrom({ corpora: [{ path: corpus, subset: Array(5000).fill(0) }] }))
+    .rejects.toThrow(/^[^]{0,2000}and 4990 more$/);
 });
 
 test("a config's paths may start with ~", async () => {

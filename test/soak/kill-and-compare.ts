@@ -18,7 +18,7 @@ export async function killAndCompare(config: RunConfigInput, kills: number, rand
   for (let kill = 0; kill < kills; kill++) {
     const training = killed.train('--jobs', String(1 + random.below(3)));
     // The first kills and a third of the rest fall in the start-up, the warm start or the recovery from the last kill.
-    const isEarly = kill < kills / 4 || (kill < kills - 1 && random.uniform() < 1 / 3);
+    const isEarly = kill < kills - 1 && (kill < kills / 4 || random.uniform() < 1 / 3);
     if (!isEarly) await nextStep(training);
     await sleep(random.uniform() * (isEarly ? STARTUP_MS : STEPS_MS));
     training.kill('SIGKILL');
@@ -30,7 +30,7 @@ export async function killAndCompare(config: RunConfigInput, kills: number, rand
     assert.ok(status.step >= step, `The run fell back from step ${step} to ${status.step}.`);
     step = status.step;
   }
-  const steps = (await killed.run.metrics()).length + 1;
+  const steps = Math.max(3, (await killed.run.metrics()).length + 1);
   await killed.finish('--steps', String(steps));
   assert.deepEqual(await killed.leftovers(), []);
 
@@ -38,7 +38,7 @@ export async function killAndCompare(config: RunConfigInput, kills: number, rand
   await calm.finish();
   const expected = await calm.essence();
   assert.deepEqual(await killed.essence(), expected);
-  const { labels } = expected.learner;
-  assert.ok(labels?.savings.float32 || new Set(expected.checkpoints).size > 1, 'Nothing was learned, so the comparison shows nothing.');
+  const hasLearned = new Set(expected.checkpoints).size > 1 || (await calm.run.metrics()).some(({ labels }) => labels);
+  assert.ok(hasLearned, 'Nothing was learned, so the comparison shows nothing.');
   return steps;
 }

@@ -15,6 +15,6 @@ const corpus = await tinyCorpus();
 for (const [index, learner] of LEARNERS.entries()) {
   const share = Math.floor((kills + index) / LEARNERS.length);
   const steps = await killAndCompare(tinyConfig(corpus, { learner, seed }), share, new Random(seed, learner));
-  console.log(`${learner}: ${share} kills in ${steps} steps. Weights and history equal the uninterrupted run's, and nothing is left behind.`);
+  console.log(`${learner}: ${share} kills in ${steps} steps. It equals the uninterrupted run, and left nothing behind.`);
 }
 console.log(`${kills} kills in ${(performance.now() / 1000).toFixed(0)} s.`);

@@ -4,7 +4,7 @@ import { findCompiler } from '../../electron/compiler/toolchain';
 import { shellQuote } from '../../shared/shell-quote';
 import { tempFolder } from './temp';
 
-/** The real clang behind a script that first runs whatever fault is injected. The script never changes, so it stays one compiler. */
+/** The real clang behind a script that first runs whatever fault is injected. It never changes, so it stays one compiler. */
 export async function faultyClang() {
   const folder = tempFolder();
   const [file, fault] = [path.join(folder, 'clang'), path.join(folder, 'fault')];

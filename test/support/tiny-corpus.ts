@@ -15,8 +15,9 @@ function source(variant: number): string {
     const work = Array.from({ length: size + variant }, (_, term) => `x = sink(x * ${term + size + 2});`).join(' ');
     return `static int help${size}(int x, int on) { if (on > ${size % 3}) { ${work} } return x + ${size}; }`;
   });
-  const callers = [1, 2, 3, 4].map((index) =>
-    `int use${variant}_${index}(int x) { return help${index}(x, ${variant}) ^ help${(index % 4) + 1}(sink(x), x) ^ help1(x, ${index}); }`);
+  const callers = [1, 2, 3, 4].map((index) => `int use${variant}_${index}(int x) {
+    return help${index}(x, ${variant}) ^ help${(index % 4) + 1}(sink(x), x) ^ help1(x, ${index});
+  }`);
   return ['int sink(int);', ...helpers, ...callers].join('\n');
 }
 
@@ -24,8 +25,8 @@ function source(variant: number): string {
 export async function tinyCorpus(): Promise<string> {
   const [folder, clang] = [tempFolder(), await findCompiler()];
   for (const [variant, name] of TINY_MODULES.entries()) {
-    const args = [...TINY_FLAGS, '-emit-llvm-bc', '-disable-llvm-passes', '-x', 'c', '-', '-o', `${name}.bc`];
-    await run(clang.path, args.filter((word) => word !== '-emit-obj'), { cwd: folder, input: source(variant) });
+    const args = [...TINY_FLAGS.filter((word) => word !== '-emit-obj'), '-emit-llvm-bc', '-disable-llvm-passes', '-x', 'c', '-'];
+    await run(clang.path, [...args, '-o', `${name}.bc`], { cwd: folder, input: source(variant) });
     await writeFile(path.join(folder, `${name}.cmd`), formatCommand(TINY_FLAGS));
   }
   await writeJson(path.join(folder, 'corpus_description.json'), { has_thinlto: false, modules: TINY_MODULES });

@@ -13,7 +13,7 @@ const MEASURED = ['seconds', 'compiles', 'cache_hits', 'compiles_per_second', 'c
 export function tinyConfig(corpus: string, settings: Partial<RunConfigInput> = {}): RunConfigInput {
   return {
     corpora: [{ path: corpus }], hiddenUnits: [8], steps: 3, jobs: 1, validationShare: 0.25, testShare: 0,
-    credit: { updates: 50, probes: 1 },
+    credit: { updates: 200, probes: 2, flipsPerFunction: 1 },
     es: { directions: 2, modulesPerStep: 2, sigma: 1 },
     ppo: { modulesPerStep: 2, rolloutsPerModule: 2, validateEvery: 2 },
     ...settings,
@@ -40,7 +40,8 @@ export class Trial {
 
   async finish(...flags: string[]) {
     const ended = await this.train(...flags);
-    if (ended.failed || (await this.run.status()).state !== 'finished') throw new Error(`The run did not finish:\n${ended.stderr}`);
+    const hasFinished = !ended.failed && (await this.run.status()).state === 'finished';
+    if (!hasFinished) throw new Error(`The run did not finish:\n${ended.stderr}`);
     return ended;
   }
 
@@ -49,12 +50,14 @@ export class Trial {
     const { run } = this;
     const { policy, learner, best, setAside } = JSON.parse(readFileSync(run.file('state.json'), 'utf8'));
     const withoutBest = (rows = [] as object[]) => rows.map((row) => ({ ...row, best: 0 }));
+    const policyAt = (step: number) => readFileSync(path.join(run.checkpoint(step), 'policy.json'), 'utf8');
+    const rowsAt = async (step: number) => withoutBest((await run.moduleTable(step)).rows);
     const result = await run.result();
     return {
       policy, learner, best, setAside,
       metrics: (await run.metrics()).map((line) => Object.entries(line).filter(([name]) => !MEASURED.includes(name))),
-      checkpoints: (await run.checkpointSteps()).map((step) => readFileSync(path.join(run.checkpoint(step), 'policy.json'), 'utf8')),
-      tables: await Promise.all((await run.moduleTableSteps()).map(async (step) => withoutBest((await run.moduleTable(step)).rows))),
+      checkpoints: (await run.checkpointSteps()).map(policyAt),
+      tables: await Promise.all((await run.moduleTableSteps()).map(rowsAt)),
       result: { ...result, rows: withoutBest(result?.rows) },
       files: readdirSync(run.root, { recursive: true, encoding: 'utf8' })
         .filter((name) => !name.startsWith('reproducers')).map((name) => name.replace(/tfevents\.\d+/, 'tfevents')).sort(),
@@ -68,12 +71,15 @@ export class Trial {
 }
 
 export async function leftoversIn(scratch: string) {
-  const look = () => [...processesNaming(`${scratch}/whittle-`), ...readdirSync(scratch).filter((name) => name.startsWith('whittle-'))];
+  const look = () => [
+    ...processesNaming(`${scratch}/whittle-`), ...readdirSync(scratch).filter((name) => name.startsWith('whittle-')),
+  ];
   for (let waits = 0; waits < 200 && look().length > 0; waits++) await sleep(50);
   return look();
 }
 
 /** Resolves when a training process has logged the end of a step, or has ended. */
 export function nextStep(training: ReturnType<Trial['train']>): Promise<unknown> {
-  return Promise.race([training, new Promise((resolve) => training.stderr.on('data', (text) => /^step \d/m.test(text) && resolve(0)))]);
+  const logged = new Promise((resolve) => training.stderr.on('data', (text) => /^step \d/m.test(text) && resolve(0)));
+  return Promise.race([training, logged]);
 }

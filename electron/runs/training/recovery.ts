@@ -11,7 +11,9 @@ import type { SavedState } from './saved-state';
 const SHARED_FILES = ['labels.json', 'request'];
 
 /** Brings a run's files back to its last finished step, and gives that step's metrics. */
-export async function recover(run: RunFolder, state: SavedState | undefined, listener: TrainingListener): Promise<StepMetrics | undefined> {
+export async function recover(
+  run: RunFolder, state: SavedState | undefined, listener: TrainingListener,
+): Promise<StepMetrics | undefined> {
   for (const name of await readdir(run.root, { recursive: true })) {
     const target = targetOfDraft(name);
     if (target && !SHARED_FILES.includes(target)) await rm(run.file(name), { force: true });

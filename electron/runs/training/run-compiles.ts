@@ -106,7 +106,7 @@ export class RunCompiles {
     }
     const { reason, stderr, reproducer } = result;
     const [noRoom] = NO_ROOM.exec(`${reason} ${stderr}`) ?? [];
-    if (noRoom) throw new UserError(`clang cannot write in ${tmpdir()} (${noRoom}). Free some space or set TMPDIR, then resume the run.`);
+    if (noRoom) throw new UserError(`clang cannot write in ${tmpdir()} (${noRoom}). Free some space or set TMPDIR, and resume.`);
     const failure: RunFailure = { corpus: module.corpus, name: module.name, step: this.step, reason, stderr, reproducer };
     this.lastFailures.set(module.id, failure);
     this.record(failure);

@@ -41,7 +41,8 @@ export async function loadState(run: RunFolder): Promise<SavedState | undefined>
     (typeof value?.float32 === 'string' ? new Float32Array(Uint8Array.from(Buffer.from(value.float32, 'base64')).buffer) : value);
   try {
     const state = JSON.parse(text, decode) as SavedState & { version: number };
-    if (state.version === VERSION && Number.isInteger(state.step + state.best.step) && state.policy.network.weights.length > 0) return state;
+    const isWhole = Number.isInteger(state.step + state.best.step) && state.policy.network.weights.length > 0;
+    if (state.version === VERSION && isWhole) return state;
   } catch {
     // Reported below.
   }

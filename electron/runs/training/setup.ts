@@ -29,7 +29,8 @@ export async function setUpRun(
     setup = { version: 1, compiler, chosenOn, modules: splits, skipped };
   }
   if (setup.compiler.identity !== compiler.identity) {
-    throw new UserError(`The run began with clang ${setup.compiler.version} at ${setup.compiler.path}, but ${compiler.path} is another compiler. `
+    throw new UserError(`The run began with clang ${setup.compiler.version} at ${setup.compiler.path}, `
+      + `but ${compiler.path} is another compiler. `
       + 'Name the first with --clang, or start a new run from a checkpoint with --initial-policy.');
   }
   const splitOf = new Map(setup.modules.map((module) => [moduleId(module), module.split]));
@@ -47,10 +48,10 @@ export async function setUpRun(
     setup.modules = setup.modules.map((module) => ({ ...module, digest: digests.get(moduleId(module)) }));
     await writeJson(run.file('setup.json'), setup);
   }
-  const changed = setup.modules.filter((module) => module.digest !== undefined && module.digest !== digests.get(moduleId(module)));
+  const changed = setup.modules.filter((module) => module.digest && module.digest !== digests.get(moduleId(module)));
   if (changed.length > 0) {
-    throw new UserError(`The bitcode, command or order of ${changed.length} of the run's modules has changed, such as ${changed[0].name}. `
-      + 'Restore the corpus, or start a new run from a checkpoint with --initial-policy.');
+    throw new UserError(`The bitcode, command or order of ${changed.length} of the run's modules has changed, `
+      + `such as ${changed[0].name}. Restore the corpus, or start a new run from a checkpoint with --initial-policy.`);
   }
   return { setup, modules: members };
 }

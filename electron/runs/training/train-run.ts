@@ -28,6 +28,7 @@ const STOP = new Error('Stopped.');
 
 /** What a resumed run may change: what does not affect the weights, and how long it goes on. */
 export type RunOverrides = Partial<Pick<RunConfig, 'clang' | 'jobs' | 'redis' | 'steps' | 'minutes'>>;
+type Ending = Pick<RunStatus, 'state' | 'error'>;
 type TestModules = () => Promise<TrainingModule[]>;
 
 /** Trains a run from its last finished step until it ends or is asked to pause or stop. */
@@ -67,8 +68,8 @@ class RunSession {
     await this.poll();
     const polled = this.pollUntil(polling.signal);
     const ending = await this.trainAndFinish().then(
-      (): Pick<RunStatus, 'state' | 'error'> => ({ state: 'finished' }),
-      (error: unknown) => (error === PAUSE ? { state: 'paused' as const } : { state: 'failed' as const, error: this.explain(error) }),
+      (): Ending => ({ state: 'finished' }),
+      (error: unknown): Ending => (error === PAUSE ? { state: 'paused' } : { state: 'failed', error: this.explain(error) }),
     );
     polling.abort();
     await polled;
@@ -176,7 +177,8 @@ async function inPlay(training: Training): Promise<Training> {
   const train = strikes.inPlay(training.train);
   if (train.length > 0) return { ...training, train, validation: strikes.inPlay(training.validation) };
   const last = (await run.failures()).at(-1);
-  throw new UserError(`No training module compiles. Check the corpus and the compiler.\n${last?.name}: ${last?.reason}\n${last?.stderr}`);
+  throw new UserError('No training module compiles. Check the corpus and the compiler.\n'
+    + `${last?.name}: ${last?.reason}\n${last?.stderr}`);
 }
 
 function hasJustSetAside({ compiles }: Training, { step }: SavedState): boolean {

@@ -11,7 +11,9 @@ import { callingSource, clang, folderWith } from '../corpus/fixtures';
 
 const folder = folderWith({
   'a.c': callingSource('first'),
-  'b.cpp': 'int sink(const char *); inline __attribute__((noinline)) int shared(int x) { return sink("text") + x; } int f() { return shared(1); }',
+  'b.cpp': `int sink(const char *);
+    inline __attribute__((noinline)) int shared(int x) { return sink("text") + x; }
+    int f() { return shared(1); }`,
   'channel.in': new Uint8Array(4096),
 });
 const contents = (name: string) => readFileSync(path.join(folder, name));
@@ -37,7 +39,7 @@ describe('the advisor channel', () => {
   const observe = (chunks: Buffer[]) => {
     const seen: number[][] = [];
     const protocol = new AdvisorProtocol(({ features }) => {
-      for (const { name, shape } of features) expect([typeof name, shape.every((extent) => extent >= 1)]).toEqual(['string', true]);
+      for (const { name, shape } of features) expect([typeof name, shape.every((size) => size >= 1)]).toEqual(['string', true]);
       return (observation) => seen.push([...observation]) % 2;
     }, () => {});
     for (const chunk of chunks) protocol.receive(chunk);

@@ -11,7 +11,8 @@ import { tempFolder } from '../../support/temp';
 
 const folder = tempFolder();
 const original = (name: string) => readFileSync(path.join('test/fixtures/policies/v1-inlining', name));
-const damaged = (bytes: Buffer) => fc.oneof(damagedBytes(bytes), damagedJson(JSON.parse(String(bytes))).map((value) => JSON.stringify(value)));
+const damaged = (bytes: Buffer) =>
+  fc.oneof(damagedBytes(bytes), damagedJson(JSON.parse(String(bytes))).map((value) => JSON.stringify(value)));
 
 function expectAdvice(error: Error, name: string) {
   expect(error).toBeInstanceOf(UserError);

@@ -43,7 +43,7 @@ test.runIf(process.platform === 'linux')('a claim is void when its pid has gone 
 
 test("another machine's claim holds until it is a minute old, and a process that has lost its claim is told", async () => {
   const { root, lock, file } = await claimedAs((name) => name.replace(/^lock-\w+/, 'lock-elsewhere'));
-  await expect(lock.renew()).rejects.toThrow('has stopped training it');
+  await expect(lock.renew()).rejects.toThrow('training has stopped here');
   await expect(RunLock.take(root)).rejects.toThrow('Another process');
   utimesSync(file, 0, Date.now() / 1000 - 61);
   await RunLock.take(root);

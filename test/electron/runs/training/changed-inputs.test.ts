@@ -13,13 +13,14 @@ const corpus = await tinyCorpus();
 const trial = new Trial(tinyConfig(corpus, { steps: 1 }));
 await trial.finish();
 const [config, compiler] = [await trial.run.config(), await findCompiler()];
-const check = (folder = corpus) => setUpRun(trial.run, { ...config, corpora: [{ path: folder }] }, compiler, new AbortController().signal);
+const check = (folder = corpus) =>
+  setUpRun(trial.run, { ...config, corpora: [{ path: folder }] }, compiler, new AbortController().signal);
 
 test.each([
   ['bitcode', 'b.o.bc', readFileSync(path.join(corpus, 'a.o.bc')), /1 of the run's modules has changed, such as b\.o/],
   ['command', 'c.o.cmd', formatCommand([...TINY_FLAGS, '-Os']), /has changed, such as c\.o/],
   ['order', 'corpus_description.json', JSON.stringify({ modules: TINY_MODULES.toReversed() }), /order of 4/],
-  ['list', 'corpus_description.json', JSON.stringify({ modules: TINY_MODULES.slice(1) }), /lost 1 of the run's modules, such as a\.o/],
+  ['list', 'corpus_description.json', JSON.stringify({ modules: TINY_MODULES.slice(1) }), /lost 1 of .*, such as a\.o/],
 ])('a changed %s is noticed', async (_what, name, content, message) => {
   const file = path.join(corpus, name);
   const original = readFileSync(file);

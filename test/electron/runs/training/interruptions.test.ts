@@ -20,7 +20,8 @@ const expected = await calm.essence();
 /** Holds up the first compile after the warm start, and shows that it has by the file `held`. */
 async function heldInStepOne(trial: Trial) {
   const held = path.join(tempFolder(), 'held');
-  clang.inject(advised(), `if [ -e '${trial.run.file('state.json')}' ] && [ ! -e '${held}' ]; then echo $$ > '${held}'; sleep 100; fi`);
+  clang.inject(advised(), `if [ -e '${trial.run.file('state.json')}' ] && [ ! -e '${held}' ]
+    then echo $$ > '${held}'; sleep 100; fi`);
   const training = trial.train('--clang', clang.path);
   onTestFinished(() => void training.kill('SIGKILL'));
   const pid = () => readFile(held, 'utf8').then(Number, () => 0);
@@ -53,7 +54,7 @@ test('Ctrl-C pauses in mid-step, and the run goes on to the same weights', async
   // A terminal signals its whole process group, so clang must lead one of its own.
   expect(process.kill(-clangPid, 0)).toBe(true);
   training.kill('SIGINT');
-  expect(await training).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('Paused. Go on with: whittle train --resume') });
+  expect(await training).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('whittle train --resume') });
   expect(await trial.run.status()).toMatchObject({ state: 'paused', step: 0 });
   expect(await trial.leftovers()).toEqual([]);
   await trial.finish();

@@ -12,7 +12,8 @@ test.each(LEARNERS)('%s: kills, the number of jobs and the cache change neither 
 });
 
 test('a warm cache gives the same run with no compile, and another seed gives another', async () => {
-  const [cold, warm, other] = [7, 7, 8].map((seed) => new Trial(tinyConfig(corpus, { learner: 'es', sampler: 'whole', steps: 1, seed })));
+  const config = tinyConfig(corpus, { learner: 'es', sampler: 'whole', steps: 1 });
+  const [cold, warm, other] = [7, 7, 8].map((seed) => new Trial({ ...config, seed }));
   for (const trial of [cold, warm, other]) await trial.finish();
   expect(await warm.essence()).toEqual(await cold.essence());
   expect((await warm.run.status()).compiles).toBe(0);
