@@ -3,15 +3,13 @@ import type { Backlog, Task } from './backlog';
 import type { PackedJob, Packer } from './parcel';
 import { BEAT_MS, type Message, type Offer, readMessage } from './protocol';
 import type { Roster } from './roster';
-import type { Session } from './session';
+import { MESSAGES_AT_ONCE, type Session } from './session';
 
 /** Redis holds this many jobs, and a few more for each compile that the workers run at a time. The rest wait here. */
 const QUEUED_BASE = 256;
 const QUEUED_PER_JOB = 4;
 const ADDED_AT_ONCE = 256;
 const LAST_PRIORITY = 2 ** 21 - 1;
-/** For how many beats a job may be missing from Redis, with no result, before it is sent again. */
-const MISSING_BEATS = 3;
 
 export type Answer = Extract<Message, { kind: 'done' | 'failed' }>;
 
@@ -31,6 +29,7 @@ export class Dispatcher<T extends Task> {
   private readonly uploads = new Set<string>();
   private readonly ending = new AbortController();
   private jobsAdded = 0;
+  private timesInboxEmptied = 0;
   private isSending = false;
   private hasAdded = false;
 
@@ -108,7 +107,9 @@ export class Dispatcher<T extends Task> {
 
   private async listen(): Promise<void> {
     while (!this.isOver) {
-      for (const bytes of await this.session.receive()) {
+      const batch = await this.session.receive();
+      if (batch.length < MESSAGES_AT_ONCE) this.timesInboxEmptied++;
+      for (const bytes of batch) {
         const message = readMessage(bytes);
         if (message && !this.isOver) this.handle(message);
       }
@@ -138,14 +139,15 @@ export class Dispatcher<T extends Task> {
 
   /** BullMQ brings back the jobs of a worker that died. This finds those that Redis itself has dropped, which end up the oldest. */
   private async keepUp(): Promise<void> {
-    let missing = { jobId: '', beats: 0 };
+    let missing = { jobId: '', since: 0 };
     while (await sleep(BEAT_MS, true, { signal: this.ending.signal })) {
       await this.session.renew(this.host.offer);
       await this.session.trimBlobs();
       const [oldest] = this.sent.values();
       if (!oldest?.jobId || await this.session.hasJob(oldest.jobId)) continue;
-      missing = { jobId: oldest.jobId, beats: missing.jobId === oldest.jobId ? missing.beats + 1 : 1 };
-      if (missing.beats >= MISSING_BEATS) throw new Error('it has lost a job');
+      if (missing.jobId !== oldest.jobId) missing = { jobId: oldest.jobId, since: this.timesInboxEmptied };
+      // A finished job's answer is in the inbox before the job is gone, but a read that was under way may have missed it.
+      if (this.timesInboxEmptied >= missing.since + 2) throw new Error('it has lost a job');
     }
   }
 

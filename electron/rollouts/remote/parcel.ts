@@ -5,8 +5,9 @@ import { z } from 'zod';
 import { UserError } from '../../../shared/errors';
 import type { CorpusModule } from '../../corpus/module';
 import type { RolloutJob } from '../job';
+import { decode, encode } from './codec';
 import { inputsOf, renameInputs } from './input-flags';
-import { decode, encode, hashOf, hashSchema } from './protocol';
+import { hashOf, hashSchema } from './protocol';
 
 /** Redis takes no larger value. */
 const MAX_FILE_BYTES = 512 * 2 ** 20;

@@ -3,9 +3,9 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { version } from '../../../package.json';
-import { wire } from '../../../shared/wire';
 import type { Compiler } from '../../compiler/toolchain';
 import { distPath } from '../../paths';
+import { decode } from './codec';
 
 export const KEY_PREFIX = 'whittle';
 /** The set of all sessions. */
@@ -65,15 +65,6 @@ const messageSchema = z.discriminatedUnion('kind', [
 ]);
 /** What a worker puts in a session's inbox. Results go this way because BullMQ would hold them as JSON. */
 export type Message = z.infer<typeof messageSchema>;
-
-export function encode(value: unknown): Buffer {
-  const bytes = wire.encode(value);
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-}
-
-export function decode(bytes: Uint8Array): unknown {
-  return wire.decode(bytes);
-}
 
 /** Nothing for bytes that are no message. */
 export function readMessage(bytes: Uint8Array): Message | undefined {

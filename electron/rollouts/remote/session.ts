@@ -9,8 +9,8 @@ import { liveOffers, removeSession } from './sessions';
 
 /** How long a killed coordinator's keys outlive it. */
 const OFFER_SECONDS = 20;
-const LISTEN_SECONDS = 5;
-const MESSAGES_AT_ONCE = 512;
+const LISTEN_SECONDS = 1;
+export const MESSAGES_AT_ONCE = 128;
 /** Files and policies stay in Redis up to this size. A worker that comes too late for one asks again. */
 const BLOB_CAP_BYTES = 64 * 2 ** 20;
 /** Even over the cap, a blob stays long enough to be fetched. */
@@ -74,7 +74,7 @@ export class Session {
     return await this.redis.exists(this.queue.toKey(id)) > 0;
   }
 
-  /** Waits a few seconds for the workers' next messages. */
+  /** Waits up to a second for the workers' next messages. */
   async receive(): Promise<Buffer[]> {
     const inbox = keys.inbox(this.id);
     const popping = this.listener.pipeline().blpopBuffer(inbox, LISTEN_SECONDS).lpopBuffer(inbox, MESSAGES_AT_ONCE);

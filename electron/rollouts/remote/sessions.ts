@@ -16,7 +16,7 @@ export async function liveOffers(redis: Redis): Promise<Map<string, Offer>> {
 }
 
 export async function removeSession(redis: Redis, session: string): Promise<void> {
-  // First, since no worker writes to the inbox of a session without an offer.
+  // First, so that the workers leave.
   await redis.unlink(keys.offer(session));
   for await (const found of redis.scanStream({ match: keys.all(session), count: 2000 }) as AsyncIterable<string[]>) {
     if (found.length > 0) await redis.unlink(found);

@@ -7,16 +7,19 @@ import { type Job, Worker } from 'bullmq';
 import type { Redis, RedisOptions } from 'ioredis';
 import { messageOf } from '../../../shared/errors';
 import type { RolloutJob, RolloutResult, RolloutSettings } from '../job';
+import { decode, encode } from './codec';
+import { repliesOf } from './connection';
 import type { FileStore } from './file-store';
 import { filesOf, openParcel, type Parcel, unpack } from './parcel';
-import { BEAT_MS, decode, encode, hashOf, KEY_PREFIX, keys, type Message } from './protocol';
+import { BEAT_MS, hashOf, KEY_PREFIX, keys, type Message } from './protocol';
 
 /** A job whose worker has been silent this long goes to another. */
 const LOCK_MS = 6000;
 const POLICIES_KEPT = 32;
 const FETCH_MS = 120_000;
 const CLOSE_MS = 2000;
-const PUSH_IF_OFFERED = "if redis.call('exists', KEYS[1]) == 1 then redis.call('rpush', KEYS[2], ARGV[1]) end";
+/** A message that comes after its session has ended is kept no longer than this. */
+const INBOX_SECONDS = 60;
 
 /** What a worker process brings to every run that it serves. */
 export interface Workshop extends Pick<RolloutSettings, 'compiler' | 'cacheFolder'> {
@@ -46,7 +49,8 @@ export class Shift {
   start(connection: RedisOptions): void {
     setMaxListeners(0, this.leaving.signal);
     this.queue = new Worker(this.session, (job: Job<string>) => this.process(job.data), {
-      connection: { ...connection, retryStrategy: () => BEAT_MS }, prefix: KEY_PREFIX, concurrency: this.workshop.jobs,
+      connection: { ...connection, retryStrategy: () => (this.leaving.signal.aborted ? null : BEAT_MS) },
+      prefix: KEY_PREFIX, concurrency: this.workshop.jobs,
       lockDuration: LOCK_MS, lockRenewTime: LOCK_MS / 3, stalledInterval: BEAT_MS, runRetryDelay: BEAT_MS,
       // However often its workers are killed, a job must not fail for it.
       maxStalledCount: Number.MAX_SAFE_INTEGER,
@@ -73,8 +77,8 @@ export class Shift {
     await this.stop();
     await this.send({ kind: 'left', worker: this.workshop.id });
     // BullMQ makes some of a queue's keys anew when it looks for work there.
-    const queueKeys = Object.values(this.queue?.keys ?? {});
-    if (queueKeys.length > 0 && !await this.redis.exists(keys.offer(this.session))) await this.redis.unlink(queueKeys);
+    const leftovers = [keys.inbox(this.session), ...Object.values(this.queue?.keys ?? {})];
+    if (!await this.redis.exists(keys.offer(this.session))) await this.redis.unlink(leftovers);
   }
 
   private stop(): Promise<void> {
@@ -154,6 +158,7 @@ export class Shift {
   }
 
   private async send(message: Message): Promise<void> {
-    await this.redis.eval(PUSH_IF_OFFERED, 2, keys.offer(this.session), keys.inbox(this.session), encode(message));
+    const inbox = keys.inbox(this.session);
+    repliesOf(await this.redis.pipeline().rpush(inbox, encode(message)).expire(inbox, INBOX_SECONDS).exec());
   }
 }

@@ -1,11 +1,13 @@
 import { readdirSync, statSync, writeFileSync } from 'node:fs';
+import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { homePath } from '../../../../electron/paths';
 import type { RolloutJob } from '../../../../electron/rollouts/job';
+import { decode, encode } from '../../../../electron/rollouts/remote/codec';
 import { FileStore } from '../../../../electron/rollouts/remote/file-store';
 import { holdLogin, serverWithLogin, storeLogin } from '../../../../electron/rollouts/remote/logins';
 import { filesOf, openParcel, Packer, unpack } from '../../../../electron/rollouts/remote/parcel';
-import { encode, hashOf, readMessage } from '../../../../electron/rollouts/remote/protocol';
+import { hashOf, readMessage } from '../../../../electron/rollouts/remote/protocol';
 import { Roster } from '../../../../electron/rollouts/remote/roster';
 import { risksOfRedis } from '../../../../electron/runs/run-cluster';
 import { tempFolder } from '../../../support/temp';
@@ -85,6 +87,15 @@ test("the roster gives each worker's rate, and notices one that falls silent", (
   for (let task = 0; task < 30; task++) roster.hear({ kind: 'done', worker: 'busy', task, result: {} }, 9000);
   expect(roster.survey(10_000)).toMatchObject([{ state: 'working', rollouts: 30, rate: 3 }, { state: 'lost', rate: 0 }]);
   expect(roster.jobs).toBe(4);
+});
+
+test('plain data comes back exactly as it was sent', () => {
+  const floats = fc.array(fc.oneof(fc.float(), fc.integer({ min: -1, max: 256 }))).map((values) => Float32Array.from(values));
+  const key = fc.string({ unit: 'grapheme' }).filter((name) => name !== '__proto__');
+  const values = [key, floats, fc.double(), fc.integer(), fc.boolean(), fc.uint8Array(), fc.float64Array(), fc.constantFrom(null, undefined)];
+  fc.assert(fc.property(fc.anything({ key, values, withMap: true }), (value) => {
+    expect(decode(encode(value))).toStrictEqual(value);
+  }), { seed: 7, numRuns: 300 });
 });
 
 test('bytes that are no message are ignored', () => {
