@@ -1,4 +1,5 @@
-// The scale of the real window. `--curves`, `--table`, `--rewards` or `--training` runs one part.
+// The scale of the real window. `--curves`, `--table`, `--rewards` or `--training` runs one part, and
+// `--once` measures each case once.
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
@@ -15,7 +16,7 @@ const RUNS = 10;
 const STEPS = 100_000;
 const MODULES = 30_000;
 const TRAINING_SECONDS = 45;
-const REPEATS = 7;
+const REPEATS = process.argv.includes('--once') ? 1 : 7;
 
 type Row = Table['rows'][number];
 
@@ -46,8 +47,12 @@ async function timeFrom(page: Page, event: string, act: () => Promise<unknown>, 
     const frame = () => new Promise(requestAnimationFrame);
     const before = new Set(parts());
     const elapsed = new Promise<Event>((resolve) => addEventListener(name, resolve, { once: true, capture: true })).then(async (sent) => {
-      do await frame();
-      while (parts().filter((part) => !before.has(part)).length < least);
+      let changed = 0;
+      while (changed < least) {
+        if (performance.now() - sent.timeStamp > 30_000) throw new Error(`After ${name}, ${changed} of ${least} ${selector} changed.`);
+        await frame();
+        changed = parts().filter((part) => !before.has(part)).length;
+      }
       await frame();
       return performance.now() - sent.timeStamp;
     });
@@ -55,6 +60,7 @@ async function timeFrom(page: Page, event: string, act: () => Promise<unknown>, 
   }, [event, watched, count] as const);
   await act();
   const elapsed = await probe.evaluate((started) => started.elapsed);
+  console.error(`${event}: ${Math.round(elapsed)} ms`);
   await page.waitForTimeout(300);
   return elapsed;
 }
@@ -70,11 +76,11 @@ async function curves(): Promise<Row[]> {
     const link = (name: string) => page.getByRole('navigation').getByRole('link', { name, exact: true });
     await page.locator('.sidebar-run').nth(RUNS - 1).waitFor({ timeout: 120_000 });
     const indexed = performance.now() - launch;
-    await page.evaluate(() => localStorage.clear());
     await link('Compare runs').click();
     await page.getByRole('button', { name: 'Choose runs' }).click();
     await page.getByRole('checkbox', { name: 'Select all' }).check();
     await page.getByRole('button', { name: `Compare ${RUNS} runs` }).click();
+    await page.locator('.chart').first().locator('.chart-series').nth(RUNS - 1).waitFor({ timeout: 60_000 });
     const lines = RUNS * (await page.locator('.chart').count());
     const drawn = await repeated(async () => {
       await link('Whittle').click();
@@ -171,8 +177,8 @@ function training(): Promise<Row[]> {
 
 export default async function window(flags: string[]): Promise<Table> {
   const rows = [];
-  for (const [name, part] of Object.entries({ curves, table, rewards, training })) {
-    if (flags.length === 0 || flags.includes(`--${name}`)) rows.push(...(await part()));
-  }
+  const parts = Object.entries({ curves, table, rewards, training });
+  const named = parts.filter(([name]) => flags.includes(`--${name}`));
+  for (const [, part] of named.length > 0 ? named : parts) rows.push(...(await part()));
   return { title: 'The real window, at 1440×900', rows };
 }
