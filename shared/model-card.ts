@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { countsBytes } from './problems';
 import { comparisonSchema } from './reward';
 import { LEARNERS, PROBLEMS } from './run-config';
 import { type Split, SPLITS } from './run-records';
 
-/** Shares of bytes saved over LLVM's heuristic, by the policy acting greedily. */
+/** Shares saved over LLVM's heuristic, by the policy acting greedily: of the problem's cost over the objects, and of linked bytes. */
 const savingsSchema = z.object({ modules: z.int(), objects: z.number(), linked: z.number().optional() });
 export type Savings = z.infer<typeof savingsSchema>;
 
@@ -44,8 +45,9 @@ export function bestEvidence(card: ModelCard): { split: Split; savings: Savings 
 }
 
 /** What a reader should know before trusting the card's figures. */
-export function caveats({ splits, corpora, run }: ModelCard): string[] {
+export function caveats({ problem, splits, corpora, run }: ModelCard): string[] {
   const lines: string[] = [];
+  if (!countsBytes(problem)) lines.push('Spill cost is a proxy for run time. Time your program before you rely on it.');
   if (!splits.test) {
     lines.push(corpora.some(({ modules }) => modules.test > 0)
       ? 'No test figure: test modules are measured only for the checkpoint that a finished run chose.'

@@ -3,8 +3,8 @@ import { expandResponseFiles } from './response-files';
 
 /** What a compiler command will do, read from its arguments: asking the driver would cost a third of the time allowed. */
 export interface Invocation {
-  /** False when it certainly makes no inlining decision: a link, preprocessing, assembly, `-O0`. */
-  mayInline: boolean;
+  /** False when it certainly asks a policy nothing: a link, preprocessing, assembly, `-O0`. */
+  mayDecide: boolean;
   /** The last inlining will happen in the linker, which does not ask the policy. */
   lto: boolean;
   readsStdin: boolean;
@@ -45,7 +45,7 @@ export function readInvocation(args: readonly string[]): Invocation {
   // A pipe cannot be read for a second compile.
   const measurable = writesMachineCode && !hidesArguments && !sources.some((source) => source.startsWith('/dev/fd/'));
   return {
-    mayInline: (optimizes || hidesArguments) && !options.some((option) => STOP_BEFORE_CODE.has(option)),
+    mayDecide: (optimizes || hidesArguments) && !options.some((option) => STOP_BEFORE_CODE.has(option)),
     lto,
     readsStdin: sources.some((source) => source === '-' || source === '/dev/stdin'),
     outputs: measurable ? (named === undefined ? defaults : [named]) : undefined,

@@ -13,14 +13,14 @@ export interface LaunchRequest {
   args: string[];
 }
 
-const LTO_NOTICE = 'whittle: note: with -flto the linker inlines again, without the policy, so the policy misses its mark. '
-  + 'Build without LTO, or compare the linked sizes.';
+const LTO_NOTICE = 'whittle: note: with -flto the linker inlines again and allocates the registers, without the policy, '
+  + 'so the policy misses its mark. Build without LTO, or measure the linked program.';
 const UNMEASURED_NOTICE = 'whittle: note: --never-worse cannot measure the output of this command, so it ran without the policy.';
 
 /** Runs one command of a build. What only a failure or `--never-worse` needs is loaded then, to keep the usual compile quick. */
 export async function launch({ policy: folder, neverWorse, compiler, args }: LaunchRequest): Promise<Exit> {
-  const { mayInline, lto, readsStdin, outputs } = readInvocation(args);
-  if (!mayInline) return runCompiler(compiler, args);
+  const { mayDecide, lto, readsStdin, outputs } = readInvocation(args);
+  if (!mayDecide) return runCompiler(compiler, args);
 
   const policy = await loadPolicyQuickly(folder);
   if (lto) console.error(LTO_NOTICE);

@@ -10,10 +10,10 @@ import { ErrorNotice, Notice } from '../ui/notice';
 import { openCorpus, useOpening } from './corpus-store';
 import { formatRules, parseRules, type RulesText } from './flag-rules-text';
 
-const FIELDS: { rule: keyof RulesText; label: string; help: string }[] = [
-  { rule: 'add', label: 'Add', help: 'Go at the end of each clang -cc1 command, as in -ffunction-sections' },
-  { rule: 'delete', label: 'Delete', help: 'Each flag that starts so goes, with its value, as in -debug-info-kind' },
-  { rule: 'replace', label: 'Replace', help: 'A new value for a flag that every module has, as in -target-cpu=znver3' },
+const FIELDS: { rule: keyof RulesText; label: string; help: string; placeholder: string }[] = [
+  { rule: 'add', label: 'Add', help: 'These go at the end of each clang -cc1 command.', placeholder: '-ffunction-sections' },
+  { rule: 'delete', label: 'Delete', help: 'Each flag that starts so goes, with its value.', placeholder: '-debug-info-kind' },
+  { rule: 'replace', label: 'Replace', help: 'A new value for a flag that every module has.', placeholder: '-target-cpu=znver3' },
 ];
 
 export function FlagRulesDialog({ listing, onClose }: { listing: CorpusListing; onClose: () => void }): ReactNode {

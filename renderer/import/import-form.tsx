@@ -43,7 +43,7 @@ export function ImportForm(): ReactNode {
           <div className="columns">
             <SelectField
               label="Optimization level" options={LEVELS} value={optLevel} onChange={(next) => change({ optLevel: next })}
-              help="The level that you will build at with the policy. For size, that is -Oz or -Os."
+              help="The level that you will build at: -Oz or -Os for size."
             />
             <TextField
               mono label="Extra flags" value={extraFlags} onChange={(next) => change({ extraFlags: next })}

@@ -1,5 +1,6 @@
 import { Gauge } from 'lucide-react';
 import { type FormEvent, type ReactNode, useState } from 'react';
+import type { ProblemName } from '../../shared/problems';
 import { useCall } from '../api';
 import { Link } from '../app/link';
 import { useSelection } from '../corpus/selection-store';
@@ -16,7 +17,7 @@ import { evaluate, usePolicies } from './policies-store';
 
 const MOST_RECENT = 5;
 
-export function EvaluatePanel({ policy }: { policy: string }): ReactNode {
+export function EvaluatePanel({ policy, problem }: { policy: string; problem: ProblemName }): ReactNode {
   const last = usePolicies((state) => state.evaluations[policy]);
   const choices = useSelection((state) => state.choices);
   const recent = useCall('corpus.recent', undefined).data?.filter(({ present }) => present).slice(0, MOST_RECENT) ?? [];
@@ -58,7 +59,7 @@ export function EvaluatePanel({ policy }: { policy: string }): ReactNode {
         {last?.cancel && <TaskProgress progress={last.progress} onCancel={last.cancel} />}
         <ErrorNotice error={last?.error} />
       </Panel>
-      {last?.result && <EvaluationResult corpus={last.request.corpus.path} evaluation={last.result} />}
+      {last?.result && <EvaluationResult corpus={last.request.corpus.path} problem={problem} evaluation={last.result} />}
     </>
   );
 }

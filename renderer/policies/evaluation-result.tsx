@@ -1,5 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
 import type { PolicyEvaluation } from '../../shared/policy-listing';
+import type { ProblemName } from '../../shared/problems';
 import type { Comparison } from '../../shared/reward';
 import { CodeBlock, Command } from '../ui/command';
 import { type Column, DataTable } from '../ui/data-table';
@@ -9,51 +10,71 @@ import { Histogram } from '../ui/histogram';
 import { Panel } from '../ui/panel';
 import { Reward } from '../ui/reward';
 import { Stat, Stats } from '../ui/stat';
+import { BYTES, type CostWords, costWords } from './cost-words';
 
 type Row = PolicyEvaluation['modules'][number];
 
 const MOST_FAILURES_SHOWN = 50;
 
-const COLUMNS: Column<Row>[] = [
-  { id: 'name', header: 'Module', mono: true, value: ({ name }) => name },
-  { id: 'baseline', header: 'Baseline (B)', width: 108, format: formatCount, value: ({ baseline }) => baseline },
-  { id: 'policy', header: 'Policy (B)', width: 92, format: formatCount, value: ({ policy }) => policy },
-  { id: 'reward', header: 'Saved', width: 84, numeric: true, value: ({ reward }) => reward, cell: ({ reward }) => <Reward value={reward} /> },
-];
-
-function bytes({ baseline, policy }: Comparison): string {
-  return `${formatCount(baseline)} → ${formatCount(policy)} bytes`;
+function columnsFor({ format, unit }: CostWords): Column<Row>[] {
+  return [
+    { id: 'name', header: 'Module', mono: true, value: ({ name }) => name },
+    { id: 'baseline', header: 'Baseline', help: `In ${unit}`, width: 92, format, value: ({ baseline }) => baseline },
+    { id: 'policy', header: 'Policy', help: `In ${unit}`, width: 84, format, value: ({ policy }) => policy },
+    {
+      id: 'reward', header: 'Saved', width: 84, numeric: true,
+      value: ({ reward }) => reward, cell: ({ reward }) => <Reward value={reward} />,
+    },
+  ];
 }
 
-export function EvaluationResult({ corpus, evaluation }: { corpus: string; evaluation: PolicyEvaluation }): ReactNode {
+function change({ baseline, policy }: Comparison, { format, unit }: CostWords): string {
+  return `${format(baseline)} → ${format(policy)} ${unit}`;
+}
+
+interface EvaluationResultProps {
+  corpus: string;
+  problem: ProblemName;
+  evaluation: PolicyEvaluation;
+}
+
+export function EvaluationResult({ corpus, problem, evaluation }: EvaluationResultProps): ReactNode {
+  const words = costWords(problem);
+  const columns = useMemo(() => columnsFor(words), [words]);
   const { modules, total, linked, failures } = evaluation;
   const rewards = useMemo(() => modules.map(({ reward }) => reward), [modules]);
   const worst = modules.reduce((low, row) => (row.reward < low.reward ? row : low));
-  const larger = rewards.filter((reward) => reward < 0).length;
+  const worse = rewards.filter((reward) => reward < 0).length;
   return (
     <>
       <Stats>
-        <Stat label="Saved, objects" value={<Reward value={total.reward} />} detail={bytes(total)} help="The sum of the object files." />
-        <Stat label="Saved, linked" value={<Reward value={linked.reward} />} detail={bytes(linked)} help="Once duplicate inline functions merge." />
         <Stat
-          label="Smaller modules" value={`${formatCount(rewards.filter((reward) => reward > 0).length)} of ${formatCount(modules.length)}`}
-          detail={`${formatCount(larger)} larger`}
+          label={`Saved, ${words.total.toLowerCase()}`} value={<Reward value={total.reward} />}
+          detail={change(total, words)} help={words.totalHelp}
         />
         <Stat
-          label="Worst regression" value={larger > 0 ? <Reward value={worst.reward} /> : 'None'}
-          detail={larger > 0 && <div className="truncate" title={worst.name}>{worst.name}</div>}
+          label={`Saved, ${words.linked.toLowerCase()}`} value={<Reward value={linked.reward} />}
+          detail={change(linked, BYTES)} help="Once duplicate inline functions merge."
+        />
+        <Stat
+          label="Better modules" value={`${formatCount(rewards.filter((reward) => reward > 0).length)} of ${formatCount(modules.length)}`}
+          detail={`${formatCount(worse)} worse`}
+        />
+        <Stat
+          label="Worst regression" value={worse > 0 ? <Reward value={worst.reward} /> : 'None'}
+          detail={worse > 0 && <div className="truncate" title={worst.name}>{worst.name}</div>}
         />
       </Stats>
       {failures.length > 0 && <Failures failures={failures} />}
       <div className="policy-columns">
         <Panel title="Modules" help={<div className="truncate" title={corpus}>{corpus}</div>} flush>
           <DataTable
-            label="Evaluated modules" rows={modules} columns={COLUMNS} rowKey={({ name }) => name} initialSort={{ id: 'reward' }}
+            label="Evaluated modules" rows={modules} columns={columns} rowKey={({ name }) => name} initialSort={{ id: 'reward' }}
             filterable csvName="evaluation" height={332}
           />
         </Panel>
         <Panel title="Spread" help="The dashed line is LLVM's heuristic.">
-          <Histogram values={rewards} label="Bytes saved" format={(share) => formatPercent(share)} signed height={220} />
+          <Histogram values={rewards} label={words.saved} format={(share) => formatPercent(share)} signed height={220} />
         </Panel>
       </div>
     </>

@@ -1,6 +1,7 @@
 import { PackageOpen, Upload } from 'lucide-react';
 import { type FormEvent, type ReactNode, useEffect, useState } from 'react';
 import type { CheckpointChoice, ExportPreview } from '../../shared/policy-listing';
+import { countsBytes } from '../../shared/problems';
 import { useCall, useTask } from '../api';
 import { navigate } from '../app/navigation';
 import { useRun } from '../runs/runs-store';
@@ -76,7 +77,7 @@ function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormPr
           <form className="stack" onSubmit={(event) => void submit(event)}>
             <SelectField
               label="Checkpoint" value={String(step ?? bestStep)} onChange={(value) => onStep(Number(value))}
-              options={checkpoints.toReversed().map((choice) => ({ value: String(choice.step), label: describe(choice, bestStep) }))}
+              options={checkpoints.toReversed().map((choice) => ({ value: String(choice.step), label: describe(choice, preview) }))}
             />
             <PathField
               label="Policy folder" help="A new or empty folder, or an earlier export to replace."
@@ -104,7 +105,8 @@ function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormPr
   );
 }
 
-function describe({ step, validation }: CheckpointChoice, bestStep: number): string {
-  const score = validation === undefined ? '' : `: ${formatReward(validation)} linked on validation`;
+function describe({ step, validation }: CheckpointChoice, { bestStep, card }: ExportPreview): string {
+  const measure = countsBytes(card.problem) ? 'linked' : 'spill cost';
+  const score = validation === undefined ? '' : `: ${formatReward(validation)} ${measure} on validation`;
   return `Step ${step}${step === bestStep ? ' (best)' : ''}${score}`;
 }

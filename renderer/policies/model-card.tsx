@@ -7,6 +7,7 @@ import { formatCount, plural } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { Reward } from '../ui/reward';
+import { costWords } from './cost-words';
 import './policies.css';
 
 const SPLIT_TITLES: Record<Split, string> = { test: 'Test', validation: 'Validation', train: 'Training' };
@@ -14,12 +15,12 @@ const SPLIT_TITLES: Record<Split, string> = { test: 'Test', validation: 'Validat
 export function ModelCardPanel({ card }: { card: ModelCard }): ReactNode {
   const { run, corpora, compiler, features, layers } = card;
   return (
-    <Panel title="Model card" help={`Bytes saved over LLVM's heuristic by step ${run.step}, acting greedily.`}>
+    <Panel title="Model card" help={`${costWords(card.problem).saved} over LLVM's heuristic by step ${run.step}, acting greedily.`}>
       <SavingsTable card={card} />
       {caveats(card).map((caveat) => <Notice key={caveat} tone="warning">{caveat}</Notice>)}
       <Facts
         items={[
-          ['Worst regression', <Worst key="worst" worst={card.worst} />],
+          ['Worst regression', <Worst key="worst" card={card} />],
           ['Corpus', corpora.map(({ name, modules }, index) => (
             <div key={index}>
               {name} <span className="muted">{SPLITS.map((split) => `${formatCount(modules[split])} ${split}`).join(', ')}</span>
@@ -43,7 +44,8 @@ export function FeatureList({ features }: { features: string[] }): ReactNode {
   );
 }
 
-function SavingsTable({ card: { splits, corpora } }: { card: ModelCard }): ReactNode {
+function SavingsTable({ card: { problem, splits, corpora } }: { card: ModelCard }): ReactNode {
+  const { total, linked } = costWords(problem);
   const rows = [
     ...SPLITS.toReversed().map((split) => ({ title: SPLIT_TITLES[split], meaning: SPLIT_MEANINGS[split], savings: splits[split] })),
     ...corpora.map(({ name, savings }) => ({ title: `All of ${name}`, meaning: 'every split together, so not held out', savings })),
@@ -54,7 +56,7 @@ function SavingsTable({ card: { splits, corpora } }: { card: ModelCard }): React
       <thead>
         <tr>
           <th scope="col">Measured on</th>
-          {['Modules', 'Objects', 'Linked'].map((head) => <th key={head} scope="col" className="numeric">{head}</th>)}
+          {['Modules', total, linked].map((head) => <th key={head} scope="col" className="numeric">{head}</th>)}
         </tr>
       </thead>
       <tbody>
@@ -71,14 +73,15 @@ function SavingsTable({ card: { splits, corpora } }: { card: ModelCard }): React
   );
 }
 
-function Worst({ worst }: Pick<ModelCard, 'worst'>): ReactNode {
+function Worst({ card: { problem, worst } }: { card: ModelCard }): ReactNode {
+  const { format, unit } = costWords(problem);
   if (!worst) return <span className="muted">Not measured</span>;
-  if (worst.reward >= 0) return 'None: no measured module grew';
+  if (worst.reward >= 0) return 'None: no measured module got worse';
   return (
     <>
       <Reward value={worst.reward} /> in <span className="mono">{worst.name}</span>
       <div className="muted">
-        {formatCount(worst.baseline)} → {formatCount(worst.policy)} bytes; a {SPLIT_TITLES[worst.split].toLowerCase()} module of {worst.corpus}
+        {format(worst.baseline)} → {format(worst.policy)} {unit}; a {SPLIT_TITLES[worst.split].toLowerCase()} module of {worst.corpus}
       </div>
     </>
   );

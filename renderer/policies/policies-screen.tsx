@@ -24,7 +24,7 @@ function evidence({ card }: ListedPolicy): ReturnType<typeof bestEvidence> {
 
 function savingsColumn(id: 'objects' | 'linked', header: string, help: string): Column<ListedPolicy> {
   const value = (policy: ListedPolicy): number | undefined => evidence(policy)?.savings[id];
-  return { id, header, help, value, numeric: true, width: 96, cell: (policy) => <Reward value={value(policy)} /> };
+  return { id, header, help, value, numeric: true, width: 84, cell: (policy) => <Reward value={value(policy)} /> };
 }
 
 const COLUMNS: Column<ListedPolicy>[] = [
@@ -34,7 +34,8 @@ const COLUMNS: Column<ListedPolicy>[] = [
     cell: ({ origin, fault }) => (fault ? <Badge tone="error">unreadable</Badge> : <Badge>{origin}</Badge>),
   },
   { id: 'corpus', header: 'Trained on', value: ({ card }) => card?.corpora.map(({ name }) => name).join(', ') },
-  savingsColumn('objects', 'Objects', "Bytes saved over LLVM's heuristic, as a sum of object files."),
+  { id: 'problem', header: 'Problem', width: 88, value: ({ model }) => model?.problem },
+  savingsColumn('objects', 'Saved', "Over LLVM's heuristic: bytes of objects for inlining, and otherwise spill cost, a proxy."),
   savingsColumn('linked', 'Linked', 'Bytes saved once duplicate inline functions merge.'),
   { id: 'split', header: 'Measured on', width: 120, value: (policy) => evidence(policy)?.split },
   { id: 'added', header: 'Added', width: 110, value: ({ addedAt }) => addedAt, cell: ({ addedAt }) => formatAgo(addedAt) },

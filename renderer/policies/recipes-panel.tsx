@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from 'react';
 import { policyRecipes, type RecipeName } from '../../shared/policy-recipes';
-import type { ProblemName } from '../../shared/run-config';
+import { countsBytes, type ProblemName } from '../../shared/problems';
 import { useCall } from '../api';
 import { Checkbox, Segmented } from '../ui/choices';
 import { Command } from '../ui/command';
-import { ErrorNotice } from '../ui/notice';
+import { ErrorNotice, Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 
 const WAYS: Record<RecipeName, { label: string; launcher: boolean; text: string }> = {
@@ -32,13 +32,16 @@ export function RecipesPanel({ folder, problem, clang, help }: RecipesPanelProps
   const [neverWorse, setNeverWorse] = useState(false);
   const setup = useCall('policies.launcherSetup', { clang });
   const { label, launcher, text } = WAYS[way];
+  const guarded = neverWorse && countsBytes(problem);
   return (
     <Panel title="Use the policy" help={help} className="recipe">
       <div className="row"><Segmented label="Way to use the policy" options={OPTIONS} value={way} onChange={setWay} /></div>
       <p className="muted">{text}</p>
       <ErrorNotice error={setup.error} />
-      {setup.data && <Command label={`${label} commands`} text={policyRecipes(folder, problem, setup.data, neverWorse)[way]} />}
-      {launcher && (
+      {way === 'embedded' && problem === 'priority' ? (
+        <Notice tone="warning">LLVM 22’s CMake has no way to build in a priority model. Use the launcher or TFLite.</Notice>
+      ) : setup.data && <Command label={`${label} commands`} text={policyRecipes(folder, problem, setup.data, guarded)[way]} />}
+      {launcher && countsBytes(problem) && (
         <Checkbox
           label="Never worse" checked={neverWorse} onChange={setNeverWorse}
           help="Also compiles the plain way and keeps the smaller object, in about twice the time."

@@ -9,7 +9,7 @@ Compiles with a policy on a stock clang. Links, preprocessing and -O0 pass throu
 
 Options:
   --policy <folder>  a folder made by "whittle export"
-  --never-worse      also compile the plain way, and keep the smaller object
+  --never-worse      also compile the plain way, and keep the smaller object (it judges size, never speed)
   -h, --help         display help for command`;
 
 /** `argv` is what follows `whittle cc`. The launcher ends as the compiler did: with its exit code, or by its signal. */

@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import { messageOf } from '../../../shared/errors';
 import { caveats, type ModelCard, SPLIT_MEANINGS } from '../../../shared/model-card';
+import { countsBytes, PROBLEM_INFO } from '../../../shared/problems';
 import { SPLITS } from '../../../shared/run-records';
 import { exportCheckpoint } from '../../runs/export/export-checkpoint';
 import { addPolicy } from '../../runs/export/policy-library';
 import { RunFolder } from '../../runs/run-folder';
 import { wholeNumber } from '../options';
-import { percent } from './reports';
+import { amount, percent } from './reports';
 
 export function addExportCommand(program: Command): void {
   program.command('export')
@@ -24,13 +25,17 @@ export function addExportCommand(program: Command): void {
 }
 
 function summary(card: ModelCard): string[] {
+  const { unit } = PROBLEM_INFO[card.problem];
+  const [cost, linkedCost] = countsBytes(card.problem) ? ['objects', 'linked'] : [unit, 'of linked bytes'];
   const lines = SPLITS.toReversed().flatMap((split) => {
     const savings = card.splits[split];
     if (!savings) return [];
-    const linked = savings.linked === undefined ? '' : `, ${percent(savings.linked)} linked`;
-    return `Saved on ${split} modules (${savings.modules}; ${SPLIT_MEANINGS[split]}): ${percent(savings.objects)} of objects${linked}.`;
+    const linked = savings.linked === undefined ? '' : `, ${percent(savings.linked)} ${linkedCost}`;
+    return `Saved on ${split} modules (${savings.modules}; ${SPLIT_MEANINGS[split]}): ${percent(savings.objects)} of ${cost}${linked}.`;
   });
   const { worst } = card;
-  if (worst && worst.reward < 0) lines.push(`Worst regression: ${worst.name} (${worst.split}), ${worst.baseline} to ${worst.policy} bytes.`);
+  if (worst && worst.reward < 0) {
+    lines.push(`Worst regression: ${worst.name} (${worst.split}), ${amount(worst.baseline)} to ${amount(worst.policy)} ${unit}.`);
+  }
   return [...lines, ...caveats(card)];
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { ExportPreview } from '../../../shared/policy-listing';
+import { countsBytes } from '../../../shared/problems';
 import { homePath } from '../../paths';
 import type { Policy } from '../../policy/policy';
 import { loadPolicy } from '../../policy/policy-file';
@@ -17,7 +18,8 @@ export async function previewExport(run: RunFolder, wanted?: number): Promise<Ex
   const step = await chooseCheckpoint(run, wanted ?? bestStep);
   const policy = await loadPolicy(run.checkpoint(step));
   const card = await describeCheckpoint(run, step, policy);
-  const validation = new Map((await run.metrics()).map((line) => [line.step, line.validation_linked]));
+  const score = countsBytes(policy.problem) ? 'validation_linked' : 'validation_total';
+  const validation = new Map((await run.metrics()).map((line) => [line.step, line[score]]));
   return {
     checkpoints: steps.map((each) => ({ step: each, validation: validation.get(each) })),
     bestStep,

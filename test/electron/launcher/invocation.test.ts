@@ -11,14 +11,14 @@ test.each([
   '-Oz -c a.c', '-O a.cpp b.o -o app', '-O0 -Os -c a.cc', '-Oz -x c++ - -c', '-Oz -MD -MF a.d -MT a.o -c a.c', '-Oz -S a.c',
   '-Oz a.c -Xlinker -E', '-Oz -c a.c -Xclang -O0', '-Oz -c -- -a.c', '--config size.cfg -c a.c', '-Oz -x assembler a -x none b.c',
 ])('offers the policy to %s', (line) => {
-  expect(read(line).mayInline).toBe(true);
+  expect(read(line).mayDecide).toBe(true);
 });
 
 test.each([
   '-c a.c', '-Oz -O0 -c a.c', '-Oz a.o b.a -o app.c', '-Oz -E a.c', '-Oz -MM a.c', '-Oz -fsyntax-only a.c', '-Oz -c a.S', '--version',
   '-Oz -x c++-header -c pch.cxx', '-Oz -include pre.c a.o', '-Wl,-O1 -ObjC a.m', '-Oz -x assembler-with-cpp -c a.c',
 ])('passes %s through', (line) => {
-  expect(read(line).mayInline).toBe(false);
+  expect(read(line).mayDecide).toBe(false);
 });
 
 test.each([
@@ -58,13 +58,13 @@ describe('response files', () => {
 
   test('nested, with a BOM, CRLF and blank lines', () => {
     const inner = save('inner', '\ufeff-Oz\r\n\r\n-c "my file.c"\r\n');
-    expect(readInvocation([save('outer', `"${inner}"`)])).toMatchObject({ mayInline: true, outputs: ['my file.o'] });
-    expect(readInvocation([inner, '-O0']).mayInline).toBe(false);
+    expect(readInvocation([save('outer', `"${inner}"`)])).toMatchObject({ mayDecide: true, outputs: ['my file.o'] });
+    expect(readInvocation([inner, '-O0']).mayDecide).toBe(false);
   });
 
   test('one that cannot be read here is left to the compiler, with the policy on offer', () => {
     const looped = `@${path.join(folder, 'loop')}`;
     const files = [save('loop', `"${looped}"`), save('wide', Buffer.from('\ufeff-Oz -c a.c', 'utf16le')), '@missing'];
-    for (const file of files) expect(readInvocation([file])).toMatchObject({ mayInline: true, outputs: undefined });
+    for (const file of files) expect(readInvocation([file])).toMatchObject({ mayDecide: true, outputs: undefined });
   });
 });
