@@ -2,7 +2,7 @@ import type { FlagRules } from './flag-rules';
 
 const MEBIBYTE = 2 ** 20;
 
-/** Input past these is refused. docs/corpora.md states them. */
+/** Input past these is refused. docs/reliability.md states them. */
 export const CORPUS_LIMITS = {
   modules: 1_000_000,
   nameLength: 1024,
