@@ -49,16 +49,16 @@ export class Trial {
   async essence() {
     const { run } = this;
     const { policy, learner, best, setAside } = JSON.parse(readFileSync(run.file('state.json'), 'utf8'));
-    const withoutBest = (rows = [] as object[]) => rows.map((row) => ({ ...row, best: 0 }));
+    const unmeasured = (rows = [] as object[]) => rows.map((row) => ({ ...row, best: 0, seconds: 0, baselineSeconds: 0 }));
     const policyAt = (step: number) => readFileSync(path.join(run.checkpoint(step), 'policy.json'), 'utf8');
-    const rowsAt = async (step: number) => withoutBest((await run.moduleTable(step)).rows);
+    const rowsAt = async (step: number) => unmeasured((await run.moduleTable(step)).rows);
     const result = await run.result();
     return {
       policy, learner, best, setAside,
       metrics: (await run.metrics()).map((line) => Object.entries(line).filter(([name]) => !MEASURED.includes(name))),
       checkpoints: (await run.checkpointSteps()).map(policyAt),
       tables: await Promise.all((await run.moduleTableSteps()).map(rowsAt)),
-      result: { ...result, rows: withoutBest(result?.rows) },
+      result: { ...result, rows: unmeasured(result?.rows) },
       files: readdirSync(run.root, { recursive: true, encoding: 'utf8' })
         .filter((name) => !name.startsWith('reproducers')).map((name) => name.replace(/tfevents\.\d+/, 'tfevents')).sort(),
     };

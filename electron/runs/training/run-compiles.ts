@@ -21,6 +21,8 @@ const KILLED_FROM_OUTSIDE = /killed by SIG(KILL|TERM|INT|HUP)/;
 export class RunCompiles {
   /** The step that failures are recorded under. */
   step = 0;
+  /** The policy that the step began with. */
+  startingPolicy?: Policy;
   /** A learner and the validation often ask for the same greedy compile. */
   private readonly greedyRollouts = new WeakMap<Policy, Map<string, Promise<Rollout | undefined>>>();
   readonly strikes: Strikes;
@@ -53,8 +55,9 @@ export class RunCompiles {
   readonly rollout = async (module: TrainingModule, actor: Actor, request: RolloutRequest = {}): Promise<Outcome | undefined> => {
     const isRepeatable = actor.kind === 'greedy' && !request.keepObjectAt && !request.codegenOnly;
     const rollout = await (isRepeatable ? this.compileOnce(module, actor.policy, request) : this.compile(module, actor, request));
-    // Counted here, since what `compileOnce` remembers is lost on a resume.
-    this.strikes.note(module.id, rollout !== undefined);
+    // A resume must count alike. So count what `compileOnce` remembers, and not what a reward command may have remembered.
+    const isRemembered = actor.kind === 'plain' || (actor.kind === 'greedy' && actor.policy === this.startingPolicy);
+    if (!request.keepObjectAt || !isRemembered) this.strikes.note(module.id, rollout !== undefined);
     return rollout && { module, rollout };
   };
 

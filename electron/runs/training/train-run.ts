@@ -110,6 +110,7 @@ class RunSession {
     while (this.progress.hasRoomForStep) {
       this.interruption.signal.throwIfAborted();
       if (!trainer || hasJustSetAside(training, state)) trainer = new Trainer(await inPlay(training));
+      training.compiles.startingPolicy = state.policy;
       state = this.state = await trainer.step(await withComparableBest(training, trainer, state));
     }
     this.interruption.signal.throwIfAborted();

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { AdvisorProtocol } from '../../../electron/compiler/advisor-protocol';
 import { readObject } from '../../../electron/compiler/objects/read-object';
-import { parseInlineRemarks } from '../../../electron/compiler/remarks';
+import { parseInlineRemarks, parseSpillCosts } from '../../../electron/compiler/remarks';
 import { UserError } from '../../../shared/errors';
 import { damagedBytes, damagedJson, FUZZ } from '../../support/damage';
 import { callingSource, clang, folderWith } from '../corpus/fixtures';
@@ -14,6 +14,8 @@ const folder = folderWith({
   'b.cpp': `int sink(const char *);
     inline __attribute__((noinline)) int shared(int x) { return sink("text") + x; }
     int f() { return shared(1); }`,
+  'spills.c': `int get(void), use(int, int, int, int, int, int, int, int, int);
+    int f(void) { return use(get(), get(), get(), get(), get(), get(), get(), get(), get()); }`,
   'channel.in': new Uint8Array(4096),
 });
 const contents = (name: string) => readFileSync(path.join(folder, name));
@@ -89,4 +91,15 @@ test('damaged remarks give names or nothing, and the intact ones before the dama
       expect([typeof caller, typeof callee, typeof feature('node_count')]).toEqual(['string', 'string', 'number']);
     }
   }), { ...FUZZ, numRuns: FUZZ.numRuns / 4 });
+});
+
+test('damaged register allocation remarks are refused, or give finite costs', async () => {
+  const flags = ['--target=x86_64-linux-gnu', '-O2', '-foptimization-record-file=spills.yaml'];
+  await clang(folder, ...flags, '-foptimization-record-passes=regalloc', '-c', 'spills.c');
+  const yaml = contents('spills.yaml');
+  expect(parseSpillCosts(yaml.toString()).get('f')).toBeGreaterThan(0);
+  fc.assert(fc.property(damagedBytes(yaml), (bytes) => {
+    const costs = unlessRefused(() => parseSpillCosts(bytes.toString())) ?? new Map();
+    expect([...costs.values()].filter((cost) => !(cost >= 0 && Number.isFinite(cost)))).toEqual([]);
+  }), FUZZ);
 });
