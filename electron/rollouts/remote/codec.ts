@@ -8,6 +8,7 @@ const cbor = new Encoder({ useRecords: false, mapsAsObjects: true, tagUint8Array
 /** A value is a run of tokens. A token has one of these kinds in its low bits, and a number, a length or an index above. */
 const [WHOLE, TEXT, ARRAY, MAP, OBJECT, FLOATS, OTHER, CONSTANT] = [0, 1, 2, 3, 4, 5, 6, 7];
 const KIND_BITS = 3;
+const KIND_MASK = 2 ** KIND_BITS - 1;
 /** The first is common, and CBOR would turn the second into 0. */
 const CONSTANTS = [undefined, -0];
 const LARGEST_WHOLE = 2 ** 28 - 1;
@@ -65,7 +66,7 @@ export function decode(bytes: Uint8Array): unknown {
     if (!(at < tokens.length)) throw new Error('The data ends early.');
     const token = tokens[at++];
     const payload = token >> KIND_BITS;
-    switch (token & (2 ** KIND_BITS - 1)) {
+    switch (token & KIND_MASK) {
       case WHOLE: return payload;
       case TEXT: return texts[payload];
       case ARRAY: {

@@ -9,6 +9,8 @@ import { MESSAGES_AT_ONCE, type Session } from './session';
 const QUEUED_BASE = 256;
 const QUEUED_PER_JOB = 4;
 const ADDED_AT_ONCE = 256;
+/** While many jobs are out nobody waits on one answer, and answers cost far less when they are read together. */
+const GATHER = { aboveJobs: 64, milliseconds: 10 };
 const LAST_PRIORITY = 2 ** 21 - 1;
 
 export type Answer = Extract<Message, { kind: 'done' | 'failed' }>;
@@ -114,6 +116,7 @@ export class Dispatcher<T extends Task> {
         if (message && !this.isOver) this.handle(message);
       }
       this.wake();
+      if (batch.length < MESSAGES_AT_ONCE && this.sent.size > GATHER.aboveJobs) await sleep(GATHER.milliseconds);
     }
   }
 
