@@ -19,22 +19,20 @@ test('a run from the form trains on a worker, which the window shows', async ({ 
   await page.getByRole('navigation').getByRole('link', { name: 'Runs', exact: true }).click();
   await page.getByRole('button', { name: 'Actions for model' }).click();
   await page.getByRole('menuitem', { name: 'Clone' }).click();
-  await page.getByRole('textbox', { name: 'Steps' }).fill('1');
+  await page.getByRole('textbox', { name: 'Steps' }).fill('1000');
   await page.getByText('More settings').click();
   const train = page.getByRole('button', { name: 'Train', exact: true });
   await page.getByRole('textbox', { name: 'Redis URL' }).fill('https://farm');
   await expect(train).toBeDisabled();
   await page.getByRole('textbox', { name: 'Redis URL' }).fill(withPassword('swordless'));
   await expect(page.getByText(`Redis URL ${redis.url}`)).toBeVisible();
-  await shot('form');
   await train.click();
 
   await expect(page.getByText('refused the user name or password')).toBeVisible(TRAINING);
   await page.getByRole('tab', { name: 'Workers' }).click();
   await page.getByLabel('Password').fill('sword fish');
-  await shot('login');
   await page.getByRole('button', { name: 'Save login' }).click();
-  await expect(page.getByText('Login saved')).toBeVisible();
+  await expect(page.getByText('Login saved', { exact: true })).toBeVisible();
   await page.getByRole('button', { name: 'Resume' }).click();
   await expect(page.getByText('Waiting for a worker')).toBeVisible(TRAINING);
 
@@ -47,13 +45,12 @@ test('a run from the form trains on a worker, which the window shows', async ({ 
   const row = page.getByRole('row', { name: `:${child.pid}` });
   await expect(row.getByText('Connected')).toBeVisible(TRAINING);
   await expect(page.locator('.stat', { hasText: 'rollouts a second' }).locator('.stat-value')).toHaveText(/[1-9]/, TRAINING);
-  await shot('working');
+  await expect(page.getByText(/^Step \d/)).toBeVisible(TRAINING);
   await expectAccessible(page);
+  await page.getByRole('button', { name: 'Stop', exact: true }).click();
   await expect(page.getByRole('main').getByText('Finished').first()).toBeVisible(TRAINING);
   await expect(row.getByText('Left')).toBeVisible();
-  await page.emulateMedia({ colorScheme: 'dark' }); await shot('dark');
 
   const [config] = readdirSync(path.join(home, 'runs')).filter((name) => name !== 'model').map((name) => path.join(home, 'runs', name, 'config.json'));
   expect(JSON.parse(readFileSync(config, 'utf8')).redis).toBe(redis.url);
-  async function shot(name: string) { await page.screenshot({ path: `/tmp/cluster-${name}.png` }); }
 });
