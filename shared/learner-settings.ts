@@ -14,29 +14,30 @@ function validateEvery(steps: number): z.ZodDefault<z.ZodInt> {
     .meta({ title: 'Validate every', description: 'Steps between checkpoints, each measured on the validation modules.' });
 }
 
+/** A setting with a `unit` serves only the problems whose cost is in that unit. */
 export const creditSchema = z.strictObject({
   modulesPerStep: modulesPerStep(48),
   validateEvery: validateEvery(1),
   probes: repeats.default(2)
     .meta({ title: 'Probes', description: 'Compiles of each module a step with some decisions flipped. In register allocation, pairs of perturbed compiles.' }),
   flipsPerFunction: positive.default(0.4)
-    .meta({ title: 'Flips a function', description: 'More flips give more labels a compile, but more of them share a function.' }),
+    .meta({ unit: 'bytes', title: 'Flips a function', description: 'More flips give more labels a compile, but more of them share a function.' }),
   maxLabelBytes: positive.default(2000)
-    .meta({ title: 'Label cap (bytes)', description: 'The most that one label weighs in a fit.' }),
+    .meta({ unit: 'bytes', title: 'Label cap (bytes)', description: 'The most that one label weighs in a fit.' }),
   labelDecay: positive.max(1).default(0.9)
-    .meta({ title: 'Label decay', description: 'The weight that a label keeps each step, as the policy that it was measured under goes stale.' }),
+    .meta({ unit: 'bytes', title: 'Label decay', description: 'The weight that a label keeps each step, as the policy that it was measured under goes stale.' }),
   anchor: z.number().nonnegative().default(0.02)
-    .meta({ title: 'Anchor', description: "The weight that holds each decision to the last policy's answer, as a share of the bytes at stake." }),
+    .meta({ unit: 'bytes', title: 'Anchor', description: "The weight that holds each decision to the last policy's answer, as a share of the bytes at stake." }),
   updates: count.default(1500)
-    .meta({ title: 'Updates a fit', description: 'Gradient steps of 128 decisions each.' }),
+    .meta({ unit: 'bytes', title: 'Updates a fit', description: 'Gradient steps of 128 decisions each.' }),
   learningRate: positive.default(0.005)
-    .meta({ title: 'Learning rate', description: "Adam's step size." }),
+    .meta({ unit: 'bytes', title: 'Learning rate', description: "Adam's step size." }),
   weightDecay: z.number().nonnegative().default(0.1)
-    .meta({ title: 'Weight decay', description: 'Pulls the weights to zero, against overfitting.' }),
+    .meta({ unit: 'bytes', title: 'Weight decay', description: 'Pulls the weights to zero, against overfitting.' }),
   sigma: positive.default(0.08)
-    .meta({ title: 'Sigma', description: "Register allocation: the size of each function's perturbation of the weights." }),
+    .meta({ unit: 'spill cost', title: 'Sigma', description: "The size of each function's perturbation of the weights." }),
   stepSize: positive.default(0.5)
-    .meta({ title: 'Step size', description: 'Register allocation: how far a weight moves for each standard error of evidence, in sigmas.' }),
+    .meta({ unit: 'spill cost', title: 'Step size', description: 'How far a weight moves for each standard error of evidence, in sigmas.' }),
 });
 
 export const esSchema = z.strictObject({

@@ -11,7 +11,7 @@ const file = word.min(1);
 export const rewardCommandSchema = z.strictObject({
   command: z.array(word, 'give the program and its arguments as a list, such as ["node", "cost.js"]: no shell runs it').min(1).max(1000)
     .refine(([program]) => program !== '', 'name a program'),
-  /** Where it runs. */
+  /** Where it runs. In a config file it is relative to that file, and the file's folder when absent. */
   directory: file.optional(),
   /** With these, the command is called as `basic_block_trace_model` is, once a trace. */
   traces: z.array(z.strictObject({ trace: file, functionIndex: file })).min(1).max(1000).optional(),

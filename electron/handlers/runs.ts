@@ -5,6 +5,7 @@ import { RunLibrary } from '../runs/library/library';
 import { readColumns } from '../runs/library/metric-columns';
 import { findRun, openRun } from '../runs/library/registry';
 import { workloadOf } from '../runs/library/workload';
+import { tryRewardCommand } from '../runs/try-command';
 import type { Host } from './host';
 
 export function runsHandlers(host: Host): Handlers<typeof runsCalls> {
@@ -22,6 +23,7 @@ export function runsHandlers(host: Host): Handlers<typeof runsCalls> {
     'runs.add': ({ path }) => library.add(path),
     'runs.cores': () => library.cores,
     'runs.workload': ({ corpora }, context) => workloadOf(corpora, context),
+    'runs.tryCommand': tryRewardCommand,
     'runs.launch': (run) => library.launch(run),
     'runs.enqueue': ({ name, corpora, runs }) =>
       library.enqueue(name, runs.map((run) => ({ name: run.name, config: { ...run.settings, corpora } }))),

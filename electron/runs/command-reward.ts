@@ -8,7 +8,7 @@ import type { RunConfig } from '../../shared/run-config';
 import { shellQuote } from '../../shared/shell-quote';
 import { DESCRIPTION_FILE } from '../corpus/description';
 import { writeJson } from '../files';
-import { costCalls } from './cost-command';
+import { costCalls, directoryOf } from './cost-command';
 import type { Workers } from './workers';
 
 interface Named {
@@ -86,6 +86,6 @@ export class CommandReward<Module extends Named> {
     await rm(kept, { recursive: true, force: true });
     await cp(folder, kept, { recursive: true });
     const calls = costCalls({ settings, folder: kept, threads: config.jobs });
-    onFailure({ reason, stderr, reproducer: [['cd', settings.directory ?? '.'], ...calls].map(shellQuote).join(' && ') });
+    onFailure({ reason, stderr, reproducer: [['cd', directoryOf(settings)], ...calls].map(shellQuote).join(' && ') });
   }
 }

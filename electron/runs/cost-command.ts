@@ -1,5 +1,5 @@
-import { writeFileSync, rmSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism, homedir } from 'node:os';
 import path from 'node:path';
 import { type CommandOutcome, FOLDER_PLACEHOLDER, type RewardCommand } from '../../shared/reward-command';
 import { shellQuote } from '../../shared/shell-quote';
@@ -16,6 +16,10 @@ export interface CostRequest {
   /** Holds the objects and their `corpus_description.json`. */
   folder: string;
   threads?: number;
+}
+
+export function directoryOf({ directory = '.' }: RewardCommand): string {
+  return path.resolve(homedir(), directory);
 }
 
 /** The calls that give the costs of a folder of objects: one a trace, or a single one. */
@@ -38,7 +42,9 @@ export function costIn(stdout: string): number | undefined {
 
 /** Runs in a worker thread, whose scratch folder lets the watchdog end the command with the run. */
 export async function measureCosts(request: CostRequest, scratch: string): Promise<CommandOutcome> {
-  const { directory: cwd, timeoutSeconds } = request.settings;
+  const { timeoutSeconds } = request.settings;
+  const cwd = directoryOf(request.settings);
+  if (!existsSync(cwd)) return { ok: false, reason: `its working folder ${cwd} does not exist`, stderr: '' };
   const pidFile = path.join(scratch, PID_FILE);
   const costs: number[] = [];
   for (const [program, ...args] of costCalls(request)) {

@@ -4,6 +4,7 @@ import type { RunConfig } from '../../shared/run-config';
 import { findNamedCompiler, risksOfCompiler } from '../compiler/named-compiler';
 import { requireConsent } from '../consent';
 import { loadCorpora } from './corpora';
+import { directoryOf } from './cost-command';
 import { risksOfRedis } from './run-cluster';
 
 /** What a run's settings themselves would run. */
@@ -13,7 +14,7 @@ export async function risksOfSettings(config: RunConfig): Promise<Risk[]> {
 
 export function risksOfCommand(settings: RewardCommand | undefined): Risk[] {
   if (!settings) return [];
-  return [{ origin: `The reward command, run in ${settings.directory ?? process.cwd()}`, effect: 'runs a program', words: settings.command }];
+  return [{ origin: `The reward command, run in ${directoryOf(settings)}`, effect: 'runs a program', words: settings.command }];
 }
 
 /** Asks for all that these runs would run, before they are made or started. Any other fault is left for the run to report. */

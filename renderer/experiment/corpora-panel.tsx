@@ -1,6 +1,6 @@
 import { Database, Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { SampleName } from '../../shared/corpus';
+import type { OptLevel, SampleName } from '../../shared/corpus';
 import type { FlagRules } from '../../shared/flag-rules';
 import type { Workload } from '../../shared/run-summary';
 import { useCall } from '../api';
@@ -15,6 +15,8 @@ import type { SplitCounts } from './estimate';
 import { folderName } from './run-name';
 
 interface CorporaPanelProps {
+  /** The level that a sample is built at. */
+  optLevel: OptLevel;
   /** By corpus, once they have been read. */
   workloads?: Workload[];
   error?: string;
@@ -23,12 +25,12 @@ interface CorporaPanelProps {
   onSample: (name: SampleName) => void;
 }
 
-export function CorporaPanel({ workloads, error, split, onSample }: CorporaPanelProps): ReactNode {
+export function CorporaPanel({ optLevel, workloads, error, split, onSample }: CorporaPanelProps): ReactNode {
   const { choices, choose, remove } = useSelection();
   const samples = useCall('corpus.samples', undefined).data ?? [];
   const recent = useCall('corpus.recent', undefined).data ?? [];
   const items = [
-    ...samples.map(({ name, title }) => ({ label: `${title} sample`, onSelect: () => onSample(name) })),
+    ...samples.map(({ name, title }) => ({ label: `${title} sample${optLevel === 'Oz' ? '' : ` at -${optLevel}`}`, onSelect: () => onSample(name) })),
     ...recent.filter(({ root, present }) => present && !choices.some(({ path }) => path === root))
       .map(({ root, modules }) => ({ label: root, onSelect: () => choose({ path: root }, modules) })),
   ];

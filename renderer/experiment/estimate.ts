@@ -1,3 +1,4 @@
+import { countsBytes } from '../../shared/problems';
 import { DEFAULT_MINUTES } from '../../shared/run-config';
 import type { RunSummary, Workload } from '../../shared/run-summary';
 import { sum } from '../../shared/statistics';
@@ -58,8 +59,9 @@ function jobsOf(settings: Settings, cores: number): number {
   return Math.min(settings.jobs ?? cores, cores);
 }
 
-function compilesAModule({ learner, credit, es, ppo }: Settings): number {
-  if (learner === 'credit') return 1 + credit.probes;
+function compilesAModule({ problem, learner, credit, es, ppo }: Settings): number {
+  // In register allocation a probe is a pair, but each skips the optimizer and takes under half the time.
+  if (learner === 'credit') return (countsBytes(problem) ? 1 : 0.5) + credit.probes;
   if (learner === 'ppo') return ppo.rolloutsPerModule;
   return 1 + es.directions * (es.estimator === 'antithetic' ? 2 : 1);
 }

@@ -1,5 +1,6 @@
 import { ListPlus, Play } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo } from 'react';
+import { PROBLEM_INFO, type ProblemName } from '../../shared/problems';
 import { isActive } from '../../shared/run-summary';
 import { useCall } from '../api';
 import { navigate, useRoute } from '../app/navigation';
@@ -15,6 +16,7 @@ import { setText, useDraft } from './draft-store';
 import { combined, SAMPLE_WORKLOAD, splitCounts } from './estimate';
 import { EstimateLine } from './estimate-line';
 import './experiment.css';
+import { RewardPanel } from './reward-panel';
 import { freeName } from './run-name';
 import { parseSettings, textIn } from './settings';
 import { SettingsPanel } from './settings-panel';
@@ -38,7 +40,9 @@ function ExperimentForm(): ReactNode {
   const { name, texts, axes, seeds } = useDraft();
   const corpora = useSelection((selection) => selection.choices);
   const runs = useRuns();
-  const launch = useLaunch();
+  const { purpose, optLevel } = PROBLEM_INFO[textIn(texts, 'problem') as ProblemName];
+  const launch = useLaunch(optLevel);
+  const parsed = parseSettings(texts);
   const cores = useCall('runs.cores', undefined).data;
   const scan = useCall('runs.workload', useMemo(() => (corpora.length > 0 ? { corpora } : null), [corpora]));
   const workload = corpora.length > 0 ? scan.data && combined(scan.data) : SAMPLE_WORKLOAD;
@@ -71,12 +75,13 @@ function ExperimentForm(): ReactNode {
     </div>
   );
   return (
-    <Screen title="New experiment" subtitle="Train a policy that inlines for size. The defaults are a good start." footer={footer}>
+    <Screen title="New experiment" subtitle={`Train a policy that ${purpose}. The defaults are a good start.`} footer={footer}>
       <CorporaPanel
-        workloads={scan.data} error={scan.error} onSample={(sample) => void launch.addSample(sample)}
+        optLevel={optLevel} workloads={scan.data} error={scan.error} onSample={(sample) => void launch.addSample(sample)}
         split={workload && plan.runs[0] && splitCounts(plan.runs[0].settings, workload)}
       />
-      <SettingsPanel errors={parseSettings(texts).errors} />
+      <SettingsPanel errors={parsed.errors} />
+      <RewardPanel parsed={parsed} />
       <SweepPanel />
     </Screen>
   );

@@ -17,6 +17,7 @@ export const PRESETS: Preset[] = [
     settings: { learner: 'es', sampler: 'whole', steps: 10 },
   },
   { title: 'PPO', help: 'Policy gradient on one reward a compile.', settings: { learner: 'ppo' } },
+  { title: 'Register allocation', help: 'Ten minutes of eviction. Best on code built at -O2.', settings: { problem: 'eviction', minutes: 10 } },
 ];
 
 /** These say where and from what a run starts, not how it learns, so a preset leaves them be. */

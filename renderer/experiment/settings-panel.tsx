@@ -1,20 +1,22 @@
 import { type ReactNode, useState } from 'react';
 import { shownAddress } from '../../shared/redis-url';
 import { ChoiceCards } from '../ui/choices';
+import { classes } from '../ui/classes';
 import { Disclosure } from '../ui/disclosure';
 import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { useDraft } from './draft-store';
 import { presetOf, PRESETS, withPreset } from './presets';
 import { SettingField } from './setting-field';
-import { type Setting, SETTINGS, textIn, type Texts } from './settings';
+import { type Setting, SETTINGS, settingsFor, textIn, type Texts } from './settings';
 
 /** These are always in sight. Any other setting of the schema appears in one of the folded groups. */
-const MAIN = ['learner', 'sampler', 'minutes', 'steps'];
+const MAIN = ['problem', 'learner', 'sampler', 'minutes', 'steps'];
 
 export function SettingsPanel({ errors }: { errors: Texts }): ReactNode {
   const { texts, axes } = useDraft();
   const learners = axes.find(({ key }) => key === 'learner')?.values ?? [textIn(texts, 'learner')];
+  const serving = (learner: string): Setting[] => settingsFor(learner, textIn(texts, 'problem'));
   // A run that goes on from a policy says so at once.
   const [main] = useState(() => (texts.initialPolicy ? [...MAIN, 'initialPolicy'] : MAIN));
   const choosePreset = (title: string): void => {
@@ -27,24 +29,24 @@ export function SettingsPanel({ errors }: { errors: Texts }): ReactNode {
           label="Preset" value={presetOf(texts)?.title} onChange={choosePreset}
           options={PRESETS.map(({ title, help }) => ({ value: title, label: title, description: help }))}
         />
-        <Fields settings={main.flatMap((key) => SETTINGS.filter((setting) => setting.key === key))} errors={errors} />
+        <Fields className="experiment-main" settings={main.flatMap((key) => SETTINGS.filter((setting) => setting.key === key))} errors={errors} />
         {textIn(texts, 'sampler') === 'whole' && (
           <Notice title="The subset is the training set, whole">
             Validation and test modules come from outside it. Where there are none, the result is measured on training data.
           </Notice>
         )}
         {learners.map((learner) => (
-          <Group key={learner} title={`Settings of ${learner}`} errors={errors} settings={SETTINGS.filter((s) => s.learner === learner)} />
+          <Group key={learner} title={`Settings of ${learner}`} errors={errors} settings={serving(learner).filter((s) => s.learner)} />
         ))}
-        <Group title="More settings" errors={errors} settings={SETTINGS.filter(({ key, learner }) => !learner && !main.includes(key))} />
+        <Group title="More settings" errors={errors} settings={serving('').filter(({ key }) => !main.includes(key))} />
       </div>
     </Panel>
   );
 }
 
-function Fields({ settings, errors }: { settings: Setting[]; errors: Texts }): ReactNode {
+function Fields({ settings, errors, className }: { settings: Setting[]; errors: Texts; className?: string }): ReactNode {
   return (
-    <div className="form-grid experiment-fields">
+    <div className={classes('form-grid experiment-fields', className)}>
       {settings.map((setting) => <SettingField key={setting.key} setting={setting} error={errors[setting.key]} />)}
     </div>
   );

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { PROBLEM_INFO, type ProblemName } from '../../shared/problems';
 import { type LearnerName, LEARNERS, type RunConfig, runConfigSchema } from '../../shared/run-config';
+import { parseReward, rewardTexts } from './reward-settings';
 
 export type Settings = Omit<RunConfig, 'corpora'>;
 /** What the user typed, by a setting's key. A setting that is absent or empty takes its default. */
@@ -11,6 +13,8 @@ export interface Setting {
   key: string;
   /** Absent when every learner has the setting. */
   learner?: LearnerName;
+  /** Present when it serves only the problems whose cost is in this unit. */
+  unit?: string;
   title: string;
   help: string;
   kind: 'choice' | 'switch' | 'integer' | 'number' | 'list' | 'text';
@@ -32,6 +36,7 @@ function settingsOf(schema: Described, learner?: LearnerName): Setting[] {
     return [{
       key: learner ? `${learner}.${name}` : name,
       learner,
+      unit: field.unit as string | undefined,
       title: field.title,
       help: field.description ?? '',
       kind: field.enum ? 'choice' : (KINDS[String(field.type)] ?? 'text'),
@@ -43,8 +48,9 @@ function settingsOf(schema: Described, learner?: LearnerName): Setting[] {
 
 export const SETTINGS = settingsOf(z.toJSONSchema(settingsSchema, { io: 'input' }));
 
-export function settingsFor(learner: string): Setting[] {
-  return SETTINGS.filter((setting) => setting.learner === undefined || setting.learner === learner);
+export function settingsFor(learner: string, problem = 'inlining'): Setting[] {
+  const { unit } = PROBLEM_INFO[problem as ProblemName];
+  return SETTINGS.filter((setting) => (setting.learner ?? learner) === learner && (setting.unit ?? unit) === unit);
 }
 
 function textOf(value: unknown): string {
@@ -61,7 +67,7 @@ export function textsOf(settings: Partial<Settings>): Texts {
     const value = key.split('.').reduce<unknown>((group, name) => (group as Record<string, unknown> | undefined)?.[name], settings);
     return value === undefined || textOf(value) === defaultText ? [] : [[key, textOf(value)]];
   });
-  return Object.fromEntries(entries) as Texts;
+  return { ...Object.fromEntries(entries) as Texts, ...rewardTexts(settings.rewardCommand) };
 }
 
 function valueOf({ kind }: Setting, text: string): unknown {
@@ -91,12 +97,14 @@ export function parseSettings(texts: Texts): ParsedSettings {
   const shared: Record<string, unknown> = {};
   const own: Record<string, unknown> = {};
   const learner = textIn(texts, 'learner');
-  for (const setting of settingsFor(learner)) {
+  for (const setting of settingsFor(learner, textIn(texts, 'problem'))) {
     const text = texts[setting.key]?.trim();
     if (text) (setting.learner ? own : shared)[setting.key.replace(`${learner}.`, '')] = valueOf(setting, text);
   }
-  const parsed = settingsSchema.safeParse({ ...shared, [learner]: own });
-  if (parsed.success) return { settings: parsed.data, errors: {} };
+  const { rewardCommand, errors } = parseReward(texts);
+  if (rewardCommand && shared.sampler !== 'whole') errors.sampler = 'A reward command costs a whole subset, so choose whole.';
+  const parsed = settingsSchema.safeParse({ ...shared, [learner]: own, ...(rewardCommand && { rewardCommand }) });
+  if (parsed.success) return Object.keys(errors).length > 0 ? { errors } : { settings: parsed.data, errors };
   const keyOf = (issue: z.core.$ZodIssue): string => issue.path.filter((part) => typeof part === 'string').join('.');
-  return { errors: Object.fromEntries(parsed.error.issues.map((issue) => [keyOf(issue), explain(issue)])) };
+  return { errors: { ...errors, ...Object.fromEntries(parsed.error.issues.map((issue) => [keyOf(issue), explain(issue)])) } };
 }

@@ -6,7 +6,7 @@ import { TextField } from '../ui/fields';
 import { Menu } from '../ui/menu';
 import { Panel } from '../ui/panel';
 import { useDraft } from './draft-store';
-import { type Setting, SETTINGS, textIn } from './settings';
+import { type Setting, SETTINGS, settingsFor, textIn } from './settings';
 import { type Axis, suggestedValues } from './sweep';
 
 const SEED_COUNTS = ['1', '2', '3', '5', '10'];
@@ -22,7 +22,7 @@ export function SweepPanel(): ReactNode {
   const learners = axes.find(({ key }) => key === 'learner')?.values ?? [textIn(texts, 'learner')];
   const unswept = SETTINGS
     .filter(({ key, choices }) => !NOT_SWEPT.includes(key) && choices.length !== 1 && !axes.some((axis) => axis.key === key))
-    .filter(({ learner }) => !learner || learners.includes(learner))
+    .filter((setting) => learners.some((learner) => settingsFor(learner, textIn(texts, 'problem')).includes(setting)))
     .sort((a, b) => Number(!a.learner) - Number(!b.learner));
   const items = unswept.map((setting) => ({
     label: nameOf(setting),

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { SampleName } from '../../shared/corpus';
+import type { OptLevel, SampleName } from '../../shared/corpus';
 import { messageOf } from '../../shared/errors';
 import { MAX_NAME_LENGTH } from '../../shared/run-summary';
 import { call, type Task, useTask } from '../api';
@@ -20,13 +20,13 @@ export interface Launch {
   error?: string;
 }
 
-export function useLaunch(): Launch {
+export function useLaunch(optLevel: OptLevel): Launch {
   const sample = useTask('corpus.sample');
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<string>();
 
   async function addSample(name: SampleName): Promise<void> {
-    const built = await sample.start({ name });
+    const built = await sample.start({ name, optLevel });
     const { choices, choose } = useSelection.getState();
     if (built && !choices.some(({ path }) => path === built.root)) choose({ path: built.root }, built.modules);
   }

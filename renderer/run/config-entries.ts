@@ -36,6 +36,11 @@ export function configEntries(config: RunConfig): ConfigEntry[] {
     ofCorpora('corpora', 'Corpora', 'Where the modules come from.', (choice) => choice.path),
     ofCorpora('subset', 'Subset', 'The modules taken from each corpus, with a fingerprint of their names.', subsetText),
     ofCorpora('flagRules', 'Flag rules', "Edits to each corpus's commands.", rulesText),
-    ...settingsFor(config.learner).map(({ key, title, help }) => ({ key, title, help, text: textIn(changed, key), changed: key in changed })),
+    ...settingsFor(config.learner, config.problem)
+      .map(({ key, title, help }) => ({ key, title, help, text: textIn(changed, key), changed: key in changed })),
+    {
+      key: 'rewardCommand', title: 'Reward command', help: "Gives the cost of the whole subset, in place of the problem's own.",
+      text: [changed['reward.command'], changed['reward.traces']].filter(Boolean).join('; ') || 'none', changed: 'reward.kind' in changed,
+    },
   ];
 }

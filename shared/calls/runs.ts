@@ -24,6 +24,8 @@ export const runsCalls = {
   'runs.cores': takes(z.void()).gives<number>(),
   /** An entry for each corpus. */
   'runs.workload': takes(z.object({ corpora })).gives<Workload[]>(),
+  /** Runs the config's reward command once, on plain clang's objects, and gives its costs. */
+  'runs.tryCommand': takes(runConfigSchema).gives<number[]>(),
   /** Starts a run at once, and gives its id. */
   'runs.launch': takes(z.object({ name: runNameSchema, config: runConfigSchema })).gives<string>(),
   /** Queues a sweep, whose runs start as cores come free, and gives their ids. */

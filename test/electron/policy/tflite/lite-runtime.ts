@@ -30,11 +30,17 @@ export async function loadTflite(bytes: Uint8Array) {
   return {
     inputNames,
     outputNames: items(signature.outputNames()) as string[],
-    /** The bytes of each output, from one int64 for each input. */
-    async run(values: ArrayLike<number>): Promise<Buffer[]> {
+    /** The bytes of each output, from an observation whose features are the inputs. Without `features`, each is one int64. */
+    async run(values: ArrayLike<number>, features?: { type: string; shape: number[] }[]): Promise<Buffer[]> {
+      let next = 0;
       buffers.forEach((buffer, i) => {
+        const { type, shape } = features?.[i] ?? { type: 'int64_t', shape: [1] };
+        const view = new DataView(wasm.HEAPU8.buffer);
         const start = buffer.lock(wasm.LiteRtTensorBufferLockMode.WRITE);
-        new DataView(wasm.HEAPU8.buffer).setBigInt64(start, BigInt(values[i]), true);
+        for (let at = 0; at < shape.reduce((a, b) => a * b); at++) {
+          if (type === 'float') view.setFloat32(start + 4 * at, values[next++], true);
+          else view.setBigInt64(start + 8 * at, BigInt(values[next++]), true);
+        }
         buffer.unlock();
       });
       return (await compiled.run(0, buffers)).map((output) => {

@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest';
+import { labelFlips } from '../../../electron/learners/flip-labels';
+import { loadPolicy } from '../../../electron/policy/policy-file';
+import { SMALL_MODULES, smallCorpus } from '../../support/corpora';
+import { rolloutsOf } from '../../support/rollouts';
+import { tinyCorpus } from '../../support/tiny-corpus';
+import { Trial } from '../../support/trials';
+import { constantPolicy } from '../policy/test-policies';
+
+const never = constantPolicy(false);
+
+test("the labels of a probe add up to the change in its functions' bytes", async () => {
+  const { modules: [module], rollout } = await rolloutsOf(await tinyCorpus());
+  const reference = await rollout(module, { kind: 'greedy', policy: never }, { trace: true });
+  const probe = await rollout(module, { kind: 'greedy', policy: never, overrides: [[0, 1], [4, 1], [7, 1]] }, { trace: true });
+  const bytesOf = ({ object }: typeof probe) => [...object.functions.values()].reduce((all, size) => all + size.bytes + size.unwindBytes, 0);
+
+  const labels = labelFlips(reference, probe, () => 1);
+  expect(labels.map(({ decision }) => decision).sort()).toEqual([0, 4, 7]);
+  expect(labels.reduce((all, { saving }) => all + saving, 0)).toBeCloseTo(bytesOf(reference) - bytesOf(probe), 6);
+});
+
+test('the calls of one callee are flipped together', async () => {
+  const { modules: [module], rollout } = await rolloutsOf(await tinyCorpus());
+  const answers = new Set<string>();
+  for (const seed of 'abcdefgh') {
+    const unsure = { ...never, network: { sizes: [1, 1], weights: Float32Array.of(0, 0) } };
+    const { trajectory } = await rollout(module, { kind: 'sampled', policy: unsure, exploration: { kind: 'flips', rate: 0.4 }, seed }, { trace: true });
+    const cost = trajectory.features.findIndex(({ name }) => name === 'call_penalty');
+    const callsOf = [...trajectory.actions.keys()].filter((index) =>
+      trajectory.sites![index].callee === 'help4' && trajectory.observations[index * trajectory.features.length + cost] > 0);
+    answers.add(callsOf.map((index) => trajectory.actions[index]).join(''));
+  }
+  expect([...answers].map((answer) => answer.replace(/^(.)\1+$/, 'all $1')).sort()).toEqual(['all 0', 'all 1']);
+});
+
+test('credit shrinks real code in three steps, and keeps only the updates that compiles bear out', async () => {
+  const corpora = [{ path: await smallCorpus(), subset: SMALL_MODULES.slice(2, 9) }];
+  const trial = new Trial({ corpora, steps: 3, validationShare: 0, testShare: 0, credit: { updates: 400 } });
+  await trial.finish();
+  const metrics = await trial.run.metrics();
+
+  expect(metrics[0].imitation_agreement).toBeGreaterThan(0.98);
+  metrics.slice(1).forEach(({ accepted, train_linked }, before) => {
+    if (accepted) expect(train_linked).toBeGreaterThan(metrics[before].train_linked!);
+    else expect(train_linked).toBe(metrics[before].train_linked);
+  });
+  for (const { entropy, approx_entropy } of metrics) expect(Math.min(entropy, approx_entropy)).toBeGreaterThan(0);
+  const result = (await trial.run.result())!;
+  expect(result.splits.train!.linked.reward).toBeGreaterThan(0.01);
+  expect(result.rows.every(({ best, policy }) => best <= policy)).toBe(true);
+  expect((await loadPolicy(trial.run.checkpoint(result.step))).features.map(({ name }) => name)).not.toContain('inlining_default');
+});

@@ -1,0 +1,23 @@
+import { findCompiler } from '../../electron/compiler/toolchain';
+import { scanCorpus } from '../../electron/corpus/scan';
+import type { Actor } from '../../electron/rollouts/actor';
+import type { Rollout, RolloutJob } from '../../electron/rollouts/job';
+import { ModuleCompiler } from '../../electron/rollouts/module-compiler';
+import { runRollout } from '../../electron/rollouts/rollout';
+import type { ProblemName } from '../../shared/problems';
+import { tempFolder } from './temp';
+
+/** Rollouts of a corpus's modules on the real clang, in this thread, one at a time. */
+export async function rolloutsOf(corpus: string, problem: ProblemName = 'inlining') {
+  const [compiler, { modules }] = await Promise.all([findCompiler(), scanCorpus(corpus)]);
+  const host = new ModuleCompiler(tempFolder());
+  const settings = { problem, compiler, timeoutSeconds: 60, reproducerFolder: tempFolder() };
+  const attempt = (module: RolloutJob['module'], actor: Actor, options: Partial<RolloutJob> = {}) =>
+    runRollout({ ...settings, module, actor, ...options }, host);
+  const rollout = async (...job: Parameters<typeof attempt>): Promise<Rollout> => {
+    const result = await attempt(...job);
+    if (!result.ok) throw new Error(`${result.reason}\n${result.stderr}`);
+    return result;
+  };
+  return { compiler, modules, attempt, rollout };
+}
