@@ -24,6 +24,8 @@ export const creditSchema = z.strictObject({
     .meta({ unit: 'bytes', title: 'Flips a function', description: 'More flips give more labels a compile, but more of them share a function.' }),
   maxLabelBytes: positive.default(2000)
     .meta({ unit: 'bytes', title: 'Label cap (bytes)', description: 'The most that one label weighs in a fit.' }),
+  growthPrice: z.number().nonnegative().default(0.03)
+    .meta({ unit: 'bytes', title: 'Growth price', description: "Bytes charged for each byte inlined, to stay clear of LLVM's limit on growth." }),
   labelDecay: positive.max(1).default(0.9)
     .meta({ unit: 'bytes', title: 'Label decay', description: 'The weight that a label keeps each step, as the policy that it was measured under goes stale.' }),
   anchor: z.number().nonnegative().default(0.02)

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { serialize } from 'node:v8';
+import { totalsOf } from './objective';
 import { Random } from '../../shared/random';
 import { sum } from '../../shared/statistics';
 import { countCopies } from '../compiler/linked-size';
@@ -8,33 +9,19 @@ import { sigmoid } from '../policy/network';
 import { type Policy, withWeights } from '../policy/policy';
 import { observationAt } from '../rollouts/trajectory-recorder';
 import { joinFloats } from './fitting/arrays';
-import { labelFlips } from './flip-labels';
-import { type Learner, type Outcome, type SampledOutcome, type StepContext, survivors } from './learner';
-import { totalsOf } from './objective';
+import { type GrowthPrices, repriced, watching } from './growth-prices';
+import { type Labels, noLabels, placeOf, type Probe, withProbes } from './label-store';
+import { type Learner, type Outcome, type StepContext, survivors } from './learner';
 import { sampleRollout } from './sampling';
-import { stakeOf } from './stakes';
-
-/** Flipped decisions, oldest first. */
-interface Labels {
-  observations: Float32Array;
-  /** The bytes that inlining saves at each. */
-  savings: Float32Array;
-  /** The step that measured each. */
-  steps: Float32Array;
-}
+import { CALL_BYTES, stakeOf } from './stakes';
 
 interface CreditState {
   labels: Labels;
+  prices: GrowthPrices;
   /** The last fit, if compiles did not bear it out. It is probed in place of the policy, to learn where it errs. */
   refused?: Policy;
 }
 
-interface Probe extends SampledOutcome {
-  reference: Outcome;
-}
-
-/** Keeps memory and the time of a fit flat over a long run. */
-const MAX_LABELS = 60_000;
 const MAX_ANCHORS = 20_000;
 const MAX_FLIP_RATE = 0.4;
 /** The share of a step's probes that the fit does not wait for. They keep the other cores busy, and serve the next fit. */
@@ -44,30 +31,32 @@ const LATE_SHARE = 0.12;
 export const credit: Learner<CreditState> = {
   exploration: { kind: 'flips', rate: MAX_FLIP_RATE },
 
-  initialState: () => ({ labels: { observations: new Float32Array(), savings: new Float32Array(), steps: new Float32Array() } }),
+  initialState: () => ({ labels: noLabels(), prices: {} }),
 
   async step(policy, state, context) {
     const explorer = state.refused ?? policy;
-    const [kept, references] = await Promise.all([compileGreedily(policy, context), compileGreedily(explorer, context)]);
-    const copiesOf = copiesAmong(references, context);
-    const { early, late } = startProbes(explorer, references, context);
+    const [kept, explored] = await Promise.all([compileGreedily(policy, context), compileGreedily(explorer, context)]);
+    const prices = repriced(state.prices, explored);
+    const copiesOf = copiesAmong(explored, context);
+    const { early, late } = startProbes(explorer, explored, prices, context);
 
     const fitAndCheck = async (): Promise<{ labels: Labels; candidate: Policy; trial: Outcome[] }> => {
       const labels = withProbes(state.labels, await early, copiesOf, context.step);
-      const candidate = await fit(explorer, labels, kept, context);
+      const candidate = await fit(explorer, labels, prices, kept, context);
       return { labels, candidate, trial: await compileGreedily(candidate, context) };
     };
     const [{ labels: fitted, candidate, trial }, lateProbes] = await Promise.all([fitAndCheck(), late]);
 
+    const sampled = [...await early, ...lateProbes];
     const labels = withProbes(fitted, lateProbes, copiesOf, context.step);
     const accepted = isBetter(trial, kept, context);
-    if (process.env.X_DUMP) writeFileSync(`${process.env.X_DUMP}/${context.step}.bin`, serialize({ explorer, references, probes: [...await early, ...lateProbes], trial }));
-    if (process.env.X_DUMP) console.log('trial', context.step, (totalsOf(trial).total.reward * 100).toFixed(2), (totalsOf(trial).linked.reward * 100).toFixed(2));
+    if (process.env.X_DUMP) writeFileSync(`${process.env.X_DUMP}/${context.step}.bin`, serialize({ explorer, candidate, references: explored, probes: sampled, trial, labels, prices }));
+    if (process.env.X_DUMP) console.log('trial', context.step, (totalsOf(trial).total.reward * 100).toFixed(2), (totalsOf(trial).linked.reward * 100).toFixed(2), trial.filter((t) => t.rollout.trajectory.cutShort).map((t) => t.module.name.split('/').pop() + ':' + (t.rollout.cost / t.module.baseline.cost).toFixed(2)).join(), Object.values(prices).map((p) => p.toFixed(2)).join());
     return {
       policy: accepted ? candidate : policy,
-      state: { labels, refused: accepted ? undefined : candidate },
+      state: { labels, prices: watching(prices, sampled), refused: accepted ? undefined : candidate },
       outcomes: accepted ? trial : kept,
-      sampled: [...await early, ...lateProbes],
+      sampled,
       metrics: { labels: labels.savings.length, accepted: Number(accepted) },
     };
   },
@@ -78,26 +67,29 @@ function compileGreedily(policy: Policy, { modules, rollout }: StepContext): Pro
 }
 
 /** How many modules would carry a shared function if the policy stopped inlining it. */
-function copiesAmong(references: Outcome[], { config, objective }: StepContext): (corpus: number, name: string) => number {
-  const users = config.corpora.map((_, corpus) => countCopies(
-    references.filter(({ module }) => module.corpus === corpus).map(({ rollout }) => rollout.trajectory.sites?.map(({ callee }) => callee) ?? []),
-  ));
+function copiesAmong(explored: Outcome[], { config, objective }: StepContext): (corpus: number, name: string) => number {
+  const calleesOf = ({ rollout }: Outcome): string[] => rollout.trajectory.sites?.map(({ callee }) => callee) ?? [];
+  const users = config.corpora.map((_, corpus) => countCopies(explored.filter(({ module }) => module.corpus === corpus).map(calleesOf)));
   return (corpus, name) => (objective.isLinked ? Math.max(users[corpus].get(name) ?? 1, objective.copies(corpus).get(name) ?? 1) : 1);
 }
 
-function startProbes(explorer: Policy, references: Outcome[], context: StepContext): Record<'early' | 'late', Promise<Probe[]>> {
+function startProbes(
+  explorer: Policy, explored: Outcome[], prices: GrowthPrices, context: StepContext,
+): Record<'early' | 'late', Promise<Probe[]>> {
   const { probes, flipsPerFunction } = context.config.credit;
   const random = new Random(context.seed('late'));
   const started: Record<'early' | 'late', Promise<Probe | undefined>[]> = { early: [], late: [] };
-  for (const reference of references) {
-    const { logits, object, trajectory } = reference.rollout;
+  for (const outcome of explored) {
+    const { module, rollout: { logits, object, trajectory } } = outcome;
     if (!trajectory.sites?.length) continue;
     const rate = Math.min(MAX_FLIP_RATE, (flipsPerFunction * Math.max(1, object.functions.size)) / sum(logits.map(flipAppeal)));
-    const exploration: Exploration = { kind: 'flips', rate };
+    const request = { trace: true, unlimited: placeOf(module) in prices };
+    const compared = trajectory.cutShort ? context.rollout(module, { kind: 'greedy', policy: explorer }, request) : outcome;
     for (let draw = 0; draw < probes; draw++) {
       const background = random.uniform() < LATE_SHARE;
-      const probe = sampleRollout(context, reference.module, explorer, exploration, draw, { trace: true, background });
-      started[background ? 'late' : 'early'].push(probe.then((outcome) => outcome && { ...outcome, reference }));
+      const exploration: Exploration = { kind: 'flips', rate };
+      const both = Promise.all([sampleRollout(context, module, explorer, exploration, draw, { ...request, background }), compared]);
+      started[background ? 'late' : 'early'].push(both.then(([probe, reference]) => probe && reference && { ...probe, reference }));
     }
   }
   const late = survivors(started.late);
@@ -106,40 +98,33 @@ function startProbes(explorer: Policy, references: Outcome[], context: StepConte
   return { early: survivors(started.early), late };
 }
 
-function withProbes(labels: Labels, probes: Probe[], copiesOf: (corpus: number, name: string) => number, step: number): Labels {
-  const fresh = probes.flatMap(({ module, reference, rollout }) =>
-    labelFlips(reference.rollout, rollout, (name) => copiesOf(module.corpus, name))
-      .map(({ decision, saving }) => ({ observation: observationAt(rollout.trajectory, decision), saving })));
-  if (fresh.length === 0) return labels;
-  return {
-    observations: joinFloats([labels.observations, ...fresh.map(({ observation }) => observation)]).slice(-MAX_LABELS * fresh[0].observation.length),
-    savings: joinFloats([labels.savings, fresh.map(({ saving }) => saving)]).slice(-MAX_LABELS),
-    steps: joinFloats([labels.steps, fresh.map(() => step)]).slice(-MAX_LABELS),
-  };
-}
-
 /** Weighted by their bytes, the labels pull the logit to the side with the larger expected saving. Anchors hold it where no label speaks. */
-async function fit(start: Policy, labels: Labels, kept: Outcome[], context: StepContext): Promise<Policy> {
+async function fit(start: Policy, labels: Labels, prices: GrowthPrices, kept: Outcome[], context: StepContext): Promise<Policy> {
   if (labels.savings.length === 0) return start;
   const settings = context.config.credit;
+  const stake = stakeOf(start.features);
+  const width = start.features.length;
+  const worth = labels.savings.map((saving, index) => {
+    const price = settings.growthPrice + (prices[placeOf({ corpus: labels.corpora[index], position: labels.positions[index] })] ?? 0);
+    return saving - price * (stake(labels.observations.subarray(index * width, (index + 1) * width)) - CALL_BYTES);
+  });
+  const importance = worth.map((bytes, index) =>
+    Math.min(Math.abs(bytes), settings.maxLabelBytes) * settings.labelDecay ** (context.step - labels.steps[index]));
+
   const decisions = kept.flatMap(({ rollout }) => Array.from(rollout.logits, (logit, index) => ({ logit, index, rollout })));
   const anchors = new Random(context.seed('anchors')).shuffled(decisions).slice(0, MAX_ANCHORS);
-  const importance = labels.savings.map((saving, index) =>
-    Math.min(Math.abs(saving), settings.maxLabelBytes) * settings.labelDecay ** (context.step - labels.steps[index]));
-  const stake = stakeOf(start.features);
   const held = anchors.map(({ rollout, index }) => observationAt(rollout.trajectory, index));
-  const weights = await context.compute('fitRows', {
+  return withWeights(start, await context.compute('fitRows', {
     policy: start,
     loss: 'logistic',
     rows: joinFloats([labels.observations, ...held]),
-    targets: joinFloats([labels.savings.map((saving) => Number(saving > 0)), anchors.map(({ logit }) => sigmoid(logit))]),
+    targets: joinFloats([worth.map((bytes) => Number(bytes > 0)), anchors.map(({ logit }) => sigmoid(logit))]),
     importance: joinFloats([importance, held.map((row) => (settings.anchor * stake(row) * decisions.length) / held.length)]),
     updates: settings.updates,
     learningRate: settings.learningRate,
     weightDecay: settings.weightDecay,
     seed: context.seed('fit'),
-  });
-  return withWeights(start, weights);
+  }));
 }
 
 /** On the modules that the policy compiles, the candidate must compile too and come out smaller. */

@@ -21,7 +21,8 @@ export function labelFlips(reference: Rollout, probe: Rollout, copiesOf: (name: 
   const { actions } = probe.trajectory;
   const stake = stakeOf(probe.trajectory.features);
   const varianceOf = (flip: number): number => stake(observationAt(probe.trajectory, flip)) ** 2;
-  const growth = new Map<number, number>();
+  // A flip that changed nothing is a label too: it tells of growth that buys nothing.
+  const growth = new Map([...blame.uses.values()].flatMap((flips) => Array.from(flips, (flip) => [flip, 0])));
   for (const name of new Set([...reference.object.functions.keys(), ...probe.object.functions.keys()])) {
     const before = reference.object.functions.get(name);
     const after = probe.object.functions.get(name);

@@ -4,7 +4,7 @@ import type { TensorSpec } from '../compiler/tensor-spec';
 const CODE_COSTS = ['unsimplified_common_instructions', 'call_argument_setup', 'lowered_call_arg_setup', 'switch_penalty'];
 /** LLVM charges a call five times what it takes. */
 const CALL_PENALTY_SHARE = 0.3;
-const CALL_BYTES = 12;
+export const CALL_BYTES = 12;
 
 /** Roughly how many bytes hang on an inlining decision, either way: the size of the callee and of the call. */
 export function stakeOf(features: readonly TensorSpec[]): (observation: Float32Array) => number {

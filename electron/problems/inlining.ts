@@ -35,6 +35,10 @@ export const inlining: Problem = {
   remarksPass: 'inline-ml',
   sitesOf,
   kinship,
+  growthLimit: {
+    liftingFlags: ['-mllvm', '-ml-advisor-size-increase-threshold=8'],
+    wasReached: (remarks) => /\nName: +ForceStop\n/.test(remarks),
+  },
   teacher: { discover },
 };
 

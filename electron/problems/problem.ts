@@ -9,6 +9,8 @@ export interface Trajectory {
   actions: Float32Array;
   /** Where each decision was made. For inlining, only when it was asked for and the remarks could be matched. */
   sites?: CallSite[];
+  /** Whether clang stopped asking at its growth limit. Known when the sites are. */
+  cutShort?: boolean;
 }
 
 export interface CallSite {
@@ -38,6 +40,8 @@ export interface Problem {
   functionCosts?(remarks: string): Map<string, number>;
   /** Gives equal keys to the decisions that only make sense together, so that they are flipped together. */
   kinship?(features: TensorSpec[]): (observation: Float32Array) => string | undefined;
+  /** Where clang stops asking once a module has grown too much. */
+  growthLimit?: { liftingFlags: string[]; wasReached(remarks: string): boolean };
   teacher: CompilerTeacher | RuleTeacher;
 }
 

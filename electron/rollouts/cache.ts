@@ -23,14 +23,14 @@ const contentHashes = new Map<string, string>();
  */
 export class ModuleCache {
   private readonly folder: string;
-  /** Compiles that skip the optimizer have a tree of their own. */
+  /** Compiles that skip the optimizer, or lift the growth limit, have a tree of their own. */
   private readonly prefix: string;
 
-  constructor(cacheFolder: string, { problem, compiler, module, codegenOnly }: RolloutJob) {
+  constructor(cacheFolder: string, { problem, compiler, module, codegenOnly, unlimited }: RolloutJob) {
     const profiles = module.flags.flatMap((flag) => /^-fprofile-[\w-]*(?:use|file|path)=(.+)/.exec(flag)?.[1] ?? []);
     const inputs = [module.bitcode, module.thinltoIndex ?? [], profiles].flat().map(contentHash);
     this.folder = path.join(cacheFolder, hash(JSON.stringify([CACHE_VERSION, problem, compiler.identity, module.flags, inputs])));
-    this.prefix = codegenOnly ? 'codegen-' : '';
+    this.prefix = codegenOnly ? 'codegen-' : unlimited ? 'unlimited-' : '';
   }
 
   /** The compile that an actor would repeat, if there is one. */

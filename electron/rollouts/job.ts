@@ -27,6 +27,8 @@ export interface RolloutOptions {
   sizesOnly?: boolean;
   /** Register allocation: reuse the module as the optimizer left it. It is for exploring, never for a result. */
   codegenOnly?: boolean;
+  /** Inlining: lift LLVM's limit on growth. It too is for exploring only. */
+  unlimited?: boolean;
   /** Write the object file here. Always compiles. */
   keepObjectAt?: string;
 }
@@ -57,7 +59,7 @@ export interface Rollout extends Compiled {
   /** The policy's logits at each decision: see `logitsAt`. Empty without a policy. */
   logits: Float32Array;
   heuristicActions?: Float32Array;
-  /** The lowest cost that the cache has seen for this module, this rollout included. */
+  /** The lowest cost that the cache has seen for this module, this rollout included. Infinite for an `unlimited` one, which no user gets. */
   best: number;
   /** Runs of clang that it took: 0 from the cache. */
   compiles: number;

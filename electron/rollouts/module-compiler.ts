@@ -49,8 +49,7 @@ export class ModuleCompiler {
     const remarksFile = path.join(this.scratch, 'remarks.yaml');
     const traces = advisor && job.trace;
     const remarkFlags = ['-opt-record-file', remarksFile, '-opt-record-passes', problem.remarksPass, '-opt-record-format', 'yaml'];
-    const remarks = (): string => (existsSync(remarksFile) ? readFileSync(remarksFile, 'utf8') : '');
-    const flags = [...job.module.flags, ...extraFlags];
+    const flags = [...job.module.flags, ...extraFlags, ...(job.unlimited ? problem.growthLimit?.liftingFlags ?? [] : [])];
     const input = ['-x', 'ir', job.module.bitcode];
     const quickInput = job.codegenOnly ? await this.optimized.inputFor(job) : undefined;
     // A command that writes nothing must not be given the last module's results.
@@ -62,9 +61,11 @@ export class ModuleCompiler {
     const seconds = job.codegenOnly ? undefined : (performance.now() - startedAt) / 1000;
     try {
       if (failure) throw new Error(`clang ${failure}`);
-      if (problem.sitesOf) trajectory.sites = traces ? problem.sitesOf(remarks(), trajectory) : undefined;
+      const remarks = existsSync(remarksFile) ? readFileSync(remarksFile, 'utf8') : '';
+      if (problem.sitesOf) trajectory.sites = traces ? problem.sitesOf(remarks, trajectory) : undefined;
+      if (problem.growthLimit?.wasReached(remarks)) trajectory.cutShort = true;
       const object = readObject(readFileSync(objectFile));
-      const functionCosts = problem.functionCosts?.(remarks());
+      const functionCosts = problem.functionCosts?.(remarks);
       if (!functionCosts) return { object, trajectory, cost: object.text };
       return { object, trajectory, cost: sum(functionCosts.values()), functionCosts, seconds };
     } catch (error) {

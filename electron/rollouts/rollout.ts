@@ -23,7 +23,7 @@ export async function runRollout(job: RolloutJob, compiler: ModuleCompiler): Pro
       trajectory: job.sizesOnly ? { ...trajectory, observations: new Float32Array(), sites: undefined } : trajectory,
       logits: Float32Array.from(job.sizesOnly ? [] : logits),
       heuristicActions: job.askHeuristic ? await teacherAlong(trajectory, job, compiler) : undefined,
-      best: cache?.lowestCost(cost) ?? cost,
+      best: job.unlimited ? Infinity : cache?.lowestCost(cost) ?? cost,
       compiles: compiler.compiles - compilesBefore,
     };
   } catch (error) {

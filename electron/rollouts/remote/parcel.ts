@@ -15,7 +15,7 @@ const MAX_FILE_BYTES = 512 * 2 ** 20;
 /** Whether each field of a job is sent as it is. A field that names a path or a program must not be. */
 const IS_PLAIN: Record<keyof RolloutJob, boolean> = {
   problem: true, timeoutSeconds: true, memoryLimitMb: true, trace: true, askHeuristic: true, sizesOnly: true,
-  mode: true, codegenOnly: true,
+  mode: true, codegenOnly: true, unlimited: true,
   module: false, actor: false, compiler: false, cacheFolder: false, reproducerFolder: false, keepObjectAt: false,
 };
 const PLAIN_FIELDS = Object.entries(IS_PLAIN).flatMap(([field, isPlain]) => (isPlain ? [field] : []));

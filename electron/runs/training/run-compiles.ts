@@ -53,7 +53,7 @@ export class RunCompiles {
   }
 
   readonly rollout = async (module: TrainingModule, actor: Actor, request: RolloutRequest = {}): Promise<Outcome | undefined> => {
-    const isRepeatable = actor.kind === 'greedy' && !request.keepObjectAt && !request.codegenOnly;
+    const isRepeatable = actor.kind === 'greedy' && !request.keepObjectAt && !request.codegenOnly && !request.unlimited;
     const rollout = await (isRepeatable ? this.compileOnce(module, actor.policy, request) : this.compile(module, actor, request));
     // A resume must count alike. So count what `compileOnce` remembers, and not what a reward command may have remembered.
     const isRemembered = actor.kind === 'plain' || (actor.kind === 'greedy' && actor.policy === this.startingPolicy);

@@ -1,0 +1,52 @@
+import { observationAt } from '../rollouts/trajectory-recorder';
+import { joinFloats } from './fitting/arrays';
+import { labelFlips } from './flip-labels';
+import type { Outcome, SampledOutcome, TrainingModule } from './learner';
+
+/** Flipped decisions, oldest first. */
+export interface Labels {
+  observations: Float32Array;
+  /** The bytes that inlining saves at each. */
+  savings: Float32Array;
+  /** The step that measured each. */
+  steps: Float32Array;
+  /** Where each came from. */
+  corpora: Float32Array;
+  positions: Float32Array;
+}
+
+/** A compile with flips, and the greedy one that it is compared with. */
+export interface Probe extends SampledOutcome {
+  reference: Outcome;
+}
+
+/** Keeps memory and the size of the saved state flat over a long run. */
+const MAX_LABELS = 40_000;
+
+export function noLabels(): Labels {
+  const none = new Float32Array();
+  return { observations: none, savings: none, steps: none, corpora: none, positions: none };
+}
+
+export function placeOf({ corpus, position }: Pick<TrainingModule, 'corpus' | 'position'>): string {
+  return `${corpus} ${position}`;
+}
+
+export function withProbes(labels: Labels, probes: Probe[], copiesOf: (corpus: number, name: string) => number, step: number): Labels {
+  const fresh = probes
+    // Past LLVM's growth limit nothing is inlined, which would be blamed on the flips.
+    .filter(({ rollout, reference }) => !rollout.trajectory.cutShort && !reference.rollout.trajectory.cutShort)
+    .flatMap(({ module, reference, rollout }) => labelFlips(reference.rollout, rollout, (name) => copiesOf(module.corpus, name))
+      .map(({ decision, saving }) => ({ observation: observationAt(rollout.trajectory, decision), saving, module })));
+  if (fresh.length === 0) return labels;
+  const extended = (old: Float32Array, valueOf: (label: (typeof fresh)[number]) => number): Float32Array =>
+    joinFloats([old, fresh.map(valueOf)]).slice(-MAX_LABELS);
+  const width = fresh[0].observation.length;
+  return {
+    observations: joinFloats([labels.observations, ...fresh.map(({ observation }) => observation)]).slice(-MAX_LABELS * width),
+    savings: extended(labels.savings, ({ saving }) => saving),
+    steps: extended(labels.steps, () => step),
+    corpora: extended(labels.corpora, ({ module }) => module.corpus),
+    positions: extended(labels.positions, ({ module }) => module.position),
+  };
+}
