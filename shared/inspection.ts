@@ -45,14 +45,14 @@ export interface Decision {
   action: number;
   /** How likely the policy finds its own action. A continuous action has none. */
   probability?: number;
-  /** What LLVM's heuristic would do, where clang tells. */
+  /** What LLVM's heuristic would do. In eviction, where clang does not tell, what the warm start's teacher would. */
   heuristic?: number;
   /** What a flip would answer instead. Absent when nothing else is legal. */
   alternative?: number;
 }
 
 /** One module under LLVM's heuristic (before) and under a checkpoint acting greedily (after). */
-export interface ModuleInspection {
+export interface ModuleInspection extends Pick<ModuleRow, 'seconds' | 'baselineSeconds'> {
   /** The checkpoint's. */
   step: number;
   command: string;

@@ -37,10 +37,13 @@ export type Sweep = z.infer<typeof sweepSchema>;
 
 export type MetricValues = Partial<Record<MetricName, number>>;
 
-/** Shares of bytes saved at one step. */
+/** Shares saved at one step. */
 export interface Score {
-  linked: number;
+  /** Only a run that counts bytes has it. */
+  linked?: number;
   total: number;
+  /** `total` is of the reward command's cost, not the problem's own. */
+  byCommand?: boolean;
 }
 
 export interface RunSummary extends RunLabels {

@@ -1,4 +1,4 @@
-import type { ProblemName } from '../../shared/run-config';
+import { countsBytes, type ProblemName } from '../../shared/problems';
 import { formatCount, formatNumber } from '../ui/format';
 
 /** How the screens speak of what a problem makes small. */
@@ -20,7 +20,7 @@ const SPILLS: CostTerms = { isSize: false, noun: 'Spill cost', unit: 'spill cost
 export const PROXY_HELP = 'Spills, reloads and copies, weighted by how often LLVM expects their blocks to run: a proxy, not a run time.';
 
 export function termsOf(problem: ProblemName): CostTerms {
-  return problem === 'inlining' ? BYTES : SPILLS;
+  return countsBytes(problem) ? BYTES : SPILLS;
 }
 
 export function formatGrowth({ format }: CostTerms, growth: number): string {

@@ -1,15 +1,22 @@
 import type { ReactNode } from 'react';
-import { isActive, type RunSummary } from '../../shared/run-summary';
+import { isActive, type RunSummary, type Score } from '../../shared/run-summary';
 import { Swatch } from '../charts/swatch';
 import { useRuns } from '../runs/runs-store';
 import { formatPercent } from '../ui/format';
 import { ProgressBar } from '../ui/progress';
+import { termsOf } from './cost-terms';
 import { Link } from './link';
 import { useRoute } from './navigation';
 
 const MOST_IN_A_LIST = 12;
 
-function RunLink({ run: { id, name, colour, status, best } }: { run: RunSummary }): ReactNode {
+function bestText({ settings }: RunSummary, { linked, total, byCommand }: Score): string {
+  if (linked !== undefined) return `${formatPercent(linked)} saved linked, ${formatPercent(total)} in objects`;
+  return `${formatPercent(total)} of the ${byCommand ? "command's cost" : termsOf(settings.problem).unit} saved`;
+}
+
+function RunLink({ run }: { run: RunSummary }): ReactNode {
+  const { id, name, colour, status, best } = run;
   const route = useRoute();
   const here = route.screen === 'run' && route.runId === id;
   const scored = best && (status.state === 'finished' || status.state === 'running');
@@ -18,11 +25,11 @@ function RunLink({ run: { id, name, colour, status, best } }: { run: RunSummary 
   return (
     <Link
       to={{ screen: 'run', runId: id, tab }} className="sidebar-run" aria-current={here ? 'page' : undefined}
-      title={best ? `${name}\nBest checkpoint: ${formatPercent(best.linked)} saved linked, ${formatPercent(best.total)} in objects` : name}
+      title={best ? `${name}\nBest checkpoint: ${bestText(run, best)}` : name}
     >
       <Swatch colour={colour} />
       <span className="truncate">{name}</span>
-      <span className={status.state === 'failed' ? 'bad' : 'muted'}>{scored ? formatPercent(best.linked) : status.state}</span>
+      <span className={status.state === 'failed' ? 'bad' : 'muted'}>{scored ? formatPercent(best.linked ?? best.total) : status.state}</span>
       {status.state === 'running' && <ProgressBar label={`Progress of ${name}`} share={status.progress} />}
     </Link>
   );

@@ -1,4 +1,5 @@
 import { COLLAPSED_ENTROPY, METRICS, type MetricName } from '../../shared/metrics';
+import { type CostTerms, PROXY_HELP } from '../app/cost-terms';
 import type { ChartSpec } from './chart-model';
 import type { Curve } from './curve';
 import type { Unit } from './units';
@@ -14,11 +15,19 @@ const Y_LABELS: Record<Unit, string> = {
   megabytes: 'MB',
 };
 
-/** How one metric is titled, explained and scaled. */
-export function frameOf(name: MetricName): Omit<ChartSpec, 'series'> {
+/** How one metric is titled, explained and scaled. Runs of different problems have no `terms` in common. */
+export function frameOf(name: MetricName, terms?: CostTerms): Omit<ChartSpec, 'series'> {
   const { title, help } = METRICS[name];
-  const unit = /^(reward|train|validation)_/.test(name) ? 'saving' : METRICS[name].unit;
-  return { title, help, unit, yLabel: Y_LABELS[unit], fromZero: name !== 'importance_ratio' };
+  const unit = /^(reward|train|validation|command)_/.test(name) ? 'saving' : METRICS[name].unit;
+  const frame = { title, help, unit, yLabel: Y_LABELS[unit], fromZero: name !== 'importance_ratio' } as const;
+  if (name === 'command_reward') return { ...frame, yLabel: "Command's cost saved" };
+  if (unit !== 'saving' || name.endsWith('_linked') || terms?.isSize) return frame;
+  return {
+    ...frame,
+    title: title.replace('objects', 'total'),
+    help: `${help.replace('Bytes', 'Cost').replace('bytes', 'cost').replace('object files', 'modules')} ${terms ? PROXY_HELP : ''}`,
+    yLabel: terms?.saved ?? 'Cost saved',
+  };
 }
 
 /** Where the entropy fell below the limit for good, if it has. */

@@ -2,6 +2,7 @@ import { SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { METRICS, type MetricName } from '../../shared/metrics';
 import type { RunSummary } from '../../shared/run-summary';
+import { termsOf } from '../app/cost-terms';
 import { ChartGrid } from '../charts/chart-grid';
 import { ChartToolbar } from '../charts/chart-toolbar';
 import { useChartSettings } from '../charts/chart-view';
@@ -19,12 +20,11 @@ import { type Entry, overlayChart } from './overlay';
 const CHARTABLE = (Object.keys(METRICS) as MetricName[]).filter((name) => !X_AXES.some((axis) => axis === name));
 
 function defaultMetrics(runs: readonly RunSummary[]): MetricName[] {
-  const judgedOn = (split: RunSummary['chosenOn']): boolean => runs.some((run) => run.chosenOn === split);
-  return [
-    ...(judgedOn('validation') ? ['validation_linked', 'validation_total'] as const : []),
-    ...(judgedOn('train') ? ['train_linked', 'train_total'] as const : []),
-    'reward_mean', 'entropy',
-  ];
+  const leading = runs.flatMap(({ chosenOn, settings }): MetricName[] => {
+    if (settings.rewardCommand) return ['command_reward'];
+    return [termsOf(settings.problem).isSize ? `${chosenOn}_linked` : 'validation_functions', `${chosenOn}_total`];
+  });
+  return [...new Set(leading), 'reward_mean', 'entropy'];
 }
 
 function MetricsDialog({ offered, chosen, onClose }: { offered: MetricName[]; chosen: MetricName[]; onClose: () => void }): ReactNode {
@@ -57,7 +57,12 @@ export function OverlayTab({ runs, entries }: { runs: readonly RunSummary[]; ent
   const offered = CHARTABLE.filter((name) => runs.some((run) => name in run.last));
   const metrics = useStable(chosen.filter((name) => offered.includes(name)));
   const { columns, loading, error } = useRunMetrics(runs.map((run) => run.id), ['step', settings.xAxis, ...metrics]);
-  const charts = useMemo(() => metrics.map((name) => overlayChart(name, entries, columns, settings)), [metrics, entries, columns, settings]);
+  const [first, ...others] = new Set(runs.map((run) => termsOf(run.settings.problem)));
+  const terms = others.length === 0 ? first : undefined;
+  const charts = useMemo(
+    () => metrics.map((name) => overlayChart(name, entries, columns, settings, terms)),
+    [metrics, entries, columns, settings, terms],
+  );
   const hasSeeds = new Set(runs.map((run) => run.groupKey)).size < runs.length;
   return (
     <>

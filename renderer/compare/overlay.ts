@@ -1,5 +1,6 @@
 import type { MetricName } from '../../shared/metrics';
 import type { MetricColumns, RunSummary } from '../../shared/run-summary';
+import type { CostTerms } from '../app/cost-terms';
 import type { ChartSpec, Series } from '../charts/chart-model';
 import type { ChartSettings } from '../charts/chart-view';
 import { meanCurve, smoothed } from '../charts/curve';
@@ -40,7 +41,9 @@ export function entriesOf(runs: readonly Named[], groupSeeds: boolean): Entry[] 
 
 type Columns = Record<string, MetricColumns | undefined>;
 
-export function overlayChart(name: MetricName, entries: readonly Entry[], columns: Columns, settings: ChartSettings): ChartSpec {
+export function overlayChart(
+  name: MetricName, entries: readonly Entry[], columns: Columns, settings: ChartSettings, terms?: CostTerms,
+): ChartSpec {
   const collapsed: string[] = [];
   const series = entries.flatMap(({ label, colour, runIds }): Series[] => {
     const raw = runIds.flatMap((id) => (columns[id] ? [curveOf(columns[id], settings.xAxis, name)] : [])).filter(({ y }) => y.length > 0);
@@ -51,5 +54,5 @@ export function overlayChart(name: MetricName, entries: readonly Entry[], column
     return [{ key: runIds[0], label, colour, ...drawn }];
   });
   const where = collapsed.length === 1 ? collapsed[0] : plural(collapsed.length, 'curve');
-  return { ...frameOf(name), series, warning: collapsed.length > 0 ? { text: `Entropy collapsed in ${where}` } : undefined };
+  return { ...frameOf(name, terms), series, warning: collapsed.length > 0 ? { text: `Entropy collapsed in ${where}` } : undefined };
 }

@@ -1,4 +1,4 @@
-import type { RunSummary, Score } from '../../shared/run-summary';
+import type { RunSummary } from '../../shared/run-summary';
 import { Swatch } from '../charts/swatch';
 import type { Column } from '../ui/data-table';
 import { Reward } from '../ui/reward';
@@ -7,9 +7,9 @@ export const NAME_COLUMN: Column<RunSummary> = {
   id: 'name', header: 'Run', least: 180, value: (run) => run.name, cell: (run) => <><Swatch colour={run.colour} />&ensp;{run.name}</>,
 };
 
-function bestColumn(size: keyof Score, header: string): Column<RunSummary> {
-  const help = 'Bytes saved by the best checkpoint, on the modules that chose it.';
+function bestColumn(size: 'linked' | 'total', header: string): Column<RunSummary> {
+  const help = 'Saved by the best checkpoint, on the modules that chose it.';
   return { id: size, header, help, numeric: true, value: (run) => run.best?.[size], cell: (run) => <Reward value={run.best?.[size]} /> };
 }
 
-export const BEST_COLUMNS = [bestColumn('linked', 'Best, linked'), bestColumn('total', 'Best, objects')];
+export const BEST_COLUMNS = [bestColumn('linked', 'Best, linked'), bestColumn('total', 'Best, total')];

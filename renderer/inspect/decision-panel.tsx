@@ -6,7 +6,7 @@ import { Button } from '../ui/button';
 import { Facts } from '../ui/facts';
 import { formatCount, formatNumber, formatPercent } from '../ui/format';
 import { Panel } from '../ui/panel';
-import { actionText } from './actions';
+import { actionText, rivalOf } from './actions';
 import type { DecisionRow } from './decision-rows';
 import { shortName } from './short-name';
 
@@ -31,7 +31,7 @@ export function DecisionPanel({ problem, inspection, decision, onFlip }: Decisio
     ['Callee', to && <code title={to.name}>{shortName(to.name)}</code>],
     ['Line', location && <>{location}{source && <code className="inspect-source">{source}</code>}</>],
     ['Policy', actionText(problem, action) + (probability === undefined ? '' : `, at ${formatPercent(probability)}`)],
-    ['LLVM', heuristic !== undefined && actionText(problem, heuristic)],
+    [rivalOf(problem).name, heuristic !== undefined && actionText(problem, heuristic)],
   ];
   const flip = (
     <Button

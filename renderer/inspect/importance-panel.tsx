@@ -27,8 +27,9 @@ function FeatureTable({ features, csvName }: { features: Feature[]; csvName: str
 export function ImportancePanel({ run, step }: { run: RunSummary; step?: number }): ReactNode {
   const { data, standIn } = useWork('inspect.importance', { runId: run.id, step });
   const sample = data && ` Step ${formatCount(data.step)}, ${plural(data.decisions, 'decision')} of ${plural(data.modules, 'module')}.`;
+  const counted = run.settings.problem === 'priority' ? 'Pairs of live ranges that change order' : 'Decisions that change';
   return (
-    <Panel title="What the policy relies on" help={<>Decisions that change when a feature is shuffled.{sample}</>} flush={data !== undefined}>
+    <Panel title="What the policy relies on" help={<>{counted} when a feature is shuffled.{sample}</>} flush={data !== undefined}>
       {data ? <FeatureTable features={data.features} csvName={`${run.name} importance`} /> : standIn}
     </Panel>
   );

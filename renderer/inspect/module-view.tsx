@@ -12,7 +12,8 @@ import { folderName, formatCount, plural } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { Stat, Stats } from '../ui/stat';
-import { disagrees } from './actions';
+import { disagrees, rivalOf } from './actions';
+import { CompileTimeStat } from './compile-time';
 import { CostStat } from './cost-stats';
 import { DecisionsView } from './decisions-view';
 import { FunctionTable, growthOf } from './function-table';
@@ -28,7 +29,7 @@ const DECISIONS: Column<FunctionRow> = {
   id: 'decisions', header: 'Decisions', help: 'Those that name the function', width: 90, value: (row) => row.decisions, format: formatCount,
 };
 const DISAGREEMENTS: Column<FunctionRow> = {
-  id: 'disagreements', header: 'Disagree', help: "Those that LLVM's heuristic would take the other way", width: 86,
+  id: 'disagreements', header: 'Disagree', help: 'Those that the Decisions table marks', width: 86,
   value: (row) => row.disagreements, format: formatCount,
 };
 const [WITH_HEURISTIC, WITHOUT_HEURISTIC] = [[DECISIONS, DISAGREEMENTS], [DECISIONS]];
@@ -47,12 +48,13 @@ function functionRows({ functions, decisions }: ModuleInspection): FunctionRow[]
 
 function Inspection({ run, module, inspection }: { run: RunSummary; module: ModuleKey; inspection: ModuleInspection }): ReactNode {
   const functions = useMemo(() => functionRows(inspection), [inspection]);
+  const terms = termsOf(run.settings.problem);
   const [only, setOnly] = useState<FunctionRow>();
   return (
     <>
-      <Panel title="Functions" help="Under LLVM's heuristic and under the policy. Click one for its decisions." flush>
+      <Panel title="Functions" help={`${terms.noun} under LLVM's heuristic and under the policy. Click one for its decisions.`} flush>
         <FunctionTable
-          terms={termsOf(run.settings.problem)} rows={functions} before="Baseline" after="Policy" height={225}
+          terms={terms} rows={functions} before="Baseline" after="Policy" height={225}
           more={inspection.decisions.at(0)?.heuristic === undefined ? WITHOUT_HEURISTIC : WITH_HEURISTIC}
           open={only} onOpen={(row) => setOnly(row === only ? undefined : row)} csvName={`${folderName(module.name)} functions`}
         />
@@ -70,13 +72,14 @@ function Summary({ run, inspection }: { run: RunSummary; inspection: ModuleInspe
     <div className="stack">
       <Stats>
         <CostStat
-          terms={terms} label={`Checkpoint of step ${formatCount(step)}`} cost={compare(before, after)}
+          terms={terms} label={`Step ${formatCount(step)}`} cost={compare(before, after)}
           help={`${terms.saved} by the last checkpoint at or before the step, acting greedily. ${terms.isSize ? '' : PROXY_HELP}`}
         />
         <Stat
           label="Decisions" value={formatCount(decisions.length)}
-          detail={hasHeuristic && `${plural(decisions.filter(disagrees).length, 'disagreement')} with LLVM`}
+          detail={hasHeuristic && `${plural(decisions.filter(disagrees).length, 'disagreement')} with ${rivalOf(run.settings.problem).name}`}
         />
+        {!terms.isSize && <CompileTimeStat rows={[inspection]} />}
       </Stats>
       <Command label="module's command" text={command} />
     </div>

@@ -7,6 +7,7 @@ import { useRunMetrics } from '../runs/use-run-metrics';
 import { formatCount, formatPercent, plural } from '../ui/format';
 import { Reward } from '../ui/reward';
 import { Stat, Stats } from '../ui/stat';
+import { CompileTimeStat } from './compile-time';
 import { LINKED_HELP, LinkedStat, TotalStat } from './cost-stats';
 import type { LabelledRewards } from './use-rewards';
 
@@ -40,6 +41,7 @@ export function RewardStats({ runId, terms, rewards, split, rows }: RewardStatsP
         label="Headroom" help={HEADROOM_HELP} value={formatPercent(headroom / (objects.baseline || 1), 2)}
         detail={`${terms.format(headroom)} ${terms.unit} above the best seen`}
       />
+      {!terms.isSize && <CompileTimeStat rows={rows} />}
     </Stats>
   );
 }

@@ -9,6 +9,7 @@ import { formatPercent } from '../ui/format';
 import { Histogram } from '../ui/histogram';
 import { Panel } from '../ui/panel';
 import { costColumn, rewardColumn } from './columns';
+import { compileTimeColumn } from './compile-time';
 import { HEADROOM_HELP, RewardStats } from './reward-stats';
 import { type StepChoice, StepPicker } from './step-picker';
 import { describeRewards, type LabelledRewards, type LabelledRow } from './use-rewards';
@@ -22,7 +23,8 @@ function columnsOf(terms: CostTerms): Column<LabelledRow>[] {
     costColumn(terms, { id: 'baseline', header: 'Baseline', help: `${terms.noun} under LLVM's heuristic` }, (row) => row.baseline),
     costColumn(terms, { id: 'policy', header: 'Policy', help: `${terms.noun} under the policy`, width: 72 }, (row) => row.policy),
     rewardColumn({ id: 'reward', header: 'Reward', help: 'The share of the baseline that the policy saves' }, (row) => row.reward),
-    costColumn(terms, { id: 'headroom', header: 'Headroom', help: HEADROOM_HELP, width: 92 }, (row) => row.policy - row.best),
+    costColumn(terms, { id: 'headroom', header: 'Headroom', help: HEADROOM_HELP, width: 86 }, (row) => row.policy - row.best),
+    ...(terms.isSize ? [] : [compileTimeColumn<LabelledRow>()]),
   ];
 }
 

@@ -1,6 +1,7 @@
 import { ChartLine } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { isActive, type RunDetail, type RunSummary } from '../../shared/run-summary';
+import { termsOf } from '../app/cost-terms';
 import { ChartGrid } from '../charts/chart-grid';
 import { ChartToolbar } from '../charts/chart-toolbar';
 import { useChartSettings } from '../charts/chart-view';
@@ -8,7 +9,7 @@ import { useRunMetrics } from '../runs/use-run-metrics';
 import { EmptyState, Loading } from '../ui/empty-state';
 import { ErrorNotice } from '../ui/notice';
 import { LiveStats } from './live-stats';
-import { ResultStats, ResultTable } from './result';
+import { CommandTable, ResultStats, ResultTable } from './result';
 import { RUN_METRICS, runCharts } from './run-charts';
 
 function NoSteps({ run }: { run: RunSummary }): ReactNode {
@@ -23,7 +24,11 @@ export function CurvesTab({ run, detail }: { run: RunSummary; detail?: RunDetail
   const { id: runId, status: { bestStep } } = run;
   const settings = useChartSettings();
   const { columns: { [runId]: columns }, loading, error } = useRunMetrics([runId], RUN_METRICS);
-  const charts = useMemo(() => (columns ? runCharts({ runId, columns, bestStep, ...settings }) : []), [runId, columns, bestStep, settings]);
+  const terms = termsOf(run.settings.problem);
+  const charts = useMemo(
+    () => (columns ? runCharts({ runId, terms, columns, bestStep, ...settings }) : []),
+    [runId, terms, columns, bestStep, settings],
+  );
   if (loading) return <Loading />;
   if (charts.length === 0) return error ? <ErrorNotice error={error} /> : <NoSteps run={run} />;
   return (
@@ -32,6 +37,7 @@ export function CurvesTab({ run, detail }: { run: RunSummary; detail?: RunDetail
       {detail?.result ? <ResultStats result={detail.result} config={detail.config} /> : <LiveStats run={run} />}
       <ChartToolbar />
       <ChartGrid charts={charts} legends />
+      {detail?.result && <CommandTable result={detail.result} />}
       {detail?.result && <ResultTable result={detail.result} config={detail.config} />}
     </>
   );

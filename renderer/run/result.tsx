@@ -1,9 +1,12 @@
 import type { ReactNode } from 'react';
+import type { Comparison } from '../../shared/reward';
 import type { RunConfig } from '../../shared/run-config';
 import type { RunResult } from '../../shared/run-records';
+import { mean } from '../../shared/statistics';
 import { type CostTerms, termsOf } from '../app/cost-terms';
+import { rewardColumn } from '../inspect/columns';
 import { type Column, DataTable } from '../ui/data-table';
-import { formatCount, plural } from '../ui/format';
+import { formatCount, formatNumber, plural } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { Reward } from '../ui/reward';
@@ -22,6 +25,9 @@ export function ResultStats({ result, config }: ResultProps): ReactNode {
   return (
     <section className="stack run-result" aria-label="Result">
       <Stats>
+        {result.command && (
+          <SavingStat terms={terms} label="Command" help="" score={{ total: mean(result.command.map(({ reward }) => reward)), byCommand: true }} />
+        )}
         {resultRows(result, config).map(({ key, label, note, modules, linked, total }) => (
           <SavingStat
             key={key} terms={terms} label={label} score={{ linked: linked.reward, total: total.reward }}
@@ -51,6 +57,22 @@ function columnsOf(terms: CostTerms): Column<ResultRow>[] {
     ...(terms.isSize ? costColumns(terms, 'linked', 'Linked') : []),
     ...costColumns(terms, 'total', terms.isSize ? 'Objects' : 'Proxy'),
   ];
+}
+
+const COMMAND_COLUMNS: Column<Comparison & { cost: number }>[] = [
+  { id: 'cost', header: 'Cost', help: 'One for each trace, or a single one', value: (row) => `Cost ${row.cost}` },
+  { id: 'baseline', header: 'LLVM', value: (row) => row.baseline, format: formatNumber, width: 160 },
+  { id: 'policy', header: 'Policy', value: (row) => row.policy, format: formatNumber, width: 160 },
+  rewardColumn({ id: 'reward', header: 'Saved', width: 106 }, (row) => row.reward),
+];
+
+export function CommandTable({ result }: Pick<ResultProps, 'result'>): ReactNode {
+  const rows = result.command?.map((comparison, index) => ({ ...comparison, cost: index + 1 }));
+  return rows && (
+    <Panel title="Reward command" help="What it reported for the whole subset, which is training data." flush>
+      <DataTable label="Command costs" rows={rows} columns={COMMAND_COLUMNS} rowKey={(row) => String(row.cost)} csvName="command" height={400} />
+    </Panel>
+  );
 }
 
 export function ResultTable({ result, config }: ResultProps): ReactNode {

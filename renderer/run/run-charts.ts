@@ -1,5 +1,6 @@
 import { COLLAPSED_ENTROPY, METRICS, type MetricName } from '../../shared/metrics';
 import type { MetricColumns } from '../../shared/run-summary';
+import { type CostTerms, PROXY_HELP } from '../app/cost-terms';
 import type { ChartSpec, Series } from '../charts/chart-model';
 import type { ChartSettings } from '../charts/chart-view';
 import { smoothed } from '../charts/curve';
@@ -13,7 +14,7 @@ const SINGLE_METRICS: MetricName[] = [
 
 const COMBINED_METRICS: MetricName[] = [
   'step', 'seconds', 'compiles', 'reward_mean', 'reward_p10', 'reward_p50', 'reward_p90', 'reward_min', 'entropy', 'approx_entropy',
-  'train_linked', 'train_total', 'validation_linked', 'validation_total',
+  'train_linked', 'train_total', 'validation_linked', 'validation_total', 'validation_functions', 'command_reward',
 ];
 
 export const RUN_METRICS = [...COMBINED_METRICS, ...SINGLE_METRICS];
@@ -26,12 +27,13 @@ const RED = 'var(--series-8)';
 
 interface RunChartsInput extends ChartSettings {
   runId: string;
+  terms: CostTerms;
   columns: MetricColumns;
   bestStep?: number;
 }
 
 /** The charts of one run. Those of metrics that it does not log are left out. */
-export function runCharts({ runId, columns, bestStep, xAxis, smoothing }: RunChartsInput): ChartSpec[] {
+export function runCharts({ runId, terms, columns, bestStep, xAxis, smoothing }: RunChartsInput): ChartSpec[] {
   function series(name: MetricName, label: string, colour: string, look: Pick<Series, 'dashed' | 'bandLabel'> = {}): Series {
     const raw = curveOf(columns, xAxis, name, look.bandLabel ? ['reward_p10', 'reward_p90'] : undefined);
     return { key: name, label, colour, runId, curve: smoothed(raw, smoothing), raw: smoothing > 0 ? raw : undefined, ...look };
@@ -41,14 +43,18 @@ export function runCharts({ runId, columns, bestStep, xAxis, smoothing }: RunCha
   const collapse = collapseOf(curveOf(columns, xAxis, 'entropy'));
   const hasBand = columns.reward_p10.some(Number.isFinite);
   const charts: ChartSpec[] = [
+    { ...frameOf('command_reward'), mark, series: [series('command_reward', 'Whole subset', GREEN)] },
     {
-      ...frameOf('reward_mean'),
+      ...frameOf('reward_mean', terms),
       title: 'Reward',
-      help: "Share of bytes saved over LLVM's heuristic: on the validation modules as a whole, and per training module.",
+      help: `${terms.saved} over LLVM's heuristic: on the validation modules as a whole, and per training module. `
+        + (terms.isSize ? '' : PROXY_HELP),
       mark,
       series: [
-        series('validation_linked', 'Validation, linked', GREEN),
-        series('validation_total', 'Validation, objects', GREEN, { dashed: true }),
+        terms.isSize
+          ? series('validation_linked', 'Validation, linked', GREEN)
+          : series('validation_functions', 'Validation, by function', GREEN),
+        series('validation_total', frameOf('validation_total', terms).title, GREEN, { dashed: true }),
         series('reward_mean', 'Training mean', BLUE, { bandLabel: hasBand ? '10th to 90th percentile' : undefined }),
       ],
     },
@@ -58,14 +64,14 @@ export function runCharts({ runId, columns, bestStep, xAxis, smoothing }: RunCha
       warning: collapse && { x: collapse.x, text: `Entropy collapsed at step ${collapse.step}: the policy has stopped exploring` },
       series: [series('entropy', 'Exact', VIOLET), series('approx_entropy', 'approx_entropy', ORANGE, { dashed: true })],
     },
-    {
+    terms.isSize ? {
       ...frameOf('train_linked'),
       title: 'Training modules',
       help: "Bytes saved over this step's training modules: once duplicate inline functions merge, and as a sum of object files.",
       series: [series('train_linked', 'Linked', BLUE), series('train_total', 'Objects', BLUE, { dashed: true })],
-    },
+    } : { ...frameOf('train_total', terms), title: 'Training modules', series: [series('train_total', 'Total', BLUE)] },
     {
-      ...frameOf('reward_min'),
+      ...frameOf('reward_min', terms),
       title: 'Median and worst module',
       help: `${METRICS.reward_p50.help} Below it, the step's worst.`,
       series: [series('reward_p50', 'Median', BLUE), series('reward_min', 'Worst', RED)],

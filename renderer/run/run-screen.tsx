@@ -31,7 +31,7 @@ type RunRoute = Extract<Route, { screen: 'run' }>;
 
 function subtitleOf({ settings, corpora, status }: RunSummary): string {
   const names = corpora.map(({ path, subsetSize }) => folderName(path) + (subsetSize ? ` (${plural(subsetSize, 'module')})` : ''));
-  const parts = [`${settings.learner} on ${names.join(', ')}`, `${settings.sampler} sampler`, `seed ${settings.seed}`];
+  const parts = [`${settings.problem} by ${settings.learner} on ${names.join(', ')}`, `${settings.sampler} sampler`, `seed ${settings.seed}`];
   const cost = `${plural(status.step, 'step')} and ${plural(status.compiles, 'compile')} in ${formatDuration(status.seconds)}`;
   return [...parts, ...(status.state === 'finished' && status.step >= 0 ? [cost] : [])].join(' · ');
 }

@@ -1,4 +1,4 @@
-import type { RunSummary, Score } from '../../shared/run-summary';
+import type { RunSummary } from '../../shared/run-summary';
 import { folderName } from '../experiment/run-name';
 import { SETTINGS, textIn, textsOf } from '../experiment/settings';
 import type { Column } from '../ui/data-table';
@@ -10,11 +10,15 @@ import { RunStateBadge, stateText } from './run-state-badge';
 type RunColumn = Column<RunSummary>;
 
 function scoreColumns(key: 'best' | 'latest' | 'test', title: string, help: string): RunColumn[] {
-  const column = (size: keyof Score, noun: string, width: number, how: string): RunColumn => ({
+  const column = (size: 'linked' | 'total', noun: string, width: number, how: string): RunColumn => ({
     id: `${key}-${size}`, header: `${title} ${noun}`, help: `${help}, ${how}.`, numeric: true, width,
     value: (run) => run[key]?.[size],
     cell: (run) => (
-      <span><Reward value={run[key]?.[size]} />{run[key] && key !== 'test' && run.chosenOn === 'train' && '*'}</span>
+      <span>
+        <Reward value={run[key]?.[size]} />
+        {run[key]?.[size] !== undefined && key !== 'test' && run.chosenOn === 'train' && '*'}
+        {run[key]?.[size] !== undefined && run[key].linked === undefined && '†'}
+      </span>
     ),
   });
   return [

@@ -126,7 +126,7 @@ async function table(): Promise<Row[]> {
   const modules = moduleNames();
   for (const name of modules) {
     await writeFile(path.join(corpus, `${name}.cmd`), '-cc1\0-Oz\0');
-    await writeFile(path.join(corpus, `${name}.bc`), Buffer.concat([Buffer.from('BC\xc0\xde', 'latin1'), Buffer.alloc(random.below(2000))]));
+    await writeFile(path.join(corpus, `${name}.bc`), Buffer.concat([Buffer.from('BC\xc0\xde', 'latin1'), Buffer.alloc(20 + random.below(2000))]));
   }
   await writeJson(path.join(corpus, 'corpus_description.json'), { has_thinlto: false, modules });
   return inWindow(tempFolder(), async ({ page }) => {

@@ -7,7 +7,6 @@ import { loadPolicy } from '../../policy/policy-file';
 import type { Actor } from '../../rollouts/actor';
 import { noUsableModule } from '../corpora';
 import type { RunFolder } from '../run-folder';
-import { costOf } from './costs';
 import { differenceOf } from './difference';
 import { withRunCompiler } from './run-compiler';
 
@@ -29,7 +28,7 @@ async function actorsOf(run: RunFolder, { a, b }: TwoPolicies): Promise<Actor[]>
 export async function comparePolicies(run: RunFolder, policies: TwoPolicies, context: CallContext): Promise<PolicyComparison> {
   const actors: Actor[] = [{ kind: 'plain' }, ...await actorsOf(run, policies)];
   return withRunCompiler(run, context, async (compiler) => {
-    const { workers, setup, config: { problem } } = compiler;
+    const { workers, setup } = compiler;
     const modules = new Map((await compiler.modules(setup.modules)).map((module) => [keyOf(module), module]));
     compiler.begin("Compiling with both policies and with LLVM's heuristic", actors.length * modules.size);
     const compiled = await Promise.all(setup.modules.map(async (key) => {
@@ -44,7 +43,7 @@ export async function comparePolicies(run: RunFolder, policies: TwoPolicies, con
     for (const { key, module, results } of compiled) {
       const [plain, a, b] = results;
       if (module && plain.ok && a.ok && b.ok) {
-        rows.push({ ...key, baseline: costOf(problem, plain), a: costOf(problem, a), b: costOf(problem, b) });
+        rows.push({ ...key, baseline: plain.cost, a: a.cost, b: b.cost });
         [a, b].forEach((rollout, side) => outcomes[side].push({ module: { ...module, baseline: plain }, rollout }));
       } else {
         failures.push({ ...key, reason: results.find((result) => !result.ok)?.reason ?? 'its files can no longer be used' });

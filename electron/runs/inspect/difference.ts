@@ -7,8 +7,8 @@ import { run } from '../../compiler/subprocess';
 import { problems } from '../../problems/problems';
 import type { Compiled } from '../../rollouts/job';
 import type { LoadedModule } from '../corpora';
-import { costOf, functionChanges } from './costs';
 import { demangler, MANGLED } from './demangle';
+import { functionChanges } from './function-changes';
 import type { RunCompiler } from './run-compiler';
 
 const MOST_LISTINGS = 40;
@@ -18,9 +18,9 @@ const PADDING_BYTES = 1 << 23;
 /** Takes two counted compiles. */
 export async function differenceOf(compiler: RunCompiler, module: LoadedModule, before: Compiled, after: Compiled): Promise<ModuleDifference> {
   const { workers, context: { signal } } = compiler;
-  const { problem, compiler: clang } = workers.settings;
+  const clang = workers.settings.compiler;
   const growth = (change: FunctionChange): number => Math.abs((change.after ?? 0) - (change.before ?? 0));
-  const changes = functionChanges(problem, before, after).sort((a, b) => growth(b) - growth(a));
+  const changes = functionChanges(before, after).sort((a, b) => growth(b) - growth(a));
   const listings = await inScratch(async (folder) => {
     const files = [path.join(folder, 'before.s'), path.join(folder, 'after.s')];
     await Promise.all([before, after].map((compiled, side) => compiler.counted(writeAssembly(compiler, module, compiled, files[side]))));
@@ -35,8 +35,8 @@ export async function differenceOf(compiler: RunCompiler, module: LoadedModule, 
     { ...row, before: row.before?.replace(MANGLED, demangle), after: row.after?.replace(MANGLED, demangle) }
   );
   return {
-    before: costOf(problem, before),
-    after: costOf(problem, after),
+    before: before.cost,
+    after: after.cost,
     functions: changed.map((change) => ({ ...change, name: demangle(change.symbol), assembly: listings.get(change.symbol)?.map(readable) })),
   };
 }

@@ -27,7 +27,7 @@ export async function featureImportance(run: RunFolder, wanted: number | undefin
     const { features } = trajectories[0];
     const met = trajectories.flatMap((trajectory) => Array.from(trajectory.actions, (_, index) => ({ trajectory, index })));
     const observations = random.shuffled(met).slice(0, MOST_DECISIONS).map(({ trajectory, index }) => observationAt(trajectory, index).slice());
-    const read = new Set(policy.inputs.map(({ feature }) => policy.features[feature].name));
+    const read = new Set(policy.inputs.map(({ feature }) => policy.features.at(feature)?.name));
     const columns = features.flatMap(({ name }, column) => (read.has(name) ? [column] : []));
     const tasks = Array.from({ length: Math.ceil(columns.length / FEATURES_A_TASK) }, (_, task) => (
       columns.slice(task * FEATURES_A_TASK, (task + 1) * FEATURES_A_TASK)

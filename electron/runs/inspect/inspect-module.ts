@@ -4,8 +4,8 @@ import { shellQuote } from '../../../shared/shell-quote';
 import type { RunFolder } from '../run-folder';
 import { checkpointAt } from './checkpoint';
 import { choicesOf } from './choices';
-import { costOf, functionChanges } from './costs';
 import { demangler } from './demangle';
+import { functionChanges } from './function-changes';
 import { withRunCompiler } from './run-compiler';
 import { sourceLines } from './source-lines';
 
@@ -19,7 +19,7 @@ export interface ModuleAtStep {
 export async function inspectModule(run: RunFolder, wanted: ModuleAtStep, context: CallContext): Promise<ModuleInspection> {
   const { step, policy } = await checkpointAt(run, wanted.step);
   return withRunCompiler(run, context, async (compiler) => {
-    const { problem, compiler: clang } = compiler.workers.settings;
+    const clang = compiler.workers.settings.compiler;
     const module = await compiler.module(wanted.module);
     compiler.begin(`Compiling with the checkpoint of step ${step}`, 2);
     const [plain, rollout] = await Promise.all([
@@ -27,11 +27,11 @@ export async function inspectModule(run: RunFolder, wanted: ModuleAtStep, contex
       compiler.rollout(module, { kind: 'greedy', policy }, { trace: true, askHeuristic: true }),
     ]);
     const { sites = [] } = rollout.trajectory;
-    const functions = functionChanges(problem, plain, rollout, sites.flatMap(({ caller, callee }) => [caller, callee ?? []].flat()));
+    const functions = functionChanges(plain, rollout, sites.flatMap(({ caller, callee }) => [caller, callee].filter(Boolean)));
     const indexes = new Map<string | undefined, number>(functions.map(({ symbol }, index) => [symbol, index]));
     const demangle = await demangler(clang, functions.map(({ symbol }) => symbol), context.signal);
     const sources = await sourceLines(sites.flatMap(({ location }) => location ?? []), module.flags);
-    const { choices, features, values } = choicesOf(rollout);
+    const { choices, features, values } = choicesOf(policy, rollout);
     const decisions = choices.map((choice, index): Decision => {
       const { caller, callee, location } = sites.at(index) ?? {};
       return { ...choice, caller: indexes.get(caller), callee: indexes.get(callee), location, source: sources.get(location ?? '') };
@@ -39,8 +39,10 @@ export async function inspectModule(run: RunFolder, wanted: ModuleAtStep, contex
     return {
       step, decisions, features, values,
       command: shellQuote([clang.path, ...module.flags, '-x', 'ir', module.bitcode, '-o', 'module.o']),
-      before: costOf(problem, plain),
-      after: costOf(problem, rollout),
+      before: plain.cost,
+      after: rollout.cost,
+      seconds: rollout.seconds,
+      baselineSeconds: plain.seconds,
       functions: functions.map((change) => ({ ...change, name: demangle(change.symbol) })),
       caveats: [...compiler.caveats, ...(sites.length < decisions.length ? [UNMATCHED] : [])],
     };

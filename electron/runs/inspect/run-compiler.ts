@@ -6,7 +6,7 @@ import type { RunConfig } from '../../../shared/run-config';
 import type { RunSetup } from '../../../shared/run-records';
 import type { Actor } from '../../rollouts/actor';
 import type { Rollout, RolloutOptions } from '../../rollouts/job';
-import { loadCorpora, type LoadedModule } from '../corpora';
+import { loadCorpora, type LoadedModule, moduleId } from '../corpora';
 import type { RunFolder } from '../run-folder';
 import { withWorkers, type Workers } from '../workers';
 
@@ -22,7 +22,7 @@ export class RunCompiler {
       const subset = keys.filter((key) => key.corpus === corpus).map(({ name }) => name);
       if (subset.length === 0) return [];
       const { modules } = await loadCorpora([{ ...choice, subset }], this.workers.settings.compiler);
-      return modules.map((module) => ({ ...module, corpus, id: `${corpus}/${module.name}` }));
+      return modules.map((module) => ({ ...module, corpus, id: moduleId({ corpus, name: module.name }) }));
     }));
     return loaded.flat();
   }
@@ -64,9 +64,9 @@ export class RunCompiler {
 export async function withRunCompiler<T>(run: RunFolder, context: CallContext, work: (compiler: RunCompiler) => Promise<T>): Promise<T> {
   const [config, setup] = await Promise.all([run.config(), run.setup()]);
   if (!setup) throw new UserError('The run has not chosen its modules yet. Look again once it has started.');
-  const { problem, timeoutSeconds, cache } = config;
+  const { problem, timeoutSeconds, memoryLimitMb, cache } = config;
   const clang = existsSync(setup.compiler.path) ? setup.compiler.path : undefined;
-  return withWorkers({ problem, clang, timeoutSeconds, cache }, context.signal, (workers) => (
+  return withWorkers({ problem, clang, timeoutSeconds, memoryLimitMb, cache }, context.signal, (workers) => (
     work(new RunCompiler(config, setup, workers, context))
   ));
 }

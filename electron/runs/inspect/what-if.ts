@@ -3,6 +3,7 @@ import { UserError } from '../../../shared/errors';
 import type { ModuleDifference } from '../../../shared/inspection';
 import type { RunFolder } from '../run-folder';
 import { checkpointAt } from './checkpoint';
+import { alternativesIn } from './choices';
 import { differenceOf } from './difference';
 import type { ModuleAtStep } from './inspect-module';
 import { withRunCompiler } from './run-compiler';
@@ -16,7 +17,9 @@ export async function whatIf(run: RunFolder, wanted: ModuleAtStep & { decision: 
     if (wanted.decision >= before.trajectory.actions.length) {
       throw new UserError(`${module.name} has no decision ${wanted.decision + 1} under this checkpoint. Open the module again.`);
     }
-    const after = await compiler.rollout(module, { kind: 'greedy', policy, overrides: [[wanted.decision, 1 - before.trajectory.actions[wanted.decision]]] });
+    const answer = alternativesIn(policy, before)(wanted.decision);
+    if (answer === undefined) throw new UserError(`Decision ${wanted.decision + 1} has no other legal answer. Choose another decision.`);
+    const after = await compiler.rollout(module, { kind: 'greedy', policy, overrides: [[wanted.decision, answer]] });
     return differenceOf(compiler, module, before, after);
   });
 }

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf, UserError } from '../../../shared/errors';
+import { countsBytes } from '../../../shared/problems';
 import type { Totals } from '../../../shared/reward';
 import type { RunConfig } from '../../../shared/run-config';
 import { type DamagedRun, MAX_NAME_LENGTH, type MetricValues, type RunSummary, type Score } from '../../../shared/run-summary';
@@ -86,17 +87,19 @@ export class WatchedRun {
       id, root, external, name, notes, colour, sweep, status, ...fromConfig, ...this.scores,
       pending: status.state === 'running' || status.state === 'queued' ? await this.folder.pendingRequest() : undefined,
       chosenOn: await this.ifChanged('setup.json', async () => (await this.folder.setup())?.chosenOn ?? 'validation'),
-      test: await this.ifChanged('result.json', async () => scoreOfTotals((await this.folder.result())?.splits.test)),
+      test: await this.ifChanged('result.json', async () => scoreOfTotals((await this.folder.result())?.splits.test, fromConfig.settings)),
     };
   }
 
   private async readScores(metricsBytes: number): Promise<Scores> {
     const last = await readLastValues(this.place);
     const split = this.summary?.chosenOn === 'train' && last.validation_linked === undefined ? 'train' : 'validation';
-    const [linked, total] = [`${split}_linked`, `${split}_total`] as const;
+    const { problem = 'inlining', rewardCommand } = this.summary?.settings ?? {};
+    const [linked, total] = [`${split}_linked`, rewardCommand ? 'command_reward' : `${split}_total`] as const;
     const scoreOf = (values: MetricValues): Score | undefined => {
-      const score = { linked: values[linked] ?? NaN, total: values[total] ?? NaN };
-      return Number.isNaN(score.linked + score.total) ? undefined : score;
+      const saved = values[total] ?? NaN;
+      if (Number.isNaN(saved)) return undefined;
+      return rewardCommand ? { total: saved, byCommand: true } : { linked: countsBytes(problem) ? values[linked] : undefined, total: saved };
     };
     const { columns } = await readColumns(this.place, ['step', linked, total]);
     const row = columns.step?.indexOf(this.summary?.status.bestStep ?? NaN) ?? -1;
@@ -115,8 +118,8 @@ export class WatchedRun {
   }
 }
 
-function scoreOfTotals(totals: Totals | undefined): Score | undefined {
-  return totals && { linked: totals.linked.reward, total: totals.total.reward };
+function scoreOfTotals(totals: Totals | undefined, { problem }: RunSummary['settings']): Score | undefined {
+  return totals && { linked: countsBytes(problem) ? totals.linked.reward : undefined, total: totals.total.reward };
 }
 
 function digest({ corpora, ...settings }: RunConfig): Pick<RunSummary, 'settings' | 'corpora' | 'groupKey'> {
