@@ -1,5 +1,7 @@
 import { RadioGroup } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
+import type { MetricName } from '../../shared/metrics';
+import { aimsAtLinkedSize, countsBytes } from '../../shared/problems';
 import { RUN_COLOURS, runLabelsSchema, type RunSummary } from '../../shared/run-summary';
 import { shellQuote } from '../../shared/shell-quote';
 import { call, useCall } from '../api';
@@ -58,15 +60,23 @@ export function LabelsDialog({ run, onClose }: RunDialogProps): ReactNode {
   );
 }
 
+/** The metric that chooses a run's best checkpoint. */
+function judgeOf({ settings, chosenOn }: RunSummary): MetricName {
+  if (settings.rewardCommand) return 'command_reward';
+  if (!countsBytes(settings.problem) && chosenOn === 'validation') return 'validation_functions';
+  return aimsAtLinkedSize(settings) ? `${chosenOn}_linked` : `${chosenOn}_total`;
+}
+
 export function ForkDialog({ run, onClose }: RunDialogProps): ReactNode {
   const { data, error } = useCall('runs.detail', { id: run.id });
-  const metrics = useRunMetrics([run.id], ['validation_linked']).columns[run.id];
+  const judge = judgeOf(run);
+  const metrics = useRunMetrics([run.id], [judge]).columns[run.id];
   const [chosen, setChosen] = useState(String(run.status.bestStep));
   const checkpoints = data?.checkpoints.toReversed() ?? [];
   const checkpoint = checkpoints.find(({ step }) => String(step) === chosen) ?? checkpoints.at(0);
   const options = checkpoints.map(({ step }) => {
-    const reward = metrics?.validation_linked[step] ?? NaN;
-    const notes = [step === 0 && 'start', step === run.status.bestStep && 'best', !Number.isNaN(reward) && `${formatReward(reward)} linked`];
+    const reward = metrics?.[judge][step] ?? NaN;
+    const notes = [step === 0 && 'start', step === run.status.bestStep && 'best', !Number.isNaN(reward) && formatReward(reward)];
     return { value: String(step), label: [`Step ${step}`, ...notes].filter(Boolean).join(' · ') };
   });
   return (

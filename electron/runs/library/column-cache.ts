@@ -6,6 +6,7 @@ import { type MetricName, metricNameSchema } from '../../../shared/metrics';
 import { type MetricsCursor, metricsCursorSchema, type MetricValues } from '../../../shared/run-summary';
 import { readJson, writeJson } from '../../files';
 import { homePath } from '../../paths';
+import { inTurn } from './in-turn';
 import { type MetricsFile, START } from './metrics-file';
 
 const NAMES = metricNameSchema.options;
@@ -55,7 +56,8 @@ export class ColumnCache {
   static async upToDate(id: string, file: MetricsFile): Promise<ColumnCache> {
     const cache = new ColumnCache(cacheFolder(id));
     await cache.load(file);
-    if ((await file.size()) - cache.cursor.bytes > UNCACHED_BYTES) await cache.extend(file);
+    // One run at a time: the slices of many would be parsed back to back, and hold up every other call.
+    if ((await file.size()) - cache.cursor.bytes > UNCACHED_BYTES) await inTurn('column cache', () => cache.extend(file));
     return cache;
   }
 

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf, UserError } from '../../../shared/errors';
+import type { MetricName } from '../../../shared/metrics';
 import { countsBytes } from '../../../shared/problems';
 import type { Totals } from '../../../shared/reward';
 import type { RunConfig } from '../../../shared/run-config';
@@ -95,7 +96,7 @@ export class WatchedRun {
     const last = await readLastValues(this.place);
     const split = this.summary?.chosenOn === 'train' && last.validation_linked === undefined ? 'train' : 'validation';
     const { problem = 'inlining', rewardCommand } = this.summary?.settings ?? {};
-    const [linked, total] = [`${split}_linked`, rewardCommand ? 'command_reward' : `${split}_total`] as const;
+    const [linked, total]: MetricName[] = [`${split}_linked`, rewardCommand ? 'command_reward' : `${split}_total`];
     const scoreOf = (values: MetricValues): Score | undefined => {
       const saved = values[total] ?? NaN;
       if (Number.isNaN(saved)) return undefined;

@@ -13,7 +13,7 @@ import { tempFolder } from '../../../support/temp';
 /** More values live across a loop than any target has registers. */
 const each = (text: (index: number) => string) => Array.from({ length: 36 }, (_, index) => text(index)).join('\n');
 const SOURCE = `long step(long);
-long idle(long n) { return n; }
+void idle(void) {}
 long crowded(long *in, int rounds) {
   ${each((i) => `long v${i} = in[${i}];`)}
   while (rounds--) {
