@@ -21,7 +21,8 @@ export function policyRecipes(folder: string, problem: ProblemName, setup: Launc
       command(
         ['cmake', '-B', build, `-DCMAKE_BUILD_TYPE=${type}`],
         ...Object.entries({ C: clang, CXX: clangxx }).flatMap(([language, compiler]) => [
-          [`-DCMAKE_${language}_COMPILER=${compiler}`, `-DCMAKE_${language}_FLAGS_${type.toUpperCase()}=${level} -DNDEBUG`],
+          [`-DCMAKE_${language}_COMPILER=${compiler}`],
+          [`-DCMAKE_${language}_FLAGS_${type.toUpperCase()}=${level} -DNDEBUG`],
           [`-DCMAKE_${language}_COMPILER_LAUNCHER=${cmakeList}`],
         ]),
       ),

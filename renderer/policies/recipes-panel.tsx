@@ -3,7 +3,7 @@ import { policyRecipes, type RecipeName } from '../../shared/policy-recipes';
 import { countsBytes, type ProblemName } from '../../shared/problems';
 import { useCall } from '../api';
 import { Checkbox, Segmented } from '../ui/choices';
-import { Command } from '../ui/command';
+import { CodeBlock } from '../ui/command';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 
@@ -34,13 +34,13 @@ export function RecipesPanel({ folder, problem, clang, help }: RecipesPanelProps
   const { label, launcher, text } = WAYS[way];
   const guarded = neverWorse && countsBytes(problem);
   return (
-    <Panel title="Use the policy" help={help} className="recipe">
+    <Panel title="Use the policy" help={help}>
       <div className="row"><Segmented label="Way to use the policy" options={OPTIONS} value={way} onChange={setWay} /></div>
       <p className="muted">{text}</p>
       <ErrorNotice error={setup.error} />
       {way === 'embedded' && problem === 'priority' ? (
         <Notice tone="warning">LLVM 22’s CMake has no way to build in a priority model. Use the launcher or TFLite.</Notice>
-      ) : setup.data && <Command label={`${label} commands`} text={policyRecipes(folder, problem, setup.data, guarded)[way]} />}
+      ) : setup.data && <CodeBlock label={`${label} commands`} text={policyRecipes(folder, problem, setup.data, guarded)[way]} />}
       {launcher && countsBytes(problem) && (
         <Checkbox
           label="Never worse" checked={neverWorse} onChange={setNeverWorse}
