@@ -17,6 +17,11 @@ export const workerRowSchema = z.object({
 });
 export type WorkerRow = z.infer<typeof workerRowSchema>;
 
+/** A worker's row once the coordinator that listed it has gone. */
+export function afterItsRun(row: WorkerRow): WorkerRow {
+  return row.state === 'working' ? { ...row, state: 'left', rate: 0 } : row;
+}
+
 /** `RUN/workers.json`: the remote workers, as the run's latest process has seen them. */
 export const clusterStatusSchema = z.object({
   version: z.literal(1),

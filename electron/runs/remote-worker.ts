@@ -21,7 +21,9 @@ export interface RemoteWorkerOptions {
 }
 
 /** Lends this machine's cores to the runs on a Redis server, until `signal` aborts. */
-export async function runRemoteWorker(options: RemoteWorkerOptions, log: (line: string) => void, signal: AbortSignal): Promise<void> {
+export async function runRemoteWorker(
+  options: RemoteWorkerOptions, log: (line: string) => void, signal: AbortSignal,
+): Promise<void> {
   const { jobs = availableParallelism(), trust } = options;
   const server = await serverWithLogin(options.redis);
   const compiler = await findCompiler(options.clang);
@@ -46,7 +48,9 @@ export async function runRemoteWorker(options: RemoteWorkerOptions, log: (line: 
 
 function objectionTo(flags: string[], trust = false): string | undefined {
   if (trust) return undefined;
+  const remedy = 'A worker started with --trust allows it.';
   // The driver has many more ways to run a program, and no corpus's command reaches a job in its form.
-  const [risk] = flags[0] === '-cc1' ? risksInCommands([flags], 'The run') : [{ words: flags.slice(0, 1), effect: 'is not -cc1' }];
-  return risk && `A command has ${shellQuote(risk.words).slice(0, 200)}, which ${risk.effect}. A worker started with --trust allows it.`;
+  if (flags[0] !== '-cc1') return `A command does not begin with -cc1. ${remedy}`;
+  const [risk] = risksInCommands([flags], 'The run');
+  return risk && `A command has ${shellQuote(risk.words).slice(0, 200)}, which ${risk.effect}. ${remedy}`;
 }

@@ -69,13 +69,17 @@ export class Workers {
   }
 
   /** Any other task of a worker, always on this machine. It goes ahead of the rollouts that are waiting. */
-  compute<Name extends keyof WorkerTasks>(name: Name, input: Parameters<WorkerTasks[Name]>[0]): Promise<Awaited<ReturnType<WorkerTasks[Name]>>> {
+  compute<Name extends keyof WorkerTasks>(
+    name: Name, input: Parameters<WorkerTasks[Name]>[0],
+  ): Promise<Awaited<ReturnType<WorkerTasks[Name]>>> {
     return this.threads.pool.run(name, input, Infinity);
   }
 }
 
 /** Runs `work` with a pool that is closed afterwards. An abort kills its compilers and throws the signal's reason. */
-export async function withWorkers<T>(options: WorkerOptions, signal: AbortSignal, work: (workers: Workers) => Promise<T>): Promise<T> {
+export async function withWorkers<T>(
+  options: WorkerOptions, signal: AbortSignal, work: (workers: Workers) => Promise<T>,
+): Promise<T> {
   const settings: RolloutSettings = {
     problem: options.problem,
     mode: options.mode,
@@ -106,7 +110,9 @@ export async function withWorkers<T>(options: WorkerOptions, signal: AbortSignal
   }
 }
 
-async function coordinate(cluster: ClusterOptions, { compiler }: RolloutSettings, threads: Threads, signal: AbortSignal): Promise<Coordinator> {
+async function coordinate(
+  cluster: ClusterOptions, { compiler }: RolloutSettings, threads: Threads, signal: AbortSignal,
+): Promise<Coordinator> {
   // A local run never loads BullMQ.
   const { Coordinator } = await import('../rollouts/remote/coordinator');
   return Coordinator.start({ ...cluster, compiler, runHere: (job, priority) => threads.run(job, priority) }, signal);

@@ -23,5 +23,6 @@ export function SettingField({ setting, error }: { setting: Setting; error?: str
   if (kind === 'switch') return <Checkbox {...field} checked={textIn(texts, key) === 'true'} onChange={(on) => onChange(String(on))} />;
   if (kind === 'choice') return <SelectField {...field} options={choices} value={textIn(texts, key)} />;
   if (PATHS[key]) return <PathField {...field} className="experiment-path" kind={PATHS[key]} value={texts[key] ?? ''} />;
-  return <TextField {...field} value={texts[key] ?? ''} placeholder={placeholderOf(setting, texts)} />;
+  const className = key === 'redis' ? 'experiment-path' : undefined;
+  return <TextField {...field} className={className} value={texts[key] ?? ''} placeholder={placeholderOf(setting, texts)} />;
 }

@@ -9,12 +9,15 @@ export function LoginForm({ address }: { address: string }): ReactNode {
   const [user, setUser] = useState('');
   const [password, setPassword] = useState('');
   async function save(): Promise<void> {
-    await call('cluster.login', { url: address.replace('//', `//${encodeURIComponent(user.trim())}:${encodeURIComponent(password)}@`) });
+    const login = [user.trim(), password].map(encodeURIComponent).join(':');
+    await call('cluster.login', { url: address.replace('//', `//${login}@`) });
     setPassword('');
     toast('Login saved');
   }
   return (
-    <Panel title={`Login for ${address}`} help="Used when a run starts or resumes. It is kept in a file that only you can read, never in a run's folder.">
+    <Panel
+      title={`Login for ${address}`} help="Used when a run starts or resumes. It is kept in a file that only you can read, never in a run's folder."
+    >
       <form
         className="row"
         onSubmit={(event) => {
@@ -24,7 +27,12 @@ export function LoginForm({ address }: { address: string }): ReactNode {
       >
         <TextField inline label="User" placeholder="default" value={user} onChange={setUser} />
         <Field inline label="Password">
-          {(control) => <input {...control} className="input" type="password" value={password} onChange={({ target }) => setPassword(target.value)} />}
+          {(control) => (
+            <input
+              {...control} className="input" type="password" value={password}
+              onChange={({ target }) => setPassword(target.value)}
+            />
+          )}
         </Field>
         <Button type="submit" disabled={!password}>Save login</Button>
       </form>

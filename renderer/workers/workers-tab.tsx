@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useMemo } from 'react';
-import type { WorkerRow } from '../../shared/cluster';
+import { afterItsRun, type WorkerRow } from '../../shared/cluster';
 import { shownAddress } from '../../shared/redis-url';
 import type { RunSummary } from '../../shared/run-summary';
 import { shellQuote } from '../../shared/shell-quote';
@@ -29,8 +29,14 @@ const COLUMNS: Column<WorkerRow>[] = [
     cell: ({ state }) => <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>,
   },
   { id: 'jobs', header: 'Jobs', value: (row) => row.jobs, format: formatCount, width: 70, help: 'Compiles at a time.' },
-  { id: 'rate', header: 'Per second', value: (row) => row.rate, format: formatNumber, width: 110, help: 'Rollouts, over the last ten seconds.' },
-  { id: 'rollouts', header: 'Rollouts', value: (row) => row.rollouts, format: formatCount, width: 90, help: 'Since the run last started.' },
+  {
+    id: 'rate', header: 'Per second', value: (row) => row.rate, format: formatNumber, width: 110,
+    help: 'Rollouts, over the last ten seconds.',
+  },
+  {
+    id: 'rollouts', header: 'Rollouts', value: (row) => row.rollouts, format: formatCount, width: 90,
+    help: 'Since the run last started.',
+  },
   {
     id: 'failures', header: 'Failed', value: (row) => row.failures, format: formatCount, width: 80,
     help: 'Rollouts that failed there and were repeated on this machine.',
@@ -48,10 +54,7 @@ export function WorkersTab({ run, redis }: { run: RunSummary; redis: string }): 
     return () => clearInterval(timer);
   }, [isRunning, reload]);
 
-  const rows = useMemo(
-    () => (data?.workers ?? []).map((row): WorkerRow => (isRunning || row.state !== 'working' ? row : { ...row, state: 'left', rate: 0 })),
-    [data, isRunning],
-  );
+  const rows = useMemo(() => (data?.workers ?? []).map((row) => (isRunning ? row : afterItsRun(row))), [data, isRunning]);
   const connected = rows.filter(({ state }) => state === 'working');
   const refusals = [...new Set(rows.flatMap(({ state, note }) => (state === 'refused' && note ? [note] : [])))];
   const address = shownAddress(redis);
@@ -77,7 +80,9 @@ export function WorkersTab({ run, redis }: { run: RunSummary; redis: string }): 
           filterable={rows.length > 4} csvName="workers" empty="No worker has joined."
         />
       </Panel>
-      <Panel title="Add a worker" help="Run this on any machine with the same Whittle and clang. If the server has a password, add it to the URL.">
+      <Panel
+        title="Add a worker" help="Run this on any machine with the same Whittle and clang. If the server has a password, add it to the URL."
+      >
         <Command label="worker command" text={shellQuote(['whittle', 'worker', '--redis', address])} />
       </Panel>
       {!isRunning && <LoginForm address={address} />}

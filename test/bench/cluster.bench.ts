@@ -61,7 +61,8 @@ async function throughput(bench: Bench): Promise<{ table: Table; rolloutSeconds:
   const rounds = bench.isTiny ? 1 : 7;
   const lent = [1, 2].map(() => startWorker(['--redis', bench.redis.url]));
   const rates: { local: number; remote: number }[] = [];
-  await withWorkers(LOCAL, never, (threads) => withWorkers({ ...LOCAL, cluster: { redis: bench.redis.url } }, never, async (workers) => {
+  const options = { ...LOCAL, cluster: { redis: bench.redis.url } };
+  await withWorkers(LOCAL, never, (threads) => withWorkers(options, never, async (workers) => {
     await Promise.all(lent.map((worker) => worker.says('Joined run')));
     for (let round = 0; round <= rounds; round++) {
       rates.push({ local: await step(bench, threads, KINDS.traced), remote: await step(bench, workers, KINDS.traced) });
@@ -71,7 +72,8 @@ async function throughput(bench: Bench): Promise<{ table: Table; rolloutSeconds:
 
   const median = (value: (round: (typeof rates)[number]) => number) => quantile(rates.slice(1).map(value), 0.5);
   const table = {
-    title: `Steps of ${bench.modules.length} traced LevelDB rollouts, without a cache: medians of ${rounds} rounds. The target is 90%.`,
+    title: `Steps of ${bench.modules.length} traced LevelDB rollouts, without a cache: `
+      + `medians of ${rounds} rounds. The target is 90%.`,
     rows: [{
       'Two threads (rollouts/s)': median(({ local }) => local).toFixed(1),
       'Two one-core workers (rollouts/s)': median(({ remote }) => remote).toFixed(1),

@@ -9,7 +9,7 @@ import { serveRuns } from '../../electron/rollouts/remote/serve-runs';
 import { parseRedisUrl } from '../../shared/redis-url';
 
 const [url, folder] = process.argv.slice(2);
-const recorded = deserialize(readFileSync(path.join(folder, 'results'))) as Record<'traced' | 'sizes', Map<string, RolloutResult>>;
+const recorded = deserialize(readFileSync(path.join(folder, 'results'))) as Record<string, Map<string, RolloutResult>>;
 
 await serveRuns(parseRedisUrl(url), {
   id: 'replaying', name: 'replaying', jobs: 500, scratch: folder, compiler: await findCompiler(), log: console.error,

@@ -51,6 +51,7 @@ test('a run from the form trains on a worker, which the window shows', async ({ 
   await expect(page.getByRole('main').getByText('Finished').first()).toBeVisible(TRAINING);
   await expect(row.getByText('Left')).toBeVisible();
 
-  const [config] = readdirSync(path.join(home, 'runs')).filter((name) => name !== 'model').map((name) => path.join(home, 'runs', name, 'config.json'));
+  const [launched] = readdirSync(path.join(home, 'runs')).filter((name) => name !== 'model');
+  const config = path.join(home, 'runs', launched, 'config.json');
   expect(JSON.parse(readFileSync(config, 'utf8')).redis).toBe(redis.url);
 });

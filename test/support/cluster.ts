@@ -76,7 +76,8 @@ export class TestRedis {
     await this.kill();
     const program = await locate('redis-server') ?? await locate(cachePath('redis/bin/redis-server'));
     if (!program) throw new Error('redis-server is not installed. "npm test" installs it.');
-    this.server = new Started(program, ['--bind', '127.0.0.1', '--port', String(this.port), '--save', '', '--dir', tempFolder(), ...this.settings]);
+    const place = ['--bind', '127.0.0.1', '--port', String(this.port), '--dir', tempFolder()];
+    this.server = new Started(program, [...place, '--save', '', ...this.settings]);
     await this.server.says('Ready to accept connections');
   }
 

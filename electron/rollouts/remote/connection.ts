@@ -69,11 +69,12 @@ function explain(error: unknown, { address, password, tls }: RedisServer): UserE
     return new UserError(`Redis at ${address} refused the connection: ${cause}`);
   }
   if (/CERT|SIGNATURE|SSL|TLS/.test(code)) {
-    return new UserError(`TLS to ${address} failed: ${cause.trim()}. WHITTLE_REDIS_CA names the certificate of a private authority, `
-      + "and WHITTLE_REDIS_CERT and WHITTLE_REDIS_KEY a client's. A server without TLS takes redis://.");
+    return new UserError(`TLS to ${address} failed: ${cause.trim()}. WHITTLE_REDIS_CA names the certificate of a private `
+      + "authority, and WHITTLE_REDIS_CERT and WHITTLE_REDIS_KEY a client's. A server without TLS takes redis://.");
   }
   const scheme = tls ? 'it takes TLS, with a client certificate if it asks for one' : 'it does not need rediss://';
-  return new Unreachable(`Cannot reach Redis at ${address} (${cause.replace(/\.$/, '')}). Check that it runs there, and that ${scheme}.`);
+  return new Unreachable(`Cannot reach Redis at ${address} (${cause.replace(/\.$/, '')}). `
+    + `Check that it runs there, and that ${scheme}.`);
 }
 
 function tlsOptions(host: string): ConnectionOptions {

@@ -43,7 +43,9 @@ export class Coordinator {
   /** Why there is no session. */
   private outage?: string;
 
-  private constructor(private readonly options: CoordinatorOptions, private readonly server: RedisServer, private readonly offer: Offer) {
+  private constructor(
+    private readonly options: CoordinatorOptions, private readonly server: RedisServer, private readonly offer: Offer,
+  ) {
     offer.turnedAway = this.roster.turnedAway;
   }
 
@@ -53,10 +55,12 @@ export class Coordinator {
     const offer = { ...await setupWith(options.compiler), turnedAway: {} };
     const session = await Session.open(server, offer, [], signal).catch((error: unknown) => {
       signal.throwIfAborted();
-      throw error instanceof UserError ? error : new UserError(`Redis at ${server.address} cannot hold a queue: ${messageOf(error)}`);
+      if (error instanceof UserError) throw error;
+      throw new UserError(`Redis at ${server.address} cannot hold a queue: ${messageOf(error)}`);
     });
     const coordinator = new Coordinator(options, server, offer);
-    coordinator.loops = [coordinator.dispatch(session), coordinator.report()].map((loop) => loop.catch((error: unknown) => coordinator.cancel(error)));
+    coordinator.loops = [coordinator.dispatch(session), coordinator.report()]
+      .map((loop) => loop.catch((error: unknown) => coordinator.cancel(error)));
     return coordinator;
   }
 
@@ -132,7 +136,8 @@ export class Coordinator {
       await sleep(BEAT_MS, undefined, { signal }).catch(() => undefined);
       const workers = this.roster.survey();
       const pending = signal.aborted ? 0 : this.backlog.size + (this.dispatcher?.pending ?? 0);
-      await this.options.onStatus?.({ version: 1, pending, waitingFor: pending > 0 ? this.obstacle(workers) : undefined, workers });
+      const waitingFor = pending > 0 ? this.obstacle(workers) : undefined;
+      await this.options.onStatus?.({ version: 1, pending, waitingFor, workers });
     } while (!signal.aborted);
   }
 
@@ -142,7 +147,7 @@ export class Coordinator {
     if (!this.dispatcher?.isSound && this.outage) return `Waiting for Redis at ${address}: ${this.outage}`;
     if (this.roster.jobs > 0) return undefined;
     const refused = workers.findLast(({ state }) => state === 'refused');
-    const advice = refused ? `${refused.name} was turned away. ${refused.note}` : `Start one with: whittle worker --redis ${address}`;
-    return `Waiting for a worker. ${advice}`;
+    if (refused) return `Waiting for a worker. ${refused.name} was turned away. ${refused.note}`;
+    return `Waiting for a worker. Start one with: whittle worker --redis ${address}`;
   }
 }

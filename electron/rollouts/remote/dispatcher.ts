@@ -140,7 +140,7 @@ export class Dispatcher<T extends Task> {
     this.uploads.delete(hash);
   }
 
-  /** BullMQ brings back the jobs of a worker that died. This finds those that Redis itself has dropped, which end up the oldest. */
+  /** BullMQ brings back the jobs of a dead worker. This finds those that Redis has dropped, which end up the oldest. */
   private async keepUp(): Promise<void> {
     let missing = { jobId: '', since: 0 };
     while (await sleep(BEAT_MS, true, { signal: this.ending.signal })) {

@@ -77,7 +77,7 @@ export class Packer {
   private async packModule({ name, bitcode, bitcodeBytes, thinltoIndex, flags }: CorpusModule): Promise<PackedModule> {
     const inputs = inputsOf(flags);
     const paths = [bitcode, ...thinltoIndex ? [thinltoIndex] : [], ...inputs];
-    const hashes = await Promise.all(paths.map((file) => remembered(this.hashes, file, () => this.reading(() => hashFile(file)))));
+    const hashes = await Promise.all(paths.map((file) => remembered(this.hashes, file, () => this.reading(hashFile, file))));
     const hashFor = (file: string): string => hashes[paths.indexOf(file)];
     return {
       module: { name, bitcode: hashFor(bitcode), bitcodeBytes, thinltoIndex: thinltoIndex && hashFor(thinltoIndex) },
@@ -136,7 +136,9 @@ async function hashFile(file: string): Promise<string> {
   return hashOf(await readFile(file));
 }
 
-function remembered<Key, Value>(known: Pick<Map<Key, Value>, 'get'> & { set(key: Key, value: Value): void }, key: Key, make: () => Value): Value {
+function remembered<Key, Value>(
+  known: Pick<Map<Key, Value>, 'get'> & { set(key: Key, value: Value): void }, key: Key, make: () => Value,
+): Value {
   const value = known.get(key) ?? make();
   known.set(key, value);
   return value;

@@ -43,8 +43,11 @@ export async function setupWith({ version: clangVersion, identity }: Compiler): 
 export function mismatch(run: Setup, worker: Setup): string | undefined {
   const program = (['clang', 'whittle'] as const).find((name) => run[name].identity !== worker[name].identity);
   if (!program) return undefined;
-  const [wanted, found] = [run, worker].map((setup) => `${program} ${setup[program].version} (build ${setup[program].identity.slice(0, 8)})`);
-  const remedy = program === 'clang' ? "Give the worker the run's build with --clang." : 'Install the same build on both machines.';
+  const [wanted, found] = [run, worker]
+    .map((setup) => `${program} ${setup[program].version} (build ${setup[program].identity.slice(0, 8)})`);
+  const remedy = program === 'clang'
+    ? "Give the worker the run's build with --clang."
+    : 'Install the same build on both machines.';
   return `The run uses ${wanted}, and the worker ${found}. ${remedy}`;
 }
 

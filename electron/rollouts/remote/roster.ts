@@ -60,7 +60,8 @@ export class Roster {
     for (const { row, heardAt, counts } of this.members.values()) {
       if (row.state === 'working' && now - heardAt > LOST_AFTER_MS) row.state = 'lost';
       if (counts.length > RATE_BEATS) counts.shift();
-      row.rate = row.state === 'working' ? (1000 * (row.rollouts - counts[0].rollouts)) / Math.max(BEAT_MS, now - counts[0].at) : 0;
+      const seconds = Math.max(BEAT_MS, now - counts[0].at) / 1000;
+      row.rate = row.state === 'working' ? (row.rollouts - counts[0].rollouts) / seconds : 0;
       counts.push({ at: now, rollouts: row.rollouts });
     }
     const gone = [...this.members.values()].filter(({ heardAt }) => now - heardAt > LOST_AFTER_MS);

@@ -50,7 +50,8 @@ export class Session {
       for (const id of earlier) await removeSession(redis, id);
       await liveOffers(redis);
       const { id } = session;
-      repliesOf(await redis.multi().set(keys.offer(id), JSON.stringify(offer), 'EX', OFFER_SECONDS).sadd(SESSIONS_KEY, id).exec());
+      const offering = redis.multi().set(keys.offer(id), JSON.stringify(offer), 'EX', OFFER_SECONDS);
+      repliesOf(await offering.sadd(SESSIONS_KEY, id).exec());
       await session.queue.waitUntilReady();
       return session;
     } catch (error) {
@@ -62,7 +63,8 @@ export class Session {
 
   async renew(offer: Offer): Promise<void> {
     const renewal = this.redis.pipeline().set(keys.offer(this.id), JSON.stringify(offer), 'EX', OFFER_SECONDS, 'XX');
-    if (!repliesOf(await renewal.sismember(SESSIONS_KEY, this.id).exec()).every(Boolean)) throw new Error("it has lost the run's queue");
+    const replies = repliesOf(await renewal.sismember(SESSIONS_KEY, this.id).exec());
+    if (!replies.every(Boolean)) throw new Error("it has lost the run's queue");
   }
 
   async add(jobs: QueuedJob[]): Promise<void> {

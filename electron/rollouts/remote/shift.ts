@@ -117,7 +117,9 @@ export class Shift {
   private async perform(parcel: Parcel): Promise<{ result: RolloutResult; object?: Buffer<ArrayBuffer> }> {
     const { files, scratch, compiler, cacheFolder, run } = this.workshop;
     const folder = path.join(scratch, randomUUID());
-    const places = { compiler, cacheFolder, reproducerFolder: folder, objectFile: path.join(folder, 'module.o'), pathOf: files.pathOf };
+    const places = {
+      compiler, cacheFolder, reproducerFolder: folder, objectFile: path.join(folder, 'module.o'), pathOf: files.pathOf,
+    };
     const policy = parcel.policy && await this.policy(parcel.policy, parcel.task);
     return files.withFiles(filesOf(parcel), (hash) => this.fetch(hash, parcel.task), async () => {
       let result: RolloutResult | undefined;

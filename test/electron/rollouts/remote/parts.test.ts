@@ -9,7 +9,8 @@ import { holdLogin, serverWithLogin, storeLogin } from '../../../../electron/rol
 import { filesOf, openParcel, Packer, unpack } from '../../../../electron/rollouts/remote/parcel';
 import { hashOf, readMessage } from '../../../../electron/rollouts/remote/protocol';
 import { Roster } from '../../../../electron/rollouts/remote/roster';
-import { risksOfRedis } from '../../../../electron/runs/run-cluster';
+import { clusterOf, readClusterStatus, risksOfRedis } from '../../../../electron/runs/run-cluster';
+import { RunFolder } from '../../../../electron/runs/run-folder';
 import { tempFolder } from '../../../support/temp';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -34,9 +35,12 @@ test('a job travels without a path, and a worker takes none from it', async () =
   const [bitcode, profile] = [`${folder}/a.bc`, `${folder}/a.prof`];
   for (const file of [bitcode, profile]) writeFileSync(file, file.slice(-4));
   const job: RolloutJob = {
-    problem: 'inlining', timeoutSeconds: 5, compiler: { path: `${folder}/clang`, version: '22', identity: 'x' }, actor: { kind: 'plain' },
+    problem: 'inlining', timeoutSeconds: 5, compiler: { path: `${folder}/clang`, version: '22', identity: 'x' },
+    actor: { kind: 'plain' },
     cacheFolder: folder, reproducerFolder: folder, keepObjectAt: `${folder}/a.o`,
-    module: { name: 'a', bitcode, bitcodeBytes: 4, flags: ['-cc1', `-fprofile-sample-use=${profile}`, '-mlink-bitcode-file', bitcode] },
+    module: {
+      name: 'a', bitcode, bitcodeBytes: 4, flags: ['-cc1', `-fprofile-sample-use=${profile}`, '-mlink-bitcode-file', bitcode],
+    },
   };
   const packer = new Packer();
   const packed = await packer.pack(1, job);
@@ -89,10 +93,22 @@ test("the roster gives each worker's rate, and notices one that falls silent", (
   expect(roster.jobs).toBe(4);
 });
 
+test("a worker's counts go on when a stopped run measures its result", async () => {
+  const [run, progress] = [new RunFolder(tempFolder()), {}];
+  const row = { name: 'w', state: 'working', jobs: 1, rollouts: 3, rate: 1, failures: 1 } as const;
+  for (const ids of [['gone', 'stays'], ['stays']]) {
+    await clusterOf(run, 'farm', progress)?.onStatus?.({ version: 1, pending: 0, workers: ids.map((id) => ({ ...row, id })) });
+  }
+  expect((await readClusterStatus(run))?.workers)
+    .toMatchObject([{ state: 'left', rollouts: 3 }, { state: 'working', rollouts: 6, failures: 2 }]);
+});
+
 test('plain data comes back exactly as it was sent', () => {
   const floats = fc.array(fc.oneof(fc.float(), fc.integer({ min: -1, max: 256 }))).map((values) => Float32Array.from(values));
   const key = fc.string({ unit: 'grapheme' }).filter((name) => name !== '__proto__');
-  const values = [key, floats, fc.double(), fc.integer(), fc.boolean(), fc.uint8Array(), fc.float64Array(), fc.constantFrom(null, undefined)];
+  const values = [
+    key, floats, fc.double(), fc.integer(), fc.boolean(), fc.uint8Array(), fc.float64Array(), fc.constantFrom(null, undefined),
+  ];
   fc.assert(fc.property(fc.anything({ key, values, withMap: true }), (value) => {
     expect(decode(encode(value))).toStrictEqual(value);
   }), { seed: 7, numRuns: 300 });
@@ -100,5 +116,6 @@ test('plain data comes back exactly as it was sent', () => {
 
 test('bytes that are no message are ignored', () => {
   const message = { kind: 'left', worker: 'w' };
-  expect([encode(message), encode(message).subarray(0, 9), encode({ kind: 'done' })].map(readMessage)).toEqual([message, undefined, undefined]);
+  expect([encode(message), encode(message).subarray(0, 9), encode({ kind: 'done' })].map(readMessage))
+    .toEqual([message, undefined, undefined]);
 });

@@ -54,12 +54,16 @@ function locally<T>(work: (workers: Workers) => Promise<T>): Promise<T> {
 /** A ThinLTO module with a sample profile, as a corpus would hold it. */
 async function thinModule(): Promise<CorpusModule> {
   const cwd = tempFolder();
-  writeFileSync(`${cwd}/thin.c`, 'int g(int); static int f(int x) { return g(x) + g(x + 1); } int h(int x) { return f(x) * f(x + 2); }');
+  writeFileSync(`${cwd}/thin.c`, 'int g(int); static int f(int x) { return g(g(x)); } int h(int x) { return f(x) * f(x + 2); }');
   writeFileSync(`${cwd}/thin.prof`, 'h:1000:10\n 0: 500\n');
   await execa(compiler.path, ['-Oz', '-flto=thin', '-c', 'thin.c', '-o', 'thin.o'], { cwd });
-  await execa(compiler.path, ['-fuse-ld=lld', '-flto=thin', '-shared', '-nostdlib', '-Wl,--thinlto-index-only', 'thin.o'], { cwd });
+  await execa(compiler.path, [
+    '-fuse-ld=lld', '-flto=thin', '-shared', '-nostdlib', '-Wl,--thinlto-index-only', 'thin.o',
+  ], { cwd });
   const [bitcode, thinltoIndex] = [`${cwd}/thin.o`, `${cwd}/thin.o.thinlto.bc`];
-  const flags = ['-cc1', '-emit-obj', '-Oz', `-fprofile-sample-use=${cwd}/thin.prof`, `-fthinlto-index=${thinltoIndex}`, '-mllvm', '-thinlto-assume-merged'];
+  const flags = [
+    '-cc1', '-emit-obj', '-Oz', `-fprofile-sample-use=${cwd}/thin.prof`, `-fthinlto-index=${thinltoIndex}`, '-mllvm', '-thinlto-assume-merged',
+  ];
   return { name: 'thin', bitcode, thinltoIndex, bitcodeBytes: 1, flags };
 }
 
@@ -101,7 +105,8 @@ test("a failure on a worker comes with a reproducer that works on the coordinato
   join([], home);
   const bitcode = path.join(tempFolder(), 'torn.bc');
   writeFileSync(bitcode, readFileSync(modules[0].bitcode).subarray(0, 2000));
-  const result = await remotely((pool) => pool.rollout({ ...modules[0], bitcode }, { kind: 'greedy', policy: constantPolicy(true) }));
+  const result = await remotely((pool) =>
+    pool.rollout({ ...modules[0], bitcode }, { kind: 'greedy', policy: constantPolicy(true) }));
   if (result.ok) throw new Error('Torn bitcode was compiled.');
   expect(status?.workers).toMatchObject([{ failures: 1, note: expect.stringContaining('clang exited with code 1') }]);
   expect(result.reproducer).not.toContain(home);

@@ -28,7 +28,9 @@ beforeAll(async () => {
     '-addext', 'subjectAltName=IP:127.0.0.1', '-keyout', key, '-out', certificate,
   ]);
   const port = await freePort();
-  const settings = ['--tls-port', String(port), '--tls-cert-file', certificate, '--tls-key-file', key, '--tls-ca-cert-file', certificate];
+  const settings = [
+    '--tls-port', String(port), '--tls-cert-file', certificate, '--tls-key-file', key, '--tls-ca-cert-file', certificate,
+  ];
   redis = await TestRedis.start({ password: PASSWORD, settings });
   address = `rediss://127.0.0.1:${port}`;
   url = address.replace('//', `//:${PASSWORD}@`);
@@ -80,7 +82,8 @@ test('workers come, leave and die and Redis loses everything, and the weights ar
 
   expect(await loadPolicy(remote.checkpoint(2))).toEqual(await loadPolicy(local.checkpoint(2)));
   expect(await loadPolicy(remote.checkpoint(2))).not.toEqual(await loadPolicy(remote.checkpoint(0)));
-  const learned = async (run: RunFolder) => (await run.metrics()).map((step) => [step.reward_mean, step.approx_entropy, step.failures]);
+  const learned = async (run: RunFolder) =>
+    (await run.metrics()).map((step) => [step.reward_mean, step.approx_entropy, step.failures]);
   expect(await learned(remote)).toEqual(await learned(local));
   expect((await remote.result())?.splits).toEqual((await local.result())?.splits);
   expect(Math.min(await doneBy(leaver), await doneBy(survivor))).toBeGreaterThan(0);
