@@ -54,7 +54,9 @@ export class Threads {
 
 /** The workers of one run or evaluation, bound to its compiler. With a coordinator, the rollouts go to other machines. */
 export class Workers {
-  constructor(private readonly threads: Threads, readonly settings: RolloutSettings, private readonly coordinator?: Coordinator) {}
+  constructor(
+    private readonly threads: Threads, readonly settings: RolloutSettings, private readonly coordinator?: Coordinator,
+  ) {}
 
   /** A folder on this machine that goes when the workers do, however they end. */
   get scratch(): string {

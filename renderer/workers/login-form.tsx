@@ -16,7 +16,8 @@ export function LoginForm({ address }: { address: string }): ReactNode {
   }
   return (
     <Panel
-      title={`Login for ${address}`} help="Used when a run starts or resumes. It is kept in a file that only you can read, never in a run's folder."
+      title={`Login for ${address}`}
+      help="Used when a run starts or resumes. It is kept in a file that only you can read, never in a run's folder."
     >
       <form
         className="row"

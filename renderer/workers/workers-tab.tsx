@@ -81,7 +81,8 @@ export function WorkersTab({ run, redis }: { run: RunSummary; redis: string }): 
         />
       </Panel>
       <Panel
-        title="Add a worker" help="Run this on any machine with the same Whittle and clang. If the server has a password, add it to the URL."
+        title="Add a worker"
+        help="Run this on any machine with the same Whittle and clang. If the server has a password, add it to the URL."
       >
         <Command label="worker command" text={shellQuote(['whittle', 'worker', '--redis', address])} />
       </Panel>

@@ -62,7 +62,8 @@ async function thinModule(): Promise<CorpusModule> {
   ], { cwd });
   const [bitcode, thinltoIndex] = [`${cwd}/thin.o`, `${cwd}/thin.o.thinlto.bc`];
   const flags = [
-    '-cc1', '-emit-obj', '-Oz', `-fprofile-sample-use=${cwd}/thin.prof`, `-fthinlto-index=${thinltoIndex}`, '-mllvm', '-thinlto-assume-merged',
+    '-cc1', '-emit-obj', '-Oz', `-fprofile-sample-use=${cwd}/thin.prof`,
+    `-fthinlto-index=${thinltoIndex}`, '-mllvm', '-thinlto-assume-merged',
   ];
   return { name: 'thin', bitcode, thinltoIndex, bitcodeBytes: 1, flags };
 }
