@@ -16,10 +16,10 @@ export function actionText(problem: ProblemName, action: number): string {
 }
 
 /** Whose choice a decision's `heuristic` is. clang tells its own only for inlining. */
-export function rivalOf(problem: ProblemName): { name: string; help: string } {
+export function rivalOf(problem: ProblemName): { name: string; owner: string; help: string } {
   return problem === 'inlining'
-    ? { name: 'LLVM', help: "LLVM's heuristic" }
-    : { name: 'Teacher', help: "the warm start's rule (clang does not tell its own choice)" };
+    ? { name: 'LLVM', owner: "LLVM's", help: "LLVM's heuristic" }
+    : { name: 'Teacher', owner: "the teacher's", help: "the warm start's rule (clang does not tell its own choice)" };
 }
 
 export function disagrees({ action, heuristic }: Decision): boolean {

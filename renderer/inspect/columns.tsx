@@ -5,6 +5,12 @@ import { Reward } from '../ui/reward';
 
 type Heading = Pick<Column<unknown>, 'id' | 'header' | 'help' | 'width'>;
 
+/** A name that is too long loses its start, since its end tells it from the others. */
+export function moduleColumn<Row extends { label: string }>(): Column<Row> {
+  const cell = (row: Row): ReactNode => <div className="truncate inspect-path"><bdi>{row.label}</bdi></div>;
+  return { id: 'module', header: 'Module', value: (row) => row.label, cell };
+}
+
 export function costColumn<Row>({ format }: CostTerms, heading: Heading, value: (row: Row) => number | undefined): Column<Row> {
   return { width: 80, ...heading, value, format };
 }

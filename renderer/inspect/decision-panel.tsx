@@ -1,5 +1,5 @@
 import { FlipHorizontal2 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import type { ModuleInspection } from '../../shared/inspection';
 import type { ProblemName } from '../../shared/run-config';
 import { Button } from '../ui/button';
@@ -50,7 +50,7 @@ export function DecisionPanel({ problem, inspection, decision, onFlip }: Decisio
           <tbody>
             {featureRows.map(({ name, cells }) => (
               <tr key={name}>
-                <th scope="row">{name}</th>
+                <th scope="row">{name.split(/(?<=_)/).map((word, at) => <Fragment key={at}>{word}<wbr /></Fragment>)}</th>
                 {cells.map((value, column) => (
                   <td key={column} className={value ? 'numeric' : 'numeric muted'}>{Number.isNaN(value) ? '–' : formatNumber(value)}</td>
                 ))}

@@ -8,7 +8,7 @@ import { ResetZoom } from '../charts/chart-toolbar';
 import { Button } from '../ui/button';
 import { Command } from '../ui/command';
 import type { Column } from '../ui/data-table';
-import { folderName, formatCount, plural } from '../ui/format';
+import { folderName, formatCount } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { Stat, Stats } from '../ui/stat';
@@ -43,7 +43,9 @@ function functionRows({ functions, decisions }: ModuleInspection): FunctionRow[]
       rows[index].disagreements += Number(disagrees(decision));
     }
   }
-  return rows.filter(({ before, after }) => (before ?? after) !== undefined).sort((a, b) => Math.abs(growthOf(b)) - Math.abs(growthOf(a)));
+  return rows
+    .filter(({ before, after }) => (before ?? after) !== undefined)
+    .sort((a, b) => Math.abs(growthOf(b)) - Math.abs(growthOf(a)) || (b.after ?? 0) - (a.after ?? 0));
 }
 
 function Inspection({ run, module, inspection }: { run: RunSummary; module: ModuleKey; inspection: ModuleInspection }): ReactNode {
@@ -77,7 +79,7 @@ function Summary({ run, inspection }: { run: RunSummary; inspection: ModuleInspe
         />
         <Stat
           label="Decisions" value={formatCount(decisions.length)}
-          detail={hasHeuristic && `${plural(decisions.filter(disagrees).length, 'disagreement')} with ${rivalOf(run.settings.problem).name}`}
+          detail={hasHeuristic && `${formatCount(decisions.filter(disagrees).length)} unlike ${rivalOf(run.settings.problem).owner}`}
         />
         {!terms.isSize && <CompileTimeStat rows={[inspection]} />}
       </Stats>

@@ -12,7 +12,7 @@ import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { Stat, Stats } from '../ui/stat';
 import { useStable } from '../ui/use-stable';
-import { costColumn, growthColumn, growthTone, rewardColumn } from './columns';
+import { costColumn, growthColumn, growthTone, moduleColumn, rewardColumn } from './columns';
 import { DifferenceView } from './difference-view';
 import { moduleLabel } from './module-names';
 import { useSplit } from './use-split';
@@ -30,7 +30,7 @@ type Row = PolicyComparison['rows'][number] & { label: string };
 function columnsOf(terms: CostTerms): Column<Row>[] {
   const sides = ['a', 'b'] as const;
   return [
-    { id: 'module', header: 'Module', value: (row) => row.label },
+    moduleColumn(),
     { id: 'split', header: 'Split', help: 'In the run that gives the modules', value: (row) => row.split, width: 80 },
     costColumn(terms, { id: 'baseline', header: 'Baseline', help: `${terms.noun} under LLVM's heuristic` }, (row) => row.baseline),
     ...sides.map((side) => costColumn<Row>(terms, { id: side, header: side.toUpperCase(), help: terms.noun }, (row) => row[side])),

@@ -39,7 +39,7 @@ export function RewardStats({ runId, terms, rewards, split, rows }: RewardStatsP
       />
       <Stat
         label="Headroom" help={HEADROOM_HELP} value={formatPercent(headroom / (objects.baseline || 1), 2)}
-        detail={`${terms.format(headroom)} ${terms.unit} above the best seen`}
+        detail={`${terms.format(headroom)}${terms.isSize ? ' bytes' : ''} above the best seen`}
       />
       {!terms.isSize && <CompileTimeStat rows={rows} />}
     </Stats>

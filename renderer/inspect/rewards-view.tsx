@@ -8,7 +8,7 @@ import { type Column, DataTable } from '../ui/data-table';
 import { formatPercent } from '../ui/format';
 import { Histogram } from '../ui/histogram';
 import { Panel } from '../ui/panel';
-import { costColumn, rewardColumn } from './columns';
+import { costColumn, moduleColumn, rewardColumn } from './columns';
 import { compileTimeColumn } from './compile-time';
 import { HEADROOM_HELP, RewardStats } from './reward-stats';
 import { type StepChoice, StepPicker } from './step-picker';
@@ -18,7 +18,7 @@ import { WorstRegressions } from './worst-regressions';
 
 function columnsOf(terms: CostTerms): Column<LabelledRow>[] {
   return [
-    { id: 'module', header: 'Module', value: (row) => row.label },
+    moduleColumn(),
     { id: 'split', header: 'Split', value: (row) => row.split, width: 80 },
     costColumn(terms, { id: 'baseline', header: 'Baseline', help: `${terms.noun} under LLVM's heuristic` }, (row) => row.baseline),
     costColumn(terms, { id: 'policy', header: 'Policy', help: `${terms.noun} under the policy`, width: 72 }, (row) => row.policy),

@@ -61,7 +61,7 @@ test('from a point on a curve down to one flipped decision, and two policies mod
     await rowsOf(page, 'Functions').first().click();
     await expect(grid(page, 'Decisions')).toHaveAttribute('aria-rowcount', String(Number(expected) + 1));
     await rowsOf(page, 'Decisions').filter({ hasText: 'inline' }).first().click();
-    await expect(page.getByRole('rowheader', { name: 'cost_estimate', exact: true })).toBeAttached();
+    await expect(page.getByRole('rowheader').filter({ hasText: /^cost_estimate$/ })).toBeAttached();
     await page.getByRole('button', { name: 'What if' }).press('Enter');
     const dialog = page.getByRole('dialog');
     await expect(dialog).toContainText(`The module: ${count(module.policy)} → `, COMPILING);
