@@ -2,7 +2,9 @@ import { z } from 'zod';
 import type { Totals } from './reward';
 import type { ModuleRow, Split } from './run-records';
 
-export const moduleKeySchema = z.object({ /** An index into the run's corpora. */ corpus: z.int().nonnegative(), name: z.string() });
+export const moduleKeySchema = z.object({
+  /** An index into the run's corpora. */ corpus: z.int().nonnegative(), name: z.string(),
+});
 export type ModuleKey = z.infer<typeof moduleKeySchema>;
 
 /** Names repeat between corpora. */

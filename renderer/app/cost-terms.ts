@@ -15,9 +15,11 @@ export interface CostTerms {
 }
 
 const BYTES: CostTerms = { isSize: true, noun: 'Bytes', unit: 'bytes', saved: 'Bytes saved', format: formatCount };
-const SPILLS: CostTerms = { isSize: false, noun: 'Spill cost', unit: 'spill cost', saved: 'Spill cost saved (proxy)', format: formatNumber };
+const SPILLS: CostTerms = {
+  isSize: false, noun: 'Spill cost', unit: 'spill cost', saved: 'Spill cost saved (proxy)', format: formatNumber,
+};
 
-export const PROXY_HELP = 'Spills, reloads and copies, weighted by how often LLVM expects their blocks to run: a proxy, not a run time.';
+export const PROXY_HELP = 'Spills, reloads and copies, weighted by block frequency: a proxy, not a run time.';
 
 export function termsOf(problem: ProblemName): CostTerms {
   return countsBytes(problem) ? BYTES : SPILLS;

@@ -11,9 +11,13 @@ import { Link } from './link';
 import { navigate, type Route } from './navigation';
 
 const WAYS: { to: Route; title: string; text: string }[] = [
-  { to: { screen: 'import' }, title: 'Bring your own code', text: 'Make a corpus from compile_commands.json, objects or bitcode.' },
+  {
+    to: { screen: 'import' }, title: 'Bring your own code', text: 'Make a corpus from compile_commands.json, objects or bitcode.',
+  },
   { to: { screen: 'corpus' }, title: 'Pick modules', text: 'Open a sample or an ml-compiler-opt corpus, and choose a subset.' },
-  { to: { screen: 'experiment' }, title: 'Set up an experiment', text: 'Choose the learner and its settings, or sweep over them.' },
+  {
+    to: { screen: 'experiment' }, title: 'Set up an experiment', text: 'Choose the learner and its settings, or sweep over them.',
+  },
 ];
 
 function SampleCard(): ReactNode {
@@ -41,7 +45,10 @@ function SampleCard(): ReactNode {
             smaller; stop it whenever you like.
           </p>
         </div>
-        <Button variant="primary" size="large" icon={Play} busy={sample.running || launch.running} autoFocus onClick={() => void train()}>
+        <Button
+          variant="primary" size="large" icon={Play} busy={sample.running || launch.running}
+          autoFocus onClick={() => void train()}
+        >
           Train on the sample
         </Button>
       </div>

@@ -15,7 +15,9 @@ export class ScreenBoundary extends Component<{ children: ReactNode }, { error?:
     if (!this.state.error) return this.props.children;
     return (
       <Screen title="This screen failed" subtitle="Your runs are not affected.">
-        <ErrorNotice error={this.state.error} actions={<Button onClick={() => this.setState({ error: undefined })}>Try again</Button>} />
+        <ErrorNotice
+          error={this.state.error} actions={<Button onClick={() => this.setState({ error: undefined })}>Try again</Button>}
+        />
       </Screen>
     );
   }

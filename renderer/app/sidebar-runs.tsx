@@ -29,7 +29,9 @@ function RunLink({ run }: { run: RunSummary }): ReactNode {
     >
       <Swatch colour={colour} />
       <span className="truncate">{name}</span>
-      <span className={status.state === 'failed' ? 'bad' : 'muted'}>{scored ? formatPercent(best.linked ?? best.total) : status.state}</span>
+      <span className={status.state === 'failed' ? 'bad' : 'muted'}>
+        {scored ? formatPercent(best.linked ?? best.total) : status.state}
+      </span>
       {status.state === 'running' && <ProgressBar label={`Progress of ${name}`} share={status.progress} />}
     </Link>
   );

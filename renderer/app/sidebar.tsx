@@ -1,5 +1,6 @@
 import {
-  ChartLine, FlaskConical, FolderInput, GitCompareArrows, Library, List, type LucideIcon, Monitor, Moon, Package, Stethoscope, Sun,
+  ChartLine, FlaskConical, FolderInput, GitCompareArrows, Library,
+  List, type LucideIcon, Monitor, Moon, Package, Stethoscope, Sun,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { IconButton } from '../ui/button';
@@ -18,11 +19,15 @@ const THEMES: Record<Theme, { label: string; icon: LucideIcon }> = {
 
 function ThemeMenu(): ReactNode {
   const current = useTheme((state) => state.theme);
-  const items = (Object.keys(THEMES) as Theme[]).map((theme) => ({ ...THEMES[theme], onSelect: () => useTheme.setState({ theme }) }));
+  const items = (Object.keys(THEMES) as Theme[]).map((theme) => ({
+    ...THEMES[theme], onSelect: () => useTheme.setState({ theme }),
+  }));
   return <Menu label="Theme" items={items} trigger={<IconButton label="Theme" icon={THEMES[current].icon} />} />;
 }
 
-function Place({ screen, icon: Icon, children }: { screen: Exclude<Route['screen'], 'run'>; icon: LucideIcon; children: string }): ReactNode {
+function Place(
+  { screen, icon: Icon, children }: { screen: Exclude<Route['screen'], 'run'>; icon: LucideIcon; children: string },
+): ReactNode {
   const here = useRoute().screen === screen;
   return <Link to={{ screen }} className="sidebar-link" aria-current={here ? 'page' : undefined}><Icon />{children}</Link>;
 }

@@ -30,7 +30,8 @@ export function ChartToolbar({ children }: { children?: ReactNode }): ReactNode 
       <label className="chart-smoothing" title="The weight of the past in a debiased moving average.">
         <span className="muted">Smoothing</span>
         <input
-          type="range" aria-label="Smoothing" aria-valuetext={String(smoothing)} max={WEIGHTS.length - 1} value={WEIGHTS.indexOf(smoothing)}
+          type="range" aria-label="Smoothing" aria-valuetext={String(smoothing)}
+          max={WEIGHTS.length - 1} value={WEIGHTS.indexOf(smoothing)}
           onChange={(event) => useChartSettings.setState({ smoothing: WEIGHTS[event.target.valueAsNumber] })}
         />
         <span>{smoothing || 'off'}</span>

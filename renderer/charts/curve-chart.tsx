@@ -76,7 +76,9 @@ export const CurveChart = memo(function CurveChart({ spec, xAxis, domain, extent
       {legend && <Legend spec={spec} hidden={hidden} onToggle={toggle} />}
       <div className="chart-area" ref={area}>
         <Plot spec={spec} drawn={drawn} x={x} y={y} xLabel={METRICS[xAxis].title} />
-        {warning && <div className="chart-warning" role="status"><Badge tone="warning"><TriangleAlert />{warning.text}</Badge></div>}
+        {warning && (
+          <div className="chart-warning" role="status"><Badge tone="warning"><TriangleAlert />{warning.text}</Badge></div>
+        )}
         <CursorLayer spec={spec} series={series} xAxis={xAxis} xDomain={domain} yDomain={y.domain} extent={extent} />
       </div>
     </figure>

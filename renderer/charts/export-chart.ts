@@ -31,7 +31,9 @@ function legendOf(series: readonly Series[], width: number, top: number): { item
     const text = bandLabel ? `${label} (band: ${bandLabel})` : label;
     const length = 34 + ruler.measureText(text).width;
     if (x > PAD && x + length > width) [x, y] = [PAD, y + LINE];
-    const sample = { x1: x, x2: x + 14, y1: y - 4, y2: y - 4, stroke: colour, 'stroke-width': 2, 'stroke-dasharray': dashed ? '5 3' : 'none' };
+    const sample = {
+      x1: x, x2: x + 14, y1: y - 4, y2: y - 4, stroke: colour, 'stroke-width': 2, 'stroke-dasharray': dashed ? '5 3' : 'none',
+    };
     const name = element('text', { x: x + 19, y, 'font-size': 11, fill: 'var(--text-muted)' }, text);
     x += length;
     return [element('line', sample), name];
@@ -53,7 +55,9 @@ function toSvg({ plot, title, warning, series }: Picture): { text: string; width
       element('tspan', { dx: 12, 'font-size': 11, fill: 'var(--warn)' }, warning ?? ''),
     ),
     ...legend.items,
-    element('g', { transform: `translate(6 ${legend.bottom + PAD})` }, ...[...plot.children].map((child) => child.cloneNode(true))),
+    element(
+      'g', { transform: `translate(6 ${legend.bottom + PAD})` }, ...[...plot.children].map((child) => child.cloneNode(true)),
+    ),
   );
   const theme = getComputedStyle(plot);
   for (const attribute of [...svg.querySelectorAll('*')].flatMap((node) => [...node.attributes])) {

@@ -27,7 +27,9 @@ export function Legend({ spec: { series, unit }, hidden, onToggle }: LegendProps
             <span className="muted">{one.label}</span>
             <span className="legend-value">{valueOf(one)}</span>
           </button>
-          {one.bandLabel && <span className="muted"><span className="swatch band" style={{ color: one.colour }} />{one.bandLabel}</span>}
+          {one.bandLabel && (
+            <span className="muted"><span className="swatch band" style={{ color: one.colour }} />{one.bandLabel}</span>
+          )}
         </Fragment>
       ))}
     </div>

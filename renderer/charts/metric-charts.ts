@@ -25,7 +25,8 @@ export function frameOf(name: MetricName, terms?: CostTerms): Omit<ChartSpec, 's
   return {
     ...frame,
     title: title.replace('objects', 'total'),
-    help: `${help.replace('Bytes', 'Cost').replace('bytes', 'cost').replace('object files', 'modules')} ${terms ? PROXY_HELP : ''}`,
+    help: help.replace('Bytes', 'Cost').replace('bytes', 'cost').replace('object files', 'modules')
+      + (terms ? ` ${PROXY_HELP}` : ''),
     yLabel: terms?.saved ?? 'Cost saved',
   };
 }

@@ -30,7 +30,9 @@ function Lines({ drawn }: { drawn: readonly Drawn[] }): ReactNode {
       <clipPath id={clip}><rect x={area.x - 3} y={area.y - 3} width={area.width + 6} height={area.height + 6} /></clipPath>
       {drawn.map(({ series: { key, colour }, outline: { band }, raw }) => (
         <g key={key}>
-          {band && <Curve className="chart-band" points={place(band.high)} baseLine={place(band.low)} fill={colour} fillOpacity={0.14} />}
+          {band && (
+            <Curve className="chart-band" points={place(band.high)} baseLine={place(band.low)} fill={colour} fillOpacity={0.14} />
+          )}
           {raw && <Curve points={place(raw.line)} stroke={colour} strokeOpacity={0.25} />}
         </g>
       ))}

@@ -23,7 +23,9 @@ export function readingsAt(series: readonly Series[], cursor: number): Reading[]
 }
 
 export function closest<T>(items: readonly T[], distance: (item: T) => number): T | undefined {
-  return items.reduce<T | undefined>((best, item) => (best === undefined || distance(item) < distance(best) ? item : best), undefined);
+  return items.reduce<T | undefined>(
+    (best, item) => (best === undefined || distance(item) < distance(best) ? item : best), undefined,
+  );
 }
 
 /** The x of the point nearest to `target`, of any series, within `span`. */

@@ -26,7 +26,9 @@ export function Readout({ heading, unit, readings, picked, across }: ReadoutProp
             <Swatch colour={colour} hollow={dashed} />
             <span className="truncate">{label}</span>
             <span>{formatValue(unit, y)}</span>
-            {band && <span className="readout-band">{formatValue(unit, band.low[index])} to {formatValue(unit, band.high[index])}</span>}
+            {band && (
+              <span className="readout-band">{formatValue(unit, band.low[index])} to {formatValue(unit, band.high[index])}</span>
+            )}
           </div>
         );
       })}

@@ -30,7 +30,9 @@ function Comparison({ runs }: { runs: RunSummary[] }): ReactNode {
   useOwnZoom();
   return (
     <>
-      <RunChips entries={entries} onRemove={(removed) => choose(runs.map((run) => run.id).filter((id) => !removed.includes(id)))} />
+      <RunChips
+        entries={entries} onRemove={(removed) => choose(runs.map((run) => run.id).filter((id) => !removed.includes(id)))}
+      />
       <Tabs
         label="Comparison" pinned value={tab} onChange={setTab}
         tabs={[
@@ -58,7 +60,11 @@ export function CompareScreen({ runIds }: { runIds?: string[] }): ReactNode {
   const next = all.length > 0
     ? <Button icon={ListChecks} onClick={() => setPicking(true)}>Choose runs</Button>
     : <Button variant="primary" onClick={() => navigate({ screen: 'experiment' })}>New experiment</Button>;
-  const empty = <EmptyState icon={ChartLine} title="No runs to compare" actions={next}>Their curves will share one zoom and cursor.</EmptyState>;
+  const empty = (
+    <EmptyState icon={ChartLine} title="No runs to compare" actions={next}>
+      Their curves will share one zoom and cursor.
+    </EmptyState>
+  );
   return (
     <Screen title="Compare runs" subtitle="Overlay any runs, and see what sets them apart." actions={runs.length > 0 && next}>
       {runs.length > 0 && <Comparison runs={runs} />}

@@ -15,7 +15,9 @@ export function configDiff(configs: readonly RunConfig[]): Difference[] {
   configs.forEach((config, index) => {
     for (const { key, title, help, text } of configEntries(config)) {
       const [learner, ownKey] = key.split('.');
-      const setting = settings.get(key) ?? { key, title: ownKey ? `${title} (${learner})` : title, help, texts: configs.map(() => undefined) };
+      const setting = settings.get(key) ?? {
+        key, title: ownKey ? `${title} (${learner})` : title, help, texts: configs.map(() => undefined),
+      };
       setting.texts[index] = text;
       settings.set(key, setting);
     }

@@ -38,11 +38,15 @@ export function DiffTab({ runs }: { runs: readonly RunSummary[] }): ReactNode {
     const textOf = (run: RunSummary): string | undefined => texts[ids.indexOf(run.id)];
     const longest = Math.max(title.length, ...texts.map((text) => text?.length ?? 0));
     const width = Math.min(320, 34 + 7 * longest);
-    return { id: key, header: title, help, width, value: (run) => asValue(textOf(run)), cell: (run) => <code>{textOf(run) || '–'}</code> };
+    return {
+      id: key, header: title, help, width, value: (run) => asValue(textOf(run)), cell: (run) => <code>{textOf(run) || '–'}</code>,
+    };
   }), [configs, ids]);
   const columns = useMemo(() => [NAME_COLUMN, ...differing, ...BEST_COLUMNS], [differing]);
   if (!configs) return error ? <ErrorNotice error={error} /> : <Loading />;
-  const help = differing.length > 0 ? 'Every other setting is the same in all of these runs.' : 'Nothing: these runs have the same settings.';
+  const help = differing.length > 0
+    ? 'Every other setting is the same in all of these runs.'
+    : 'Nothing: these runs have the same settings.';
   return (
     <Panel title="What differs" help={help} flush>
       <DataTable

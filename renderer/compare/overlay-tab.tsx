@@ -27,7 +27,9 @@ function defaultMetrics(runs: readonly RunSummary[]): MetricName[] {
   return [...new Set(leading), 'reward_mean', 'entropy'];
 }
 
-function MetricsDialog({ offered, chosen, onClose }: { offered: MetricName[]; chosen: MetricName[]; onClose: () => void }): ReactNode {
+function MetricsDialog(
+  { offered, chosen, onClose }: { offered: MetricName[]; chosen: MetricName[]; onClose: () => void },
+): ReactNode {
   const [ticked, setTicked] = useState(chosen);
   function show(metrics: MetricName[] | undefined): void {
     useComparison.setState({ metrics });
@@ -67,11 +69,15 @@ export function OverlayTab({ runs, entries }: { runs: readonly RunSummary[]; ent
   return (
     <>
       <ChartToolbar>
-        {hasSeeds && <Checkbox label="Group seeds" checked={groupSeeds} onChange={(on) => useComparison.setState({ groupSeeds: on })} />}
+        {hasSeeds && (
+          <Checkbox label="Group seeds" checked={groupSeeds} onChange={(on) => useComparison.setState({ groupSeeds: on })} />
+        )}
         <Button size="small" icon={SlidersHorizontal} onClick={() => setChoosing(true)}>Metrics</Button>
       </ChartToolbar>
       <ErrorNotice error={error} />
-      {metrics.length === 0 && <Notice>{offered.length > 0 ? 'Choose the metrics to chart.' : 'These runs have no steps yet.'}</Notice>}
+      {metrics.length === 0 && (
+        <Notice>{offered.length > 0 ? 'Choose the metrics to chart.' : 'These runs have no steps yet.'}</Notice>
+      )}
       {loading && Object.keys(columns).length === 0 ? <Loading /> : <ChartGrid charts={charts} legends={false} />}
       {choosing && <MetricsDialog offered={offered} chosen={metrics} onClose={() => setChoosing(false)} />}
     </>

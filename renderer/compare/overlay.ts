@@ -46,13 +46,19 @@ export function overlayChart(
 ): ChartSpec {
   const collapsed: string[] = [];
   const series = entries.flatMap(({ label, colour, runIds }): Series[] => {
-    const raw = runIds.flatMap((id) => (columns[id] ? [curveOf(columns[id], settings.xAxis, name)] : [])).filter(({ y }) => y.length > 0);
+    const raw = runIds.flatMap((id) => (columns[id] ? [
+      curveOf(columns[id], settings.xAxis, name),
+    ] : [])).filter(({ y }) => y.length > 0);
     if (raw.length === 0) return [];
     if (name === 'entropy' && raw.some(collapseOf)) collapsed.push(label);
     const curves = raw.map((curve) => smoothed(curve, settings.smoothing));
-    const drawn = runIds.length === 1 ? { curve: curves[0], runId: runIds[0] } : { curve: meanCurve(curves), bandLabel: 'lowest to highest' };
+    const drawn = runIds.length === 1
+      ? { curve: curves[0], runId: runIds[0] }
+      : { curve: meanCurve(curves), bandLabel: 'lowest to highest' };
     return [{ key: runIds[0], label, colour, ...drawn }];
   });
   const where = collapsed.length === 1 ? collapsed[0] : plural(collapsed.length, 'curve');
-  return { ...frameOf(name, terms), series, warning: collapsed.length > 0 ? { text: `Entropy collapsed in ${where}` } : undefined };
+  return {
+    ...frameOf(name, terms), series, warning: collapsed.length > 0 ? { text: `Entropy collapsed in ${where}` } : undefined,
+  };
 }

@@ -13,7 +13,10 @@ const COLUMNS: Column<RunSummary>[] = [
   { id: 'learner', header: 'Learner', value: (run) => run.settings.learner, width: 90 },
   { id: 'seed', header: 'Seed', value: (run) => run.settings.seed, format: String, width: 70 },
   ...BEST_COLUMNS,
-  { id: 'created', header: 'Created', value: (run) => run.status.createdAt, cell: (run) => formatAgo(run.status.createdAt), numeric: true },
+  {
+    id: 'created', header: 'Created', value: (run) => run.status.createdAt, cell: (run) => formatAgo(run.status.createdAt),
+    numeric: true,
+  },
 ];
 
 interface RunPickerProps {

@@ -14,13 +14,17 @@ function Line({ text, mark }: { text?: string; mark?: '−' | '+' }): ReactNode 
   // What follows the mnemonic is shortened only where it holds a C++ name, since addressing modes have brackets too.
   const shown = text.includes('::') ? text.replace(/(?<=^\s*\S+\s+)\S.*|^\S.*/, shortName) : text;
   return (
-    <div role="cell" className={classes(mark === '−' && 'assembly-removed', mark === '+' && 'assembly-added')} title={text.trim()}>
+    <div
+      role="cell" className={classes(mark === '−' && 'assembly-removed', mark === '+' && 'assembly-added')} title={text.trim()}
+    >
       <span className="muted">{mark ?? ' '}</span>{shown}
     </div>
   );
 }
 
-export function AssemblyView({ rows, before, after }: { rows: readonly AssemblyRow[]; before: string; after: string }): ReactNode {
+export function AssemblyView(
+  { rows, before, after }: { rows: readonly AssemblyRow[]; before: string; after: string },
+): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
   const shown = useMemo(() => (showsAll ? rows : folded(rows)), [rows, showsAll]);
   const scroller = useRef<HTMLDivElement>(null);
@@ -31,9 +35,15 @@ export function AssemblyView({ rows, before, after }: { rows: readonly AssemblyR
     <div className="assembly">
       <div className="assembly-row assembly-head">
         <strong>{before}</strong>
-        <div className="row"><strong className="spacer">{after}</strong><Checkbox label="Every line" checked={showsAll} onChange={setShowsAll} /></div>
+        <div className="row">
+          <strong className="spacer">{after}</strong>
+          <Checkbox label="Every line" checked={showsAll} onChange={setShowsAll} />
+        </div>
       </div>
-      <div ref={scroller} className="assembly-lines mono" role="table" aria-label="Assembly" aria-rowcount={shown.length} tabIndex={0}>
+      <div
+        ref={scroller} className="assembly-lines mono" role="table" aria-label="Assembly"
+        aria-rowcount={shown.length} tabIndex={0}
+      >
         <div style={{ height: shown.length * LINE_HEIGHT }}>
           {virtualizer.getVirtualItems().map(({ index, start }) => {
             const row = shown[index];
@@ -41,7 +51,12 @@ export function AssemblyView({ rows, before, after }: { rows: readonly AssemblyR
               <div key={index} className="assembly-row" role="row" aria-rowindex={index + 1} style={{ top: start }}>
                 {typeof row === 'number'
                   ? <div role="cell" className="assembly-fold muted">{plural(row, 'equal line')}</div>
-                  : <><Line text={row.before} mark={row.changed ? '−' : undefined} /><Line text={row.after} mark={row.changed ? '+' : undefined} /></>}
+                  : (
+                    <>
+                      <Line text={row.before} mark={row.changed ? '−' : undefined} />
+                      <Line text={row.after} mark={row.changed ? '+' : undefined} />
+                    </>
+                  )}
               </div>
             );
           })}

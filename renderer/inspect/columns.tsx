@@ -21,7 +21,9 @@ export function rewardColumn<Row>(heading: Heading, value: (row: Row) => number)
 
 /** Cost gained: red above zero and green below. */
 export function growthColumn<Row>(terms: CostTerms, heading: Heading, value: (row: Row) => number): Column<Row> {
-  const cell = (row: Row): ReactNode => <span className={growthTone(value(row)) ?? 'muted'}>{formatGrowth(terms, value(row))}</span>;
+  const cell = (row: Row): ReactNode => (
+    <span className={growthTone(value(row)) ?? 'muted'}>{formatGrowth(terms, value(row))}</span>
+  );
   return { width: 80, ...heading, value, cell, numeric: true };
 }
 

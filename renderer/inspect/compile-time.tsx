@@ -29,8 +29,15 @@ export function compileTimeColumn<Row extends Timed>(): Column<Row> {
 
 export function CompileTimeStat({ rows }: { rows: readonly Timed[] }): ReactNode {
   const timed = rows.filter((row) => slowdownOf(row) !== undefined);
-  const total = { seconds: sum(timed.map((row) => row.seconds ?? 0)), baselineSeconds: sum(timed.map((row) => row.baselineSeconds ?? 0)) };
+  const total = {
+    seconds: sum(timed.map((row) => row.seconds ?? 0)), baselineSeconds: sum(timed.map((row) => row.baselineSeconds ?? 0)),
+  };
   const slowdown = slowdownOf(total);
   if (slowdown === undefined) return <Stat label="Compile time" help={HELP} value="–" detail="timed at checkpoints" />;
-  return <Stat label="Compile time" help={HELP} value={`${slowdown.toFixed(2)}×`} tone={slowdown >= SLOW ? 'bad' : undefined} detail={timesText(total)} />;
+  return (
+    <Stat
+      label="Compile time" help={HELP} value={`${slowdown.toFixed(2)}×`}
+      tone={slowdown >= SLOW ? 'bad' : undefined} detail={timesText(total)}
+    />
+  );
 }

@@ -15,7 +15,11 @@ interface CostStatProps {
 }
 
 export function CostStat({ terms, label, help, cost }: CostStatProps): ReactNode {
-  return <Stat label={label} help={help} value={<Reward value={cost.reward} />} detail={formatChange(terms, cost.baseline, cost.policy)} />;
+  return (
+    <Stat
+      label={label} help={help} value={<Reward value={cost.reward} />} detail={formatChange(terms, cost.baseline, cost.policy)}
+    />
+  );
 }
 
 export function LinkedStat({ size }: { size: Comparison }): ReactNode {
@@ -23,5 +27,9 @@ export function LinkedStat({ size }: { size: Comparison }): ReactNode {
 }
 
 export function TotalStat({ terms, cost }: Pick<CostStatProps, 'terms' | 'cost'>): ReactNode {
-  return <CostStat terms={terms} label={terms.isSize ? 'Objects' : terms.saved} help={terms.isSize ? OBJECTS_HELP : PROXY_HELP} cost={cost} />;
+  return (
+    <CostStat
+      terms={terms} label={terms.isSize ? 'Objects' : terms.saved} help={terms.isSize ? OBJECTS_HELP : PROXY_HELP} cost={cost}
+    />
+  );
 }

@@ -36,7 +36,9 @@ export function DecisionPanel({ problem, inspection, decision, onFlip }: Decisio
   const flip = (
     <Button
       size="small" variant="primary" icon={FlipHorizontal2} disabled={alternative === undefined} onClick={onFlip}
-      title={alternative === undefined ? 'No other answer is legal here' : `Compile again with "${actionText(problem, alternative)}" here`}
+      title={alternative === undefined
+        ? 'No other answer is legal here'
+        : `Compile again with "${actionText(problem, alternative)}" here`}
     >
       What if
     </Button>
@@ -52,7 +54,9 @@ export function DecisionPanel({ problem, inspection, decision, onFlip }: Decisio
               <tr key={name}>
                 <th scope="row">{name.split(/(?<=_)/).map((word, at) => <Fragment key={at}>{word}<wbr /></Fragment>)}</th>
                 {cells.map((value, column) => (
-                  <td key={column} className={value ? 'numeric' : 'numeric muted'}>{Number.isNaN(value) ? '–' : formatNumber(value)}</td>
+                  <td key={column} className={value ? 'numeric' : 'numeric muted'}>
+                    {Number.isNaN(value) ? '–' : formatNumber(value)}
+                  </td>
                 ))}
               </tr>
             ))}

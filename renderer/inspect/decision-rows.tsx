@@ -13,7 +13,9 @@ export interface DecisionRow extends Decision {
 }
 
 export function decisionRows({ decisions, functions }: ModuleInspection): DecisionRow[] {
-  return decisions.map((decision, index) => ({ ...decision, index, from: functions[decision.caller ?? -1], to: functions[decision.callee ?? -1] }));
+  return decisions.map((decision, index) => ({
+    ...decision, index, from: functions[decision.caller ?? -1], to: functions[decision.callee ?? -1],
+  }));
 }
 
 /** Only those that some decision has a value for. */
@@ -22,10 +24,16 @@ export function decisionColumns(problem: ProblemName, rows: readonly DecisionRow
     ({ id, header, mono: true, value: (row) => row[id]?.name, cell: (row) => briefName(row[id]?.name ?? '') });
   const words = (action?: number): string | undefined => (action === undefined ? undefined : actionText(problem, action));
   const columns: Column<DecisionRow>[] = [
-    { id: 'index', header: '#', help: 'The order in which clang asked', width: 52, value: (row) => row.index + 1, format: formatCount },
+    {
+      id: 'index', header: '#', help: 'The order in which clang asked', width: 52, value: (row) => row.index + 1,
+      format: formatCount,
+    },
     named('from', problem === 'inlining' ? 'Caller' : 'Function'),
     named('to', 'Callee'),
-    { id: 'line', header: 'Line', grow: 0.5, least: 70, value: (row) => row.location, cell: (row) => folderName(row.location ?? '') },
+    {
+      id: 'line', header: 'Line', grow: 0.5, least: 70, value: (row) => row.location,
+      cell: (row) => folderName(row.location ?? ''),
+    },
     { id: 'policy', header: 'Policy', width: problem === 'inlining' ? 74 : 120, value: (row) => words(row.action) },
     {
       id: 'probability', header: 'Prob.', help: 'The probability that the policy gives to its own choice', width: 66,

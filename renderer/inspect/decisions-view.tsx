@@ -37,7 +37,9 @@ export function DecisionsView({ run, module, inspection, only, onShowAll }: Deci
   const open = picked && rows.includes(picked) ? picked : rows.at(0);
   const toolbar = (
     <>
-      {all.at(0)?.heuristic !== undefined && <Checkbox label="Disagreements" checked={onlyDisagreements} onChange={setOnlyDisagreements} />}
+      {all.at(0)?.heuristic !== undefined && (
+        <Checkbox label="Disagreements" checked={onlyDisagreements} onChange={setOnlyDisagreements} />
+      )}
       {only && (
         <Button size="small" icon={X} className="inspect-chip" title="Show the decisions of every function" onClick={onShowAll}>
           <span className="truncate">{briefName(only.name)}</span>
@@ -55,7 +57,9 @@ export function DecisionsView({ run, module, inspection, only, onShowAll }: Deci
         />
       </Panel>
       {open && <DecisionPanel problem={problem} inspection={inspection} decision={open} onFlip={() => setFlipped(open)} />}
-      {flipped && <WhatIfDialog run={run} step={inspection.step} module={module} decision={flipped} onClose={() => setFlipped(undefined)} />}
+      {flipped && (
+        <WhatIfDialog run={run} step={inspection.step} module={module} decision={flipped} onClose={() => setFlipped(undefined)} />
+      )}
     </div>
   );
 }

@@ -39,7 +39,8 @@ export function DifferenceView({ terms, difference, before, after, first }: Diff
       {open && (
         <Panel flush>
           <FunctionTable
-            terms={terms} rows={functions} before={before} after={after} height={135} open={open} onOpen={(row) => setSymbol(row.symbol)}
+            terms={terms} rows={functions} before={before} after={after} height={135}
+            open={open} onOpen={(row) => setSymbol(row.symbol)}
           />
         </Panel>
       )}

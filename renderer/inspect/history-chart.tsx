@@ -40,7 +40,9 @@ export function HistoryChart({ run, module, shown }: { run: RunSummary; module: 
   const waiting = error ? <ErrorNotice error={error} /> : <Loading />;
   return (
     <Panel title="History">
-      {charts.length > 0 ? <p className="muted">No step has compiled this module. A test module is measured only at the end.</p> : waiting}
+      {charts.length > 0
+        ? <p className="muted">No step has compiled this module. A test module is measured only at the end.</p>
+        : waiting}
     </Panel>
   );
 }

@@ -18,7 +18,10 @@ function FeatureTable({ features, csvName }: { features: Feature[]; csvName: str
     );
     return [
       { id: 'feature', header: 'Feature', value: (row) => row.name },
-      { id: 'changed', header: 'Changed', help: 'The share of decisions that change', numeric: true, width: 116, value: (row) => row.mean, cell },
+      {
+        id: 'changed', header: 'Changed', help: 'The share of decisions that change', numeric: true, width: 116,
+        value: (row) => row.mean, cell,
+      },
     ];
   }, [features]);
   return <DataTable label="Features" rows={features} columns={columns} rowKey={(row) => row.name} csvName={csvName} />;
@@ -26,7 +29,8 @@ function FeatureTable({ features, csvName }: { features: Feature[]; csvName: str
 
 export function ImportancePanel({ run, step }: { run: RunSummary; step?: number }): ReactNode {
   const { data, standIn } = useWork('inspect.importance', { runId: run.id, step });
-  const sample = data && ` Step ${formatCount(data.step)}, ${plural(data.decisions, 'decision')} of ${plural(data.modules, 'module')}.`;
+  const sample = data
+    && ` Step ${formatCount(data.step)}, ${plural(data.decisions, 'decision')} of ${plural(data.modules, 'module')}.`;
   const counted = run.settings.problem === 'priority' ? 'Pairs of live ranges that change order' : 'Decisions that change';
   return (
     <Panel title="What the policy relies on" help={<>{counted} when a feature is shuffled.{sample}</>} flush={data !== undefined}>

@@ -26,7 +26,8 @@ import { useWork } from './use-work';
 type FunctionRow = FunctionChange & { decisions: number; disagreements: number };
 
 const DECISIONS: Column<FunctionRow> = {
-  id: 'decisions', header: 'Decisions', help: 'Those that name the function', width: 90, value: (row) => row.decisions, format: formatCount,
+  id: 'decisions', header: 'Decisions', help: 'Those that name the function', width: 90, value: (row) => row.decisions,
+  format: formatCount,
 };
 const DISAGREEMENTS: Column<FunctionRow> = {
   id: 'disagreements', header: 'Disagree', help: 'Those that the Decisions table marks', width: 86,
@@ -48,13 +49,17 @@ function functionRows({ functions, decisions }: ModuleInspection): FunctionRow[]
     .sort((a, b) => Math.abs(growthOf(b)) - Math.abs(growthOf(a)) || (b.after ?? 0) - (a.after ?? 0));
 }
 
-function Inspection({ run, module, inspection }: { run: RunSummary; module: ModuleKey; inspection: ModuleInspection }): ReactNode {
+function Inspection(
+  { run, module, inspection }: { run: RunSummary; module: ModuleKey; inspection: ModuleInspection },
+): ReactNode {
   const functions = useMemo(() => functionRows(inspection), [inspection]);
   const terms = termsOf(run.settings.problem);
   const [only, setOnly] = useState<FunctionRow>();
   return (
     <>
-      <Panel title="Functions" help={`${terms.noun} under LLVM's heuristic and under the policy. Click one for its decisions.`} flush>
+      <Panel
+        title="Functions" help={`${terms.noun} under LLVM's heuristic and under the policy. Click one for its decisions.`} flush
+      >
         <FunctionTable
           terms={terms} rows={functions} before="Baseline" after="Policy" height={225}
           more={inspection.decisions.at(0)?.heuristic === undefined ? WITHOUT_HEURISTIC : WITH_HEURISTIC}
@@ -69,6 +74,7 @@ function Inspection({ run, module, inspection }: { run: RunSummary; module: Modu
 function Summary({ run, inspection }: { run: RunSummary; inspection: ModuleInspection }): ReactNode {
   const terms = termsOf(run.settings.problem);
   const { step, before, after, decisions, command } = inspection;
+  const disagreements = decisions.filter(disagrees).length;
   const hasHeuristic = decisions.at(0)?.heuristic !== undefined;
   return (
     <div className="stack">
@@ -79,7 +85,7 @@ function Summary({ run, inspection }: { run: RunSummary; inspection: ModuleInspe
         />
         <Stat
           label="Decisions" value={formatCount(decisions.length)}
-          detail={hasHeuristic && `${formatCount(decisions.filter(disagrees).length)} unlike ${rivalOf(run.settings.problem).owner}`}
+          detail={hasHeuristic && `${formatCount(disagreements)} unlike ${rivalOf(run.settings.problem).owner}`}
         />
         {!terms.isSize && <CompileTimeStat rows={[inspection]} />}
       </Stats>

@@ -59,7 +59,11 @@ export function PolicyDiffScreen({ runIds }: { runIds?: string[] }): ReactNode {
   const runs = useRuns().filter(({ status }) => status.bestStep !== undefined);
   const next = <Button variant="primary" onClick={() => navigate({ screen: 'experiment' })}>New experiment</Button>;
   const empty = useRunsLoaded()
-    ? <EmptyState icon={GitCompareArrows} title="No policies to compare" actions={next}>A run has its first one after the warm start.</EmptyState>
+    ? (
+      <EmptyState icon={GitCompareArrows} title="No policies to compare" actions={next}>
+        A run has its first one after the warm start.
+      </EmptyState>
+    )
     : <Loading />;
   return (
     <Screen title="Compare policies" subtitle="Two checkpoints or exported policies, module by module.">

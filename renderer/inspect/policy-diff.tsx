@@ -32,16 +32,24 @@ function columnsOf(terms: CostTerms): Column<Row>[] {
   return [
     moduleColumn(),
     { id: 'split', header: 'Split', help: 'In the run that gives the modules', value: (row) => row.split, width: 80 },
-    costColumn(terms, { id: 'baseline', header: 'Baseline', help: `${terms.noun} under LLVM's heuristic` }, (row) => row.baseline),
-    ...sides.map((side) => costColumn<Row>(terms, { id: side, header: side.toUpperCase(), help: terms.noun }, (row) => row[side])),
+    costColumn(
+      terms, { id: 'baseline', header: 'Baseline', help: `${terms.noun} under LLVM's heuristic` }, (row) => row.baseline,
+    ),
+    ...sides.map((side) => (
+      costColumn<Row>(terms, { id: side, header: side.toUpperCase(), help: terms.noun }, (row) => row[side])
+    )),
     growthColumn(terms, { id: 'change', header: 'B − A', help: 'Below zero, B is better' }, (row) => row.b - row.a),
     ...sides.map((side) => (
-      rewardColumn<Row>({ id: `${side}-reward`, header: `${side.toUpperCase()}'s reward`, width: 96 }, (row) => rewardOf(row.baseline, row[side]))
+      rewardColumn<Row>(
+        { id: `${side}-reward`, header: `${side.toUpperCase()}'s reward`, width: 96 }, (row) => rewardOf(row.baseline, row[side]),
+      )
     )),
   ];
 }
 
-function ModuleDialog({ terms, pair, row, onClose }: { terms: CostTerms; pair: PolicyPair; row: Row; onClose: () => void }): ReactNode {
+function ModuleDialog(
+  { terms, pair, row, onClose }: { terms: CostTerms; pair: PolicyPair; row: Row; onClose: () => void },
+): ReactNode {
   const { data, standIn } = useWork('inspect.compareModule', { ...pair, module: { corpus: row.corpus, name: row.name } });
   return (
     <Dialog wide title={row.label} description="From policy A to policy B." onClose={onClose}>
@@ -55,7 +63,9 @@ function Comparison({ run, pair, comparison }: { run: RunSummary; pair: PolicyPa
   const corpora = useStable(run.corpora);
   const columns = useMemo(() => columnsOf(terms), [terms]);
   const all = useMemo(() => (
-    comparison.rows.map((row) => ({ ...row, label: moduleLabel(row, corpora) })).sort((x, y) => Math.abs(y.b - y.a) - Math.abs(x.b - x.a))
+    comparison.rows.map((row) => ({
+      ...row, label: moduleLabel(row, corpora),
+    })).sort((x, y) => Math.abs(y.b - y.a) - Math.abs(x.b - x.a))
   ), [comparison, corpora]);
   const { rows, picker } = useSplit(all);
   const [open, setOpen] = useState<Row>();
@@ -73,17 +83,25 @@ function Comparison({ run, pair, comparison }: { run: RunSummary; pair: PolicyPa
       <Stats>
         {saving('A', comparison.a)}
         {saving('B', comparison.b)}
-        <Stat label="B − A" value={formatGrowth(terms, growth)} tone={growthTone(growth)} detail={`${terms.unit}, over ${plural(rows.length, 'module')}`} />
+        <Stat
+          label="B − A" value={formatGrowth(terms, growth)} tone={growthTone(growth)}
+          detail={`${terms.unit}, over ${plural(rows.length, 'module')}`}
+        />
         <Stat
           label="B is better on" value={plural(bWins, 'module')}
           detail={`A on ${formatCount(aWins)}, equal on ${formatCount(rows.length - aWins - bWins)}`}
         />
       </Stats>
       {failure && (
-        <Notice tone="warning">Left out: {plural(comparison.failures.length, 'module')}, such as {failure.name}: {failure.reason}.</Notice>
+        <Notice tone="warning">
+          Left out: {plural(comparison.failures.length, 'module')}, such as {failure.name}: {failure.reason}.
+        </Notice>
       )}
       <Panel flush grow>
-        <DataTable label="Modules" rows={rows} columns={columns} rowKey={keyOf} onOpen={setOpen} filterable toolbar={picker} csvName="policies" />
+        <DataTable
+          label="Modules" rows={rows} columns={columns} rowKey={keyOf} onOpen={setOpen}
+          filterable toolbar={picker} csvName="policies"
+        />
       </Panel>
       {open && <ModuleDialog terms={terms} pair={pair} row={open} onClose={() => setOpen(undefined)} />}
     </>

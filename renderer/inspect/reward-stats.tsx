@@ -27,6 +27,7 @@ export function RewardStats({ runId, terms, rewards, split, rows }: RewardStatsP
   const headroom = sum(rows.map(({ policy, best }) => policy - best));
   const smaller = rows.filter(({ baseline, policy }) => policy < baseline).length;
   const larger = rows.filter(({ baseline, policy }) => policy > baseline).length;
+  const same = rows.length - smaller - larger;
   const linked = rewards.totals?.[split]?.linked;
   return (
     <Stats>
@@ -35,7 +36,7 @@ export function RewardStats({ runId, terms, rewards, split, rows }: RewardStatsP
       <Stat
         label={terms.isSize ? "Smaller than LLVM's" : "Better than LLVM's"}
         value={<>{formatCount(smaller)} <span className="stat-unit">of {plural(rows.length, 'module')}</span></>}
-        detail={`${formatCount(larger)} ${terms.isSize ? 'larger' : 'worse'}, ${formatCount(rows.length - smaller - larger)} unchanged`}
+        detail={`${formatCount(larger)} ${terms.isSize ? 'larger' : 'worse'}, ${formatCount(same)} unchanged`}
       />
       <Stat
         label="Headroom" help={HEADROOM_HELP} value={formatPercent(headroom / (objects.baseline || 1), 2)}
@@ -49,7 +50,9 @@ export function RewardStats({ runId, terms, rewards, split, rows }: RewardStatsP
 /** A step links each split on its own, and logs only the share saved. */
 function LinkedAtStep({ runId, step, rows }: { runId: string; step: number; rows: readonly ModuleRow[] }): ReactNode {
   const columns = useRunMetrics([runId], ['step', 'train_linked', 'validation_linked']).columns[runId];
-  const [first, second] = (['train', 'validation'] as const).filter((split) => rows.some((row) => row.split === split)).map((split) => {
+  const [first, second] = (['train', 'validation'] as const).filter((split) => (
+    rows.some((row) => row.split === split)
+  )).map((split) => {
     const saved = columns?.[`${split}_linked`][columns.step.indexOf(step)];
     return <><Reward value={Number.isFinite(saved) ? saved : undefined} /> <span className="stat-unit">{split}</span></>;
   });

@@ -20,9 +20,13 @@ function columnsOf(terms: CostTerms): Column<LabelledRow>[] {
   return [
     moduleColumn(),
     { id: 'split', header: 'Split', value: (row) => row.split, width: 80 },
-    costColumn(terms, { id: 'baseline', header: 'Baseline', help: `${terms.noun} under LLVM's heuristic` }, (row) => row.baseline),
+    costColumn(
+      terms, { id: 'baseline', header: 'Baseline', help: `${terms.noun} under LLVM's heuristic` }, (row) => row.baseline,
+    ),
     costColumn(terms, { id: 'policy', header: 'Policy', help: `${terms.noun} under the policy`, width: 72 }, (row) => row.policy),
-    rewardColumn({ id: 'reward', header: 'Reward', help: 'The share of the baseline that the policy saves' }, (row) => row.reward),
+    rewardColumn(
+      { id: 'reward', header: 'Reward', help: 'The share of the baseline that the policy saves' }, (row) => row.reward,
+    ),
     costColumn(terms, { id: 'headroom', header: 'Headroom', help: HEADROOM_HELP, width: 86 }, (row) => row.policy - row.best),
     ...(terms.isSize ? [] : [compileTimeColumn<LabelledRow>()]),
   ];
@@ -39,7 +43,9 @@ export function RewardsView({ run, rewards, step, onStep, onOpen }: RewardsViewP
   const columns = useMemo(() => columnsOf(terms), [terms]);
   const { split, rows, picker } = useSplit(rewards.rows);
   const [range, setRange] = useState<[low: number, high: number]>();
-  const inRange = useMemo(() => (range ? rows.filter(({ reward }) => reward >= range[0] && reward < range[1]) : rows), [rows, range]);
+  const inRange = useMemo(
+    () => (range ? rows.filter(({ reward }) => reward >= range[0] && reward < range[1]) : rows), [rows, range],
+  );
   const values = useMemo(() => rows.map(({ reward }) => reward), [rows]);
   const highlighted = useMemo(() => range && inRange.map(({ reward }) => reward), [range, inRange]);
   const clearRange = range && (

@@ -46,14 +46,22 @@ function TileView({ terms, tile, onClick }: { terms: CostTerms; tile: Tile<Label
   );
 }
 
-export function Treemap({ terms, rows, onOpen }: { terms: CostTerms; rows: readonly LabelledRow[]; onOpen: (row: LabelledRow) => void }): ReactNode {
+export function Treemap(
+  { terms, rows, onOpen }: { terms: CostTerms; rows: readonly LabelledRow[]; onOpen: (row: LabelledRow) => void },
+): ReactNode {
   const [[width, height], measure] = useSize();
   const [trail, setTrail] = useState<string[]>([]);
   const root = useMemo(() => treeOf(rows), [rows]);
-  const entered = trail.at(-1)?.split('/').reduce<Branch<LabelledRow> | undefined>((branch, name) => branch?.children.get(name), root);
+  const entered = trail.at(-1)?.split('/').reduce<Branch<LabelledRow> | undefined>(
+    (branch, name) => branch?.children.get(name), root,
+  );
   const folder = entered ?? root;
   const tiles = useMemo(() => tilesOf(folder, width, height), [folder, width, height]);
-  const totals = <><span className="good">{terms.format(folder.won)} won</span>, <span className="bad">{terms.format(folder.lost)} lost</span></>;
+  const totals = (
+    <>
+      <span className="good">{terms.format(folder.won)} won</span>, <span className="bad">{terms.format(folder.lost)} lost</span>
+    </>
+  );
   return (
     <Panel
       grow title={`${terms.noun} won and lost${entered ? ` in ${entered.path}/` : ''}`}
@@ -64,7 +72,9 @@ export function Treemap({ terms, rows, onOpen }: { terms: CostTerms; rows: reado
         {folder.children.size === 0 && <p className="muted">The policy changes no module.</p>}
         {tiles.map((tile) => {
           const { path, row } = tile.branch;
-          return <TileView key={path} terms={terms} tile={tile} onClick={() => (row ? onOpen(row) : setTrail([...trail, path]))} />;
+          return (
+            <TileView key={path} terms={terms} tile={tile} onClick={() => (row ? onOpen(row) : setTrail([...trail, path]))} />
+          );
         })}
       </div>
     </Panel>

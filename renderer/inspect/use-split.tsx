@@ -11,5 +11,7 @@ export function useSplit<Row extends { split?: Split }>(all: Row[]): { split: Sp
   const split = present.find((one) => one === wanted) ?? 'all';
   const rows = useMemo(() => (split === 'all' ? all : all.filter((row) => row.split === split)), [all, split]);
   const options = (['all', ...present] as const).map((value) => ({ value, label: LABELS[value] }));
-  return { split, rows, picker: present.length > 1 && <Segmented label="Split" options={options} value={split} onChange={setWanted} /> };
+  return { split, rows, picker: present.length > 1 && (
+    <Segmented label="Split" options={options} value={split} onChange={setWanted} />
+  )};
 }

@@ -6,14 +6,22 @@ import { Button } from '../ui/button';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { TaskProgress } from '../ui/progress';
 
-/** A call that compiles, begun at once. Until it has its answer, `standIn` shows its progress and a way to cancel, or its failure. */
-export function useWork<Name extends CallName>(name: Name, input: CallInput<Name>): { data?: CallOutput<Name>; standIn: ReactNode } {
+/** A call that compiles, begun at once. Until its answer, `standIn` shows progress and a way to cancel, or the failure. */
+export function useWork<Name extends CallName>(
+  name: Name, input: CallInput<Name>,
+): { data?: CallOutput<Name>; standIn: ReactNode } {
   const key = JSON.stringify(input);
   const [cancelledKey, setCancelledKey] = useState<string>();
   const isCancelled = cancelledKey === key;
   const { data, error, progress, loading, reload } = useCall(name, isCancelled ? null : input);
-  const again = (label: string, onClick: () => void): ReactNode => <Button size="small" icon={RotateCw} onClick={onClick}>{label}</Button>;
-  if (isCancelled) return { standIn: <Notice actions={again('Start again', () => setCancelledKey(undefined))}>Cancelled.</Notice> };
-  if (loading) return { standIn: <div className="inspect-wait"><TaskProgress progress={progress} onCancel={() => setCancelledKey(key)} /></div> };
+  const again = (label: string, onClick: () => void): ReactNode => (
+    <Button size="small" icon={RotateCw} onClick={onClick}>{label}</Button>
+  );
+  if (isCancelled) {
+    return { standIn: <Notice actions={again('Start again', () => setCancelledKey(undefined))}>Cancelled.</Notice> };
+  }
+  if (loading) return { standIn: (
+    <div className="inspect-wait"><TaskProgress progress={progress} onCancel={() => setCancelledKey(key)} /></div>
+  )};
   return { data, standIn: <div className="run-error"><ErrorNotice error={error} actions={again('Try again', reload)} /></div> };
 }

@@ -23,13 +23,16 @@ export function WhatIfDialog({ run, step, module, decision, onClose }: WhatIfDia
   const { index, from, to, action, alternative = action } = decision;
   const { data, standIn } = useWork('inspect.whatIf', { runId: run.id, step, module, decision: index });
   const site = [from, to].flatMap((named) => (named ? [briefName(named.name)] : [])).join(' → ');
+  const [taken, other] = [action, alternative].map((answer) => actionText(problem, answer));
   return (
     <Dialog
       wide onClose={onClose}
-      title={`What if decision ${formatCount(index + 1)} were “${actionText(problem, alternative)}”, not “${actionText(problem, action)}”?`}
+      title={`What if decision ${formatCount(index + 1)} were “${other}”, not “${taken}”?`}
       description={<>{site && <><code>{site}</code>. </>}The policy takes all later decisions as they come.</>}
     >
-      {data ? <DifferenceView terms={termsOf(problem)} difference={data} before="Policy" after="Flipped" first={from?.symbol} /> : standIn}
+      {data
+        ? <DifferenceView terms={termsOf(problem)} difference={data} before="Policy" after="Flipped" first={from?.symbol} />
+        : standIn}
     </Dialog>
   );
 }

@@ -40,7 +40,8 @@ export function configEntries(config: RunConfig): ConfigEntry[] {
       .map(({ key, title, help }) => ({ key, title, help, text: textIn(changed, key), changed: key in changed })),
     {
       key: 'rewardCommand', title: 'Reward command', help: "Gives the cost of the whole subset, in place of the problem's own.",
-      text: [changed['reward.command'], changed['reward.traces']].filter(Boolean).join('; ') || 'none', changed: 'reward.kind' in changed,
+      text: [changed['reward.command'], changed['reward.traces']].filter(Boolean).join('; ') || 'none',
+      changed: 'reward.kind' in changed,
     },
   ];
 }

@@ -9,7 +9,9 @@ import { Panel } from '../ui/panel';
 import { configEntries } from './config-entries';
 
 export function ConfigTab({ run, detail: { config, setup, command } }: { run: RunSummary; detail: RunDetail }): ReactNode {
-  const splits = setup && SPLITS.map((split) => `${formatCount(setup.modules.filter((module) => module.split === split).length)} ${split}`);
+  const splits = setup && SPLITS.map((split) => (
+    `${formatCount(setup.modules.filter((module) => module.split === split).length)} ${split}`
+  ));
   return (
     <>
       <Panel title="Reproduce this run">

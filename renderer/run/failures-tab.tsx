@@ -28,12 +28,15 @@ function Failures({ failures, failureCount }: RunDetail): ReactNode {
   );
   const [openKey, setOpenKey] = useState(rows[0].key);
   const open = rows.find(({ key }) => key === openKey) ?? rows[0];
-  const omitted = failureCount > rows.length ? ` These are the last ${rows.length}; failures.jsonl has all ${formatCount(failureCount)}.` : '';
+  const omitted = failureCount > rows.length
+    ? ` These are the last ${rows.length}; failures.jsonl has all ${formatCount(failureCount)}.`
+    : '';
   return (
     <>
       <Panel title="Failed compiles" help={`A crash or a timeout costs that rollout only.${omitted}`} flush>
         <DataTable
-          label="Failed compiles" rows={rows} columns={FAILURE_COLUMNS} rowKey={(row) => row.key} height={180} filterable csvName="failures"
+          label="Failed compiles" rows={rows} columns={FAILURE_COLUMNS}
+          rowKey={(row) => row.key} height={180} filterable csvName="failures"
           currentKey={open.key} onOpen={(row) => setOpenKey(row.key)}
         />
       </Panel>

@@ -14,7 +14,7 @@ export function LiveStats({ run: { status, chosenOn, best, latest, last, setting
     <Stats>
       <SavingStat
         terms={terms} label={`Best on ${modules}`} score={best}
-        help={`${terms.saved} over LLVM's heuristic by the checkpoint of step ${status.bestStep ?? 0}, which the run keeps if it ends now.`}
+        help={`${terms.saved} by the checkpoint of step ${status.bestStep ?? 0}, which the run keeps if it ends now.`}
       />
       <SavingStat terms={terms} label="Latest" score={latest} help={`${terms.saved} on ${modules} by the last checkpoint.`} />
       <Stat
@@ -22,8 +22,14 @@ export function LiveStats({ run: { status, chosenOn, best, latest, last, setting
         detail={agreement !== undefined && `warm start matched ${formatPercent(agreement)}`}
         help={`${METRICS.step.help} It imitates LLVM's heuristic.`}
       />
-      <Stat label="Compiles" value={formatCount(status.compiles)} detail={`and ${plural(last.cache_hits ?? 0, 'cache hit')}`} help={METRICS.compiles.help} />
-      <Stat label="Throughput" value={formatNumber(last.compiles_per_second ?? 0)} detail="compiles a second" help={METRICS.compiles_per_second.help} />
+      <Stat
+        label="Compiles" value={formatCount(status.compiles)}
+        detail={`and ${plural(last.cache_hits ?? 0, 'cache hit')}`} help={METRICS.compiles.help}
+      />
+      <Stat
+        label="Throughput" value={formatNumber(last.compiles_per_second ?? 0)}
+        detail="compiles a second" help={METRICS.compiles_per_second.help}
+      />
     </Stats>
   );
 }

@@ -26,17 +26,21 @@ export function ResultStats({ result, config }: ResultProps): ReactNode {
     <section className="stack run-result" aria-label="Result">
       <Stats>
         {result.command && (
-          <SavingStat terms={terms} label="Command" help="" score={{ total: mean(result.command.map(({ reward }) => reward)), byCommand: true }} />
+          <SavingStat terms={terms} label="Command" help="" score={{
+            total: mean(result.command.map(({ reward }) => reward)), byCommand: true,
+          }} />
         )}
         {resultRows(result, config).map(({ key, label, note, modules, linked, total }) => (
           <SavingStat
             key={key} terms={terms} label={label} score={{ linked: linked.reward, total: total.reward }}
-            help={`${terms.saved} over LLVM's heuristic on ${plural(modules, 'module')}, by the checkpoint of step ${result.step}. ${note}`}
+            help={`${terms.saved} on ${plural(modules, 'module')}, by the checkpoint of step ${result.step}. ${note}`}
           />
         ))}
       </Stats>
       {caveat && <Notice tone="warning">{caveat}</Notice>}
-      {result.step === 0 && <Notice>No later step beat the first checkpoint, so the run kept it. More steps or modules may help.</Notice>}
+      {result.step === 0 && (
+        <Notice>No later step beat the first checkpoint, so the run kept it. More steps or modules may help.</Notice>
+      )}
     </section>
   );
 }
@@ -46,7 +50,10 @@ function costColumns({ format }: CostTerms, size: 'linked' | 'total', name: stri
   return [
     { id: `${size}-baseline`, header: `${name}, LLVM`, value: (row) => row[size].baseline, format, width: 106 },
     { id: `${size}-policy`, header: `${name}, policy`, value: (row) => row[size].policy, format, width: 106 },
-    { id: size, header: `${name}, saved`, value: rewardOf, cell: (row) => <Reward value={rewardOf(row)} />, numeric: true, width: 106 },
+    {
+      id: size, header: `${name}, saved`, value: rewardOf, cell: (row) => <Reward value={rewardOf(row)} />, numeric: true,
+      width: 106,
+    },
   ];
 }
 
@@ -70,7 +77,10 @@ export function CommandTable({ result }: Pick<ResultProps, 'result'>): ReactNode
   const rows = result.command?.map((comparison, index) => ({ ...comparison, cost: index + 1 }));
   return rows && (
     <Panel title="Reward command" help="What it reported for the whole subset, which is training data." flush>
-      <DataTable label="Command costs" rows={rows} columns={COMMAND_COLUMNS} rowKey={(row) => String(row.cost)} csvName="command" height={400} />
+      <DataTable
+        label="Command costs" rows={rows} columns={COMMAND_COLUMNS}
+        rowKey={(row) => String(row.cost)} csvName="command" height={400}
+      />
     </Panel>
   );
 }
@@ -79,7 +89,10 @@ export function ResultTable({ result, config }: ResultProps): ReactNode {
   const terms = termsOf(config.problem);
   return (
     <Panel title="Totals" help={`${terms.noun} under LLVM's heuristic, and under the checkpoint of step ${result.step}.`} flush>
-      <DataTable label="Result" rows={resultRows(result, config)} columns={columnsOf(terms)} rowKey={(row) => row.key} csvName="result" height={400} />
+      <DataTable
+        label="Result" rows={resultRows(result, config)} columns={columnsOf(terms)}
+        rowKey={(row) => row.key} csvName="result" height={400}
+      />
     </Panel>
   );
 }

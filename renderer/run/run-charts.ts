@@ -9,11 +9,13 @@ import { curveOf } from '../charts/run-curve';
 
 /** Each gets a chart of its own when the run logs it. */
 const SINGLE_METRICS: MetricName[] = [
-  'compiles_per_second', 'win_rate', 'importance_ratio', 'kl', 'clip_fraction', 'labels', 'accepted', 'clang_cpu_share', 'memory_mb',
+  'compiles_per_second', 'win_rate', 'importance_ratio', 'kl',
+  'clip_fraction', 'labels', 'accepted', 'clang_cpu_share', 'memory_mb',
 ];
 
 const COMBINED_METRICS: MetricName[] = [
-  'step', 'seconds', 'compiles', 'reward_mean', 'reward_p10', 'reward_p50', 'reward_p90', 'reward_min', 'entropy', 'approx_entropy',
+  'step', 'seconds', 'compiles', 'reward_mean', 'reward_p10', 'reward_p50',
+  'reward_p90', 'reward_min', 'entropy', 'approx_entropy',
   'train_linked', 'train_total', 'validation_linked', 'validation_total', 'validation_functions', 'command_reward',
 ];
 
@@ -61,7 +63,9 @@ export function runCharts({ runId, terms, columns, bestStep, xAxis, smoothing }:
     {
       ...frameOf('entropy'),
       help: `${METRICS.entropy.help} Below ${COLLAPSED_ENTROPY}, the policy has all but stopped exploring.`,
-      warning: collapse && { x: collapse.x, text: `Entropy collapsed at step ${collapse.step}: the policy has stopped exploring` },
+      warning: collapse && {
+        x: collapse.x, text: `Entropy collapsed at step ${collapse.step}: the policy has stopped exploring`,
+      },
       series: [series('entropy', 'Exact', VIOLET), series('approx_entropy', 'approx_entropy', ORANGE, { dashed: true })],
     },
     terms.isSize ? {

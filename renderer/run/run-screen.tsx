@@ -30,8 +30,12 @@ import { RunProgress } from './run-progress';
 type RunRoute = Extract<Route, { screen: 'run' }>;
 
 function subtitleOf({ settings, corpora, status }: RunSummary): string {
-  const names = corpora.map(({ path, subsetSize }) => folderName(path) + (subsetSize ? ` (${plural(subsetSize, 'module')})` : ''));
-  const parts = [`${settings.problem} by ${settings.learner} on ${names.join(', ')}`, `${settings.sampler} sampler`, `seed ${settings.seed}`];
+  const names = corpora.map(({ path, subsetSize }) => (
+    folderName(path) + (subsetSize ? ` (${plural(subsetSize, 'module')})` : '')
+  ));
+  const parts = [
+    `${settings.problem} by ${settings.learner} on ${names.join(', ')}`, `${settings.sampler} sampler`, `seed ${settings.seed}`,
+  ];
   const cost = `${plural(status.step, 'step')} and ${plural(status.compiles, 'compile')} in ${formatDuration(status.seconds)}`;
   return [...parts, ...(status.state === 'finished' && status.step >= 0 ? [cost] : [])].join(' · ');
 }
@@ -82,7 +86,11 @@ export function RunScreen({ route }: { route: RunRoute }): ReactNode {
   return (
     <Screen title="Run">
       {loaded
-        ? <EmptyState icon={List} title="This run cannot be shown" actions={back}>{damage ?? 'It was deleted or moved.'}</EmptyState>
+        ? (
+          <EmptyState icon={List} title="This run cannot be shown" actions={back}>
+            {damage ?? 'It was deleted or moved.'}
+          </EmptyState>
+        )
         : <Loading />}
     </Screen>
   );

@@ -20,7 +20,9 @@ export function OpenRunDialog({ onClose }: { onClose: () => void }): ReactNode {
       onClose={onClose} onSubmit={() => void open()}
       footer={<SubmitButtons label="Open" disabled={!path.trim() || adding.running} onClose={onClose} />}
     >
-      <PathField label="Run folder" help="The folder that holds config.json." value={path} onChange={setPath} error={adding.error} />
+      <PathField
+        label="Run folder" help="The folder that holds config.json." value={path} onChange={setPath} error={adding.error}
+      />
     </Dialog>
   );
 }

@@ -28,14 +28,17 @@ export const RUN_CONTROLS: RunControl[] = [
     appliesTo: (run) => !isActive(run) && run.status.state !== 'finished',
   },
   {
-    label: 'Stop', icon: Square, call: 'runs.stop', help: 'Finish now: choose the best checkpoint and measure it on the test modules.',
+    label: 'Stop', icon: Square, call: 'runs.stop',
+    help: 'Finish now: choose the best checkpoint and measure it on the test modules.',
     appliesTo: ({ status }) => status.state !== 'finished' && status.step >= 0,
   },
 ];
 
 export async function control({ call: name, appliesTo }: RunControl, runs: readonly RunSummary[]): Promise<void> {
   // Waiting runs go first, or the queue would start them on the cores that a pause frees.
-  const ordered = runs.filter(appliesTo).sort((a, b) => Number(b.status.state === 'queued') - Number(a.status.state === 'queued'));
+  const ordered = runs.filter(appliesTo).sort((a, b) => (
+    Number(b.status.state === 'queued') - Number(a.status.state === 'queued')
+  ));
   await Promise.all(ordered.map(({ id }) => call(name, { id })));
 }
 

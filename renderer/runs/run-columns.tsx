@@ -38,7 +38,9 @@ const NAME: RunColumn = {
     </span>
   ),
 };
-const STATE: RunColumn = { id: 'state', header: 'State', width: 112, value: stateText, cell: (run) => <RunStateBadge run={run} progress /> };
+const STATE: RunColumn = {
+  id: 'state', header: 'State', width: 112, value: stateText, cell: (run) => <RunStateBadge run={run} progress />,
+};
 const LEARNER: RunColumn = { id: 'learner', header: 'Learner', width: 72, value: (run) => run.settings.learner };
 const EFFORT: RunColumn[] = [
   { id: 'steps', header: 'Steps', width: 64, value: (run) => Math.max(0, run.status.step), format: formatCount },
@@ -51,7 +53,9 @@ const VALIDATION = [
 const TEST = scoreColumns('test', 'Test', 'Bytes that the chosen checkpoint saves on the test modules');
 const CREATED: RunColumn = {
   id: 'created', header: 'Created', width: 100, numeric: true,
-  value: (run) => Date.parse(run.status.createdAt), cell: (run) => <span className="muted">{formatAgo(run.status.createdAt)}</span>,
+  value: (run) => Date.parse(run.status.createdAt), cell: (run) => (
+    <span className="muted">{formatAgo(run.status.createdAt)}</span>
+  ),
 };
 const ACTIONS: RunColumn = { id: 'Actions', header: '', width: 40, cell: (run) => <RunMenu run={run} withControls /> };
 

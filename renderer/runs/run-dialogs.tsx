@@ -21,7 +21,9 @@ interface RunDialogProps {
   onClose: () => void;
 }
 
-export function SubmitButtons({ label, disabled, onClose }: { label: string; disabled?: boolean; onClose: () => void }): ReactNode {
+export function SubmitButtons(
+  { label, disabled, onClose }: { label: string; disabled?: boolean; onClose: () => void },
+): ReactNode {
   return (
     <>
       <Button onClick={onClose}>Cancel</Button>
@@ -94,7 +96,9 @@ export function ForkDialog({ run, onClose }: RunDialogProps): ReactNode {
 export function CommandDialog({ run, onClose }: RunDialogProps): ReactNode {
   const { data, error } = useCall('runs.detail', { id: run.id });
   return (
-    <Dialog wide title={`Reproduce ${run.name}`} description="With the same compiler, this trains the same policy." onClose={onClose}>
+    <Dialog
+      wide title={`Reproduce ${run.name}`} description="With the same compiler, this trains the same policy." onClose={onClose}
+    >
       <ErrorNotice error={error} />
       {data && <Command label="Command that reproduces the run" text={data.command} />}
       <p className="muted">To see the run in TensorBoard:</p>

@@ -34,7 +34,9 @@ function columnsThatFit(): typeof NARROW_COLUMNS {
 export function RunsScreen(): ReactNode {
   const { runs, damaged, loaded, error } = useRunsStore();
   const [opening, setOpening] = useState(false);
-  const newExperiment = <Button variant="primary" icon={Plus} onClick={() => navigate({ screen: 'experiment' })}>New experiment</Button>;
+  const newExperiment = (
+    <Button variant="primary" icon={Plus} onClick={() => navigate({ screen: 'experiment' })}>New experiment</Button>
+  );
   return (
     <Screen
       title="Runs" subtitle="Bytes saved over LLVM's heuristic. Runs started with whittle train appear here too."
@@ -62,11 +64,14 @@ function RunsTable({ runs }: { runs: RunSummary[] }): ReactNode {
   const none = ticked.length === 0;
   const toolbar = (
     <>
-      <Button size="small" icon={ChartLine} disabled={none} onClick={() => navigate({ screen: 'compare', runIds: ticked.map(runKey) })}>
+      <Button
+        size="small" icon={ChartLine} disabled={none} onClick={() => navigate({ screen: 'compare', runIds: ticked.map(runKey) })}
+      >
         Compare{!none && ` ${ticked.length}`}
       </Button>
       <Button
-        size="small" icon={GitCompareArrows} disabled={ticked.length !== 2} title="Compare two runs' best policies, module by module"
+        size="small" icon={GitCompareArrows} disabled={ticked.length !== 2}
+        title="Compare two runs' best policies, module by module"
         onClick={() => navigate({ screen: 'policy-diff', runIds: ticked.map(runKey) })}
       >
         By module
@@ -93,7 +98,9 @@ function RunsTable({ runs }: { runs: RunSummary[] }): ReactNode {
         <p className="muted small">* Measured on training data: the run has no validation modules.</p>
       )}
       {runs.some(({ best }) => best && best.linked === undefined) && (
-        <p className="muted small">† Not bytes: the spill cost, which is a proxy, or the cost that the run's reward command gives.</p>
+        <p className="muted small">
+          † Not bytes: the spill cost, which is a proxy, or the cost that the run's reward command gives.
+        </p>
       )}
     </>
   );

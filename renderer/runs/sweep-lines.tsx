@@ -25,8 +25,12 @@ function SweepLine({ name, runs }: { name: string; runs: RunSummary[] }): ReactN
       <strong className="truncate">{name}</strong>
       <ProgressBar label={`Progress of ${name}`} share={done / runs.length} />
       <span className="muted small">{[...counts].sort().map(([state, count]) => `${count} ${state}`).join(' · ')}</span>
-      <Button size="small" icon={action.icon} onClick={() => void control(action, runs).catch(toastError)}>{action.label} sweep</Button>
-      <Button size="small" onClick={() => navigate({ screen: 'compare', runIds: runs.map(({ id }) => id) })}>Compare sweep</Button>
+      <Button size="small" icon={action.icon} onClick={() => void control(action, runs).catch(toastError)}>
+        {action.label} sweep
+      </Button>
+      <Button size="small" onClick={() => navigate({ screen: 'compare', runIds: runs.map(({ id }) => id) })}>
+        Compare sweep
+      </Button>
     </div>
   );
 }

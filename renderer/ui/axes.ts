@@ -1,5 +1,7 @@
 /** Spread these over a recharts axis, so that every chart looks alike. */
-export const AXIS = { stroke: 'var(--border-strong)', tickLine: false, tick: { fill: 'var(--text-muted)', fontSize: 11 } } as const;
+export const AXIS = {
+  stroke: 'var(--border-strong)', tickLine: false, tick: { fill: 'var(--text-muted)', fontSize: 11 },
+} as const;
 export const AXIS_LABEL = { fill: 'var(--text-muted)', fontSize: 11 } as const;
 
 /** The smallest of 1, 2 or 5 times a power of ten that cuts `span` into `parts` or fewer. */

@@ -48,7 +48,9 @@ interface ChoiceCardsProps<Value extends string> {
 
 export function ChoiceCards<Value extends string>({ label, options, value, onChange }: ChoiceCardsProps<Value>): ReactNode {
   return (
-    <RadioGroup.Root className="choice-cards" aria-label={label} value={value ?? ''} onValueChange={(next) => onChange(next as Value)}>
+    <RadioGroup.Root
+      className="choice-cards" aria-label={label} value={value ?? ''} onValueChange={(next) => onChange(next as Value)}
+    >
       {options.map((option) => (
         <RadioGroup.Item key={option.value} value={option.value}>
           <strong>{option.label}</strong>

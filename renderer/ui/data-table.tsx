@@ -39,13 +39,17 @@ export function DataTable<Row>({ initialSort, filterable, csvName, toolbar, ...g
             {shown.length < rows.length && `${formatCount(shown.length)} of `}{plural(rows.length, 'row')}
           </span>
           {csvName && (
-            <Button size="small" icon={Download} aria-label={`Save ${label} as CSV`} onClick={() => saveCsv(csvName, columns, shown)}>
+            <Button
+              size="small" icon={Download} aria-label={`Save ${label} as CSV`} onClick={() => saveCsv(csvName, columns, shown)}
+            >
               CSV
             </Button>
           )}
         </div>
       )}
-      <TableGrid {...grid} rows={shown} sort={sort} onSort={setSort} empty={rows.length > 0 ? 'No row matches the filter.' : empty} />
+      <TableGrid
+        {...grid} rows={shown} sort={sort} onSort={setSort} empty={rows.length > 0 ? 'No row matches the filter.' : empty}
+      />
     </div>
   );
 }

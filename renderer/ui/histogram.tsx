@@ -30,7 +30,10 @@ export function Histogram(props: HistogramProps): ReactNode {
       const shown = lit?.[index] ?? count;
       const losing = signed && binning.edges[index] < 0;
       const level = zeros[index];
-      return { middle: index + 0.5, count, shown, level, above: losing ? 0 : shown - level, below: losing ? shown : 0, rest: count - shown };
+      return {
+        middle: index + 0.5, count, shown, level, above: losing ? 0 : shown - level, below: losing ? shown : 0,
+        rest: count - shown,
+      };
     });
   }, [binning, values, highlighted, signed]);
   const zero = Math.max(0, edges.findIndex((edge) => edge >= 0));
@@ -45,7 +48,8 @@ export function Histogram(props: HistogramProps): ReactNode {
     >
       <CartesianGrid vertical={false} stroke="var(--grid)" />
       <XAxis
-        {...AXIS} dataKey="middle" type="number" domain={[0, bins.length]} allowDataOverflow ticks={ticks} interval={0} height={38}
+        {...AXIS} dataKey="middle" type="number" domain={[0, bins.length]}
+        allowDataOverflow ticks={ticks} interval={0} height={38}
         tickFormatter={(index: number) => format(edges[index])} label={{ ...AXIS_LABEL, value: label, position: 'insideBottom' }}
       />
       <YAxis

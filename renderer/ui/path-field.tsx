@@ -18,8 +18,13 @@ export function PathField({ kind = 'folder', value, onChange, ...field }: PathFi
     <Field {...field}>
       {(control) => (
         <div className="path-field">
-          <input {...control} className="input mono" spellCheck={false} value={value} onChange={(event) => onChange(event.target.value)} />
-          {isDesktop && <Button icon={FolderOpen} disabled={field.disabled} onClick={() => void browse().catch(toastError)}>Browse</Button>}
+          <input
+            {...control} className="input mono" spellCheck={false} value={value}
+            onChange={(event) => onChange(event.target.value)}
+          />
+          {isDesktop && (
+            <Button icon={FolderOpen} disabled={field.disabled} onClick={() => void browse().catch(toastError)}>Browse</Button>
+          )}
         </div>
       )}
     </Field>

@@ -4,7 +4,9 @@ import { classes } from './classes';
 import { formatNumber } from './format';
 import { type Column, isNumeric, type Sort } from './table-rows';
 
-export function HeaderCell<Row>({ column, sort, onSort }: { column: Column<Row>; sort?: Sort; onSort: (sort: Sort) => void }): ReactNode {
+export function HeaderCell<Row>(
+  { column, sort, onSort }: { column: Column<Row>; sort?: Sort; onSort: (sort: Sort) => void },
+): ReactNode {
   const { id, header, help, value } = column;
   const sorted = sort?.id === id;
   const direction = sort?.descending ? 'descending' : 'ascending';

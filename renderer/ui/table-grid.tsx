@@ -112,7 +112,9 @@ export function TableGrid<Row>(props: GridProps<Row> & { sort?: Sort; onSort: (s
         )}
         {columns.map((column) => <HeaderCell key={column.id} column={column} sort={sort} onSort={onSort} />)}
       </div>
-      {rows.length === 0 && <div role="row"><div role="gridcell" className="table-empty">{empty ?? 'Nothing to show.'}</div></div>}
+      {rows.length === 0 && (
+        <div role="row"><div role="gridcell" className="table-empty">{empty ?? 'Nothing to show.'}</div></div>
+      )}
       <div className="table-body" style={{ height: rows.length * ROW_HEIGHT, minWidth }}>
         {items.map(({ index }) => {
           const row = rows[index];
@@ -126,7 +128,9 @@ export function TableGrid<Row>(props: GridProps<Row> & { sort?: Sort; onSort: (s
             >
               {selected && (
                 <div className="table-cell tick" role="gridcell">
-                  <input type="checkbox" aria-label={`Select ${rowName(row)}`} tabIndex={-1} checked={selected.has(key)} readOnly />
+                  <input
+                    type="checkbox" aria-label={`Select ${rowName(row)}`} tabIndex={-1} checked={selected.has(key)} readOnly
+                  />
                 </div>
               )}
               {columns.map((column) => <Cell key={column.id} column={column} row={row} />)}

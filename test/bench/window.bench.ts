@@ -21,7 +21,10 @@ const REPEATS = process.argv.includes('--once') ? 1 : 7;
 type Row = Table['rows'][number];
 
 function row(name: string, times: number[], target: number | string): Row {
-  return { case: name, 'median (ms)': Math.round(quantile(times, 0.5)), 'worst (ms)': Math.round(Math.max(...times)), 'target (ms)': target };
+  return {
+    case: name, 'median (ms)': Math.round(quantile(times, 0.5)), 'worst (ms)': Math.round(Math.max(...times)),
+    'target (ms)': target,
+  };
 }
 
 async function repeated(measure: (round: number) => Promise<number>): Promise<number[]> {
@@ -46,10 +49,14 @@ async function timeFrom(page: Page, event: string, act: () => Promise<unknown>, 
     const parts = () => [...document.querySelectorAll(selector)].map((part) => part.outerHTML);
     const frame = () => new Promise(requestAnimationFrame);
     const before = new Set(parts());
-    const elapsed = new Promise<Event>((resolve) => addEventListener(name, resolve, { once: true, capture: true })).then(async (sent) => {
+    const elapsed = new Promise<Event>((resolve) => (
+      addEventListener(name, resolve, { once: true, capture: true })
+    )).then(async (sent) => {
       let changed = 0;
       while (changed < least) {
-        if (performance.now() - sent.timeStamp > 30_000) throw new Error(`After ${name}, ${changed} of ${least} ${selector} changed.`);
+        if (performance.now() - sent.timeStamp > 30_000) {
+          throw new Error(`After ${name}, ${changed} of ${least} ${selector} changed.`);
+        }
         await frame();
         changed = parts().filter((part) => !before.has(part)).length;
       }
@@ -126,7 +133,9 @@ async function table(): Promise<Row[]> {
   const modules = moduleNames();
   for (const name of modules) {
     await writeFile(path.join(corpus, `${name}.cmd`), '-cc1\0-Oz\0');
-    await writeFile(path.join(corpus, `${name}.bc`), Buffer.concat([Buffer.from('BC\xc0\xde', 'latin1'), Buffer.alloc(20 + random.below(2000))]));
+    await writeFile(path.join(corpus, `${name}.bc`), Buffer.concat(
+      [Buffer.from('BC\xc0\xde', 'latin1'), Buffer.alloc(20 + random.below(2000))],
+    ));
   }
   await writeJson(path.join(corpus, 'corpus_description.json'), { has_thinlto: false, modules });
   return inWindow(tempFolder(), async ({ page }) => {

@@ -29,7 +29,9 @@ test('from a point on a curve down to one flipped decision, and two policies mod
   await resize({ app, page }, 1100, 700);
   const run = new RunFolder(path.join(home, 'runs', 'small'));
   const config = path.join(tempFolder(), 'config.json');
-  await writeJson(config, { corpora: [{ path: await smallCorpus(), subset: SMALL_MODULES.slice(4) }], hiddenUnits: [8], steps: 2 });
+  await writeJson(
+    config, { corpora: [{ path: await smallCorpus(), subset: SMALL_MODULES.slice(4) }], hiddenUnits: [8], steps: 2 },
+  );
   await whittleOk(['train', '--config', config, '--out', run.root], { env: { WHITTLE_HOME: home } });
   const [table, result] = await Promise.all([run.moduleTable(0), run.result()]);
   const [module] = table.rows.filter(({ split }) => split === 'train').sort((a, b) => b.decisions - a.decisions);
@@ -78,7 +80,9 @@ test('from a point on a curve down to one flipped decision, and two policies mod
     await page.getByRole('button', { name: 'Start again' }).click();
     await expect(rowsOf(page, 'Features').first()).toContainText(/[1-9][\d.]*%/, COMPILING);
     await page.getByLabel('Step', { exact: true }).and(page.locator('input')).fill('2');
-    const [changed] = (await run.moduleTable(2)).rows.sort((a, b) => Math.abs(b.policy - b.baseline) - Math.abs(a.policy - a.baseline));
+    const [changed] = (await run.moduleTable(2)).rows.sort((a, b) => (
+      Math.abs(b.policy - b.baseline) - Math.abs(a.policy - a.baseline)
+    ));
     await expect(page.getByText(/Step 2, .* decisions of/)).toBeVisible(COMPILING);
     await expectSound(page);
     await page.getByRole('button', { name: `${changed.name}: ` }).click();
@@ -97,7 +101,9 @@ test('from a point on a curve down to one flipped decision, and two policies mod
     await page.getByRole('button', { name: 'Compare', exact: true }).click();
     await expect(rowsOf(page, 'Modules')).toHaveCount(result!.rows.length, COMPILING);
     for (const { name, split, baseline, policy } of result!.rows) {
-      await expect(rowsOf(page, 'Modules').filter({ hasText: name })).toContainText(name + split + count(baseline) + count(policy));
+      await expect(
+        rowsOf(page, 'Modules').filter({ hasText: name }),
+      ).toContainText(name + split + count(baseline) + count(policy));
     }
     await expectSound(page);
     await rowsOf(page, 'Modules').first().click();
@@ -130,7 +136,9 @@ test('runs are overlaid with one zoom, grouped by seed, told apart and exported'
   for (const [format, mark] of [['SVG', '>a seed 1</text>'], ['PNG', 'IEND']]) {
     await page.getByRole('button', { name: 'Save Mean reward' }).click();
     await page.getByRole('menuitem', { name: `Save as ${format}` }).click();
-    await expect.poll(() => readFile(path.join(downloads, `mean-reward.${format.toLowerCase()}`), 'latin1').catch(() => '')).toContain(mark);
+    await expect.poll(() => (
+      readFile(path.join(downloads, `mean-reward.${format.toLowerCase()}`), 'latin1').catch(() => '')
+    )).toContain(mark);
   }
 
   await page.getByRole('tab', { name: 'Config diff' }).click();

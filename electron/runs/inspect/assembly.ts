@@ -7,7 +7,7 @@ const MOST_EDITS = 4000;
 const BEGIN = /-- Begin function (.+)/;
 const END = '-- End function';
 /** Directives that describe code without being any, and labels that only they refer to. */
-const NOT_CODE = /^\s*\.(cfi_|loc\b|file\b|size\b|type\b|p2align|section\b|text\b|globl\b|weak|hidden\b|functype\b)|^\.?L(func_|tmp)/;
+const NOT_CODE = /^\s*\.(cfi_|weak|p2align|(loc|file|size|type|section|text|globl|hidden|functype)\b)|^\.?L(func_|tmp)/;
 const COMMENT = /^\s*(#|\/\/|;|@)/;
 /** A comment that ends a line. An Arm immediate also starts with #, but has no space after it. */
 const TRAILING_COMMENT = /\s+(#+|\/\/|;|@) .*$/;

@@ -29,7 +29,9 @@ export function alternativesIn(policy: Policy, rollout: Rollout): (index: number
 }
 
 /** What the policy chose at each decision of a greedy rollout, and what it saw there. */
-export function choicesOf(policy: Policy, rollout: Rollout): Pick<ModuleInspection, 'features' | 'values'> & { choices: Choice[] } {
+export function choicesOf(
+  policy: Policy, rollout: Rollout,
+): Pick<ModuleInspection, 'features' | 'values'> & { choices: Choice[] } {
   const { trajectory, heuristicActions } = rollout;
   const { features, observations, actions } = trajectory;
   const space = spaceOf(policy);
@@ -39,7 +41,9 @@ export function choicesOf(policy: Policy, rollout: Rollout): Pick<ModuleInspecti
     action,
     alternative: alternativeAt(index),
     // Two continuous answers are hardly ever equal, so neither a probability nor a disagreement would mean much.
-    ...(space !== 'continuous' && { probability: Math.exp(logProbability(logitsAt(rollout, index), action)), heuristic: heuristicActions?.[index] }),
+    ...(space !== 'continuous' && {
+      probability: Math.exp(logProbability(logitsAt(rollout, index), action)), heuristic: heuristicActions?.[index],
+    }),
   }));
   const names = features.map(({ name }) => name);
   if (space !== 'choice') return { choices, features: names, values: observations };

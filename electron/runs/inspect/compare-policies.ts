@@ -21,7 +21,9 @@ async function actorsOf(run: RunFolder, { a, b }: TwoPolicies): Promise<Actor[]>
   return Promise.all([a, b].map(async (folder): Promise<Actor> => {
     const policy = await loadPolicy(folder);
     if (policy.problem === problem) return { kind: 'greedy', policy };
-    throw new UserError(`${folder} is a policy for ${policy.problem}, but the run's problem is ${problem}. Choose policies for one problem.`);
+    throw new UserError(
+      `${folder} is a policy for ${policy.problem}, but the run's problem is ${problem}. Choose policies for one problem.`,
+    );
   }));
 }
 
@@ -54,7 +56,9 @@ export async function comparePolicies(run: RunFolder, policies: TwoPolicies, con
   });
 }
 
-export async function compareModule(run: RunFolder, wanted: TwoPolicies & { module: ModuleKey }, context: CallContext): Promise<ModuleDifference> {
+export async function compareModule(
+  run: RunFolder, wanted: TwoPolicies & { module: ModuleKey }, context: CallContext,
+): Promise<ModuleDifference> {
   const actors = await actorsOf(run, wanted);
   return withRunCompiler(run, context, async (compiler) => {
     const module = await compiler.module(wanted.module);

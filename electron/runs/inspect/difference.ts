@@ -16,20 +16,26 @@ const MOST_LISTINGS = 40;
 const PADDING_BYTES = 1 << 23;
 
 /** Takes two counted compiles. */
-export async function differenceOf(compiler: RunCompiler, module: LoadedModule, before: Compiled, after: Compiled): Promise<ModuleDifference> {
+export async function differenceOf(
+  compiler: RunCompiler, module: LoadedModule, before: Compiled, after: Compiled,
+): Promise<ModuleDifference> {
   const { workers, context: { signal } } = compiler;
   const clang = workers.settings.compiler;
   const growth = (change: FunctionChange): number => Math.abs((change.after ?? 0) - (change.before ?? 0));
   const changes = functionChanges(before, after).sort((a, b) => growth(b) - growth(a));
   const listings = await inScratch(async (folder) => {
     const files = [path.join(folder, 'before.s'), path.join(folder, 'after.s')];
-    await Promise.all([before, after].map((compiled, side) => compiler.counted(writeAssembly(compiler, module, compiled, files[side]))));
+    await Promise.all(
+      [before, after].map((compiled, side) => compiler.counted(writeAssembly(compiler, module, compiled, files[side]))),
+    );
     const symbols = changes.map(({ symbol }) => symbol);
     return workers.compute('compareAssembly', { before: files[0], after: files[1], symbols, most: MOST_LISTINGS });
   });
 
   const changed = changes.filter((change) => listings.has(change.symbol) || growth(change) > 0);
-  const mentioned = [...listings.values()].flatMap((rows = []) => rows.flatMap((row) => `${row.before} ${row.after}`.match(MANGLED) ?? []));
+  const mentioned = [...listings.values()].flatMap((rows = []) => (
+    rows.flatMap((row) => `${row.before} ${row.after}`.match(MANGLED) ?? [])
+  ));
   const demangle = await demangler(clang, [...changed.map(({ symbol }) => symbol), ...mentioned], signal);
   const readable = (row: AssemblyRow): AssemblyRow => (
     { ...row, before: row.before?.replace(MANGLED, demangle), after: row.after?.replace(MANGLED, demangle) }
@@ -37,12 +43,16 @@ export async function differenceOf(compiler: RunCompiler, module: LoadedModule, 
   return {
     before: before.cost,
     after: after.cost,
-    functions: changed.map((change) => ({ ...change, name: demangle(change.symbol), assembly: listings.get(change.symbol)?.map(readable) })),
+    functions: changed.map((change) => ({
+      ...change, name: demangle(change.symbol), assembly: listings.get(change.symbol)?.map(readable),
+    })),
   };
 }
 
 /** Repeats a compile with -S. clang reads the known replies from a regular file, so it needs no host. */
-async function writeAssembly({ workers, context }: RunCompiler, module: LoadedModule, { trajectory }: Compiled, file: string): Promise<void> {
+async function writeAssembly(
+  { workers, context }: RunCompiler, module: LoadedModule, { trajectory }: Compiled, file: string,
+): Promise<void> {
   const { problem, compiler, timeoutSeconds } = workers.settings;
   const replies = encodeReplies(problems[problem].decision, trajectory.actions);
   await writeFile(`${file}.in`, replies);

@@ -34,7 +34,9 @@ export async function inspectModule(run: RunFolder, wanted: ModuleAtStep, contex
     const { choices, features, values } = choicesOf(policy, rollout);
     const decisions = choices.map((choice, index): Decision => {
       const { caller, callee, location } = sites.at(index) ?? {};
-      return { ...choice, caller: indexes.get(caller), callee: indexes.get(callee), location, source: sources.get(location ?? '') };
+      return {
+        ...choice, caller: indexes.get(caller), callee: indexes.get(callee), location, source: sources.get(location ?? ''),
+      };
     });
     return {
       step, decisions, features, values,

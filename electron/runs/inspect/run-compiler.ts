@@ -61,7 +61,9 @@ export class RunCompiler {
   }
 }
 
-export async function withRunCompiler<T>(run: RunFolder, context: CallContext, work: (compiler: RunCompiler) => Promise<T>): Promise<T> {
+export async function withRunCompiler<T>(
+  run: RunFolder, context: CallContext, work: (compiler: RunCompiler) => Promise<T>,
+): Promise<T> {
   const [config, setup] = await Promise.all([run.config(), run.setup()]);
   if (!setup) throw new UserError('The run has not chosen its modules yet. Look again once it has started.');
   const { problem, timeoutSeconds, memoryLimitMb, cache } = config;

@@ -8,7 +8,9 @@ import { differenceOf } from './difference';
 import type { ModuleAtStep } from './inspect-module';
 import { withRunCompiler } from './run-compiler';
 
-export async function whatIf(run: RunFolder, wanted: ModuleAtStep & { decision: number }, context: CallContext): Promise<ModuleDifference> {
+export async function whatIf(
+  run: RunFolder, wanted: ModuleAtStep & { decision: number }, context: CallContext,
+): Promise<ModuleDifference> {
   const { policy } = await checkpointAt(run, wanted.step);
   return withRunCompiler(run, context, async (compiler) => {
     const module = await compiler.module(wanted.module);
@@ -18,7 +20,9 @@ export async function whatIf(run: RunFolder, wanted: ModuleAtStep & { decision: 
       throw new UserError(`${module.name} has no decision ${wanted.decision + 1} under this checkpoint. Open the module again.`);
     }
     const answer = alternativesIn(policy, before)(wanted.decision);
-    if (answer === undefined) throw new UserError(`Decision ${wanted.decision + 1} has no other legal answer. Choose another decision.`);
+    if (answer === undefined) {
+      throw new UserError(`Decision ${wanted.decision + 1} has no other legal answer. Choose another decision.`);
+    }
     const after = await compiler.rollout(module, { kind: 'greedy', policy, overrides: [[wanted.decision, answer]] });
     return differenceOf(compiler, module, before, after);
   });

@@ -106,7 +106,9 @@ export class ColumnCache {
       const handle = await open(this.columnFile(name), constants.O_WRONLY | constants.O_CREAT);
       await handle.writev(slices.map((columns) => columns[index]), from * VALUE_BYTES).finally(() => handle.close());
     }));
-    await writeJson(path.join(this.folder, 'index.json'), { version: 1, known: NAMES.join(), cursor: this.cursor, last: this.last });
+    await writeJson(
+      path.join(this.folder, 'index.json'), { version: 1, known: NAMES.join(), cursor: this.cursor, last: this.last },
+    );
   }
 
   private columnFile(name: MetricName): string {

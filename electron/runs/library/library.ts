@@ -3,7 +3,9 @@ import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import type { RunConfig } from '../../../shared/run-config';
-import { isActive, type RunChanges, type RunLabels, type RunListing, type RunSummary, type SweepEnd } from '../../../shared/run-summary';
+import {
+  isActive, type RunChanges, type RunLabels, type RunListing, type RunSummary, type SweepEnd,
+} from '../../../shared/run-summary';
 import { loadPolicy } from '../../policy/policy-file';
 import { requireRunConsent } from '../run-consent';
 import { RunFolder } from '../run-folder';
@@ -119,7 +121,9 @@ export class RunLibrary {
   resume(id: string): Promise<void> {
     return this.change(id, async (run, summary) => {
       const { state } = summary.status;
-      if (state === 'finished') throw new UserError(`${summary.name} has finished. Fork it to train on from one of its checkpoints.`);
+      if (state === 'finished') {
+        throw new UserError(`${summary.name} has finished. Fork it to train on from one of its checkpoints.`);
+      }
       if (state === 'running') return;
       await requireRunConsent(await run.folder.config());
       if (state !== 'queued') await this.trainers.ended(id);

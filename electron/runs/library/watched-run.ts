@@ -88,7 +88,9 @@ export class WatchedRun {
       id, root, external, name, notes, colour, sweep, status, ...fromConfig, ...this.scores,
       pending: status.state === 'running' || status.state === 'queued' ? await this.folder.pendingRequest() : undefined,
       chosenOn: await this.ifChanged('setup.json', async () => (await this.folder.setup())?.chosenOn ?? 'validation'),
-      test: await this.ifChanged('result.json', async () => scoreOfTotals((await this.folder.result())?.splits.test, fromConfig.settings)),
+      test: await this.ifChanged(
+        'result.json', async () => scoreOfTotals((await this.folder.result())?.splits.test, fromConfig.settings),
+      ),
     };
   }
 
@@ -100,7 +102,9 @@ export class WatchedRun {
     const scoreOf = (values: MetricValues): Score | undefined => {
       const saved = values[total] ?? NaN;
       if (Number.isNaN(saved)) return undefined;
-      return rewardCommand ? { total: saved, byCommand: true } : { linked: countsBytes(problem) ? values[linked] : undefined, total: saved };
+      return rewardCommand
+        ? { total: saved, byCommand: true }
+        : { linked: countsBytes(problem) ? values[linked] : undefined, total: saved };
     };
     const { columns } = await readColumns(this.place, ['step', linked, total]);
     const row = columns.step?.indexOf(this.summary?.status.bestStep ?? NaN) ?? -1;
@@ -124,7 +128,9 @@ function scoreOfTotals(totals: Totals | undefined, { problem }: RunSummary['sett
 }
 
 function digest({ corpora, ...settings }: RunConfig): Pick<RunSummary, 'settings' | 'corpora' | 'groupKey'> {
-  const unused = { seed: undefined, jobs: undefined, redis: undefined, cache: undefined, credit: undefined, es: undefined, ppo: undefined };
+  const unused = {
+    seed: undefined, jobs: undefined, redis: undefined, cache: undefined, credit: undefined, es: undefined, ppo: undefined,
+  };
   const decisive = { ...settings, ...unused, corpora, [settings.learner]: settings[settings.learner] };
   return {
     settings,

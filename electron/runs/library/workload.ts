@@ -12,7 +12,9 @@ export async function workloadOf(corpora: readonly CorpusChoice[], context: Call
     const { modules } = await scanCorpus(path, { ...context, flagRules });
     const wanted = subset && new Set(matchNames(subset, modules.map(({ name }) => name)).found);
     const chosen = modules.filter(({ name }) => wanted?.has(name) ?? true);
-    if (chosen.length === 0) throw new UserError(`No usable module of ${path} is chosen. Open it on the Corpus screen to see why.`);
+    if (chosen.length === 0) {
+      throw new UserError(`No usable module of ${path} is chosen. Open it on the Corpus screen to see why.`);
+    }
     const bitcodeBytes = sum(chosen.map((module) => module.bitcodeBytes));
     workloads.push({ modules: chosen.length, bitcodeBytes, outside: modules.length - chosen.length });
   }

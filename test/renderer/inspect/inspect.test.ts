@@ -36,6 +36,8 @@ test("a treemap's areas follow the change, whichever its sign, and a folder tell
 });
 
 test('30,000 modules make no more tiles than can be seen', () => {
-  const rows = Array.from({ length: 30_000 }, (_, index) => ({ label: `part${index % 300}/${index}.o`, baseline: 100, policy: 90 }));
+  const rows = Array.from(
+    { length: 30_000 }, (_, index) => ({ label: `part${index % 300}/${index}.o`, baseline: 100, policy: 90 }),
+  );
   expect(tilesOf(treeOf(rows), 800, 600)).toHaveLength(300);
 });

@@ -55,7 +55,9 @@ beforeAll(async () => {
   const commands = [];
   for (const [name, flags] of Object.entries(TARGETS)) {
     await writeFile(path.join(folder, `${name}.cc`), SOURCE.replaceAll('\n', '\r\n'));
-    commands.push({ directory: folder, file: `${name}.cc`, arguments: ['c++', '-Oz', '-g', ...flags, '-c', `${name}.cc`, '-o', `${name}.o`] });
+    commands.push({
+      directory: folder, file: `${name}.cc`, arguments: ['c++', '-Oz', '-g', ...flags, '-c', `${name}.cc`, '-o', `${name}.o`],
+    });
   }
   await writeJson(path.join(folder, 'compile_commands.json'), commands);
   const [corpus, never] = ['corpus', 'never'].map((name) => path.join(folder, name));
@@ -64,7 +66,9 @@ beforeAll(async () => {
   await whittleOk(['train', '--corpus', corpus, '--out', run.root, '--initial-policy', never, '--steps', '1', '--jobs', '1']);
   await savePolicy(run.checkpoint(ALWAYS), constantPolicy(true));
   await savePolicy(run.checkpoint(SHORT_CALLEES), byCost());
-  modules = Object.fromEntries((await run.setup())!.modules.map(({ corpus, name }) => [/native|arm|mac/.exec(name)![0], { corpus, name }]));
+  modules = Object.fromEntries(
+    (await run.setup())!.modules.map(({ corpus, name }) => [/native|arm|mac/.exec(name)![0], { corpus, name }]),
+  );
 }, 60_000);
 
 test("a module's figures are the run's own, and its command gives the functions that llvm-nm lists", async () => {
@@ -79,11 +83,15 @@ test("a module's figures are the run's own, and its command gives the functions 
   const { stdout } = await execa(nm, ['--defined-only', '--print-size', '--demangle', path.join(folder, 'module.o')]);
   const listed = [...stdout.matchAll(/^\w+ (\w+) [Tt] _?(.*)/gm)].map(([, size, name]) => [name, parseInt(size, 16)]);
   expect(listed).toHaveLength(3);
-  expect(Object.fromEntries(functions.filter((one) => one.before).map((one) => [one.name, one.before]))).toEqual(Object.fromEntries(listed));
+  expect(
+    Object.fromEntries(functions.filter((one) => one.before).map((one) => [one.name, one.before])),
+  ).toEqual(Object.fromEntries(listed));
 });
 
 test('a decision has its caller, callee, source line, features, probability and the choice of the heuristic', async () => {
-  const { step, decisions, functions, features, values } = await inspectModule(run, { module: modules.native, step: ALWAYS + 5 }, context);
+  const { step, decisions, functions, features, values } = await inspectModule(
+    run, { module: modules.native, step: ALWAYS + 5 }, context,
+  );
   expect(step).toBe(ALWAYS);
   const named = decisions.map((decision, index) => ({
     ...decision,
@@ -93,8 +101,14 @@ test('a decision has its caller, callee, source line, features, probability and 
   }));
   const common = { action: 1, alternative: 0, probability: expect.closeTo(1 / (1 + Math.exp(-1))) };
   expect(named).toEqual([
-    { ...common, caller: 'shop::price(int)', callee: 'shop::twice(int)', heuristic: 1, cost: -1, location: 'native.cc:6', source: 'return twice(n) + 1;' },
-    { ...common, caller: 'shop::close(int)', callee: 'shop::audit(int)', heuristic: 0, cost: 1, location: 'native.cc:9', source: 'audit(n);' },
+    {
+      ...common, caller: 'shop::price(int)', callee: 'shop::twice(int)', heuristic: 1, cost: -1, location: 'native.cc:6',
+      source: 'return twice(n) + 1;',
+    },
+    {
+      ...common, caller: 'shop::close(int)', callee: 'shop::audit(int)', heuristic: 0, cost: 1, location: 'native.cc:9',
+      source: 'audit(n);',
+    },
   ]);
 });
 
@@ -117,7 +131,9 @@ test('two policies are compared on every module, and function by function', asyn
   expect([rows.length, failures, b.total.reward]).toEqual([3, [], 0]);
   for (const row of rows) expect(row.a).toBeGreaterThan(row.b);
   const { functions } = await compareModule(run, { ...pair, module: modules.native }, context);
-  expect(functions.find(({ name }) => name === 'shop::twice(int)')).toMatchObject({ before: expect.any(Number), after: undefined });
+  expect(
+    functions.find(({ name }) => name === 'shop::twice(int)'),
+  ).toMatchObject({ before: expect.any(Number), after: undefined });
 });
 
 test('permutation importance finds the feature that a policy weighs', async () => {
@@ -134,13 +150,17 @@ test('a history has the reward of every step that compiled the module', async ()
 });
 
 test('what cannot be inspected gets its cause, and a cancel leaves the run as it was', async () => {
-  await expect(inspectModule(run, { module: { corpus: 3, name: '../other' } }, context)).rejects.toThrow('no module named ../other');
+  await expect(
+    inspectModule(run, { module: { corpus: 3, name: '../other' } }, context),
+  ).rejects.toThrow('no module named ../other');
   await expect(whatIf(run, { module: modules.native, decision: 2 }, context)).rejects.toThrow('has no decision 3');
 
   const snapshot = async () => [await readdir(run.root, { recursive: true }), await readFile(run.file('failures.jsonl'), 'utf8')];
   const before = await snapshot();
   const cancel = new AbortController();
   const report = ({ done }: { done: number }) => void (done === 1 && cancel.abort(new Error('Cancelled.')));
-  await expect(whatIf(run, { module: modules.native, decision: 0 }, { signal: cancel.signal, report })).rejects.toThrow('Cancelled.');
+  await expect(
+    whatIf(run, { module: modules.native, decision: 0 }, { signal: cancel.signal, report }),
+  ).rejects.toThrow('Cancelled.');
   expect(await snapshot()).toEqual(before);
 });

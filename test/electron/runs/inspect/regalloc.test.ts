@@ -28,11 +28,15 @@ const corpus = path.join(folder, 'corpus');
 
 beforeAll(async () => {
   await writeFile(path.join(folder, 'crowded.c'), SOURCE);
-  await writeJson(path.join(folder, 'compile_commands.json'), [{ directory: folder, file: 'crowded.c', command: 'cc -O2 -c crowded.c' }]);
+  await writeJson(
+    path.join(folder, 'compile_commands.json'), [{ directory: folder, file: 'crowded.c', command: 'cc -O2 -c crowded.c' }],
+  );
   await whittleOk(['corpus', 'extract', path.join(folder, 'compile_commands.json'), '--out', corpus]);
 });
 
-test.each([['eviction', 'use_def_density'], ['priority', 'li_size']])('%s is drilled into, flipped and explained', async (problem, taught) => {
+test.each(
+  [['eviction', 'use_def_density'], ['priority', 'li_size']],
+)('%s is drilled into, flipped and explained', async (problem, taught) => {
   const run = new RunFolder(path.join(folder, problem));
   await whittleOk(['train', '--corpus', corpus, '--out', run.root, '--problem', problem, '--steps', '1', '--jobs', '1']);
   const [row] = (await run.result())!.rows;
@@ -46,7 +50,9 @@ test.each([['eviction', 'use_def_density'], ['priority', 'li_size']])('%s is dri
   ));
   if (problem === 'eviction') {
     // Both the chosen candidate and the next best are legal.
-    for (const index of own) for (const side of [0, 1]) expect(values[(2 * index + side) * features.length + features.indexOf('mask')]).toBe(1);
+    for (const index of own) {
+      for (const side of [0, 1]) expect(values[(2 * index + side) * features.length + features.indexOf('mask')]).toBe(1);
+    }
   }
 
   let flipped;
