@@ -175,7 +175,8 @@ class RunSession {
 /** The training less the modules that have been set aside. */
 async function inPlay(training: Training): Promise<Training> {
   const { run, compiles: { strikes } } = training;
-  const train = strikes.inPlay(training.train);
+  // A reward command may link the subset, which it cannot do with a module missing.
+  const train = training.config.rewardCommand ? training.train : strikes.inPlay(training.train);
   if (train.length > 0) return { ...training, train, validation: strikes.inPlay(training.validation) };
   const last = (await run.failures()).at(-1);
   throw new UserError('No training module compiles. Check the corpus and the compiler.\n'
