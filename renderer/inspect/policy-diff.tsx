@@ -63,9 +63,9 @@ function Comparison({ run, pair, comparison }: { run: RunSummary; pair: PolicyPa
   const corpora = useStable(run.corpora);
   const columns = useMemo(() => columnsOf(terms), [terms]);
   const all = useMemo(() => (
-    comparison.rows.map((row) => ({
-      ...row, label: moduleLabel(row, corpora),
-    })).sort((x, y) => Math.abs(y.b - y.a) - Math.abs(x.b - x.a))
+    comparison.rows
+      .map((row) => ({ ...row, label: moduleLabel(row, corpora) }))
+      .sort((x, y) => Math.abs(y.b - y.a) - Math.abs(x.b - x.a))
   ), [comparison, corpora]);
   const { rows, picker } = useSplit(all);
   const [open, setOpen] = useState<Row>();

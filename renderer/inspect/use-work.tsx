@@ -20,8 +20,7 @@ export function useWork<Name extends CallName>(
   if (isCancelled) {
     return { standIn: <Notice actions={again('Start again', () => setCancelledKey(undefined))}>Cancelled.</Notice> };
   }
-  if (loading) return { standIn: (
-    <div className="inspect-wait"><TaskProgress progress={progress} onCancel={() => setCancelledKey(key)} /></div>
-  )};
+  const cancel = (): void => setCancelledKey(key);
+  if (loading) return { standIn: <div className="inspect-wait"><TaskProgress progress={progress} onCancel={cancel} /></div> };
   return { data, standIn: <div className="run-error"><ErrorNotice error={error} actions={again('Try again', reload)} /></div> };
 }
