@@ -20,7 +20,7 @@ export const creditSchema = z.strictObject({
   validateEvery: validateEvery(1),
   probes: repeats.default(2)
     .meta({ title: 'Probes', description: 'Compiles of each module a step with some decisions flipped. In register allocation, pairs of perturbed compiles.' }),
-  flipsPerFunction: positive.default(0.4)
+  flipsPerFunction: positive.default(0.6)
     .meta({ unit: 'bytes', title: 'Flips a function', description: 'More flips give more labels a compile, but more of them share a function.' }),
   maxLabelBytes: positive.default(2000)
     .meta({ unit: 'bytes', title: 'Label cap (bytes)', description: 'The most that one label weighs in a fit.' }),
@@ -34,7 +34,7 @@ export const creditSchema = z.strictObject({
     .meta({ unit: 'bytes', title: 'Updates a fit', description: 'Gradient steps of 128 decisions each.' }),
   learningRate: positive.default(0.005)
     .meta({ unit: 'bytes', title: 'Learning rate', description: "Adam's step size." }),
-  weightDecay: z.number().nonnegative().default(0.1)
+  weightDecay: z.number().nonnegative().default(0.3)
     .meta({ unit: 'bytes', title: 'Weight decay', description: 'Pulls the weights to zero, against overfitting.' }),
   sigma: positive.default(0.08)
     .meta({ unit: 'spill cost', title: 'Sigma', description: "The size of each function's perturbation of the weights." }),

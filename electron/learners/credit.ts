@@ -1,6 +1,3 @@
-import { writeFileSync } from 'node:fs';
-import { serialize } from 'node:v8';
-import { totalsOf } from './objective';
 import { Random } from '../../shared/random';
 import { sum } from '../../shared/statistics';
 import { countCopies } from '../compiler/linked-size';
@@ -50,8 +47,6 @@ export const credit: Learner<CreditState> = {
     const sampled = [...await early, ...lateProbes];
     const labels = withProbes(fitted, lateProbes, copiesOf, context.step);
     const accepted = isBetter(trial, kept, context);
-    if (process.env.X_DUMP) writeFileSync(`${process.env.X_DUMP}/${context.step}.bin`, serialize({ explorer, candidate, references: explored, probes: sampled, trial, labels, prices }));
-    if (process.env.X_DUMP) console.log('trial', context.step, (totalsOf(trial).total.reward * 100).toFixed(2), (totalsOf(trial).linked.reward * 100).toFixed(2), trial.filter((t) => t.rollout.trajectory.cutShort).map((t) => t.module.name.split('/').pop() + ':' + (t.rollout.cost / t.module.baseline.cost).toFixed(2)).join(), Object.values(prices).map((p) => p.toFixed(2)).join());
     return {
       policy: accepted ? candidate : policy,
       state: { labels, prices: watching(prices, sampled), refused: accepted ? undefined : candidate },

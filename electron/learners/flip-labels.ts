@@ -31,7 +31,7 @@ export function labelFlips(reference: Rollout, probe: Rollout, copiesOf: (name: 
     if (change === 0) continue;
     const variance = sum(Array.from(flips, varianceOf));
     for (const flip of flips) {
-      const sharers = before || process.env.X_NORATCHET ? 1 : callsThatRemoveIt(name, flip, probe);
+      const sharers = before ? 1 : callsThatRemoveIt(name, flip, probe);
       growth.set(flip, (growth.get(flip) ?? 0) + (change * varianceOf(flip)) / variance / sharers);
     }
   }

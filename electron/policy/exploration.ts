@@ -10,7 +10,7 @@ export type Exploration =
 export const SOFTMAX: Exploration = { kind: 'softmax' };
 
 /** The appeal of a decision that the policy is sure of, so that a confident mistake is still found. */
-const MIN_FLIP_APPEAL = Number(process.env.X_FLOOR ?? 0.03);
+const MIN_FLIP_APPEAL = 0.03;
 
 export function flipAppeal(logit: number): number {
   const inline = sigmoid(logit);

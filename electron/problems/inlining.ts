@@ -50,7 +50,7 @@ function kinship(features: TensorSpec[]): (observation: Float32Array) => string 
   const [cost, blocks, ...others] = ['cost_estimate', BLOCK_COUNT, ...CALLEE_FEATURES].map((name) => columnOf(features, name));
   return (observation) => {
     const isTrivial = observation[cost] <= 0 && observation[blocks] === 1;
-    return isTrivial || process.env.X_NOGROUP ? undefined : [blocks, ...others].map((column) => observation[column]).join();
+    return isTrivial ? undefined : [blocks, ...others].map((column) => observation[column]).join();
   };
 }
 
