@@ -17,7 +17,7 @@ export interface Launch {
   /** Drops its output. */
   quiet?: boolean;
   /**
-   * Runs it as a process group, whose negative id this gets. The driver starts a process for each source,
+   * Runs it as a process group, whose id this gets. The driver starts a process for each source,
    * and all of them must end with the launcher, since a clang that waits for an answer never ends by itself.
    */
   onGroup?: (group: number) => void;
@@ -44,7 +44,7 @@ export function runCompiler(program: string, args: readonly string[], launch: La
         // It has ended already.
       }
     };
-    if (child.pid) onGroup?.(-child.pid);
+    if (child.pid) onGroup?.(child.pid);
     // SIGTERM lets clang remove its half-written output.
     signal?.addEventListener('abort', () => send('SIGTERM'));
     // A compiler that fails early never reads its input, and its exit code says so.

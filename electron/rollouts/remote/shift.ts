@@ -83,10 +83,11 @@ export class Shift {
 
   private stop(): Promise<void> {
     return (this.stopped ??= (async () => {
-      const closed = this.queue?.close();
+      // A graceful close would wait forever for a server that has gone, and cannot be forced once it has begun.
+      const drained = this.queue?.pause().catch(() => undefined);
       this.leaving.abort();
-      await Promise.race([closed, sleep(CLOSE_MS, undefined, { ref: false })]);
-      void this.queue?.disconnect().catch(() => undefined);
+      await Promise.race([drained, sleep(CLOSE_MS, undefined, { ref: false })]);
+      void this.queue?.close(true);
     })());
   }
 
