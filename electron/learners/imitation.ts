@@ -84,8 +84,16 @@ function untrainedPolicy(features: Policy['features'], rows: Float32Array[], { c
   };
 }
 
+/** A rule often ranks several candidates alike, and any of them agrees with it. */
 function agreementOf(policy: Policy, lessons: Lesson[]): number {
   const scorer = new Scorer(policy);
+  const layout = new Layout(policy.features);
   const { greedy } = distributionOf(policy);
-  return mean(lessons.map(({ observation, action }) => Number(greedy(scorer.logits(observation)) === action)));
+  const { teacher } = problems[policy.problem];
+  const rule = 'logit' in teacher ? ruleOnRows(teacher, policy.features) : undefined;
+  return mean(lessons.map(({ observation, action }) => {
+    const answer = greedy(scorer.logits(observation));
+    const ranks = rule && layout.score(observation, rule);
+    return Number(ranks ? ranks[answer] === ranks[action] : answer === action);
+  }));
 }

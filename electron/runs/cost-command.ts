@@ -1,6 +1,7 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, homedir } from 'node:os';
 import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { type CommandOutcome, FOLDER_PLACEHOLDER, type RewardCommand } from '../../shared/reward-command';
 import { shellQuote } from '../../shared/shell-quote';
 import { sum } from '../../shared/statistics';
@@ -36,7 +37,7 @@ export function costCalls({ settings: { command, traces }, folder, threads = ava
 
 /** The sum of the lines that are numbers. Undefined when there is none. */
 export function costIn(stdout: string): number | undefined {
-  const numbers = stdout.split('\n').map((line) => line.trim()).filter((line) => NUMBER.test(line)).map(Number);
+  const numbers = stripVTControlCharacters(stdout).split('\n').map((line) => line.trim()).filter((line) => NUMBER.test(line)).map(Number);
   return numbers.length > 0 && Number.isFinite(sum(numbers)) ? sum(numbers) : undefined;
 }
 

@@ -16,7 +16,7 @@ export class Referee {
   /** A command is slow, and a policy is scored both as a step's result and as the next step's starting point. */
   private readonly greedyPlays = new WeakMap<Policy, Promise<Commanded>>();
 
-  constructor(private readonly training: Training) {
+  constructor(private readonly training: Pick<Training, 'config' | 'workers' | 'compiles' | 'train'>) {
     const { config, workers, compiles, train } = training;
     this.objective = new Objective(config, train);
     this.command = config.rewardCommand && new CommandReward(config.rewardCommand, train, {

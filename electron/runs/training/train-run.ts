@@ -16,6 +16,7 @@ import { withWorkers, type Workers } from '../workers';
 import { rewindTo } from './history';
 import { RunProgress, type TrainingListener } from './progress';
 import { recover } from './recovery';
+import { Referee } from './referee';
 import { writeResult } from './result';
 import { RunCompiles } from './run-compiles';
 import { loadState, type SavedState, saveState } from './saved-state';
@@ -173,11 +174,13 @@ class RunSession {
 }
 
 /** The training less the modules that have been set aside. */
-async function inPlay(training: Training): Promise<Training> {
+async function inPlay(training: Omit<Training, 'referee'> & { referee?: Referee }): Promise<Training> {
   const { run, compiles: { strikes } } = training;
   // A reward command may link the subset, which it cannot do with a module missing.
   const train = training.config.rewardCommand ? training.train : strikes.inPlay(training.train);
-  if (train.length > 0) return { ...training, train, validation: strikes.inPlay(training.validation) };
+  // A referee remembers the command's baseline, so it stays for as long as its modules do.
+  const referee = (train === training.train && training.referee) || new Referee({ ...training, train });
+  if (train.length > 0) return { ...training, referee, train, validation: strikes.inPlay(training.validation) };
   const last = (await run.failures()).at(-1);
   throw new UserError('No training module compiles. Check the corpus and the compiler.\n'
     + `${last?.name}: ${last?.reason}\n${last?.stderr}`);

@@ -16,7 +16,7 @@ import type { RunFolder } from '../run-folder';
 import type { Workers } from '../workers';
 import { recordStep, rewardMetrics } from './history';
 import type { RunProgress } from './progress';
-import { meanReward, Referee } from './referee';
+import { meanReward, type Referee } from './referee';
 import type { RunCompiles } from './run-compiles';
 import { type BestCheckpoint, type SavedState, saveState } from './saved-state';
 
@@ -26,6 +26,7 @@ export interface Training {
   workers: Workers;
   compiles: RunCompiles;
   progress: RunProgress;
+  referee: Referee;
   train: TrainingModule[];
   validation: TrainingModule[];
 }
@@ -34,14 +35,12 @@ const WARM_START_MODULES = 32;
 
 /** Takes a run from one saved state to the next. It never sees a test module. */
 export class Trainer {
-  private readonly referee: Referee;
   private readonly bySize: TrainingModule[];
   private readonly sampler: Sampler<TrainingModule>;
 
   constructor(private readonly training: Training) {
     const { config, train } = training;
     checkRewardCommand(config);
-    this.referee = new Referee(training);
     this.bySize = train.toSorted((a, b) => a.bitcodeBytes - b.bitcodeBytes);
     this.sampler = samplers[config.sampler](this.bySize, config.seed);
   }
@@ -77,22 +76,22 @@ export class Trainer {
 
   /** Measures a policy on the modules that choose the best checkpoint, and saves it as one. */
   async checkpoint(step: number, policy: Policy, best?: BestCheckpoint): Promise<{ best: BestCheckpoint; outcomes: Outcome[] }> {
-    const { run, config, compiles, train, validation } = this.training;
+    const { run, config, compiles, referee, train, validation } = this.training;
     const judges = validation.length > 0 ? validation : train;
     const outcomes = await compiles.measure(policy, judges);
     await savePolicy(run.checkpoint(step), policy);
-    const costs = await this.referee.commandCosts(policy);
+    const costs = await referee.commandCosts(policy);
     // A command can only cost the whole subset, so it is the judge where there is one.
     const entry = config.rewardCommand
       ? { step, reward: costs ? meanReward(costs) : 0, failures: Number(!costs) }
-      : { step, reward: this.referee.objective.reward(outcomes), failures: judges.length - outcomes.length };
+      : { step, reward: referee.objective.reward(outcomes), failures: judges.length - outcomes.length };
     // A policy must not win by crashing on the modules that it is bad at.
     const wins = !best || entry.failures < best.failures || (entry.failures === best.failures && entry.reward > best.reward);
     return { best: wins ? entry : best, outcomes };
   }
 
   private async finishStep(step: number, result: StepResult<unknown>, before?: SavedState): Promise<SavedState> {
-    const { run, config, compiles, progress, validation } = this.training;
+    const { run, config, compiles, progress, referee, validation } = this.training;
     const { policy, outcomes } = result;
     const isDue = step % config[config.learner].validateEvery === 0 || step === config.steps;
     const { best, outcomes: judged } = isDue || !before ? await this.checkpoint(step, policy, before?.best) : { best: before.best, outcomes: [] };
@@ -100,7 +99,7 @@ export class Trainer {
 
     const trainRows = compiles.rows(outcomes, 'train');
     const trainTotals = totalsOf(outcomes);
-    const costs = await this.referee.commandCosts(policy);
+    const costs = await referee.commandCosts(policy);
     const entropy = entropyMetrics(policy, result.sampled);
     const metrics: StepMetrics = {
       ...progress.finishStep(step),
@@ -136,13 +135,13 @@ export class Trainer {
   }
 
   private context(step: number, modules: TrainingModule[]): StepContext {
-    const { config, compiles, workers, progress } = this.training;
+    const { config, compiles, workers, progress, referee } = this.training;
     compiles.step = step;
     progress.begin(step === 0 ? 'Warm start' : `Step ${step}`);
     return {
       config, step, modules,
-      objective: this.referee.objective,
-      play: this.referee.play,
+      objective: referee.objective,
+      play: referee.play,
       seed: (...key) => [config.seed, step, ...key].join(' '),
       rollout: compiles.rollout,
       compute: (name, input) => workers.compute(name, input) as never,
