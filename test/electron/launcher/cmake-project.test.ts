@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { cp } from 'node:fs/promises';
+import { cp, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -24,7 +24,9 @@ test.skipIf(!cmake)('a CMake project goes through extract, train, export and the
   ], { cwd });
 
   await whittleOk(['corpus', 'extract', 'build/compile_commands.json', '--opt-level', 'Oz', '--out', 'corpus'], { cwd });
-  await whittleOk(['train', '--corpus', 'corpus', '--out', 'run', '--steps', '2'], { cwd });
+  // Four modules leave none to hold out.
+  await writeFile(path.join(cwd, 'settings.json'), JSON.stringify({ validationShare: 0, testShare: 0 }));
+  await whittleOk(['train', '--corpus', 'corpus', '--config', 'settings.json', '--out', 'run', '--steps', '2'], { cwd });
   await whittleOk(['export', 'run', '--out', 'policy'], { cwd });
   // The very commands that the Export tab shows.
   await execa('sh', ['-ec', policyRecipes(path.join(cwd, 'policy'), 'inlining', setup).cmake], { cwd });

@@ -32,7 +32,8 @@ function trialWith({ command, directory }: { command: string[]; directory: strin
 }
 
 test.each([
-  ['loading\r\n 12.5\r\n3e2\n-0.5\ntotal: 9\n', 312], ['0\n', 0], ['', undefined], ['nan\ninf\n1,000\n0x10\n', undefined], ['1e999', undefined],
+  ['loading\r\n 12.5\r\n3e2\n-0.5\ntotal: 9\n', 312], ['0\n', 0], ['\x1b[33m7\x1b[39m', 7],
+  ['', undefined], ['nan\ninf\n1,000\n0x10\n', undefined], ['1e999', undefined],
 ])('the cost in %j is %s', (stdout, cost) => expect(costIn(stdout)).toBe(cost));
 
 test('a command from a config waits for consent, then gives the reward and chooses the checkpoint', async () => {

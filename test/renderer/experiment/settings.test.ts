@@ -8,7 +8,8 @@ const schema = runConfigSchema.omit({ corpora: true });
 const setting = (key: string) => SETTINGS.find((candidate) => candidate.key === key)!;
 
 test('every setting of the schema has a field with a line of help', () => {
-  const keys = Object.keys(schema.shape).filter((key) => key !== 'version').flatMap((key) => {
+  // The reward command has a panel of its own.
+  const keys = Object.keys(schema.shape).filter((key) => !['version', 'rewardCommand'].includes(key)).flatMap((key) => {
     const learner = LEARNERS.find((name) => name === key);
     return learner ? Object.keys(schema.shape[learner].unwrap().shape).map((name) => `${learner}.${name}`) : [key];
   });
@@ -17,8 +18,9 @@ test('every setting of the schema has a field with a line of help', () => {
 
 test.each(LEARNERS)('every field of %s can be changed, and a clone keeps the change', (learner) => {
   for (const field of SETTINGS.filter((one) => one.key !== 'learner' && (one.learner ?? learner) === learner)) {
+    const problem = field.unit === 'spill cost' ? 'eviction' : 'inlining';
     for (const value of suggestedValues(field, { learner })) {
-      const { settings, errors } = parseSettings({ learner, [field.key]: value });
+      const { settings, errors } = parseSettings({ learner, problem, [field.key]: value });
       expect(errors).toEqual({});
       expect(textsOf(settings!)[field.key] ?? field.defaultText).toBe(value);
     }

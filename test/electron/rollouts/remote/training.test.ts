@@ -107,6 +107,7 @@ test('workers come, leave and die and Redis loses everything, and the weights ar
 });
 
 test('a server that cannot be used is named with the cause, and without the password', async () => {
+  await redis.restart();
   const closed = `redis://:${PASSWORD}@127.0.0.1:${await freePort()}`;
   const cases: [string[], Record<string, string>, string][] = [
     [['worker', '--redis', url.replace('hunter', 'gatherer')], TLS, 'refused the user name or password'],
