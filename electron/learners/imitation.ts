@@ -15,7 +15,8 @@ import { type StepContext, survivors } from './learner';
 
 /** Short of certainty, so that the learners that follow have something to explore. */
 const CONFIDENCE = 0.99;
-const UPDATES = 2000;
+/** A rule is fitted over features that nearly repeat each other, which converges slowly. */
+const UPDATES = { logistic: 2000, squared: 12_000 };
 const LEARNING_RATE = { logistic: 0.01, squared: 0.03 };
 const MAX_LESSONS = 20_000;
 const MAX_CHECKED = 4000;
@@ -49,7 +50,7 @@ export async function imitate(context: StepContext): Promise<{ policy: Policy; a
   const policy = withWeights(untrained, await context.compute('fitRows', {
     policy: untrained, rows, targets, loss,
     importance: targets.map(() => 1),
-    updates: UPDATES,
+    updates: UPDATES[loss],
     learningRate: LEARNING_RATE[loss],
     weightDecay: loss === 'logistic' ? 0.03 : 0,
     seed: context.seed('imitation'),
