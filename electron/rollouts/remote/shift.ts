@@ -52,6 +52,8 @@ export class Shift {
       connection: { ...connection, retryStrategy: () => (this.leaving.signal.aborted ? null : BEAT_MS) },
       prefix: KEY_PREFIX, concurrency: this.workshop.jobs,
       lockDuration: LOCK_MS, lockRenewTime: LOCK_MS / 3, stalledInterval: BEAT_MS, runRetryDelay: BEAT_MS,
+      // A wait for work holds the process open for this long after Redis has gone.
+      drainDelay: BEAT_MS / 1000,
       // However often its workers are killed, a job must not fail for it.
       maxStalledCount: Number.MAX_SAFE_INTEGER,
     });
