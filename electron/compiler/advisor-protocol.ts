@@ -20,11 +20,12 @@ const NEWLINE = 10;
 const HEADER_START = Buffer.from('{"features"');
 const OBSERVATION_START = Buffer.from('{"observation"');
 const CONTEXT_START = Buffer.from('{"context"');
+const NOTHING = Buffer.alloc(0);
 const MAX_MESSAGE_BYTES = 1 << 20;
 
 /** The host's side of LLVM's interactive model runner: bytes from clang in, replies out. */
 export class AdvisorProtocol {
-  private pending: Buffer = Buffer.alloc(0);
+  private pending: Buffer = NOTHING;
   private context = '';
   private session?: { header: ChannelHeader; decide: Decide; observation: Float32Array; observationBytes: number };
 
@@ -36,7 +37,7 @@ export class AdvisorProtocol {
     for (let next = this.consume(bytes, start); next > start; next = this.consume(bytes, start)) start = next;
     if (bytes.length - start > MAX_MESSAGE_BYTES) throw unexpected('a message over 1 MB');
     // A copy, since the caller reuses its chunk.
-    this.pending = Buffer.from(bytes.subarray(start));
+    this.pending = start === bytes.length ? NOTHING : Buffer.from(bytes.subarray(start));
   }
 
   /** Handles the message at `start` and returns its end, or `start` while it is incomplete. */
@@ -76,7 +77,8 @@ export function encodeReplies(advice: TensorSpec, actions: ArrayLike<number>): B
 }
 
 function startsWith(bytes: Buffer, at: number, prefix: Buffer): boolean {
-  return prefix.every((byte, index) => bytes[at + index] === byte);
+  for (let i = 0; i < prefix.length; i++) if (bytes[at + i] !== prefix[i]) return false;
+  return true;
 }
 
 function decodeObservation(bytes: Buffer, at: number, features: TensorSpec[], into: Float32Array): void {

@@ -38,10 +38,7 @@ export function actionSpaceOf(features: readonly TensorSpec[], decision: TensorS
 
 export function distributionOf(policy: Policy, exploration: Exploration = SOFTMAX): Distribution {
   if (exploration.kind === 'softmax') return smoothDistributionOf(policy);
-  return discrete(([logit]) => greedyAction(logit), ([logit]) => {
-    const flip = flipProbability(exploration.rate, logit);
-    return [0, 1].map((action) => (action === greedyAction(logit) ? Math.log1p(-flip) : Math.log(flip)));
-  });
+  return flips(exploration.rate);
 }
 
 export function smoothDistributionOf({ features, outputSpec }: Policy): SmoothDistribution {
@@ -64,6 +61,15 @@ function discrete(greedy: (logits: number[]) => number, logProbabilities: (logit
       const later = of(after);
       return sum(of(before).map((earlier, action) => (earlier === -Infinity ? 0 : Math.exp(earlier) * (earlier - later[action]))));
     },
+  };
+}
+
+function flips(rate: number): Distribution {
+  const chanceOfNo = (logit: number): number => (greedyAction(logit) ? flipProbability(rate, logit) : 1 - flipProbability(rate, logit));
+  return {
+    ...discrete(([logit]) => greedyAction(logit), ([logit]) => [Math.log(chanceOfNo(logit)), Math.log1p(-chanceOfNo(logit))]),
+    // This runs for most decisions of a run, so it makes no arrays.
+    sample: (logits, random) => Number(random.uniform() >= chanceOfNo(logits[0])),
   };
 }
 
@@ -106,7 +112,7 @@ function normal({ offset, scale, limit, spread }: typeof CONTINUOUS): SmoothDist
 }
 
 export const DISTRIBUTIONS: Record<ActionSpace, SmoothDistribution> = {
-  binary: softmax([0], 1),
+  binary: { ...softmax([0], 1), greedy: (logits) => greedyAction(logits[0]) },
   choice: softmax([], CHOICE_TEMPERATURE),
   continuous: normal(CONTINUOUS),
 };

@@ -3,7 +3,7 @@ import { Layout } from '../../policy/layout';
 import { type Layer, layersOf, weightCount } from '../../policy/network';
 import type { Policy } from '../../policy/policy';
 import { scaleInputs } from '../../policy/scaling';
-import { Matrices, type Matrix, padded } from './matrices';
+import { Matrices, type Matrix, padded } from '../../policy/matrices';
 
 export const BATCH_ROWS = 128;
 

@@ -31,7 +31,7 @@ export class Matrices {
     this.matmul = new WebAssembly.Instance(compiled, { host: { memory: this.memory } }).exports.matmul as Matmul;
   }
 
-  /** Both sides must be `padded`. */
+  /** A product must have an even number of rows, and `padded` columns. */
   zeros(rows: number, columns: number): Matrix {
     const values = new Float32Array(this.memory.buffer, this.usedBytes, rows * columns);
     this.usedBytes += values.byteLength;
