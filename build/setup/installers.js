@@ -7,15 +7,16 @@ export const CONDA_FORGE = ['--override-channels', '-c', 'conda-forge'];
 
 let areListsFresh = false;
 
-/** Whether Debian offers a package that set-up is allowed to install. */
-export function aptOffers(name) {
+/** Whether Debian offers all of some packages, and set-up is allowed to install them. */
+export function aptOffers(...names) {
   if (!canUseApt) return false;
   areListsFresh ||= succeeds('apt-get', ['update', '-qq']);
-  return outputOf('apt-cache', ['show', name]).includes(`Package: ${name}\n`);
+  const shown = outputOf('apt-cache', ['show', ...names]);
+  return names.every((name) => shown.includes(`Package: ${name}\n`));
 }
 
 export function aptInstall(names) {
-  if (!names.every(aptOffers)) return false;
+  if (!aptOffers(...names)) return false;
   say(`installing ${names.join(', ')} with apt-get`);
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
   return succeeds('apt-get', ['install', '-y', '-qq', '--no-install-recommends', '-o', 'DPkg::Lock::Timeout=300', ...names], { env });

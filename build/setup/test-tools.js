@@ -7,6 +7,8 @@ import { cachePath, hasDisplay, onPath, say } from './system.js';
 /** Each program's package, which Debian and conda-forge name alike but for one. */
 const BUILD_TOOLS = { cmake: 'cmake', make: 'make', ninja: 'ninja-build', openssl: 'openssl' };
 
+const OPTIONAL_PROGRAMS = ['clang-19', 'g++', 'meson', 'bear'];
+
 /** TensorBoard imports pkg_resources, which later releases of setuptools lack. */
 const TENSORBOARD = ['tensorboard=2.20', 'setuptools<81', 'python=3.12'];
 
@@ -52,7 +54,9 @@ export function ensureTestTools() {
 
   const headers = `llvm-${NEWEST}-dev`;
   optional(headers, existsSync(`/usr/include/llvm-${NEWEST}/llvm/Analysis`) || aptInstall([headers]));
-  for (const program of ['clang-19', 'g++', 'meson', 'bear']) optional(program, onPath(program) || aptInstall([program]));
+  // One install is much quicker than several, but fails if any package is not on offer.
+  const wanted = OPTIONAL_PROGRAMS.filter((program) => !onPath(program));
+  if (wanted.length > 0 && !aptInstall(wanted)) for (const program of wanted) optional(program, aptInstall([program]));
   const tensorBoard = cachePath('tensorboard');
   optional('TensorBoard', existsSync(path.join(tensorBoard, 'bin/tensorboard')) || condaInstall(tensorBoard, TENSORBOARD));
 }

@@ -8,7 +8,7 @@ import { scanCorpus } from '../../electron/corpus/scan';
 import { savePolicy } from '../../electron/policy/policy-file';
 import { shellQuote } from '../../shared/shell-quote';
 import { quantile } from '../../shared/statistics';
-import { constantPolicy } from '../electron/policy/test-policies';
+import { constantPolicy } from '../electron/policy/constant-policy';
 import { whittleOk } from '../support/cli';
 import { leveldbCorpus, smallCorpus } from '../support/corpora';
 import { tempFolder } from '../support/temp';

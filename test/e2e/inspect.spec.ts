@@ -4,7 +4,7 @@ import type { Page } from '@playwright/test';
 import { writeJson } from '../../electron/files';
 import { savePolicy } from '../../electron/policy/policy-file';
 import { RunFolder } from '../../electron/runs/run-folder';
-import { constantPolicy } from '../electron/policy/test-policies';
+import { constantPolicy } from '../electron/policy/constant-policy';
 import { whittleOk } from '../support/cli';
 import { SMALL_MODULES, smallCorpus } from '../support/corpora';
 import { madeUpMetrics, recordedRun } from '../support/recorded-run';

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { policyRecipes } from '../../../shared/policy-recipes';
 import { CLI, whittle } from '../../support/cli';
 import { optionalProgram } from '../../support/tools';
-import { constantPolicy } from '../policy/test-policies';
+import { constantPolicy } from '../policy/constant-policy';
 import { always, clang, never, policyFolder, workshop } from './workshop';
 
 const gcc = process.platform === 'linux' ? await optionalProgram('gcc') : undefined;

@@ -7,7 +7,7 @@ import type { Policy } from '../../../electron/policy/policy';
 import { savePolicy } from '../../../electron/policy/policy-file';
 import { whittle } from '../../support/cli';
 import { tempFolder } from '../../support/temp';
-import { constantPolicy } from '../policy/test-policies';
+import { constantPolicy } from '../policy/constant-policy';
 
 export const clang = (await findCompiler()).path;
 

@@ -5,7 +5,7 @@ import { SMALL_MODULES, smallCorpus } from '../../support/corpora';
 import { rolloutsOf } from '../../support/rollouts';
 import { tinyCorpus } from '../../support/tiny-corpus';
 import { Trial } from '../../support/trials';
-import { constantPolicy } from '../policy/test-policies';
+import { constantPolicy } from '../policy/constant-policy';
 
 const never = constantPolicy(false);
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { distributionOf, DISTRIBUTIONS } from '../../../electron/policy/distributions';
 import { approxEntropy, meanImportanceRatio } from '../../../electron/policy/entropy';
 import { Random } from '../../../shared/random';
-import { constantPolicy } from './test-policies';
+import { constantPolicy } from './constant-policy';
 
 const MASKED = [0.1, -Infinity, 0, 0.15, -Infinity];
 const flips = distributionOf(constantPolicy(true), { kind: 'flips', rate: 0.3 });

@@ -12,8 +12,7 @@ import { Random } from '../../../shared/random';
 import { quantile } from '../../../shared/statistics';
 import { smallCorpus } from '../../support/corpora';
 import { tempFolder } from '../../support/temp';
-
-const outputSpec: Policy['outputSpec'] = [{ logging_name: 'inlining_decision', tensor_spec: inlining.decision }];
+import { outputSpec } from './constant-policy';
 
 export interface Observed {
   features: TensorSpec[];
@@ -57,15 +56,4 @@ export function evenPolicy({ features, observations }: Observed, hiddenUnits: nu
 export function decisionsOf(policy: Policy, observations: Float32Array[]): number[] {
   const scorer = new Scorer(policy);
   return observations.map((observation) => Number(scorer.logit(observation) > 0));
-}
-
-/** Inlines every call, or none. */
-export function constantPolicy(inlines: boolean, feature = 'callee_users'): Policy {
-  return {
-    problem: 'inlining',
-    features: [{ name: feature, port: 0, type: 'int64_t', shape: [1] }],
-    inputs: [{ feature: 0, shape: 'log', gain: 1, mean: 0, spread: 1 }],
-    network: { sizes: [1, 1], weights: Float32Array.of(0, inlines ? 1 : -1) },
-    outputSpec,
-  };
 }

@@ -7,7 +7,7 @@ import { pruneCache } from '../../../electron/rollouts/cache-pruning';
 import { rolloutsOf } from '../../support/rollouts';
 import { tempFolder } from '../../support/temp';
 import { tinyCorpus } from '../../support/tiny-corpus';
-import { constantPolicy } from '../policy/test-policies';
+import { constantPolicy } from '../policy/constant-policy';
 
 const { compiler, modules, rollout } = await rolloutsOf(await tinyCorpus());
 const sampled = (seed: string): Actor => ({ kind: 'sampled', policy: constantPolicy(true), exploration: { kind: 'softmax' }, seed });

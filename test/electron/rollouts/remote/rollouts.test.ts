@@ -15,7 +15,7 @@ import { type Started, startWorker, stopAll, TestRedis, until } from '../../../s
 import { smallCorpus } from '../../../support/corpora';
 import { tempFolder } from '../../../support/temp';
 import { findClang19 } from '../../../support/tools';
-import { constantPolicy } from '../../policy/test-policies';
+import { constantPolicy } from '../../policy/constant-policy';
 
 const clang19 = await findClang19();
 const never = new AbortController().signal;

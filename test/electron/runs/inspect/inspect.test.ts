@@ -15,7 +15,7 @@ import { RunFolder } from '../../../../electron/runs/run-folder';
 import { shellWords } from '../../../../shared/shell-words';
 import { whittleOk } from '../../../support/cli';
 import { tempFolder } from '../../../support/temp';
-import { constantPolicy } from '../../policy/test-policies';
+import { constantPolicy } from '../../policy/constant-policy';
 
 const SOURCE = `extern "C" void note(int);
 namespace shop {
