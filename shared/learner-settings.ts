@@ -30,7 +30,9 @@ export const creditSchema = z.strictObject({
     .meta({ unit: 'bytes', title: 'Label decay', description: 'The weight that a label keeps each step, as the policy that it was measured under goes stale.' }),
   anchor: z.number().nonnegative().default(0.02)
     .meta({ unit: 'bytes', title: 'Anchor', description: "The weight that holds each decision to the last policy's answer, as a share of the bytes at stake." }),
-  updates: count.default(1500)
+  caution: z.number().nonnegative().default(1)
+    .meta({ unit: 'bytes', title: 'Caution', description: "The weight that holds calls unlike any in training to the warm start's answer, relative to that of all labels." }),
+  updates: count.default(800)
     .meta({ unit: 'bytes', title: 'Updates a fit', description: 'Gradient steps of 128 decisions each.' }),
   learningRate: positive.default(0.005)
     .meta({ unit: 'bytes', title: 'Learning rate', description: "Adam's step size." }),

@@ -2,24 +2,22 @@ import { Random } from '../../shared/random';
 import { sum } from '../../shared/statistics';
 import { countCopies } from '../compiler/linked-size';
 import { type Exploration, flipAppeal } from '../policy/exploration';
-import { sigmoid } from '../policy/network';
-import { type Policy, withWeights } from '../policy/policy';
-import { observationAt } from '../rollouts/trajectory-recorder';
-import { joinFloats } from './fitting/arrays';
+import type { Policy } from '../policy/policy';
+import { fitCredit } from './credit-fit';
 import { type GrowthPrices, repriced, watching } from './growth-prices';
 import { type Labels, noLabels, placeOf, type Probe, withProbes } from './label-store';
 import { type Learner, type Outcome, type StepContext, survivors } from './learner';
 import { sampleRollout } from './sampling';
-import { CALL_BYTES, stakeOf } from './stakes';
 
 interface CreditState {
   labels: Labels;
   prices: GrowthPrices;
   /** The last fit, if compiles did not bear it out. It is probed in place of the policy, to learn where it errs. */
   refused?: Policy;
+  /** The policy of step 0. Absent before step 1. */
+  origin?: Policy;
 }
 
-const MAX_ANCHORS = 20_000;
 const MAX_FLIP_RATE = 0.4;
 /** The share of a step's probes that the fit does not wait for. They keep the other cores busy, and serve the next fit. */
 const LATE_SHARE = 0.12;
@@ -31,7 +29,7 @@ export const credit: Learner<CreditState> = {
   initialState: () => ({ labels: noLabels(), prices: {} }),
 
   async step(policy, state, context) {
-    const explorer = state.refused ?? policy;
+    const { refused: explorer = policy, origin = policy } = state;
     const [kept, explored] = await Promise.all([compileGreedily(policy, context), compileGreedily(explorer, context)]);
     const prices = repriced(state.prices, explored);
     const copiesOf = copiesAmong(explored, context);
@@ -39,7 +37,7 @@ export const credit: Learner<CreditState> = {
 
     const fitAndCheck = async (): Promise<{ labels: Labels; candidate: Policy; trial: Outcome[] }> => {
       const labels = withProbes(state.labels, await early, copiesOf, context.step);
-      const candidate = await fit(explorer, labels, prices, kept, context);
+      const candidate = await fitCredit(explorer, { labels, prices, kept, origin }, context);
       return { labels, candidate, trial: await compileGreedily(candidate, context) };
     };
     const [{ labels: fitted, candidate, trial }, lateProbes] = await Promise.all([fitAndCheck(), late]);
@@ -49,7 +47,7 @@ export const credit: Learner<CreditState> = {
     const accepted = isBetter(trial, kept, context);
     return {
       policy: accepted ? candidate : policy,
-      state: { labels, prices: watching(prices, sampled), refused: accepted ? undefined : candidate },
+      state: { labels, prices: watching(prices, sampled), refused: accepted ? undefined : candidate, origin },
       outcomes: accepted ? trial : kept,
       sampled,
       metrics: { labels: labels.savings.length, accepted: Number(accepted) },
@@ -91,35 +89,6 @@ function startProbes(
   // Awaited later; until then a cancelled step must not count as an unhandled rejection.
   late.catch(() => undefined);
   return { early: survivors(started.early), late };
-}
-
-/** Weighted by their bytes, the labels pull the logit to the side with the larger expected saving. Anchors hold it where no label speaks. */
-async function fit(start: Policy, labels: Labels, prices: GrowthPrices, kept: Outcome[], context: StepContext): Promise<Policy> {
-  if (labels.savings.length === 0) return start;
-  const settings = context.config.credit;
-  const stake = stakeOf(start.features);
-  const width = start.features.length;
-  const worth = labels.savings.map((saving, index) => {
-    const price = settings.growthPrice + (prices[placeOf({ corpus: labels.corpora[index], position: labels.positions[index] })] ?? 0);
-    return saving - price * (stake(labels.observations.subarray(index * width, (index + 1) * width)) - CALL_BYTES);
-  });
-  const importance = worth.map((bytes, index) =>
-    Math.min(Math.abs(bytes), settings.maxLabelBytes) * settings.labelDecay ** (context.step - labels.steps[index]));
-
-  const decisions = kept.flatMap(({ rollout }) => Array.from(rollout.logits, (logit, index) => ({ logit, index, rollout })));
-  const anchors = new Random(context.seed('anchors')).shuffled(decisions).slice(0, MAX_ANCHORS);
-  const held = anchors.map(({ rollout, index }) => observationAt(rollout.trajectory, index));
-  return withWeights(start, await context.compute('fitRows', {
-    policy: start,
-    loss: 'logistic',
-    rows: joinFloats([labels.observations, ...held]),
-    targets: joinFloats([worth.map((bytes) => Number(bytes > 0)), anchors.map(({ logit }) => sigmoid(logit))]),
-    importance: joinFloats([importance, held.map((row) => (settings.anchor * stake(row) * decisions.length) / held.length)]),
-    updates: settings.updates,
-    learningRate: settings.learningRate,
-    weightDecay: settings.weightDecay,
-    seed: context.seed('fit'),
-  }));
 }
 
 /** On the modules that the policy compiles, the candidate must compile too and come out smaller. */
