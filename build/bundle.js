@@ -11,6 +11,10 @@ const entryPoints = {
   worker: 'electron/runs/worker.ts',
   watchdog: 'electron/rollouts/watchdog.ts',
   desktop: 'electron/desktop/main.ts',
+  // What the launcher imports only when it needs it.
+  'compiler-fault': 'electron/launcher/compiler-fault.ts',
+  'never-worse': 'electron/launcher/never-worse.ts',
+  'policy-file': 'electron/policy/policy-file.ts',
 };
 const dist = path.join(root, 'dist');
 
@@ -36,13 +40,31 @@ function buildPreload() {
   return build({ entryPoints: [path.join(root, 'electron/desktop/preload.ts')], outfile, bundle: true, format: 'cjs', external: ['electron'] });
 }
 
+/** One CommonJS file loads in about half the time of the same code as modules, and `whittle cc` starts once for every source. */
+function buildLauncher() {
+  const toEntry = ({ kind, path: file }) => {
+    const name = path.basename(file);
+    return kind === 'dynamic-import' && name in entryPoints ? { path: `./${name}.js`, external: true } : undefined;
+  };
+  return build({
+    ...nodeOptions,
+    entryPoints: { cc: 'electron/cli/commands/cc.ts' },
+    outExtension: { '.js': '.cjs' },
+    format: 'cjs',
+    splitting: false,
+    plugins: [...nodeOptions.plugins, { name: 'entries', setup: (bundle) => bundle.onResolve({ filter: /^\./ }, toEntry) }],
+    banner: {},
+    define: { 'import.meta.dirname': '__dirname' },
+  });
+}
+
 function removeOldChunks(outputs) {
   const isOld = (name) => /-[A-Z0-9]{8}\.js$/.test(name) && !(`dist/${name}` in outputs);
   for (const name of readdirSync(dist).filter(isOld)) rmSync(path.join(dist, name));
 }
 
 const { metafile } = await build({ ...nodeOptions, entryPoints, metafile: true });
-await packSamples();
+await Promise.all([buildLauncher(), packSamples()]);
 
 if (!process.argv.includes('--node')) {
   const [rendererFiles] = await Promise.all([buildRenderer(), buildPreload()]);

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import envPaths from 'env-paths';
 
 /** A path in the data folder, which `WHITTLE_HOME` moves. */
@@ -9,5 +8,5 @@ export function homePath(...parts: string[]): string {
 
 /** A file of the build output. This source file and every bundle lie one folder below the package root. */
 export function distPath(...parts: string[]): string {
-  return path.join(path.dirname(fileURLToPath(import.meta.url)), '..', 'dist', ...parts);
+  return path.join(import.meta.dirname, '..', 'dist', ...parts);
 }

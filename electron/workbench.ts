@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type CallName, calls } from '../shared/api';
 import type { CallContext, Handlers, Progress } from '../shared/call';
 import { ConsentNeeded } from '../shared/consent';

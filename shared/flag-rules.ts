@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Edits to every command of a corpus, with ml-compiler-opt's meaning. */
 export const flagRulesSchema = z.strictObject({

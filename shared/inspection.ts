@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Totals } from './reward';
 import type { ModuleRow, Split } from './run-records';
 

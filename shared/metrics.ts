@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Every key of `metrics.jsonl`, with its unit and the line that explains it. */
 export const METRICS = {

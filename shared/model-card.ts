@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { countsBytes } from './problems';
 import { comparisonSchema } from './reward';
 import { LEARNERS, PROBLEMS } from './run-config';

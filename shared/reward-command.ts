@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from './errors';
 
 /** Stands for the folder of objects in a command's words. A command without it gets the folder as its last word. */

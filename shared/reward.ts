@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A cost under LLVM's heuristic and under a policy. */
 export const comparisonSchema = z.object({ baseline: z.number(), policy: z.number(), reward: z.number() });

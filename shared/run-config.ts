@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { CORPUS_LIMITS } from './corpus';
 import { flagRulesSchema } from './flag-rules';
 import { creditSchema, esSchema, ppoSchema } from './learner-settings';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { comparisonSchema, totalsSchema } from './reward';
 
 export const SPLITS = ['train', 'validation', 'test'] as const;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { MetricName } from './metrics';
 import type { RunConfig } from './run-config';
 import type { RunFailure, RunResult, RunSetup, RunStatus } from './run-records';

@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CORPUS_LIMITS, countOf } from './corpus';
 import { messageOf, UserError } from './errors';
 

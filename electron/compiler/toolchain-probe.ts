@@ -4,7 +4,7 @@ import { mkdtemp, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ifPresent, readJson, readText, writeJson } from '../files';
 import { homePath } from '../paths';
 import { attempt } from './subprocess';

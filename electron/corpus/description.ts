@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CORPUS_LIMITS, countOf } from '../../shared/corpus';
 import { UserError } from '../../shared/errors';
 import { readJson } from '../files';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import pLimit from 'p-limit';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { RecentCorpus } from '../../shared/calls/corpus';
 import { type FlagRules, flagRulesSchema } from '../../shared/flag-rules';
 import { ifPresent, readJson, writeJson } from '../files';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { SavedSubset } from '../../shared/calls/corpus';
 import { UserError } from '../../shared/errors';
 import { ifPresent, readJson, writeJson } from '../files';

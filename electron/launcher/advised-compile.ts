@@ -2,7 +2,6 @@ import { execFileSync, spawn } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { servePipes } from '../compiler/advisor-pipes';
 import type { Advisor } from '../compiler/advisor-protocol';
 import type { Policy } from '../policy/policy';
@@ -46,7 +45,7 @@ export async function compileWithPolicy(policy: Policy, compiler: string, args: 
  * in its place: it starts the watchdog only once its stdin closes, which happens when the launcher ends, however it ends.
  */
 function armWatchdog(scratch: string): () => void {
-  const watchdog = fileURLToPath(new URL('watchdog.js', import.meta.url));
+  const watchdog = path.join(import.meta.dirname, 'watchdog.js');
   const waiter = spawn('xargs', ['-0', process.execPath, watchdog], { stdio: ['pipe', 'ignore', 'ignore'], detached: true });
   waiter.on('error', () => console.error('whittle: xargs is missing, so killing this launcher would leave clang running.'));
   waiter.stdin.on('error', () => {}).write(`${scratch}\0`);

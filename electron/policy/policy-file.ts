@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../../shared/errors';
 import { PROBLEMS } from '../../shared/run-config';
 import { ifPresent, readJson, writeWhole } from '../files';

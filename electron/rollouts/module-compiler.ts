@@ -10,7 +10,6 @@ import { type Advisor, encodeReplies } from '../compiler/advisor-protocol';
 import { readObject } from '../compiler/objects/read-object';
 import { attempt, memoryLimiter, type ProcessOptions } from '../compiler/subprocess';
 import type { Policy } from '../policy/policy';
-import { writePolicyFolder } from '../policy/tflite/policy-folder';
 import type { CompilerTeacher, HeuristicFeed, Trajectory } from '../problems/problem';
 import { problems } from '../problems/problems';
 import type { Compiled, RolloutFailure, RolloutJob } from './job';
@@ -77,6 +76,7 @@ export class ModuleCompiler {
 
   /** For a clang built with TFLite: it loads the policy's folder and decides by itself, so the trajectory is empty. */
   async compileWithModel(job: RolloutJob, policy: Policy): Promise<Compiled> {
+    const { writePolicyFolder } = await import('../policy/tflite/policy-folder');
     const folder = path.join(this.scratch, 'policy');
     await writePolicyFolder(folder, policy);
     try {

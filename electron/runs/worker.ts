@@ -1,4 +1,4 @@
-// The entry of a worker thread.
+// The entry of a worker thread. Every core waits for it to load, so what needs zod is loaded on first use.
 import { workerData } from 'node:worker_threads';
 import type { CommandOutcome } from '../../shared/reward-command';
 import { fittingTasks } from '../learners/fitting/tasks';
@@ -7,7 +7,7 @@ import type { RolloutJob, RolloutResult } from '../rollouts/job';
 import { ModuleCompiler } from '../rollouts/module-compiler';
 import { runRollout } from '../rollouts/rollout';
 import { serveTasks } from '../rollouts/worker-pool';
-import { type CostRequest, measureCosts } from './cost-command';
+import type { CostRequest } from './cost-command';
 import { inspectTasks } from './inspect/tasks';
 
 const compiler = new ModuleCompiler(workerData as string);
@@ -16,7 +16,8 @@ const tasks = {
   ...fittingTasks,
   ...inspectTasks,
   rollout: (job: RolloutJob): Promise<RolloutResult> => runRollout(job, compiler),
-  measureCosts: (request: CostRequest): Promise<CommandOutcome> => measureCosts(request, workerData as string),
+  measureCosts: async (request: CostRequest): Promise<CommandOutcome> =>
+    (await import('./cost-command')).measureCosts(request, workerData as string),
   pruneCache: ({ folder, capBytes }: { folder: string; capBytes: number }): void => pruneCache(folder, capBytes),
 };
 export type WorkerTasks = typeof tasks;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { PROBLEM_INFO, type ProblemName } from '../../shared/problems';
 import { type LearnerName, LEARNERS, type RunConfig, runConfigSchema } from '../../shared/run-config';
 import { parseReward, rewardTexts } from './reward-settings';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Calls, takes } from '../call';
 import type { ClusterStatus } from '../cluster';
 import { redisUrlSchema } from '../redis-url';

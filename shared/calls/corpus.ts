@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Calls, takes } from '../call';
 import { CORPUS_LIMITS, type CorpusListing, type ExtractionReport, OPT_LEVELS, SAMPLE_NAMES, type SampleName } from '../corpus';
 import { flagRulesSchema } from '../flag-rules';

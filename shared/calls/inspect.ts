@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Calls, takes } from '../call';
 import {
   type FeatureImportance, type ModuleDifference, type ModuleHistory, type ModuleInspection, moduleKeySchema, type ModuleRewards,

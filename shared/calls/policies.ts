@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Calls, takes } from '../call';
 import { type ExportPreview, type LauncherSetup, type ListedPolicy, POLICY_ORIGINS, type PolicyEvaluation } from '../policy-listing';
 import { corpusChoiceSchema } from '../run-config';

@@ -122,7 +122,7 @@ async function sortAndFilter(page: Page, what: string): Promise<Row[]> {
   const header = (kind: string) => page.locator(`[role="columnheader"]${kind} button`).first();
   const headers = [header(':not(.numeric)'), header('.numeric')];
   const sorted = await repeated((round) => timeFrom(page, 'click', () => headers[(round + 1) % 2].click(), '.table-body'));
-  const filter = page.getByRole('searchbox').first();
+  const filter = page.getByRole('searchbox').or(page.getByRole('textbox', { name: 'Name', exact: true })).first();
   const filtered = await repeated((round) => timeFrom(page, 'input', () => filter.fill(`file${round + 1}`), '.table-body'));
   return [row(`sort ${what}`, sorted, 100), row('filter them', filtered, 100)];
 }

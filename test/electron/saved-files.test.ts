@@ -2,7 +2,7 @@ import { truncateSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { newRunConfig } from '../../electron/cli/commands/train-config';
 import { scanCorpus } from '../../electron/corpus/scan';
 import { readJson, writeJson } from '../../electron/files';

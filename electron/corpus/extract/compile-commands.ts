@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf, UserError } from '../../../shared/errors';
 import { shellWords } from '../../../shared/shell-words';
 import { requireConsent } from '../../consent';

@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CallContext } from '../../../shared/call';
 import type { ExtractionReport, OptLevel, SampleName } from '../../../shared/corpus';
 import { UserError } from '../../../shared/errors';

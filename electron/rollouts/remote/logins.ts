@@ -1,5 +1,5 @@
 // A run's config holds only the address of its Redis server. The login is kept here.
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseRedisUrl, type RedisLogin, type RedisServer } from '../../../shared/redis-url';
 import { ifPresent, readJson, writeWhole } from '../../files';
 import { homePath } from '../../paths';

@@ -1,7 +1,7 @@
 // A job as it travels: its files and its policy go by hash, and it holds no path.
 import { readFile, stat } from 'node:fs/promises';
 import pLimit from 'p-limit';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../../../shared/errors';
 import type { CorpusModule } from '../../corpus/module';
 import type { RolloutJob } from '../job';

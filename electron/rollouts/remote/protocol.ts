@@ -1,7 +1,7 @@
 // What a coordinator and its workers say to each other. A session is one unbroken connection of one run.
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { version } from '../../../package.json';
 import type { Compiler } from '../../compiler/toolchain';
 import { distPath } from '../../paths';

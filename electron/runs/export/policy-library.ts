@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readdir, realpath, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf, UserError } from '../../../shared/errors';
 import { modelCardSchema } from '../../../shared/model-card';
 import { type ListedPolicy, POLICY_ORIGINS, type PolicyOrigin } from '../../../shared/policy-listing';

@@ -1,7 +1,7 @@
 import { constants } from 'node:fs';
 import { mkdir, open, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type MetricName, metricNameSchema } from '../../../shared/metrics';
 import { type MetricsCursor, metricsCursorSchema, type MetricValues } from '../../../shared/run-summary';
 import { readJson, writeJson } from '../../files';

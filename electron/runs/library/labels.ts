@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { RUN_COLOURS, runLabelsSchema, sweepSchema } from '../../../shared/run-summary';
 import { ifPresent, readJson, writeJson } from '../../files';
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readdir, realpath, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf, UserError } from '../../../shared/errors';
 import { ifPresent, readJson, writeJson } from '../../files';
 import { homePath } from '../../paths';
