@@ -45,7 +45,7 @@ export const creditSchema = z.strictObject({
 });
 
 export const esSchema = z.strictObject({
-  modulesPerStep: modulesPerStep(4),
+  modulesPerStep: modulesPerStep(2),
   validateEvery: validateEvery(2),
   directions: repeats.default(8)
     .meta({ title: 'Directions', description: 'Random perturbations of the weights a step.' }),
@@ -59,7 +59,7 @@ export const esSchema = z.strictObject({
     .meta({ title: 'Normalize rewards', description: 'Divide reward differences by their spread.' }),
   optimizer: z.enum(['adam', 'momentum']).default('momentum')
     .meta({ title: 'Optimizer', description: 'How the gradient estimate moves the weights.' }),
-  learningRate: positive.default(0.1)
+  learningRate: positive.default(0.3)
     .meta({ title: 'Learning rate', description: 'The step size, relative to |w| + 0.01 of the warm start.' }),
 });
 
@@ -70,7 +70,7 @@ export const ppoSchema = z.strictObject({
     .meta({ title: 'Baseline', description: "Compare a rollout with the others of its module in this step, or with the module's moving average." }),
   rolloutsPerModule: repeats.default(4)
     .meta({ title: 'Rollouts a module', description: 'Sampled compiles of each module a step. The group baseline needs two or more.' }),
-  learningRate: positive.default(0.001)
+  learningRate: positive.default(0.003)
     .meta({ title: 'Learning rate', description: "Adam's step size." }),
   epochs: repeats.default(4)
     .meta({ title: 'Epochs', description: 'Passes over the decisions of a step.' }),
@@ -78,7 +78,7 @@ export const ppoSchema = z.strictObject({
     .meta({ title: 'Clip', description: 'How far the importance ratio may move from 1 and still earn reward.' }),
   entropyBonus: z.number().nonnegative().default(0.003)
     .meta({ title: 'Entropy bonus', description: 'Reward for staying undecided.' }),
-  klLimit: positive.default(0.02)
+  klLimit: positive.default(0.05)
     .meta({ title: 'KL limit', description: 'The update stops once the policy has moved this far, in nats a decision.' }),
 });
 

@@ -9,8 +9,6 @@ import type { Table } from './table';
 import { type ColdRun, coldRun, percent, readFlags, row, sample } from './training';
 
 const GOAL = 0.03;
-/** ES and PPO get this much longer, so that they can pass ten times credit's compiles. */
-const BASELINE_TIME = 1.2;
 
 function compilesToGoal({ metrics }: ColdRun): string {
   const reached = metrics.find(({ validation_total = 0 }) => validation_total >= GOAL);
@@ -19,15 +17,15 @@ function compilesToGoal({ metrics }: ColdRun): string {
 
 export default async function learning(flags: string[]): Promise<Table[]> {
   const { wants, seeds, minutes, keep } = readFlags(flags, ['cpp', 'zstd', 'baselines'], 5);
-  const train = async (names: string[], learner: LearnerName, length: number, wanted = seeds) => {
+  const train = async (names: string[], learner: LearnerName) => {
     const corpora = [];
     for (const name of names) corpora.push({ path: await sample(name) });
     const runs = [];
-    for (const seed of wanted) runs.push(await coldRun(`${names.join('-')}-${learner}-${seed}`, { corpora, learner, seed, minutes: length }, keep));
+    for (const seed of seeds) runs.push(await coldRun(`${names.join('-')}-${learner}-${seed}`, { corpora, learner, seed, minutes }, keep));
     return runs;
   };
-  const credit = wants('cpp') || wants('baselines') ? await train(['leveldb', 're2'], 'credit', minutes) : [];
-  const zstd = wants('zstd') ? await train(['zstd'], 'credit', minutes) : [];
+  const credit = wants('cpp') || wants('baselines') ? await train(['leveldb', 're2'], 'credit') : [];
+  const zstd = wants('zstd') ? await train(['zstd'], 'credit') : [];
   const megabytes = (value: number) => `${value.toFixed(0)} MB`;
   const peak = (metrics: StepMetrics[]) => Math.max(...metrics.map(({ memory_mb }) => memory_mb!));
 
@@ -46,8 +44,8 @@ export default async function learning(flags: string[]): Promise<Table[]> {
 
   const byLearner = {
     credit,
-    es: await train(['leveldb', 're2'], 'es', BASELINE_TIME * minutes),
-    ppo: await train(['leveldb', 're2'], 'ppo', BASELINE_TIME * minutes),
+    es: await train(['leveldb', 're2'], 'es'),
+    ppo: await train(['leveldb', 're2'], 'ppo'),
   };
   const validated = ({ metrics }: ColdRun) => metrics.filter(({ validation_total }) => validation_total !== undefined);
   const fewest = Math.min(...Object.values(byLearner).flat().map(({ metrics }) => metrics.at(-1)!.compiles));
