@@ -20,8 +20,8 @@ const BUCKETS = 250;
 function rangeOf(drawn: readonly Drawn[], withZero: boolean): Span {
   let low = withZero ? 0 : Infinity;
   let high = -low;
-  for (const points of drawn.flatMap(({ outline: { line, band }, raw }) => [line, band?.low, band?.high, raw?.line])) {
-    for (const { y } of points ?? []) {
+  for (const { outline: { line, band }, raw } of drawn) {
+    for (const { y } of [line, band?.low ?? [], band?.high ?? [], raw?.line ?? []].flat()) {
       if (y < low) low = y;
       if (y > high) high = y;
     }

@@ -30,17 +30,9 @@ function bucketsOf(x: Float64Array, [low, high]: Span, buckets: number): Span[] 
 function extremes(values: Float64Array, [from, to]: Span): Span {
   let lowest = from;
   let highest = from;
-  let low = values[from];
-  let high = low;
   for (let i = from + 1; i < to; i++) {
-    const value = values[i];
-    if (value < low) {
-      low = value;
-      lowest = i;
-    } else if (value > high) {
-      high = value;
-      highest = i;
-    }
+    if (values[i] < values[lowest]) lowest = i;
+    else if (values[i] > values[highest]) highest = i;
   }
   return [lowest, highest];
 }
@@ -48,11 +40,10 @@ function extremes(values: Float64Array, [from, to]: Span): Span {
 /** Keeps the ends, and the lowest and highest point of each bucket, so that no spike is lost. */
 export function downsample({ x, y, band }: Curve, span: Span, buckets: number): Outline {
   const ranges = bucketsOf(x, span, buckets);
-  const line: Point[] = [];
-  for (const range of ranges) {
+  const line = ranges.flatMap((range) => {
     const [a, b] = extremes(y, range);
-    for (const i of a === b ? [a] : [Math.min(a, b), Math.max(a, b)]) line.push({ x: x[i], y: y[i] });
-  }
+    return (a === b ? [a] : [Math.min(a, b), Math.max(a, b)]).map((i) => ({ x: x[i], y: y[i] }));
+  });
   const edge = (values: Float64Array, side: 0 | 1): Point[] =>
     ranges.map((range) => ({ x: (x[range[0]] + x[range[1] - 1]) / 2, y: values[extremes(values, range)[side]] }));
   return { line, band: band && { low: edge(band.low, 0), high: edge(band.high, 1) } };

@@ -17,11 +17,6 @@ const MOST_DOTS = 40;
 const MOST_FOR_THICK_LINE = 200;
 const MARGIN = { top: INSET.top, right: INSET.right, bottom: 0, left: 0 };
 
-/** Finer positions cannot be seen, and their digits are slow to write into a path and to parse again. */
-function toQuarter(pixels = 0): number {
-  return Math.round(4 * pixels) / 4;
-}
-
 /** Draws on the chart's scales directly: a recharts `Line` a series is too slow for ten long runs. */
 function Lines({ drawn }: { drawn: readonly Drawn[] }): ReactNode {
   const clip = useId();
@@ -29,7 +24,7 @@ function Lines({ drawn }: { drawn: readonly Drawn[] }): ReactNode {
   const xScale = useXAxisScale();
   const yScale = useYAxisScale();
   if (!area || !xScale || !yScale) return null;
-  const place = (points: Point[]): Point[] => points.map(({ x, y }) => ({ x: toQuarter(xScale(x)), y: toQuarter(yScale(y)) }));
+  const place = (points: Point[]): Point[] => points.map(({ x, y }) => ({ x: xScale(x) ?? 0, y: yScale(y) ?? 0 }));
   return (
     <g clipPath={`url(#${clip})`} fill="none">
       <clipPath id={clip}><rect x={area.x - 3} y={area.y - 3} width={area.width + 6} height={area.height + 6} /></clipPath>
