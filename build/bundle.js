@@ -40,7 +40,7 @@ function buildPreload() {
   return build({ entryPoints: [path.join(root, 'electron/desktop/preload.ts')], outfile, bundle: true, format: 'cjs', external: ['electron'] });
 }
 
-/** One CommonJS file loads in about half the time of the same code as modules, and `whittle cc` starts once for every source. */
+/** One CommonJS file loads faster than the same code as modules, and `whittle cc` starts once for every source. */
 function buildLauncher() {
   const toEntry = ({ kind, path: file }) => {
     const name = path.basename(file);
