@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf, UserError } from '../../shared/errors';
 import { modelFlags } from '../../shared/problems';
@@ -10,8 +10,9 @@ import { type Advisor, encodeReplies } from '../compiler/advisor-protocol';
 import { readObject } from '../compiler/objects/read-object';
 import { attempt, memoryLimiter, type ProcessOptions } from '../compiler/subprocess';
 import type { Policy } from '../policy/policy';
-import type { CompilerTeacher, HeuristicFeed, Trajectory } from '../problems/problem';
+import type { CompilerTeacher, HeuristicFeed } from '../problems/problem';
 import { problems } from '../problems/problems';
+import { sharedFlags } from './batches';
 import type { Compiled, RolloutFailure, RolloutJob } from './job';
 import { OptimizedModules } from './optimized-modules';
 import { PID_FILE } from './reaper';
@@ -56,7 +57,8 @@ export class ModuleCompiler {
     this.compiles++;
     const args = [...flags, ...quickInput ?? input, '-o', objectFile, ...(traces || problem.functionCosts ? remarkFlags : [])];
     const startedAt = performance.now();
-    const { failure, stderr, trajectory } = await this.runClang(job, args, advisor);
+    const { failure, stderr, recorder } = await this.runClang(job, args, advisor);
+    const trajectory = recorder.finish();
     const seconds = job.codegenOnly ? undefined : (performance.now() - startedAt) / 1000;
     try {
       if (failure) throw new Error(`clang ${failure}`);
@@ -71,6 +73,31 @@ export class ModuleCompiler {
       const replay = advisor ? problem.advisorFlags(saveReplies(job, trajectory.actions)) : [];
       const command = [...memoryLimiter(job.memoryLimitMb), job.compiler.path, ...flags, ...input, '-o', 'module.o', ...replay];
       throw new CompileFailure({ reason: messageOf(error), stderr: stderr.slice(0, STDERR_KEPT), reproducer: shellQuote(command) });
+    }
+  }
+
+  /**
+   * Compiles a batch of inlining jobs in one clang, which writes each object beside its input. Undefined if anything
+   * goes wrong, since only a compile of its own tells which module is to blame.
+   */
+  async compileInTurn(jobs: RolloutJob[], advisor?: Advisor): Promise<Compiled[] | undefined> {
+    const flags = jobs.length > 1 ? sharedFlags(jobs[0].module) : undefined;
+    if (!flags) return undefined;
+    const bases = jobs.map((_, index) => path.join(this.scratch, `batched-${index}`));
+    const inputs = bases.map((base) => `${base}.bc`);
+    try {
+      jobs.forEach(({ module }, index) => symlinkSync(path.resolve(module.bitcode), inputs[index]));
+      const { failure, recorder } = await this.runClang(jobs[0], [...flags, '-x', 'ir', ...inputs], advisor);
+      const trajectories = advisor ? recorder.finishEach() : jobs.map(() => recorder.finish());
+      if (failure || trajectories.length !== jobs.length) return undefined;
+      return bases.map((base, index) => {
+        const object = readObject(readFileSync(`${base}.o`));
+        return { object, trajectory: { ...trajectories[index], sites: undefined }, cost: object.text };
+      });
+    } catch {
+      return undefined;
+    } finally {
+      for (const file of [...inputs, ...bases.map((base) => `${base}.o`)]) rmSync(file, { force: true });
     }
   }
 
@@ -99,9 +126,9 @@ export class ModuleCompiler {
     const key = `${job.problem} ${job.compiler.identity}`;
     const feed = this.feeds.get(key) ?? teacher.discover(async (input, flags) => {
       const args = ['-cc1', '-Oz', '-emit-llvm', '-x', 'ir', '-', '-o', '/dev/null', ...flags];
-      const { failure, stderr, trajectory } = await this.runClang(job, args, () => () => 0, input);
+      const { failure, stderr, recorder } = await this.runClang(job, args, () => () => 0, input);
       if (failure) throw new UserError(`${job.compiler.path} ${failure} when asked for LLVM's own choices. Run "whittle doctor".\n${stderr}`);
-      return trajectory;
+      return recorder.finish();
     });
     this.feeds.set(key, feed);
     return feed;
@@ -109,17 +136,17 @@ export class ModuleCompiler {
 
   private async runClang(
     job: RolloutJob, args: string[], advisor?: Advisor, input?: string,
-  ): Promise<{ failure?: string; stderr: string; trajectory: Trajectory }> {
+  ): Promise<{ failure?: string; stderr: string; recorder: TrajectoryRecorder }> {
     const pidFile = path.join(this.scratch, PID_FILE);
     const { timeoutSeconds, memoryLimitMb } = job;
     const onSpawn = (pid: number): void => writeFileSync(pidFile, String(pid));
     const options: ProcessOptions = { input, timeoutSeconds, memoryLimitMb, ownGroup: true, onSpawn };
     const recorder = new TrajectoryRecorder();
     try {
-      if (!advisor) return { ...await attempt(job.compiler.path, args, options), trajectory: recorder.finish() };
+      if (!advisor) return { ...await attempt(job.compiler.path, args, options), recorder };
       const channel = await (this.channel ??= AdvisorChannel.create(this.scratch));
       const advised = [...args, ...problems[job.problem].advisorFlags(channel.base)];
-      return { ...await channel.serve(recorder.around(advisor), job.compiler.path, advised, options), trajectory: recorder.finish() };
+      return { ...await channel.serve(recorder.around(advisor), job.compiler.path, advised, options), recorder };
     } finally {
       rmSync(pidFile, { force: true });
     }

@@ -1,6 +1,5 @@
-import type { Decide } from '../compiler/advisor-protocol';
-import type { TensorSpec } from '../compiler/tensor-spec';
-import { type PolicyActor, startActing } from './actor';
+import type { Advisor } from '../compiler/advisor-protocol';
+import { startActing } from './actor';
 import { ModuleCache } from './cache';
 import type { Compiled, RolloutJob, RolloutResult } from './job';
 import { CompileFailure, type ModuleCompiler } from './module-compiler';
@@ -10,12 +9,31 @@ type Acted = Compiled & { logits?: number[] };
 
 /** One job, from the cache if its decisions have been compiled before. */
 export async function runRollout(job: RolloutJob, compiler: ModuleCompiler): Promise<RolloutResult> {
+  const cache = cacheOf(job);
+  return complete(job, compiler, cache, recall(job, cache));
+}
+
+/** Jobs that differ only in their modules, which `intoBatches` put together. They ask for sizes only, plain or greedy. */
+export async function runBatch(jobs: RolloutJob[], compiler: ModuleCompiler): Promise<RolloutResult[]> {
+  const caches = jobs.map(cacheOf);
+  const recalled = jobs.map((job, index) => recall(job, caches[index]));
+  const { actor } = jobs[0];
+  const advisor: Advisor | undefined = 'policy' in actor ? ({ features }) => startActing(actor, features) : undefined;
+  const fresh = await compiler.compileInTurn(jobs.filter((_, index) => !recalled[index]), advisor);
+  const results: RolloutResult[] = [];
+  for (const [index, job] of jobs.entries()) {
+    const compiled = recalled[index] ? undefined : fresh?.shift();
+    if (compiled) remember(job, caches[index], compiled);
+    const result = await complete(job, compiler, caches[index], compiled ?? recalled[index]);
+    results.push(compiled ? { ...result, compiles: 1 } : result);
+  }
+  return results;
+}
+
+async function complete(job: RolloutJob, compiler: ModuleCompiler, cache?: ModuleCache, known?: Acted): Promise<RolloutResult> {
   const compilesBefore = compiler.compiles;
-  const cache = job.cacheFolder === undefined || job.keepObjectAt ? undefined : new ModuleCache(job.cacheFolder, job);
   try {
-    const { logits = [], ...compiled } = 'policy' in job.actor
-      ? await withPolicy(job, job.actor, compiler, cache)
-      : await withoutPolicy(job, compiler, cache);
+    const { logits = [], ...compiled } = known ?? await compile(job, compiler, cache);
     const { trajectory, cost } = compiled;
     return {
       ok: true,
@@ -32,26 +50,37 @@ export async function runRollout(job: RolloutJob, compiler: ModuleCompiler): Pro
   }
 }
 
-async function withPolicy(job: RolloutJob, actor: PolicyActor, compiler: ModuleCompiler, cache?: ModuleCache): Promise<Acted> {
-  // A model inside clang tells nothing of its decisions, so whatever needs them still goes over the channel.
-  if (job.mode === 'development' && job.sizesOnly && actor.kind === 'greedy') return compiler.compileWithModel(job, actor.policy);
-
+async function compile(job: RolloutJob, compiler: ModuleCompiler, cache?: ModuleCache): Promise<Acted> {
+  const { actor } = job;
+  if (actor.kind === 'greedy' && runsInsideClang(job)) return compiler.compileWithModel(job, actor.policy);
   let logits: number[] = [];
-  const start = (features: TensorSpec[]): Decide => startActing(actor, features, (logits = []));
-  const cached = cache?.find(start);
-  if (suffices(cached, job)) return { ...cached, logits };
-  const compiled = await compiler.compile(job, ({ features }) => start(features));
-  cache?.add(compiled);
+  const compiled = actor.kind === 'heuristic'
+    ? await followTeacher(job, compiler)
+    : await compiler.compile(job, 'policy' in actor ? ({ features }) => startActing(actor, features, (logits = [])) : undefined);
+  remember(job, cache, compiled);
   return { ...compiled, logits };
 }
 
-async function withoutPolicy(job: RolloutJob, compiler: ModuleCompiler, cache?: ModuleCache): Promise<Acted> {
-  const cached = cache?.read(job.actor.kind);
-  if (suffices(cached, job)) return cached;
-  const compiled = job.actor.kind === 'plain' ? await compiler.compile(job) : await followTeacher(job, compiler);
-  cache?.write(job.actor.kind, compiled);
-  if (job.actor.kind === 'heuristic') cache?.add(compiled);
-  return compiled;
+/** A model inside clang tells nothing of its decisions, so whatever needs them still goes over the channel. */
+function runsInsideClang({ mode, sizesOnly, actor }: RolloutJob): boolean {
+  return mode === 'development' && sizesOnly === true && actor.kind === 'greedy';
+}
+
+function cacheOf(job: RolloutJob): ModuleCache | undefined {
+  return job.cacheFolder === undefined || job.keepObjectAt ? undefined : new ModuleCache(job.cacheFolder, job);
+}
+
+function recall(job: RolloutJob, cache?: ModuleCache): Acted | undefined {
+  if (runsInsideClang(job)) return undefined;
+  const { actor } = job;
+  let logits: number[] = [];
+  const cached = 'policy' in actor ? cache?.find((features) => startActing(actor, features, (logits = []))) : cache?.read(actor.kind);
+  return suffices(cached, job) ? { ...cached, logits } : undefined;
+}
+
+function remember({ actor }: RolloutJob, cache: ModuleCache | undefined, compiled: Compiled): void {
+  if (!('policy' in actor)) cache?.write(actor.kind, compiled);
+  if (actor.kind !== 'plain') cache?.add(compiled);
 }
 
 function suffices(cached: Compiled | undefined, job: RolloutJob): cached is Compiled {

@@ -9,10 +9,13 @@ export class TrajectoryRecorder {
   private filled = 0;
   private readonly actions: number[] = [];
   private readonly sites: CallSite[] = [];
+  /** Where each module's questions begin. */
+  private readonly starts: { decision: number; filled: number }[] = [];
 
   around(advisor: Advisor): Advisor {
     return (header) => {
       this.features = header.features;
+      this.starts.push({ decision: this.actions.length, filled: this.filled });
       const decide = advisor(header);
       return (observation, context) => {
         this.append(observation);
@@ -29,6 +32,15 @@ export class TrajectoryRecorder {
   finish(): Trajectory {
     const { features, sites } = this;
     return { features, sites, observations: this.observations.slice(0, this.filled), actions: Float32Array.from(this.actions) };
+  }
+
+  /** A trajectory for each module that opened the channel. */
+  finishEach(): Trajectory[] {
+    return this.starts.map((start, index) => {
+      const end = this.starts.at(index + 1) ?? { decision: this.actions.length, filled: this.filled };
+      const actions = Float32Array.from(this.actions.slice(start.decision, end.decision));
+      return { features: this.features, observations: this.observations.slice(start.filled, end.filled), actions };
+    });
   }
 
   private append(observation: Float32Array): void {

@@ -33,7 +33,7 @@ export class WorkerPool<Tasks extends TaskMap> {
   private threadsStarted = 0;
   private cancelled?: { reason: unknown };
 
-  constructor(private readonly size: number) {
+  constructor(readonly size: number) {
     try {
       mkdirSync(this.scratch, { mode: 0o700 });
     } catch (error) {

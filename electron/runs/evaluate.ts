@@ -45,10 +45,8 @@ export function evaluatePolicy(policy: Policy, options: EvaluateOptions, { signa
       report({ activity: 'Compiling', done: ++done, total: 2 * chosen.length });
       return result;
     };
-    const pairs = await Promise.all(chosen.map((module) => Promise.all([
-      workers.rollout(module, { kind: 'plain' }, { sizesOnly: true }).then(counted),
-      workers.rollout(module, { kind: 'greedy', policy }, { sizesOnly: true }).then(counted),
-    ])));
+    const [plains, rollouts] = [workers.sizes(chosen), workers.sizes(chosen, policy)];
+    const pairs = await Promise.all(plains.map((plain, index) => Promise.all([plain.then(counted), rollouts[index].then(counted)])));
 
     const outcomes: Outcome[] = [];
     const failures: Evaluation['failures'] = [...skipped];

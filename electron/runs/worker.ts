@@ -5,7 +5,7 @@ import { fittingTasks } from '../learners/fitting/tasks';
 import { pruneCache } from '../rollouts/cache-pruning';
 import type { RolloutJob, RolloutResult } from '../rollouts/job';
 import { ModuleCompiler } from '../rollouts/module-compiler';
-import { runRollout } from '../rollouts/rollout';
+import { runBatch, runRollout } from '../rollouts/rollout';
 import { serveTasks } from '../rollouts/worker-pool';
 import type { CostRequest } from './cost-command';
 import { inspectTasks } from './inspect/tasks';
@@ -16,6 +16,7 @@ const tasks = {
   ...fittingTasks,
   ...inspectTasks,
   rollout: (job: RolloutJob): Promise<RolloutResult> => runRollout(job, compiler),
+  batch: (jobs: RolloutJob[]): Promise<RolloutResult[]> => runBatch(jobs, compiler),
   measureCosts: async (request: CostRequest): Promise<CommandOutcome> =>
     (await import('./cost-command')).measureCosts(request, workerData as string),
   pruneCache: ({ folder, capBytes }: { folder: string; capBytes: number }): void => pruneCache(folder, capBytes),

@@ -1,9 +1,13 @@
 import { availableParallelism } from 'node:os';
+import { countsBytes } from '../../shared/problems';
 import { type ProblemName, runConfigSchema } from '../../shared/run-config';
+import { sum } from '../../shared/statistics';
 import { findNamedCompiler } from '../compiler/named-compiler';
 import type { CorpusModule } from '../corpus/module';
 import { homePath } from '../paths';
+import type { Policy } from '../policy/policy';
 import type { Actor } from '../rollouts/actor';
+import { intoBatches } from '../rollouts/batches';
 import { cacheCapBytes } from '../rollouts/cache-pruning';
 import type { RolloutJob, RolloutOptions, RolloutResult, RolloutSettings } from '../rollouts/job';
 import type { Coordinator, CoordinatorOptions } from '../rollouts/remote/coordinator';
@@ -39,9 +43,14 @@ export class Threads {
 
   async run(job: RolloutJob, priority: number): Promise<RolloutResult> {
     const result = await this.pool.run('rollout', job, priority);
-    this.compilesSincePrune += result.compiles;
-    if (this.compilesSincePrune >= COMPILES_BETWEEN_PRUNES) await this.pruneCache();
+    await this.count([result]);
     return result;
+  }
+
+  async runBatch(jobs: RolloutJob[], priority: number): Promise<RolloutResult[]> {
+    const results = await this.pool.run('batch', jobs, priority);
+    await this.count(results);
+    return results;
   }
 
   async pruneCache(): Promise<void> {
@@ -49,6 +58,11 @@ export class Threads {
     if (folder === undefined || this.compilesSincePrune === 0) return;
     this.compilesSincePrune = 0;
     await this.pool.run('pruneCache', { folder, capBytes: this.capBytes }, Infinity);
+  }
+
+  private async count(results: RolloutResult[]): Promise<void> {
+    this.compilesSincePrune += sum(results.map(({ compiles }) => compiles));
+    if (this.compilesSincePrune >= COMPILES_BETWEEN_PRUNES) await this.pruneCache();
   }
 }
 
@@ -65,9 +79,24 @@ export class Workers {
 
   /** Large modules start first, so that no core is left waiting for one at the end. `background` ones wait for all others. */
   rollout(module: CorpusModule, actor: Actor, options: RolloutOptions & { background?: boolean } = {}): Promise<RolloutResult> {
-    const { name, bitcode, bitcodeBytes, thinltoIndex, flags } = module;
-    const job = { ...this.settings, ...options, actor, module: { name, bitcode, bitcodeBytes, thinltoIndex, flags } };
-    return (this.coordinator ?? this.threads).run(job, options.background ? -1 / bitcodeBytes : bitcodeBytes);
+    const { bitcodeBytes } = module;
+    return (this.coordinator ?? this.threads).run(this.jobOf(module, actor, options), options.background ? -1 / bitcodeBytes : bitcodeBytes);
+  }
+
+  /** The sizes of the modules, in their order. Small ones share a clang, whose start would be much of their time. */
+  sizes(modules: readonly CorpusModule[], policy?: Policy): Promise<RolloutResult>[] {
+    const actor: Actor = policy ? { kind: 'greedy', policy } : { kind: 'plain' };
+    const { problem, mode } = this.settings;
+    // A spill cost comes from the remarks, which each module of a batch would write over.
+    if (this.coordinator || mode === 'development' || !countsBytes(problem)) {
+      return modules.map((module) => this.rollout(module, actor, { sizesOnly: true }));
+    }
+    const results = new Map(intoBatches(modules, this.threads.pool.size).flatMap((batch) => {
+      const jobs = batch.map((module) => this.jobOf(module, actor, { sizesOnly: true }));
+      const done = this.threads.runBatch(jobs, sum(batch.map(({ bitcodeBytes }) => bitcodeBytes)));
+      return batch.map((module, index) => [module, done.then((all) => all[index])] as const);
+    }));
+    return modules.flatMap((module) => results.get(module) ?? []);
   }
 
   /** Any other task of a worker, always on this machine. It goes ahead of the rollouts that are waiting. */
@@ -75,6 +104,10 @@ export class Workers {
     name: Name, input: Parameters<WorkerTasks[Name]>[0],
   ): Promise<Awaited<ReturnType<WorkerTasks[Name]>>> {
     return this.threads.pool.run(name, input, Infinity);
+  }
+
+  private jobOf({ name, bitcode, bitcodeBytes, thinltoIndex, flags }: CorpusModule, actor: Actor, options: RolloutOptions): RolloutJob {
+    return { ...this.settings, ...options, actor, module: { name, bitcode, bitcodeBytes, thinltoIndex, flags } };
   }
 }
 

@@ -52,7 +52,7 @@ export default async function evaluate(flags: string[]): Promise<Table> {
   const rows = [];
   for (const { name, clang, more } of cases) {
     const rounds = [];
-    while (rounds.length < (smoke ? 1 : 3)) {
+    while (rounds.length < (smoke ? 1 : 7)) {
       const home = tempFolder();
       cpSync(warmHome, home, { recursive: true });
       rounds.push({ plain: await seconds(clang), whittle: await seconds(() => evaluateIn(home, 'policy', ...more)) });
