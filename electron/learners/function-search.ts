@@ -1,6 +1,8 @@
 import { SOFTMAX } from '../policy/exploration';
 import { type Policy, withWeights } from '../policy/policy';
+import { problems } from '../problems/problems';
 import { directionFor } from '../rollouts/actor';
+import { imitate } from './imitation';
 import { type Learner, type Outcome, type StepContext, survivors, type TrainingModule } from './learner';
 import { functionSaving } from './objective';
 import { sampleForEntropy } from './sampling';
@@ -15,18 +17,26 @@ export interface FunctionTrial {
 const MAX_GAIN = 0.3;
 /** The step size has halved after this many steps, so that the noise of the later ones averages out. */
 const SETTLING_STEPS = 12;
+/** The share of the way back to the lead that each step goes, so that only evidence which keeps coming moves the weights. */
+const PULL = 0.4;
+
+/** The weights of the problem's lead, once compiles have borne it out. */
+type Home = Float32Array | null;
 
 /**
  * Per-function credit where each function has a cost of its own. One changed decision reshuffles the rest of an
  * allocation, so flips teach little. Instead every function of a compile tries its own perturbation of the weights,
  * and one compile scores as many of them as it has functions.
  */
-export const functionSearch: Learner<null> = {
+export const functionSearch: Learner<Home> = {
   exploration: SOFTMAX,
 
   initialState: () => null,
 
-  async step(policy, state, context) {
+  async step(last, state, context) {
+    const lead = context.step === 1 ? await tryLead(last, context) : undefined;
+    const policy = lead ?? last;
+    const home = lead?.network.weights ?? state;
     const { probes, sigma, stepSize } = context.config.credit;
     const [sampled, ...trials] = await Promise.all([
       sampleForEntropy(context, policy, SOFTMAX),
@@ -34,12 +44,32 @@ export const functionSearch: Learner<null> = {
     ]);
     const evidence = evidenceOf(trials.flat(), policy.network.weights.length);
     const distance = (sigma * stepSize) / (1 + context.step / SETTLING_STEPS);
-    const moved = withWeights(policy, policy.network.weights.map((weight, i) => weight + distance * evidence[i]));
-    const outcomes = await survivors(context.modules.map((module) =>
-      context.rollout(module, { kind: 'greedy', policy: moved }, { sizesOnly: true, codegenOnly: true })));
-    return { policy: moved, state, outcomes, sampled, metrics: { labels: trials.flat().length } };
+    const moved = withWeights(policy, policy.network.weights.map((weight, i) =>
+      weight + distance * evidence[i] + (home ? PULL * (home[i] - weight) : 0)));
+    const outcomes = await compileGreedily(moved, context);
+    return { policy: moved, state: home, outcomes, sampled, metrics: { labels: trials.flat().length } };
   },
 };
+
+function compileGreedily(policy: Policy, { modules, rollout }: StepContext): Promise<Outcome[]> {
+  return survivors(modules.map((module) => rollout(module, { kind: 'greedy', policy }, { sizesOnly: true, codegenOnly: true })));
+}
+
+/**
+ * The problem's lead as a policy, if it beats the warm start on the training modules. A corpus has few distinct hot
+ * loops, and a free search fits their accidents.
+ */
+async function tryLead(warmStart: Policy, context: StepContext): Promise<Policy | undefined> {
+  const { config: { problem, initialPolicy }, modules, objective, rollout } = context;
+  const { lead } = problems[problem];
+  if (!lead || initialPolicy !== undefined) return undefined;
+  const { policy } = await imitate(context, lead);
+  const [before, after] = await Promise.all([
+    survivors(modules.map((module) => rollout(module, { kind: 'greedy', policy: warmStart }, { sizesOnly: true }))),
+    compileGreedily(policy, context),
+  ]);
+  return after.length >= before.length && objective.reward(after) > objective.reward(before) ? policy : undefined;
+}
 
 async function tryDirections(policy: Policy, module: TrainingModule, draw: number, context: StepContext): Promise<FunctionTrial[]> {
   const seed = context.seed(module.id, 'direction', draw);

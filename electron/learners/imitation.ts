@@ -7,7 +7,7 @@ import { randomNetwork } from '../policy/network';
 import { type Policy, withWeights } from '../policy/policy';
 import { fitScaling } from '../policy/scaling';
 import { Scorer } from '../policy/scorer';
-import { ruleOnRows, type Trajectory } from '../problems/problem';
+import { ruleOnRows, type RuleTeacher, type Trajectory } from '../problems/problem';
 import { problems } from '../problems/problems';
 import { observationAt } from '../rollouts/trajectory-recorder';
 import { joinFloats } from './fitting/arrays';
@@ -17,6 +17,9 @@ import { type StepContext, survivors } from './learner';
 const CONFIDENCE = 0.99;
 /** A rule is fitted over features that nearly repeat each other, which converges slowly. */
 const UPDATES = { logistic: 2000, squared: 12_000 };
+/** A handful of rows is learned sooner. */
+const FEWEST_UPDATES = { logistic: 600, squared: 3000 };
+const UPDATES_A_ROW = 4;
 const LEARNING_RATE = { logistic: 0.01, squared: 0.03 };
 const MAX_LESSONS = 20_000;
 const MAX_CHECKED = 4000;
@@ -26,8 +29,8 @@ interface Lesson {
   action: number;
 }
 
-/** The warm start: a policy that copies the problem's teacher on the context's modules. */
-export async function imitate(context: StepContext): Promise<{ policy: Policy; agreement?: number }> {
+/** The warm start: a policy that copies the problem's teacher on the context's modules, or copies `rule` on the same questions. */
+export async function imitate(context: StepContext, rule?: RuleTeacher): Promise<{ policy: Policy; agreement?: number }> {
   const { problem } = context.config;
   const trajectories = (await survivors(context.modules.map((module) => context.rollout(module, { kind: 'heuristic' }, { trace: true }))))
     .map(({ rollout }) => rollout.trajectory)
@@ -42,7 +45,8 @@ export async function imitate(context: StepContext): Promise<{ policy: Policy; a
   const eachRow = legal.flat().map((_, row) => rows.subarray(row * layout.rowWidth, (row + 1) * layout.rowWidth));
   const untrained = untrainedPolicy(features, eachRow, context);
 
-  const { teacher, decision } = problems[problem];
+  const { decision } = problems[problem];
+  const teacher = rule ?? problems[problem].teacher;
   const loss = 'logit' in teacher ? 'squared' : 'logistic';
   const targets = 'logit' in teacher
     ? Float32Array.from(eachRow, ruleOnRows(teacher, features))
@@ -50,7 +54,7 @@ export async function imitate(context: StepContext): Promise<{ policy: Policy; a
   const policy = withWeights(untrained, await context.compute('fitRows', {
     policy: untrained, rows, targets, loss,
     importance: targets.map(() => 1),
-    updates: UPDATES[loss],
+    updates: Math.min(UPDATES[loss], Math.max(FEWEST_UPDATES[loss], UPDATES_A_ROW * targets.length)),
     learningRate: LEARNING_RATE[loss],
     weightDecay: loss === 'logistic' ? 0.03 : 0,
     seed: context.seed('imitation'),

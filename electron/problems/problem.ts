@@ -43,6 +43,8 @@ export interface Problem {
   /** Where clang stops asking once a module has grown too much. */
   growthLimit?: { liftingFlags: string[]; wasReached(remarks: string): boolean };
   teacher: CompilerTeacher | RuleTeacher;
+  /** A rule that has beaten the teacher on other code. `credit` tries it first, and goes on from it if compiles bear it out. */
+  lead?: RuleTeacher;
 }
 
 /** LLVM's own heuristic, where the channel can tell its choice. `ask` runs clang on IR text and gives its questions. */
