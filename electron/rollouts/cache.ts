@@ -25,6 +25,8 @@ export class ModuleCache {
   private readonly folder: string;
   /** Compiles that skip the optimizer, or lift the growth limit, have a tree of their own. */
   private readonly prefix: string;
+  /** `add` walks the path that `find` has just read. */
+  private readonly walked = new Map<string, Compiled>();
 
   constructor(cacheFolder: string, { problem, compiler, module, codegenOnly, unlimited }: RolloutJob) {
     const profiles = module.flags.flatMap((flag) => /^-fprofile-[\w-]*(?:use|file|path)=(.+)/.exec(flag)?.[1] ?? []);
@@ -75,8 +77,9 @@ export class ModuleCache {
     let decide: Decide | undefined;
     for (;;) {
       const name = hash(Float32Array.from(answers));
-      const found = this.read(name);
+      const found = this.walked.get(name) ?? this.read(name);
       if (!found) return { name };
+      this.walked.set(name, found);
       const { trajectory } = found;
       let agrees = true;
       while (agrees && answers.length < trajectory.actions.length) {

@@ -2,7 +2,7 @@ import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
 import { whittleOk } from '../support/cli';
-import { smallCorpus } from '../support/corpora';
+import { SMALL_MODULES, smallCorpus } from '../support/corpora';
 import { tempFolder } from '../support/temp';
 import { expect, expectAccessible, resize, test } from './support/app';
 
@@ -28,7 +28,9 @@ test('a checkpoint is exported, evaluated, imported and trained on', async ({ ap
   await expectSound(page);
 
   const run = path.join(home, 'runs', 'small');
-  await whittleOk(['train', '--corpus', corpus, '--out', run, '--steps', '1', '--jobs', '1'], { env });
+  const subset = path.join(tempFolder(), 'subset.txt');
+  writeFileSync(subset, SMALL_MODULES.slice(5).join('\n'));
+  await whittleOk(['train', '--corpus', corpus, '--subset', subset, '--out', run, '--steps', '1', '--jobs', '1'], { env });
   const bestStep = JSON.parse(readFileSync(path.join(run, 'result.json'), 'utf8')).step;
   const out = path.join(tempFolder(), 'my policy');
 

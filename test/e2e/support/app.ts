@@ -17,6 +17,8 @@ export const test = base.extend<{ home: string; app: ElectronApplication }>({
   },
   page: async ({ app }, use, info) => {
     const page = await app.firstWindow();
+    // A spinner that is drawn in software would take a core from the compiles.
+    await page.emulateMedia({ reducedMotion: 'reduce' });
     const errors: Error[] = [];
     page.on('pageerror', (error) => errors.push(error));
     await use(page);

@@ -1,3 +1,4 @@
+import { deepStrictEqual } from 'node:assert';
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -57,7 +58,8 @@ describe.each(['eviction', 'priority'] as const)('%s', (problem) => {
 
   test('skipping the optimizer changes neither the questions nor the object', async () => {
     const quick = await rollout(modules[3], { kind: 'greedy', policy }, { codegenOnly: true });
-    expect(quick).toEqual({ ...greedy, seconds: undefined });
+    // `toEqual` takes many seconds over the observations.
+    deepStrictEqual(quick, { ...greedy, seconds: undefined });
     expect(greedy.functionCosts!.size).toBe(3);
   });
 
@@ -115,7 +117,7 @@ describe('eviction', () => {
     const [actor, cacheFolder] = [{ kind: 'perturbed', policy, distance: 1, seed: 'far' } as const, tempFolder()];
     const first = await rollout(modules[3], actor, { cacheFolder });
     expect(first.functionCosts).not.toEqual(greedy.functionCosts);
-    expect(await rollout(modules[3], actor, { cacheFolder })).toEqual({ ...first, compiles: 0 });
+    deepStrictEqual(await rollout(modules[3], actor, { cacheFolder }), { ...first, compiles: 0 });
   });
 
   const llvm = path.resolve(realpathSync(compiler.path), '../..');
