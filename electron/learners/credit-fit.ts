@@ -31,8 +31,6 @@ const ANCHORS = 6000;
 const STRANGERS = 8000;
 /** Few labels are blurred several times each, to make up this many examples. */
 const BLURRED_LABELS = 12_000;
-/** More made-up calls than this for each real one add nothing but time. */
-const MAX_COPIES = 100;
 const LABEL_SPREAD = 0.25;
 const STRANGER_SPREAD = 0.8;
 
@@ -56,13 +54,12 @@ export async function fitCredit(start: Policy, evidence: Evidence, context: Step
   const neighbourOf = neighbourMaker(start.features, anchors.map(({ row }) => row), random);
 
   const measured = examplesOf(evidence, context);
-  const copies = Math.min(MAX_COPIES, Math.ceil(BLURRED_LABELS / measured.length));
+  const copies = Math.ceil(BLURRED_LABELS / measured.length);
   const blurred = measured.flatMap(({ row, target, importance }) =>
     Array.from({ length: copies }, (): Example => ({ row: neighbourOf(row, LABEL_SPREAD), target, importance: importance / copies })));
 
   const scorer = new Scorer(origin);
-  const strange = Array.from({ length: Math.min(STRANGERS, MAX_COPIES * anchors.length) }, (_, i) =>
-    neighbourOf(anchors[i % anchors.length].row, STRANGER_SPREAD));
+  const strange = Array.from({ length: STRANGERS }, (_, i) => neighbourOf(anchors[i % anchors.length].row, STRANGER_SPREAD));
   const perByte = (settings.caution * sum(measured.map(({ importance }) => importance))) / sum(strange.map(stake));
   const strangers = strange.map((row): Example => ({ row, target: sigmoid(scorer.logit(row)), importance: perByte * stake(row) }));
 

@@ -17,9 +17,6 @@ import { type StepContext, survivors } from './learner';
 const CONFIDENCE = 0.99;
 /** A rule is fitted over features that nearly repeat each other, which converges slowly. */
 const UPDATES = { logistic: 2000, squared: 12_000 };
-/** A handful of rows is learned sooner. */
-const FEWEST_UPDATES = { logistic: 600, squared: 3000 };
-const UPDATES_A_ROW = 4;
 const LEARNING_RATE = { logistic: 0.01, squared: 0.03 };
 const MAX_LESSONS = 20_000;
 const MAX_CHECKED = 4000;
@@ -54,7 +51,7 @@ export async function imitate(context: StepContext, rule?: RuleTeacher): Promise
   const policy = withWeights(untrained, await context.compute('fitRows', {
     policy: untrained, rows, targets, loss,
     importance: targets.map(() => 1),
-    updates: Math.min(UPDATES[loss], Math.max(FEWEST_UPDATES[loss], UPDATES_A_ROW * targets.length)),
+    updates: UPDATES[loss],
     learningRate: LEARNING_RATE[loss],
     weightDecay: loss === 'logistic' ? 0.03 : 0,
     seed: context.seed('imitation'),
