@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { countsBytes, type ProblemName } from './problems';
 
 const count = z.int().positive();
 const repeats = count.max(10_000);
@@ -18,21 +19,21 @@ function validateEvery(steps: number): z.ZodDefault<z.ZodInt> {
 export const creditSchema = z.strictObject({
   modulesPerStep: modulesPerStep(48),
   validateEvery: validateEvery(1),
-  probes: repeats.default(2)
-    .meta({ title: 'Probes', description: 'Compiles of each module a step with some decisions flipped. In register allocation, pairs of perturbed compiles.' }),
+  probes: repeats.optional()
+    .meta({ title: 'Probes', description: 'Compiles of each module a step with decisions flipped: 1 when empty. In register allocation, pairs of perturbed compiles: 2.' }),
   flipsPerFunction: positive.default(0.6)
     .meta({ unit: 'bytes', title: 'Flips a function', description: 'More flips give more labels a compile, but more of them share a function.' }),
   maxLabelBytes: positive.default(2000)
     .meta({ unit: 'bytes', title: 'Label cap (bytes)', description: 'The most that one label weighs in a fit.' }),
-  growthPrice: z.number().nonnegative().default(0.03)
+  growthPrice: z.number().nonnegative().default(0.05)
     .meta({ unit: 'bytes', title: 'Growth price', description: "Bytes charged for each byte inlined, to stay clear of LLVM's limit on growth." }),
   labelDecay: positive.max(1).default(0.9)
     .meta({ unit: 'bytes', title: 'Label decay', description: 'The weight that a label keeps each step, as the policy that it was measured under goes stale.' }),
-  anchor: z.number().nonnegative().default(0.02)
-    .meta({ unit: 'bytes', title: 'Anchor', description: "The weight that holds each decision to the last policy's answer, as a share of the bytes at stake." }),
+  anchor: z.number().nonnegative().default(0.01)
+    .meta({ unit: 'bytes', title: 'Anchor', description: "The weight that holds each decision to the last policy's answer, as a share of the bytes at stake. It grows by this much in each of the first 20 steps." }),
   caution: z.number().nonnegative().default(1)
     .meta({ unit: 'bytes', title: 'Caution', description: "The weight that holds calls unlike any in training to the warm start's answer, relative to that of all labels." }),
-  updates: count.default(800)
+  updates: count.default(500)
     .meta({ unit: 'bytes', title: 'Updates a fit', description: 'Gradient steps of 128 decisions each.' }),
   learningRate: positive.default(0.005)
     .meta({ unit: 'bytes', title: 'Learning rate', description: "Adam's step size." }),
@@ -85,3 +86,8 @@ export const ppoSchema = z.strictObject({
 export type CreditSettings = z.infer<typeof creditSchema>;
 export type EsSettings = z.infer<typeof esSchema>;
 export type PpoSettings = z.infer<typeof ppoSchema>;
+
+/** In inlining, a fit after each round of probes gains more than a second round does. */
+export function probesOf({ problem, credit }: { problem: ProblemName; credit: { probes?: number } }): number {
+  return credit.probes ?? (countsBytes(problem) ? 1 : 2);
+}

@@ -16,6 +16,16 @@ export type Decide = (observation: Float32Array, context: string) => number;
 /** Called once per compile, when the header arrives. */
 export type Advisor = (header: ChannelHeader) => Decide;
 
+interface Session {
+  decide: Decide;
+  observation: Float32Array;
+  observationBytes: number;
+  /** The type of each element of an observation. */
+  types: TensorSpec['type'][];
+  advice: TensorSpec;
+  reply: Buffer;
+}
+
 const NEWLINE = 10;
 const HEADER_START = Buffer.from('{"features"');
 const OBSERVATION_START = Buffer.from('{"observation"');
@@ -27,8 +37,9 @@ const MAX_MESSAGE_BYTES = 1 << 20;
 export class AdvisorProtocol {
   private pending: Buffer = NOTHING;
   private context = '';
-  private session?: { header: ChannelHeader; decide: Decide; observation: Float32Array; observationBytes: number };
+  private session?: Session;
 
+  /** A reply is overwritten by the next. */
   constructor(private readonly advisor: Advisor, private readonly send: (reply: Buffer) => void) {}
 
   receive(chunk: Buffer): void {
@@ -49,31 +60,36 @@ export class AdvisorProtocol {
       const header = parseHeader(bytes.toString('utf8', start, lineEnd));
       const observationBytes = header.features.reduce((total, spec) => total + byteSize(spec), 0);
       if (observationBytes > MAX_MESSAGE_BYTES) throw unexpected('features of over 1 MB');
-      const observation = new Float32Array(header.features.reduce((total, spec) => total + elementCount(spec), 0));
-      this.session = { header, decide: this.advisor(header), observation, observationBytes };
+      const { features, advice } = header;
+      const types = features.flatMap((spec) => new Array<TensorSpec['type']>(elementCount(spec)).fill(spec.type));
+      const observation = new Float32Array(types.length);
+      this.session = { decide: this.advisor(header), observation, observationBytes, types, advice, reply: encodeReplies(advice, [0]) };
       return lineEnd;
     }
     if (startsWith(bytes, start, CONTEXT_START)) this.context = parseContext(bytes.toString('utf8', start, lineEnd));
     if (!startsWith(bytes, start, OBSERVATION_START)) return lineEnd;
 
-    const { header, decide, observation, observationBytes } = this.session;
+    const { decide, observation, observationBytes, types, advice, reply } = this.session;
     const end = lineEnd + observationBytes + 1;
     if (end > bytes.length) return start;
     if (bytes[end - 1] !== NEWLINE) throw unexpected('an observation of the wrong length');
-    decodeObservation(bytes, lineEnd, header.features, observation);
-    this.send(encodeReplies(header.advice, [decide(observation, this.context)]));
+    decodeObservation(bytes, lineEnd, types, observation);
+    writeReply(advice, decide(observation, this.context), reply, 0);
+    this.send(reply);
     return end;
   }
 }
 
 export function encodeReplies(advice: TensorSpec, actions: ArrayLike<number>): Buffer {
   const width = ELEMENT_BYTES[advice.type];
-  const replies = Buffer.allocUnsafe(actions.length * width).fill(0);
-  for (let i = 0; i < actions.length; i++) {
-    if (advice.type === 'float') replies.writeFloatLE(actions[i], i * width);
-    else replies.writeUInt32LE(actions[i], i * width);
-  }
+  const replies = Buffer.alloc(actions.length * width);
+  for (let i = 0; i < actions.length; i++) writeReply(advice, actions[i], replies, i * width);
   return replies;
+}
+
+function writeReply({ type }: TensorSpec, action: number, into: Buffer, at: number): void {
+  if (type === 'float') into.writeFloatLE(action, at);
+  else into.writeUInt32LE(action, at);
 }
 
 function startsWith(bytes: Buffer, at: number, prefix: Buffer): boolean {
@@ -81,13 +97,13 @@ function startsWith(bytes: Buffer, at: number, prefix: Buffer): boolean {
   return true;
 }
 
-function decodeObservation(bytes: Buffer, at: number, features: TensorSpec[], into: Float32Array): void {
-  let slot = 0;
-  for (const spec of features) {
-    for (let left = elementCount(spec); left > 0; left--, at += ELEMENT_BYTES[spec.type]) {
-      if (spec.type === 'int64_t') into[slot++] = bytes.readInt32LE(at + 4) * 2 ** 32 + bytes.readUInt32LE(at);
-      else into[slot++] = spec.type === 'float' ? bytes.readFloatLE(at) : bytes.readInt32LE(at);
-    }
+function decodeObservation(bytes: Buffer, start: number, types: Session['types'], into: Float32Array): void {
+  const view = new DataView(bytes.buffer, bytes.byteOffset + start);
+  for (let slot = 0, at = 0; slot < types.length; slot++) {
+    const type = types[slot];
+    if (type === 'int64_t') into[slot] = view.getInt32(at + 4, true) * 2 ** 32 + view.getUint32(at, true);
+    else into[slot] = type === 'float' ? view.getFloat32(at, true) : view.getInt32(at, true);
+    at += type === 'int64_t' ? ELEMENT_BYTES.int64_t : ELEMENT_BYTES.float;
   }
 }
 

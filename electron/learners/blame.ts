@@ -1,5 +1,6 @@
+import { indexIn } from '../../shared/index-in';
 import { greedyAction } from '../policy/exploration';
-import type { CallSite } from '../problems/problem';
+import { siteAt } from '../problems/call-sites';
 import type { Rollout } from '../rollouts/job';
 
 /** The flips, by their index in the probe, that may explain a difference between two compiles. */
@@ -17,17 +18,22 @@ export interface Blame {
  */
 export function traceBlame(reference: Rollout, probe: Rollout): Blame {
   const blame: Blame = { body: new Map(), uses: new Map() };
-  const unmatched = new Map<string, { site: CallSite; actions: number[] }>();
-  reference.trajectory.sites?.forEach((site, index) => {
-    const entry = unmatched.get(keyOf(site)) ?? { site, actions: [] };
-    entry.actions.push(reference.trajectory.actions[index]);
-    unmatched.set(keyOf(site), entry);
+  const [before, after] = [reference.trajectory.sites, probe.trajectory.sites];
+  if (!before || !after) return blame;
+  const indexes = new Map(after.names.map((name, index) => [name, index]));
+  const renumbered = before.names.map((name) => indexIn(indexes, name));
+  const keyOf = (caller: number, callee: number): number => caller * indexes.size + callee;
+  const unmatched = new Map<number, { first: number; actions: number[] }>();
+  reference.trajectory.actions.forEach((action, index) => {
+    const key = keyOf(renumbered[before.callers[index]], renumbered[before.callees[index]]);
+    const entry = unmatched.get(key) ?? { first: index, actions: [] };
+    entry.actions.push(action);
+    unmatched.set(key, entry);
   });
 
-  probe.trajectory.sites?.forEach((site, index) => {
-    const { caller, callee } = site;
-    const action = probe.trajectory.actions[index];
-    const expected = unmatched.get(keyOf(site))?.actions.shift();
+  probe.trajectory.actions.forEach((action, index) => {
+    const { caller, callee } = siteAt(after, index);
+    const expected = unmatched.get(keyOf(after.callers[index], after.callees[index]))?.actions.shift();
     if (action !== (expected ?? greedyAction(probe.logits[index]))) {
       add(blame.body, caller, [index]);
       add(blame.uses, callee, [index]);
@@ -38,14 +44,11 @@ export function traceBlame(reference: Rollout, probe: Rollout): Blame {
   });
 
   // Calls that only the reference was asked about came into their caller with something that the probe did not inline.
-  for (const { site, actions } of unmatched.values()) {
-    if (actions.length > 0 && !blame.uses.has(site.callee)) add(blame.uses, site.callee, blame.body.get(site.caller) ?? []);
+  for (const { first, actions } of unmatched.values()) {
+    const { caller, callee } = siteAt(before, first);
+    if (actions.length > 0 && !blame.uses.has(callee)) add(blame.uses, callee, blame.body.get(caller) ?? []);
   }
   return blame;
-}
-
-function keyOf({ caller, callee }: CallSite): string {
-  return `${caller} ${callee}`;
 }
 
 function add(blamed: Map<string, Set<number>>, name: string, flips: Iterable<number>): void {

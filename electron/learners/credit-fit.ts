@@ -2,13 +2,12 @@ import { Random } from '../../shared/random';
 import { sum } from '../../shared/statistics';
 import { sigmoid } from '../policy/network';
 import { type Policy, withWeights } from '../policy/policy';
-import { Scorer } from '../policy/scorer';
 import { observationAt } from '../rollouts/trajectory-recorder';
 import { joinFloats } from './fitting/arrays';
+import { drawEvenly, type Examples } from './fitting/examples';
 import type { GrowthPrices } from './growth-prices';
 import { type Labels, placeOf } from './label-store';
 import type { Outcome, StepContext } from './learner';
-import { neighbourMaker } from './neighbours';
 import { CALL_BYTES, stakeOf } from './stakes';
 
 export interface Evidence {
@@ -20,70 +19,45 @@ export interface Evidence {
   origin: Policy;
 }
 
-interface Example {
-  row: Float32Array;
-  /** The probability of inlining. */
-  target: number;
-  importance: number;
-}
+const ANCHORS = 4000;
+/** Anchors grow for this long. The first fits must move far, and later ones must not undo what works. */
+const SETTLING_STEPS = 20;
 
-const ANCHORS = 6000;
-const STRANGERS = 8000;
-/** Few labels are blurred several times each, to make up this many examples. */
-const BLURRED_LABELS = 12_000;
-const LABEL_SPREAD = 0.25;
-const STRANGER_SPREAD = 0.8;
-
-/**
- * Weighted by their bytes, the labels pull the logit to the side with the larger expected saving. Anchors hold the other
- * decisions where they were, and strangers, made-up calls far from the real ones, hold those of unseen code to the origin's.
- */
+/** Weighted by their bytes, the labels pull the logit to the side with the larger expected saving. */
 export async function fitCredit(start: Policy, evidence: Evidence, context: StepContext): Promise<Policy> {
   const { labels, kept, origin } = evidence;
-  const decisions = kept.flatMap(({ rollout }) => Array.from(rollout.logits, (logit, index) => ({ logit, index, rollout })));
-  if (labels.savings.length === 0 || decisions.length === 0) return start;
-  const settings = context.config.credit;
-  const stake = stakeOf(start.features);
-  const random = new Random(context.seed('anchors'));
-
-  const drawn = random.shuffled(decisions).slice(0, ANCHORS);
-  const anchors = drawn.map(({ logit, index, rollout }): Example => {
-    const row = observationAt(rollout.trajectory, index);
-    return { row, target: sigmoid(logit), importance: (settings.anchor * stake(row) * decisions.length) / drawn.length };
-  });
-  const neighbourOf = neighbourMaker(start.features, anchors.map(({ row }) => row), random);
-
+  if (labels.savings.length === 0 || kept.every(({ rollout }) => rollout.logits.length === 0)) return start;
+  const { caution, updates, learningRate, weightDecay } = context.config.credit;
   const measured = examplesOf(evidence, context);
-  const copies = Math.ceil(BLURRED_LABELS / measured.length);
-  const blurred = measured.flatMap(({ row, target, importance }) =>
-    Array.from({ length: copies }, (): Example => ({ row: neighbourOf(row, LABEL_SPREAD), target, importance: importance / copies })));
-
-  const scorer = new Scorer(origin);
-  const strange = Array.from({ length: STRANGERS }, (_, i) => neighbourOf(anchors[i % anchors.length].row, STRANGER_SPREAD));
-  const perByte = (settings.caution * sum(measured.map(({ importance }) => importance))) / sum(strange.map(stake));
-  const strangers = strange.map((row): Example => ({ row, target: sigmoid(scorer.logit(row)), importance: perByte * stake(row) }));
-
-  const examples = [...blurred, ...anchors, ...strangers];
-  return withWeights(start, await context.compute('fitRows', {
-    policy: start,
-    loss: 'logistic',
-    rows: joinFloats(examples.map(({ row }) => row)),
-    targets: Float32Array.from(examples, ({ target }) => target),
-    importance: Float32Array.from(examples, ({ importance }) => importance),
-    updates: settings.updates,
-    learningRate: settings.learningRate,
-    weightDecay: settings.weightDecay,
-    seed: context.seed('fit'),
+  if (sum(measured.importance) === 0) return start;
+  return withWeights(start, await context.compute('fitCalls', {
+    policy: start, origin, measured, anchors: anchorsOf(evidence, context), caution, updates, learningRate, weightDecay, seed: context.seed('fit'),
   }));
 }
 
-function examplesOf({ labels, prices, origin: { features } }: Evidence, { config: { credit: settings }, step }: StepContext): Example[] {
+function examplesOf({ labels, prices, origin: { features } }: Evidence, { config: { credit: settings }, step }: StepContext): Examples {
   const stake = stakeOf(features);
-  return Array.from(labels.savings, (saving, index) => {
+  const worths = labels.savings.map((saving, index) => {
     const row = labels.observations.subarray(index * features.length, (index + 1) * features.length);
     const price = settings.growthPrice + (prices[placeOf({ corpus: labels.corpora[index], position: labels.positions[index] })] ?? 0);
-    const worth = saving - price * (stake(row) - CALL_BYTES);
-    const freshness = settings.labelDecay ** (step - labels.steps[index]);
-    return { row, target: Number(worth > 0), importance: Math.min(Math.abs(worth), settings.maxLabelBytes) * freshness };
+    return saving - price * (stake(row) - CALL_BYTES);
   });
+  return {
+    rows: labels.observations,
+    targets: worths.map((worth) => Number(worth > 0)),
+    importance: worths.map((worth, index) => Math.min(Math.abs(worth), settings.maxLabelBytes) * settings.labelDecay ** (step - labels.steps[index])),
+  };
+}
+
+/** The current policy's own answers, drawn by the bytes at stake. */
+function anchorsOf({ kept, origin: { features } }: Evidence, { config, seed, step }: StepContext): Examples {
+  const stake = stakeOf(features);
+  const decisions = kept.flatMap(({ rollout }) => Array.from(rollout.logits, (logit, index) => ({ logit, row: observationAt(rollout.trajectory, index) })));
+  const stakes = decisions.map(({ row }) => stake(row));
+  const drawn = drawEvenly(stakes, ANCHORS, new Random(seed('anchors'))).map((index) => decisions[index]);
+  return {
+    rows: joinFloats(drawn.map(({ row }) => row)),
+    targets: Float32Array.from(drawn, ({ logit }) => sigmoid(logit)),
+    importance: new Float32Array(ANCHORS).fill((config.credit.anchor * Math.min(step, SETTLING_STEPS) * sum(stakes)) / ANCHORS),
+  };
 }

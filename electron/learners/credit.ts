@@ -1,3 +1,4 @@
+import { probesOf } from '../../shared/learner-settings';
 import { Random } from '../../shared/random';
 import { sum } from '../../shared/statistics';
 import { countCopies } from '../compiler/linked-size';
@@ -6,7 +7,7 @@ import type { Policy } from '../policy/policy';
 import { fitCredit } from './credit-fit';
 import { type GrowthPrices, repriced, watching } from './growth-prices';
 import { type Labels, noLabels, placeOf, type Probe, withProbes } from './label-store';
-import { type Learner, type Outcome, type StepContext, survivors } from './learner';
+import { type Learner, type Outcome, type SampledOutcome, type StepContext, survivors } from './learner';
 import { sampleRollout } from './sampling';
 
 interface CreditState {
@@ -17,6 +18,8 @@ interface CreditState {
   /** The policy of step 0. Absent before step 1. */
   origin?: Policy;
 }
+
+type SampledProbe = Probe & SampledOutcome;
 
 const MAX_FLIP_RATE = 0.4;
 /** The share of a step's probes that the fit does not wait for. They keep the other cores busy, and serve the next fit. */
@@ -43,8 +46,10 @@ export const credit: Learner<CreditState> = {
     const [{ labels: fitted, candidate, trial }, lateProbes] = await Promise.all([fitAndCheck(), late]);
 
     const sampled = [...await early, ...lateProbes];
-    const labels = withProbes(fitted, lateProbes, copiesOf, context.step);
-    const accepted = isBetter(trial, kept, context);
+    // Where the candidate answers otherwise, its compile is a probe too, and tells what the fit got wrong.
+    const tried = pairedWith(trial, kept);
+    const labels = withProbes(fitted, [...lateProbes, ...tried], copiesOf, context.step);
+    const accepted = isBetter(tried, kept, context);
     return {
       policy: accepted ? candidate : policy,
       state: { labels, prices: watching(prices, sampled), refused: accepted ? undefined : candidate, origin },
@@ -61,24 +66,29 @@ function compileGreedily(policy: Policy, { modules, rollout }: StepContext): Pro
 
 /** How many modules would carry a shared function if the policy stopped inlining it. */
 function copiesAmong(explored: Outcome[], { config, objective }: StepContext): (corpus: number, name: string) => number {
-  const calleesOf = ({ rollout }: Outcome): string[] => rollout.trajectory.sites?.map(({ callee }) => callee) ?? [];
+  const calleesOf = ({ rollout: { trajectory: { sites } } }: Outcome): string[] => sites?.callees.map((callee) => sites.names[callee]) ?? [];
   const users = config.corpora.map((_, corpus) => countCopies(explored.filter(({ module }) => module.corpus === corpus).map(calleesOf)));
-  return (corpus, name) => (objective.isLinked ? Math.max(users[corpus].get(name) ?? 1, objective.copies(corpus).get(name) ?? 1) : 1);
+  // The link also holds the modules that training never sees.
+  const trainShare = config.sampler === 'whole' ? 1 : 1 - config.validationShare - config.testShare;
+  return (corpus, name) => {
+    const seen = Math.max(users[corpus].get(name) ?? 1, objective.copies(corpus).get(name) ?? 1);
+    return objective.isLinked ? 1 + (seen - 1) / trainShare : 1;
+  };
 }
 
 function startProbes(
   explorer: Policy, explored: Outcome[], prices: GrowthPrices, context: StepContext,
-): Record<'early' | 'late', Promise<Probe[]>> {
-  const { probes, flipsPerFunction } = context.config.credit;
+): Record<'early' | 'late', Promise<SampledProbe[]>> {
+  const { flipsPerFunction } = context.config.credit;
   const random = new Random(context.seed('late'));
-  const started: Record<'early' | 'late', Promise<Probe | undefined>[]> = { early: [], late: [] };
+  const started: Record<'early' | 'late', Promise<SampledProbe | undefined>[]> = { early: [], late: [] };
   for (const outcome of explored) {
     const { module, rollout: { logits, object, trajectory } } = outcome;
-    if (!trajectory.sites?.length) continue;
+    if (!trajectory.sites?.callers.length) continue;
     const rate = Math.min(MAX_FLIP_RATE, (flipsPerFunction * Math.max(1, object.functions.size)) / sum(logits.map(flipAppeal)));
     const request = { trace: true, unlimited: placeOf(module) in prices };
     const compared = trajectory.cutShort ? context.rollout(module, { kind: 'greedy', policy: explorer }, request) : outcome;
-    for (let draw = 0; draw < probes; draw++) {
+    for (let draw = 0; draw < probesOf(context.config); draw++) {
       const background = random.uniform() < LATE_SHARE;
       const exploration: Exploration = { kind: 'flips', rate };
       const both = Promise.all([sampleRollout(context, module, explorer, exploration, draw, { ...request, background }), compared]);
@@ -91,9 +101,15 @@ function startProbes(
   return { early: survivors(started.early), late };
 }
 
+function pairedWith(trial: Outcome[], kept: Outcome[]): Probe[] {
+  const references = new Map(kept.map((outcome) => [outcome.module, outcome]));
+  return trial.flatMap((outcome) => {
+    const reference = references.get(outcome.module);
+    return reference ? [{ ...outcome, reference }] : [];
+  });
+}
+
 /** On the modules that the policy compiles, the candidate must compile too and come out smaller. */
-function isBetter(trial: Outcome[], kept: Outcome[], { objective }: StepContext): boolean {
-  const keptModules = new Set(kept.map(({ module }) => module));
-  const matched = trial.filter(({ module }) => keptModules.has(module));
-  return matched.length === kept.length && objective.reward(matched) > objective.reward(kept);
+function isBetter(tried: Probe[], kept: Outcome[], { objective }: StepContext): boolean {
+  return tried.length === kept.length && objective.reward(tried) > objective.reward(kept);
 }

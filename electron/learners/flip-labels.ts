@@ -26,8 +26,9 @@ export function labelFlips(reference: Rollout, probe: Rollout, copiesOf: (name: 
   for (const name of new Set([...reference.object.functions.keys(), ...probe.object.functions.keys()])) {
     const before = reference.object.functions.get(name);
     const after = probe.object.functions.get(name);
+    const flips = before && after ? blame.body.get(name) : blame.uses.get(name) ?? blame.body.get(name);
+    if (!flips) continue;
     const change = chargedBytes(after, copiesOf(name)) - chargedBytes(before, copiesOf(name));
-    const flips = (before && after ? blame.body.get(name) : blame.uses.get(name) ?? blame.body.get(name)) ?? new Set<number>();
     if (change === 0) continue;
     const variance = sum(Array.from(flips, varianceOf));
     for (const flip of flips) {
@@ -47,7 +48,7 @@ function chargedBytes(size: FunctionSize | undefined, copies: number): number {
  * Were each call credited with all those bytes, a policy that wrongly inlines a function ten times would be told ten
  * times that it is right. The flipped call shares them with the later calls that were still inlined.
  */
-function callsThatRemoveIt(name: string, flip: number, { trajectory: { sites = [], actions } }: Rollout): number {
-  if (sites[flip].callee !== name) return 1;
-  return 1 + sites.filter(({ callee }, index) => index > flip && actions[index] === 1 && callee === name).length;
+function callsThatRemoveIt(name: string, flip: number, { trajectory: { sites, actions } }: Rollout): number {
+  if (sites?.names[sites.callees[flip]] !== name) return 1;
+  return 1 + sites.callees.filter((callee, index) => callee === sites.callees[flip] && index > flip && actions[index] === 1).length;
 }

@@ -1,3 +1,4 @@
+import { probesOf } from '../../shared/learner-settings';
 import { SOFTMAX } from '../policy/exploration';
 import { type Policy, withWeights } from '../policy/policy';
 import { problems } from '../problems/problems';
@@ -37,7 +38,8 @@ export const functionSearch: Learner<Home> = {
     const lead = context.step === 1 ? await tryLead(last, context) : undefined;
     const policy = lead ?? last;
     const home = lead?.network.weights ?? state;
-    const { probes, sigma, stepSize } = context.config.credit;
+    const { sigma, stepSize } = context.config.credit;
+    const probes = probesOf(context.config);
     const [sampled, ...trials] = await Promise.all([
       sampleForEntropy(context, policy, SOFTMAX),
       ...context.modules.flatMap((module) => Array.from({ length: probes }, (_, draw) => tryDirections(policy, module, draw, context))),

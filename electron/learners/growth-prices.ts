@@ -9,9 +9,9 @@ import type { Outcome } from './learner';
  */
 export type GrowthPrices = Record<string, number>;
 
-const RISE = 0.1;
-const FALL = 0.9;
-const HIGHEST = 0.5;
+const RISE = 0.25;
+const FALL = 0.97;
+const HIGHEST = 1;
 
 /** Raises the price where a greedy compile reached the limit, and lets it ease where one did not. */
 export function repriced(prices: GrowthPrices, greedy: readonly Outcome[]): GrowthPrices {

@@ -1,7 +1,7 @@
 import { observationAt } from '../rollouts/trajectory-recorder';
 import { joinFloats } from './fitting/arrays';
 import { labelFlips } from './flip-labels';
-import type { Outcome, SampledOutcome, TrainingModule } from './learner';
+import type { Outcome, TrainingModule } from './learner';
 
 /** Flipped decisions, oldest first. */
 export interface Labels {
@@ -15,8 +15,8 @@ export interface Labels {
   positions: Float32Array;
 }
 
-/** A compile with flips, and the greedy one that it is compared with. */
-export interface Probe extends SampledOutcome {
+/** A compile that answers some questions otherwise than the greedy one that it is compared with. */
+export interface Probe extends Outcome {
   reference: Outcome;
 }
 

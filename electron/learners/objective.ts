@@ -5,6 +5,7 @@ import { mean, sum } from '../../shared/statistics';
 import { countCopies, linkedSize, shareOfLink } from '../compiler/linked-size';
 import { problems } from '../problems/problems';
 import type { Measurement } from '../rollouts/job';
+import { callerAt } from '../rollouts/trajectory-recorder';
 import type { Outcome, TrainingModule } from './learner';
 
 /** The key of a reward that a whole group of modules earns together. */
@@ -78,7 +79,7 @@ export class Objective {
   }
 
   episodeOf({ rollout }: Outcome, decision: number): string {
-    return (this.isByFunction ? rollout.trajectory.sites?.[decision].caller : undefined) ?? WHOLE_EPISODE;
+    return this.isByFunction ? callerAt(rollout.trajectory, decision) : WHOLE_EPISODE;
   }
 
   /** One figure for any set of modules, which policies are compared by. */

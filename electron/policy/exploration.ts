@@ -4,17 +4,20 @@ import { sigmoid } from './network';
 export type Exploration =
   /** By its logits: a softmax, or for a continuous action a normal distribution. */
   | { kind: 'softmax' }
-  /** For a yes or no: greedy but for rare flips, which fall mostly on uncertain decisions. */
+  /** For a yes or no: greedy but for rare flips, which fall mostly on a no or on an uncertain yes. */
   | { kind: 'flips'; rate: number };
 
 export const SOFTMAX: Exploration = { kind: 'softmax' };
 
-/** The appeal of a decision that the policy is sure of, so that a confident mistake is still found. */
-const MIN_FLIP_APPEAL = 0.03;
+/**
+ * The appeal of a decision that the policy is sure of. A sure yes is mostly a trivial call, and right. The savings lie
+ * behind a sure no, which the warm start has from a heuristic that does not count on an inline function going away.
+ */
+const SURE_APPEAL = { yes: 0.02, no: 0.7 };
 
 export function flipAppeal(logit: number): number {
   const inline = sigmoid(logit);
-  return MIN_FLIP_APPEAL + 4 * inline * (1 - inline);
+  return (greedyAction(logit) ? SURE_APPEAL.yes : SURE_APPEAL.no) + 4 * inline * (1 - inline);
 }
 
 export function flipProbability(rate: number, logit: number): number {

@@ -11,12 +11,28 @@ function shaped({ shape, gain }: Pick<ScaledInput, 'shape' | 'gain'>, value: num
   return shape === 'tanh' ? Math.tanh(x) : Math.sign(x) * Math.log(1 + Math.abs(x));
 }
 
-/** Writes the network's inputs for the observation at `features[offset]` to `into[at]`. */
-export function scaleInputs(inputs: readonly ScaledInput[], features: Float32Array, offset: number, into: Float32Array, at = 0): void {
-  for (let i = 0; i < inputs.length; i++) {
-    const input = inputs[i];
-    const value = features[offset + input.feature];
-    into[at + i] = ((value === 0 ? 0 : shaped(input, value)) - input.mean) / input.spread;
+/** Turns rows into the network's inputs. Most features are as in the row before, so only the others are worked out. */
+export class Scaler {
+  private readonly columns: Int32Array;
+  private readonly values: Float32Array;
+  private readonly scaled: Float32Array;
+
+  constructor(private readonly inputs: readonly ScaledInput[]) {
+    this.columns = Int32Array.from(inputs, ({ feature }) => feature);
+    this.values = new Float32Array(inputs.length).fill(NaN);
+    this.scaled = new Float32Array(inputs.length);
+  }
+
+  /** The inputs for the row at `rows[offset]`. The next call overwrites them. */
+  scale(rows: Float32Array, offset = 0): Float32Array {
+    const { inputs, columns, values, scaled } = this;
+    for (let i = 0; i < columns.length; i++) {
+      const value = rows[offset + columns[i]];
+      if (value === values[i]) continue;
+      values[i] = value;
+      scaled[i] = ((value === 0 ? 0 : shaped(inputs[i], value)) - inputs[i].mean) / inputs[i].spread;
+    }
+    return scaled;
   }
 }
 

@@ -1,20 +1,20 @@
 import { HiddenLayers } from './hidden-layers';
 import { Layout } from './layout';
 import { type Layer, layersOf } from './network';
-import type { Network, Policy, ScaledInput } from './policy';
-import { scaleInputs } from './scaling';
+import type { Network, Policy } from './policy';
+import { Scaler } from './scaling';
 
 /** Runs a policy's network on one observation at a time. Features are in the order of `policy.features`. */
 export class Scorer {
   private readonly layout: Layout;
-  private readonly inputs: readonly ScaledInput[];
+  private readonly scaler: Scaler;
   private readonly network: Network;
   private readonly output: Layer;
   private readonly scores: Float32Array<ArrayBuffer>;
 
   constructor({ features, inputs, network }: Policy) {
     this.layout = new Layout(features);
-    this.inputs = inputs;
+    this.scaler = new Scaler(inputs);
     // `HiddenLayers` knows weights by their identity, so these must never change.
     this.network = { sizes: network.sizes, weights: network.weights.slice() };
     this.output = layersOf(network.sizes)[network.sizes.length - 2];
@@ -30,7 +30,7 @@ export class Scorer {
   readonly logit = (row: Float32Array): number => {
     const { network, output: { inputs, matrixAt, biasesAt } } = this;
     const hidden = HiddenLayers.of(network);
-    scaleInputs(this.inputs, row, 0, hidden.input);
+    hidden.input.set(this.scaler.scale(row));
     const activations = hidden.run();
     let total = network.weights[biasesAt];
     for (let i = 0; i < inputs; i++) total += network.weights[matrixAt + i] * activations[i];

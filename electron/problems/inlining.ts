@@ -1,7 +1,8 @@
 import { channelFlags } from '../../shared/problems';
-import { parseInlineRemarks } from '../compiler/remarks';
+import { nameOfRemark, parseInlineRemarks } from '../compiler/remarks';
 import type { TensorSpec } from '../compiler/tensor-spec';
-import type { CallSite, HeuristicFeed, Problem, Trajectory } from './problem';
+import { type CallSite, type CallSites, tableOfSites } from './call-sites';
+import type { HeuristicFeed, Problem, Trajectory } from './problem';
 
 const INCLUDE_DEFAULT = ['-mllvm', '-inliner-interactive-include-default'];
 const BLOCK_COUNT = 'callee_basic_block_count';
@@ -37,7 +38,7 @@ export const inlining: Problem = {
   kinship,
   growthLimit: {
     liftingFlags: ['-mllvm', '-ml-advisor-size-increase-threshold=8'],
-    wasReached: (remarks) => /\nName: +ForceStop\n/.test(remarks),
+    wasReached: (remarks) => remarks.some((remark) => nameOfRemark(remark) === 'ForceStop'),
   },
   teacher: { discover },
 };
@@ -58,17 +59,17 @@ function columnOf(features: TensorSpec[], name: string): number {
   return features.findIndex((feature) => feature.name === name);
 }
 
-function sitesOf(record: string, { features, observations, actions }: Trajectory): CallSite[] | undefined {
-  const remarks = parseInlineRemarks(record);
+function sitesOf(records: readonly string[], { features, observations, actions }: Trajectory): CallSites | undefined {
+  const remarks = parseInlineRemarks(records);
   const columns = IDENTIFYING_FEATURES.map((name) => columnOf(features, name)).filter((column) => column >= 0);
   const sites: CallSite[] = [];
   for (const { caller, callee, location, feature } of remarks) {
     const row = sites.length * features.length;
     const isNextDecision = remarks.length === actions.length
       || columns.every((column) => Math.fround(feature(features[column].name)) === observations[row + column]);
-    if (isNextDecision && sites.length < actions.length) sites.push(location ? { caller, callee, location } : { caller, callee });
+    if (isNextDecision && sites.length < actions.length) sites.push({ caller, callee, location });
   }
-  return sites.length === actions.length ? sites : undefined;
+  return sites.length === actions.length ? tableOfSites(sites) : undefined;
 }
 
 /** Until May 2025, LLVM wrote the heuristic's choice over the callee's block count and left `inlining_default` at 0. */

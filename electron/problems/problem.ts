@@ -1,4 +1,5 @@
 import type { TensorSpec } from '../compiler/tensor-spec';
+import type { CallSites } from './call-sites';
 
 /** One compile's questions and answers. */
 export interface Trajectory {
@@ -8,18 +9,9 @@ export interface Trajectory {
   observations: Float32Array;
   actions: Float32Array;
   /** Where each decision was made. For inlining, only when it was asked for and the remarks could be matched. */
-  sites?: CallSite[];
+  sites?: CallSites;
   /** Whether clang stopped asking at its growth limit. Known when the sites are. */
   cutShort?: boolean;
-}
-
-export interface CallSite {
-  /** The function being compiled. */
-  caller: string;
-  /** Empty outside inlining. */
-  callee: string;
-  /** `file:line`, where the module has debug info. */
-  location?: string;
 }
 
 /** One of LLVM's decisions: what clang is told, who teaches the warm start, and what the result costs. */
@@ -35,13 +27,13 @@ export interface Problem {
   /** The pass whose remarks the two readers below are given. */
   remarksPass: string;
   /** The site of each decision; undefined when the two cannot be matched. Without it, a site is the channel's context. */
-  sitesOf?(remarks: string, trajectory: Trajectory): CallSite[] | undefined;
+  sitesOf?(remarks: readonly string[], trajectory: Trajectory): CallSites | undefined;
   /** The cost of each function, which is then an episode of its own. Without it, a module costs its text size. */
-  functionCosts?(remarks: string): Map<string, number>;
+  functionCosts?(remarks: readonly string[]): Map<string, number>;
   /** Gives equal keys to the decisions that only make sense together, so that they are flipped together. */
   kinship?(features: TensorSpec[]): (observation: Float32Array) => string | undefined;
   /** Where clang stops asking once a module has grown too much. */
-  growthLimit?: { liftingFlags: string[]; wasReached(remarks: string): boolean };
+  growthLimit?: { liftingFlags: string[]; wasReached(remarks: readonly string[]): boolean };
   teacher: CompilerTeacher | RuleTeacher;
   /** A rule that has beaten the teacher on other code. `credit` tries it first, and goes on from it if compiles bear it out. */
   lead?: RuleTeacher;

@@ -7,9 +7,9 @@ import type { Decide } from '../compiler/advisor-protocol';
 import type { TensorSpec } from '../compiler/tensor-spec';
 import { replaying } from './actor';
 import type { Compiled, RolloutJob } from './job';
-import { observationAt } from './trajectory-recorder';
+import { callerAt, observationAt } from './trajectory-recorder';
 
-const CACHE_VERSION = 2;
+const CACHE_VERSION = 3;
 export const ENTRY_SUFFIX = '.compile';
 
 const contentHashes = new Map<string, string>();
@@ -84,7 +84,7 @@ export class ModuleCache {
       let agrees = true;
       while (agrees && answers.length < trajectory.actions.length) {
         decide ??= start(trajectory.features);
-        const answer = decide(observationAt(trajectory, answers.length), trajectory.sites?.[answers.length].caller ?? '');
+        const answer = decide(observationAt(trajectory, answers.length), callerAt(trajectory, answers.length));
         agrees = answer === trajectory.actions[answers.length];
         answers.push(answer);
       }

@@ -8,6 +8,7 @@ import { sum } from '../../shared/statistics';
 import { AdvisorChannel } from '../compiler/advisor-channel';
 import { type Advisor, encodeReplies } from '../compiler/advisor-protocol';
 import { readObject } from '../compiler/objects/read-object';
+import { splitRemarks } from '../compiler/remarks';
 import { attempt, memoryLimiter, type ProcessOptions } from '../compiler/subprocess';
 import type { Policy } from '../policy/policy';
 import type { CompilerTeacher, HeuristicFeed } from '../problems/problem';
@@ -62,7 +63,7 @@ export class ModuleCompiler {
     const seconds = job.codegenOnly ? undefined : (performance.now() - startedAt) / 1000;
     try {
       if (failure) throw new Error(`clang ${failure}`);
-      const remarks = existsSync(remarksFile) ? readFileSync(remarksFile, 'utf8') : '';
+      const remarks = existsSync(remarksFile) ? splitRemarks(readFileSync(remarksFile)) : [];
       if (problem.sitesOf) trajectory.sites = traces ? problem.sitesOf(remarks, trajectory) : undefined;
       if (problem.growthLimit?.wasReached(remarks)) trajectory.cutShort = true;
       const object = readObject(readFileSync(objectFile));

@@ -1,6 +1,7 @@
 import type { Advisor } from '../compiler/advisor-protocol';
 import type { TensorSpec } from '../compiler/tensor-spec';
-import type { CallSite, Trajectory } from '../problems/problem';
+import { type CallSite, tableOfSites } from '../problems/call-sites';
+import type { Trajectory } from '../problems/problem';
 
 /** Notes an advisor's questions and answers. */
 export class TrajectoryRecorder {
@@ -30,8 +31,8 @@ export class TrajectoryRecorder {
 
   /** Each site is the channel's context. */
   finish(): Trajectory {
-    const { features, sites } = this;
-    return { features, sites, observations: this.observations.slice(0, this.filled), actions: Float32Array.from(this.actions) };
+    const observations = this.observations.slice(0, this.filled);
+    return { features: this.features, sites: tableOfSites(this.sites), observations, actions: Float32Array.from(this.actions) };
   }
 
   /** A trajectory for each module that opened the channel. */
@@ -56,6 +57,11 @@ export class TrajectoryRecorder {
 
 export function observationAt({ observations, actions }: Trajectory, index: number): Float32Array {
   return partOf(observations, actions.length, index);
+}
+
+/** The function that was being compiled, or nothing where the sites are not known. */
+export function callerAt({ sites }: Trajectory, index: number): string {
+  return sites?.names[sites.callers[index]] ?? '';
 }
 
 export function logitsAt({ logits, trajectory }: { logits: Float32Array; trajectory: Trajectory }, index: number): Float32Array {

@@ -1,3 +1,4 @@
+import { probesOf } from '../../shared/learner-settings';
 import { countsBytes } from '../../shared/problems';
 import { DEFAULT_MINUTES } from '../../shared/run-config';
 import type { RunSummary, Workload } from '../../shared/run-summary';
@@ -61,7 +62,7 @@ function jobsOf(settings: Settings, cores: number): number {
 
 function compilesAModule({ problem, learner, credit, es, ppo }: Settings): number {
   // In register allocation a probe is a pair, but each skips the optimizer and takes under half the time.
-  if (learner === 'credit') return (countsBytes(problem) ? 1 : 0.5) + credit.probes;
+  if (learner === 'credit') return (countsBytes(problem) ? 1 : 0.5) + probesOf({ problem, credit });
   if (learner === 'ppo') return ppo.rolloutsPerModule;
   return 1 + es.directions * (es.estimator === 'antithetic' ? 2 : 1);
 }

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { findCompiler } from '../../electron/compiler/toolchain';
 import { scanCorpus } from '../../electron/corpus/scan';
 import type { Actor } from '../../electron/rollouts/actor';
@@ -12,8 +13,9 @@ export async function rolloutsOf(corpus: string, problem: ProblemName = 'inlinin
   const [compiler, { modules }] = await Promise.all([findCompiler(), scanCorpus(corpus)]);
   const host = new ModuleCompiler(tempFolder());
   const settings = { problem, compiler, timeoutSeconds: 60, reproducerFolder: tempFolder() };
+  const inTurn = pLimit(1);
   const attempt = (module: RolloutJob['module'], actor: Actor, options: Partial<RolloutJob> = {}) =>
-    runRollout({ ...settings, module, actor, ...options }, host);
+    inTurn(runRollout, { ...settings, module, actor, ...options }, host);
   const rollout = async (...job: Parameters<typeof attempt>): Promise<Rollout> => {
     const result = await attempt(...job);
     if (!result.ok) throw new Error(`${result.reason}\n${result.stderr}`);

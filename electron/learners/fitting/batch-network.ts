@@ -2,7 +2,7 @@ import { sum } from '../../../shared/statistics';
 import { Layout } from '../../policy/layout';
 import { type Layer, layersOf, weightCount } from '../../policy/network';
 import type { Policy } from '../../policy/policy';
-import { scaleInputs } from '../../policy/scaling';
+import { Scaler } from '../../policy/scaling';
 import { Matrices, type Matrix, padded } from '../../policy/matrices';
 
 export const BATCH_ROWS = 128;
@@ -29,9 +29,8 @@ export class BatchNetwork {
     const { rowWidth } = new Layout(policy.features);
     const rowCount = rows.length / rowWidth;
     this.inputs = new Float32Array(rowCount * sizes[0]);
-    for (let row = 0; row < rowCount; row++) {
-      scaleInputs(policy.inputs, rows, row * rowWidth, this.inputs, row * sizes[0]);
-    }
+    const scaler = new Scaler(policy.inputs);
+    for (let row = 0; row < rowCount; row++) this.inputs.set(scaler.scale(rows, row * rowWidth), row * sizes[0]);
     const widths = sizes.map(padded);
     const matrices = new Matrices(3 * weightCount(widths) + 2 * BATCH_ROWS * sum(widths));
     this.matrices = matrices;

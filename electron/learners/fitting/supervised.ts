@@ -2,17 +2,14 @@ import { Random } from '../../../shared/random';
 import { sigmoid } from '../../policy/network';
 import type { Policy } from '../../policy/policy';
 import { BATCH_ROWS, BatchNetwork } from './batch-network';
+import type { Examples } from './examples';
 import { adam, zeroMoments } from './optimizers';
 
-export interface RowFit {
+export interface RowFit extends Examples {
   /** Where the fit starts. */
   policy: Policy;
-  /** See `Layout`. */
-  rows: Float32Array;
   /** `logistic` fits the probability of a yes to each row's target, and `squared` the logit itself. */
   loss: 'logistic' | 'squared';
-  targets: Float32Array;
-  importance: Float32Array;
   updates: number;
   learningRate: number;
   /** The share of each weight that is lost per update, over the learning rate. */

@@ -1,6 +1,7 @@
+import { fitCalls } from './call-fit';
 import { updatePpo } from './ppo-update';
 import { fitRows } from './supervised';
 
 /** The gradient work that learners hand to a worker thread. */
-export const fittingTasks = { fitRows, updatePpo };
+export const fittingTasks = { fitCalls, fitRows, updatePpo };
 export type FittingTasks = typeof fittingTasks;

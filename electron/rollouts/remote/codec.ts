@@ -1,6 +1,7 @@
 // Plain data as bytes, shaped for the coordinator, which decodes every result. Most of a result is the same few mangled
 // names over and over, and floats that hold small whole numbers. So each string is sent once and most floats take a byte.
 import { Encoder } from 'cbor-x/index-no-eval';
+import { indexIn } from '../../../shared/index-in';
 
 // Without copies, a small array would keep a whole socket buffer alive, and take it along to a thread.
 const cbor = new Encoder({ useRecords: false, mapsAsObjects: true, tagUint8Array: true, copyBuffers: true });
@@ -90,12 +91,6 @@ export function decode(bytes: Uint8Array): unknown {
     }
   }
   return read();
-}
-
-function indexIn(indexes: Map<string, number>, key: string): number {
-  const index = indexes.get(key) ?? indexes.size;
-  indexes.set(key, index);
-  return index;
 }
 
 function narrowed(floats: Float32Array): [Uint8Array, Float32Array] {

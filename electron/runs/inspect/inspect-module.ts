@@ -1,6 +1,7 @@
 import type { CallContext } from '../../../shared/call';
 import type { Decision, ModuleInspection, ModuleKey } from '../../../shared/inspection';
 import { shellQuote } from '../../../shared/shell-quote';
+import { listOfSites } from '../../problems/call-sites';
 import type { RunFolder } from '../run-folder';
 import { checkpointAt } from './checkpoint';
 import { choicesOf } from './choices';
@@ -26,7 +27,7 @@ export async function inspectModule(run: RunFolder, wanted: ModuleAtStep, contex
       compiler.rollout(module, { kind: 'plain' }),
       compiler.rollout(module, { kind: 'greedy', policy }, { trace: true, askHeuristic: true }),
     ]);
-    const { sites = [] } = rollout.trajectory;
+    const sites = listOfSites(rollout.trajectory.sites);
     const functions = functionChanges(plain, rollout, sites.flatMap(({ caller, callee }) => [caller, callee].filter(Boolean)));
     const indexes = new Map<string | undefined, number>(functions.map(({ symbol }, index) => [symbol, index]));
     const demangle = await demangler(clang, functions.map(({ symbol }) => symbol), context.signal);

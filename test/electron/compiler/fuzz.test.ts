@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { AdvisorProtocol } from '../../../electron/compiler/advisor-protocol';
 import { readObject } from '../../../electron/compiler/objects/read-object';
-import { parseInlineRemarks, parseSpillCosts } from '../../../electron/compiler/remarks';
+import { parseInlineRemarks, parseSpillCosts, splitRemarks } from '../../../electron/compiler/remarks';
 import { UserError } from '../../../shared/errors';
 import { damagedBytes, damagedJson, FUZZ } from '../../support/damage';
 import { callingSource, clang, folderWith } from '../corpus/fixtures';
@@ -82,10 +82,10 @@ test.each(['x86_64-linux-gnu', 'armv7-linux-gnueabihf', 'arm64-apple-macos', 'wa
 
 test('damaged remarks give names or nothing, and the intact ones before the damage are kept', () => {
   const yaml = contents('remarks.yaml');
-  const whole = parseInlineRemarks(yaml.toString());
+  const whole = parseInlineRemarks(splitRemarks(yaml));
   expect(whole[0]).toMatchObject({ callee: 'scale', location: expect.stringMatching(/a\.c:\d/) });
   fc.assert(fc.property(damagedBytes(yaml), (bytes) => {
-    const remarks = parseInlineRemarks(yaml.toString() + bytes.toString());
+    const remarks = parseInlineRemarks(splitRemarks(Buffer.concat([yaml, bytes])));
     expect(remarks.slice(0, whole.length).map(({ callee }) => callee)).toEqual(whole.map(({ callee }) => callee));
     for (const { caller, callee, feature } of remarks) {
       expect([typeof caller, typeof callee, typeof feature('node_count')]).toEqual(['string', 'string', 'number']);
@@ -97,9 +97,9 @@ test('damaged register allocation remarks are refused, or give finite costs', as
   const flags = ['--target=x86_64-linux-gnu', '-O2', '-foptimization-record-file=spills.yaml'];
   await clang(folder, ...flags, '-foptimization-record-passes=regalloc', '-c', 'spills.c');
   const yaml = contents('spills.yaml');
-  expect(parseSpillCosts(yaml.toString()).get('f')).toBeGreaterThan(0);
+  expect(parseSpillCosts(splitRemarks(yaml)).get('f')).toBeGreaterThan(0);
   fc.assert(fc.property(damagedBytes(yaml), (bytes) => {
-    const costs = unlessRefused(() => parseSpillCosts(bytes.toString())) ?? new Map();
+    const costs = unlessRefused(() => parseSpillCosts(splitRemarks(Buffer.from(bytes)))) ?? new Map();
     expect([...costs.values()].filter((cost) => !(cost >= 0 && Number.isFinite(cost)))).toEqual([]);
   }), FUZZ);
 });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { labelFlips } from '../../../electron/learners/flip-labels';
 import { loadPolicy } from '../../../electron/policy/policy-file';
+import { siteAt } from '../../../electron/problems/call-sites';
 import { SMALL_MODULES, smallCorpus } from '../../support/corpora';
 import { rolloutsOf } from '../../support/rollouts';
 import { tinyCorpus } from '../../support/tiny-corpus';
@@ -28,7 +29,7 @@ test('the calls of one callee are flipped together', async () => {
     const { trajectory } = await rollout(module, { kind: 'sampled', policy: unsure, exploration: { kind: 'flips', rate: 0.4 }, seed }, { trace: true });
     const cost = trajectory.features.findIndex(({ name }) => name === 'call_penalty');
     const callsOf = [...trajectory.actions.keys()].filter((index) =>
-      trajectory.sites![index].callee === 'help1' && trajectory.observations[index * trajectory.features.length + cost] > 0);
+      siteAt(trajectory.sites!, index).callee === 'help1' && trajectory.observations[index * trajectory.features.length + cost] > 0);
     answers.add(callsOf.map((index) => trajectory.actions[index]).join(''));
   }
   expect([...answers].map((answer) => answer.replace(/^(.)\1+$/, 'all $1')).sort()).toEqual(['all 0', 'all 1']);

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readObject } from '../../../electron/compiler/objects/read-object';
-import { parseSpillCosts } from '../../../electron/compiler/remarks';
+import { parseSpillCosts, splitRemarks } from '../../../electron/compiler/remarks';
 import { run } from '../../../electron/compiler/subprocess';
 import { elementCount } from '../../../electron/compiler/tensor-spec';
 import { findTool } from '../../../electron/compiler/toolchain';
@@ -42,7 +42,7 @@ test("a function's spill cost has LLVM's weights, and leaves its loops' remarks 
     Object.entries(costs).map(([kind, cost]) => `  - Total${kind}Cost: '${cost.toExponential(6)}'`).join('\n')}\n...\n`;
   const yaml = remark('SpillReloadCopies', { Spills: 1, FoldedSpills: 10, Reloads: 100, FoldedReloads: 1000, Copies: 5 })
     + remark('LoopSpillReloadCopies', { Reloads: 100 });
-  expect(parseSpillCosts(yaml)).toEqual(new Map([['f', 1 + 10 + 400 + 4000 + 1]]));
+  expect(parseSpillCosts(splitRemarks(Buffer.from(yaml)))).toEqual(new Map([['f', 1 + 10 + 400 + 4000 + 1]]));
 });
 
 describe.each(['eviction', 'priority'] as const)('%s', (problem) => {
