@@ -35,6 +35,19 @@ test('the calls of one callee are flipped together', async () => {
   expect([...answers].map((answer) => answer.replace(/^(.)\1+$/, 'all $1')).sort()).toEqual(['all 0', 'all 1']);
 });
 
+test('a sure no is flipped far more often than a sure yes', async () => {
+  const { modules: [module], rollout } = await rolloutsOf(await tinyCorpus());
+  const shareFlipped = async (inline: boolean) => {
+    const policy = { ...never, network: { sizes: [1, 1], weights: Float32Array.of(0, inline ? 20 : -20) } };
+    const probes = await Promise.all([...'abcdefgh'].map((seed) => rollout(module, { kind: 'sampled', policy, exploration: { kind: 'flips', rate: 0.4 }, seed })));
+    const answers = probes.flatMap(({ trajectory }) => [...trajectory.actions]);
+    return answers.filter((answer) => answer !== Number(inline)).length / answers.length;
+  };
+  const [ofNo, ofYes] = [await shareFlipped(false), await shareFlipped(true)];
+  expect(ofNo).toBeGreaterThan(0.1);
+  expect(ofYes).toBeLessThan(ofNo / 4);
+});
+
 test('credit shrinks real code in three steps, and keeps only the updates that compiles bear out', async () => {
   const corpora = [{ path: await smallCorpus(), subset: SMALL_MODULES.slice(2, 9) }];
   const trial = new Trial({ corpora, steps: 3, validationShare: 0, testShare: 0, credit: { updates: 400 } });

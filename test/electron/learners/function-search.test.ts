@@ -16,12 +16,10 @@ const { modules: [first], rollout } = await rolloutsOf(corpus, 'eviction');
 const modules = [{ ...first, corpus: 0, position: 0, id: '0', baseline: await rollout(first, { kind: 'plain' }) }];
 const cacheFolder = tempFolder();
 const config = runConfigSchema.parse({ corpora: [{ path: corpus }], problem: 'eviction', credit: { probes: 1 } });
-// One host serves one compile at a time.
-let last: Promise<unknown> = Promise.resolve();
 const context = {
   config, modules, step: 1, objective: new Objective(config, modules),
   seed: (...key) => key.join(),
-  rollout: (module, actor, request) => (last = last.then(async () => ({ module, rollout: await rollout(module, actor, { ...request, cacheFolder }) }))),
+  rollout: async (module, actor, request) => ({ module, rollout: await rollout(module, actor, { ...request, cacheFolder }) }),
   compute: async (name, input) => fittingTasks[name](input as never),
 } as StepContext;
 
