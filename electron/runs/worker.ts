@@ -1,5 +1,4 @@
 // The entry of a worker thread. Every core waits for it to load, so what needs zod is loaded on first use.
-import { setFlagsFromString } from 'node:v8';
 import { workerData } from 'node:worker_threads';
 import type { CommandOutcome } from '../../shared/reward-command';
 import { fittingTasks } from '../learners/fitting/tasks';
@@ -10,9 +9,6 @@ import { runBatch, runRollout } from '../rollouts/rollout';
 import { serveTasks } from '../rollouts/worker-pool';
 import type { CostRequest } from './cost-command';
 import { inspectTasks } from './inspect/tasks';
-
-// Little here is hot for long, so V8's optimizer costs more than it gains when it inlines as deep as it would.
-setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
 
 const compiler = new ModuleCompiler(workerData as string);
 
