@@ -19,6 +19,8 @@ function validateEvery(steps: number): z.ZodDefault<z.ZodInt> {
 export const creditSchema = z.strictObject({
   modulesPerStep: modulesPerStep(48),
   validateEvery: validateEvery(1),
+  firstModules: count.default(6)
+    .meta({ unit: 'bytes', title: 'Modules in step 1', description: 'Each later step takes three times as many, until it has the full number.' }),
   probes: repeats.optional()
     .meta({ title: 'Probes', description: 'Compiles of each module a step with decisions flipped: 1 when empty. In register allocation, pairs of perturbed compiles: 2.' }),
   flipsPerFunction: positive.default(0.6)

@@ -2,12 +2,13 @@ import { probesOf } from '../../shared/learner-settings';
 import { Random } from '../../shared/random';
 import { sum } from '../../shared/statistics';
 import { countCopies } from '../compiler/linked-size';
+import { samplers } from '../corpus/samplers';
 import { type Exploration, flipAppeal } from '../policy/exploration';
 import type { Policy } from '../policy/policy';
 import { fitCredit } from './credit-fit';
 import { type GrowthPrices, repriced, watching } from './growth-prices';
 import { type Labels, noLabels, placeOf, type Probe, withProbes } from './label-store';
-import { type Learner, type Outcome, type SampledOutcome, type StepContext, survivors } from './learner';
+import { type Learner, type Outcome, type SampledOutcome, type StepContext, survivors, type TrainingModule } from './learner';
 import { sampleRollout } from './sampling';
 
 interface CreditState {
@@ -24,6 +25,7 @@ type SampledProbe = Probe & SampledOutcome;
 const MAX_FLIP_RATE = 0.4;
 /** The share of a step's probes that the fit does not wait for. They keep the other cores busy, and serve the next fit. */
 const LATE_SHARE = 0.12;
+const STEP_GROWTH = 3;
 
 /** Per-function credit: flip a few decisions, charge each with the bytes of the functions that it touched, and fit. */
 export const credit: Learner<CreditState> = {
@@ -31,7 +33,8 @@ export const credit: Learner<CreditState> = {
 
   initialState: () => ({ labels: noLabels(), prices: {} }),
 
-  async step(policy, state, context) {
+  async step(policy, state, offered) {
+    const context = { ...offered, modules: modulesToProbe(offered) };
     const { refused: explorer = policy, origin = policy } = state;
     const [kept, explored] = await Promise.all([compileGreedily(policy, context), compileGreedily(explorer, context)]);
     const prices = repriced(state.prices, explored);
@@ -59,6 +62,12 @@ export const credit: Learner<CreditState> = {
     };
   },
 };
+
+/** The first gains show in any few modules, so the first steps take only some of those drawn. */
+function modulesToProbe({ modules, config, step }: StepContext): TrainingModule[] {
+  const count = config.credit.firstModules * STEP_GROWTH ** (step - 1);
+  return count >= modules.length || config.sampler === 'whole' ? modules : samplers.bucketed(modules, config.seed)(step, count);
+}
 
 function compileGreedily(policy: Policy, { modules, rollout }: StepContext): Promise<Outcome[]> {
   return survivors(modules.map((module) => rollout(module, { kind: 'greedy', policy }, { trace: true })));

@@ -10,9 +10,9 @@ import { type ColdRun, coldRun, percent, readFlags, row, sample } from './traini
 
 const GOAL = 0.03;
 
-function compilesToGoal({ metrics }: ColdRun): string {
+function compilesToGoal({ metrics }: ColdRun, uncounted = 0): string {
   const reached = metrics.find(({ validation_total = 0 }) => validation_total >= GOAL);
-  return reached ? String(reached.compiles) : `over ${metrics.at(-1)!.compiles}`;
+  return reached ? String(reached.compiles - uncounted) : `over ${metrics.at(-1)!.compiles - uncounted}`;
 }
 
 export default async function learning(flags: string[]): Promise<Table[]> {
@@ -34,6 +34,7 @@ export default async function learning(flags: string[]): Promise<Table[]> {
     row('LevelDB + RE2: test modules, linked', '', credit.map(({ result }) => result.splits.test!.linked.reward)),
     row('all of LevelDB, linked', '9% or more', credit.map(({ result }) => result.corpora[0].linked.reward)),
     row('all of RE2, linked', '9% or more', credit.map(({ result }) => result.corpora[1].linked.reward)),
+    row('steps', '', credit.map(({ metrics }) => metrics.at(-1)!.step), String),
     row('share of CPU time inside clang', '85% or more', credit.map(({ metrics }) => metrics.at(-1)!.clang_cpu_share!)),
     row('peak memory outside clang', 'under 1 GB', credit.map(({ metrics }) => peak(metrics)), megabytes),
     row('the same, in the first half of the steps', 'as much', credit.map(({ metrics }) => peak(metrics.slice(0, metrics.length >> 1))), megabytes),
@@ -57,7 +58,8 @@ export default async function learning(flags: string[]): Promise<Table[]> {
     title: 'The three learners on LevelDB + RE2',
     rows: Object.entries(byLearner).map(([name, runs]) => ({
       Learner: name,
-      'Compiles to 3% on validation, by seed': runs.map(compilesToGoal).join(', '),
+      'Compiles to 3% on validation, by seed': runs.map((run) => compilesToGoal(run)).join(', '),
+      'Of those, after the warm start': runs.map((run) => compilesToGoal(run, run.metrics[0].compiles)).join(', '),
       [`Best validation within ${fewest} compiles, median`]: percent(quantile(runs.map(bestWithin), 0.5)),
     })),
   }];

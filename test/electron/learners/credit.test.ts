@@ -5,7 +5,7 @@ import { siteAt } from '../../../electron/problems/call-sites';
 import { SMALL_MODULES, smallCorpus } from '../../support/corpora';
 import { rolloutsOf } from '../../support/rollouts';
 import { tinyCorpus } from '../../support/tiny-corpus';
-import { Trial } from '../../support/trials';
+import { tinyConfig, Trial } from '../../support/trials';
 import { constantPolicy } from '../policy/constant-policy';
 
 const never = constantPolicy(false);
@@ -50,7 +50,7 @@ test('a sure no is flipped far more often than a sure yes', async () => {
 
 test('credit shrinks real code in three steps, and keeps only the updates that compiles bear out', async () => {
   const corpora = [{ path: await smallCorpus(), subset: SMALL_MODULES.slice(2, 9) }];
-  const trial = new Trial({ corpora, steps: 3, validationShare: 0, testShare: 0, credit: { updates: 400 } });
+  const trial = new Trial({ corpora, steps: 3, validationShare: 0, testShare: 0, credit: { updates: 400, firstModules: 7 } });
   await trial.finish();
   const metrics = await trial.run.metrics();
 
@@ -64,4 +64,12 @@ test('credit shrinks real code in three steps, and keeps only the updates that c
   expect(result.splits.train!.linked.reward).toBeGreaterThan(0.01);
   expect(result.rows.every(({ best, policy }) => best <= policy)).toBe(true);
   expect((await loadPolicy(trial.run.checkpoint(result.step))).features.map(({ name }) => name)).not.toContain('inlining_default');
+});
+
+test.each([['bucketed', [1, 3, 4]], ['whole', [4, 4, 4]]] as const)('with the %s sampler, the first steps probe %j modules', async (sampler, counts) => {
+  const settings = { sampler, validationShare: 0, credit: { updates: 20, firstModules: 1 } };
+  const trial = new Trial(tinyConfig(await tinyCorpus(), settings));
+  await trial.finish();
+  const tables = await Promise.all([1, 2, 3].map((step) => trial.run.moduleTable(step)));
+  expect(tables.map(({ rows }) => rows.length)).toEqual(counts);
 });
