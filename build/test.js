@@ -16,7 +16,8 @@ process.on('exit', () => rmSync(logs, { recursive: true, force: true }));
 async function check([tool, ...args], { live = false } = {}) {
   const log = path.join(logs, tool);
   const output = live ? 'inherit' : openSync(log, 'w');
-  const env = { ...process.env, WHITTLE_BUILT: '1' };
+  // Tests download nothing, and each of their many Node processes would take 150 ms to read a proxy's certificates.
+  const env = { ...process.env, WHITTLE_BUILT: '1', NODE_EXTRA_CA_CERTS: undefined };
   const [code] = await once(spawn(`node_modules/.bin/${tool}`, args, { env, stdio: ['ignore', output, output] }), 'exit');
   if (!live) process.stdout.write(readFileSync(log));
   say(`${tool} ${code === 0 ? 'passed' : 'FAILED'}, ${Math.round(process.uptime())} s from the start`);

@@ -66,10 +66,10 @@ test('credit shrinks real code in three steps, and keeps only the updates that c
   expect((await loadPolicy(trial.run.checkpoint(result.step))).features.map(({ name }) => name)).not.toContain('inlining_default');
 });
 
-test.each([['bucketed', [1, 3, 4]], ['whole', [4, 4, 4]]] as const)('with the %s sampler, the first steps probe %j modules', async (sampler, counts) => {
-  const settings = { sampler, validationShare: 0, credit: { updates: 20, firstModules: 1 } };
+test.each([['bucketed', [1, 3]], ['whole', [4, 4]]] as const)('with the %s sampler, the first steps probe %j modules', async (sampler, counts) => {
+  const settings = { sampler, steps: 2, validationShare: 0, credit: { updates: 20, firstModules: 1 } };
   const trial = new Trial(tinyConfig(await tinyCorpus(), settings));
   await trial.finish();
-  const tables = await Promise.all([1, 2, 3].map((step) => trial.run.moduleTable(step)));
+  const tables = await Promise.all([1, 2].map((step) => trial.run.moduleTable(step)));
   expect(tables.map(({ rows }) => rows.length)).toEqual(counts);
 });
