@@ -8,7 +8,7 @@ import { drawEvenly, type Examples } from './fitting/examples';
 import type { GrowthPrices } from './growth-prices';
 import { type Labels, placeOf } from './label-store';
 import type { Outcome, StepContext } from './learner';
-import { CALL_BYTES, stakeOf } from './stakes';
+import { CALL_BYTES, soleCallOf, stakeOf } from './stakes';
 
 export interface Evidence {
   labels: Labels;
@@ -22,6 +22,11 @@ export interface Evidence {
 const ANCHORS = 4000;
 /** Anchors grow for this long. The first fits must move far, and later ones must not undo what works. */
 const SETTLING_STEPS = 20;
+/**
+ * What inlining a sole call is taken to save: the call, a prologue and an unwind entry. What is measured there is mostly
+ * the luck of register allocation in a large function, which the network would learn by heart.
+ */
+const SOLE_CALL_SAVING = 80;
 
 /** Weighted by their bytes, the labels pull the logit to the side with the larger expected saving. */
 export async function fitCredit(start: Policy, evidence: Evidence, context: StepContext): Promise<Policy> {
@@ -36,9 +41,10 @@ export async function fitCredit(start: Policy, evidence: Evidence, context: Step
 }
 
 function examplesOf({ labels, prices, origin: { features } }: Evidence, { config: { credit: settings }, step }: StepContext): Examples {
-  const stake = stakeOf(features);
+  const [stake, isSoleCall] = [stakeOf(features), soleCallOf(features)];
   const worths = labels.savings.map((saving, index) => {
     const row = labels.observations.subarray(index * features.length, (index + 1) * features.length);
+    if (isSoleCall(row)) return SOLE_CALL_SAVING;
     const price = settings.growthPrice + (prices[placeOf({ corpus: labels.corpora[index], position: labels.positions[index] })] ?? 0);
     return saving - price * (stake(row) - CALL_BYTES);
   });

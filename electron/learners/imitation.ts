@@ -5,7 +5,7 @@ import { actionSpaceOf, distributionOf } from '../policy/distributions';
 import { Layout } from '../policy/layout';
 import { randomNetwork } from '../policy/network';
 import { type Policy, withWeights } from '../policy/policy';
-import { fitScaling } from '../policy/scaling';
+import { fitScaling, signView } from '../policy/scaling';
 import { Scorer } from '../policy/scorer';
 import { ruleOnRows, type RuleTeacher, type Trajectory } from '../problems/problem';
 import { problems } from '../problems/problems';
@@ -69,12 +69,13 @@ function spreadOver(trajectories: Trajectory[], limit: number): Lesson[] {
 }
 
 function untrainedPolicy(features: Policy['features'], rows: Float32Array[], { config, seed }: StepContext): Policy {
-  const { decision, ignoredFeatures, hiddenUnits } = problems[config.problem];
+  const { decision, ignoredFeatures, decisiveFeature, hiddenUnits } = problems[config.problem];
   const sample = rows.filter((_, index) => index % Math.ceil(rows.length / MAX_LESSONS) === 0);
   const inputs = [...rows[0].keys()].flatMap((column) => {
     const feature = features.at(column);
     const views = fitScaling(column, sample.map((row) => row[column]), feature?.type === 'float');
     if (!feature) return views.slice(1);
+    if (feature.name === decisiveFeature) return [...views, signView(column)];
     return ignoredFeatures.includes(feature.name) ? [] : views;
   });
   return {

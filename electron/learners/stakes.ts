@@ -11,3 +11,9 @@ export function stakeOf(features: readonly TensorSpec[]): (observation: Float32A
   const shares = features.map(({ name }) => (CODE_COSTS.includes(name) ? 1 : name === 'call_penalty' ? CALL_PENALTY_SHARE : 0));
   return (observation) => shares.reduce((bytes, share, column) => bytes + share * Math.max(0, observation[column]), CALL_BYTES);
 }
+
+/** Whether a call is the only one of a static function, which goes away once it is inlined. */
+export function soleCallOf(features: readonly TensorSpec[]): (observation: Float32Array) => boolean {
+  const column = features.findIndex(({ name }) => name === 'last_call_to_static_bonus');
+  return (observation) => observation[column] > 0;
+}

@@ -48,3 +48,8 @@ export function fitScaling(feature: number, values: number[], isFloat = false): 
     return { feature, ...view, mean: Math.fround(mean(column)), spread: Math.fround(Math.max(MIN_SPREAD, standardDeviation(column))) };
   });
 }
+
+/** Whether an integer feature is above zero. The other views are scaled to its typical values, and barely tell 0 from 5. */
+export function signView(feature: number): ScaledInput {
+  return { feature, shape: 'tanh', gain: 0.5, mean: 0.5, spread: 0.5 };
+}

@@ -31,6 +31,8 @@ export const inlining: Problem = {
   decision: { name: 'inlining_decision', port: 0, type: 'int64_t', shape: [1] },
   // They describe the whole module: a policy would use them to recognize training modules, and one flip would shift every later decision.
   ignoredFeatures: ['node_count', 'edge_count'],
+  // At -Oz the heuristic inlines exactly what costs nothing.
+  decisiveFeature: 'cost_estimate',
   hiddenUnits: [64, 32],
   advisorFlags: (base) => channelFlags('inlining', base),
   remarksPass: 'inline-ml',

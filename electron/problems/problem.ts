@@ -20,6 +20,8 @@ export interface Problem {
   decision: TensorSpec;
   /** Features that a policy is given but does not read. */
   ignoredFeatures: readonly string[];
+  /** An integer feature at whose sign the teacher's answer turns. The network gets a sharp view of it. */
+  decisiveFeature?: string;
   /** The default width of each hidden layer. */
   hiddenUnits: number[];
   /** Flags that make clang ask on the channel at `base`. They suit both the driver and `-cc1`. */
