@@ -122,12 +122,15 @@ export class WorkerPool<Tasks extends TaskMap> {
   }
 }
 
-/** Each of these gives about 1% of a run's CPU time back to clang. */
+/** Each of these gives 0.3 to 1% of a run's CPU time back to clang. */
 function tuneV8(threads: number): void {
   // A thread keeps little, so V8 would give it a small heap, and collect all of it every few compiles.
   setFlagsFromString(`--initial-old-space-size=${Math.floor(POOL_HEAP_MB / Math.max(2, threads))}`);
   // Little is hot for long, so the optimizer costs more than it gains when it inlines as deep as it would.
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
+  // Every core has a compiler, so V8's helper threads only wait for each other, and contend for memory.
+  setFlagsFromString('--no-parallel-scavenge');
+  setFlagsFromString('--no-concurrent-recompilation');
 }
 
 /** The thread's side of the pool. */
