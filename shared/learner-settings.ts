@@ -22,7 +22,7 @@ export const creditSchema = z.strictObject({
   firstModules: count.default(6)
     .meta({ unit: 'bytes', title: 'Modules in step 1', description: 'Each later step takes three times as many, until it has the full number.' }),
   probes: repeats.optional()
-    .meta({ title: 'Probes', description: 'Compiles of each module a step with decisions flipped: 1 when empty. In register allocation, pairs of perturbed compiles: 2.' }),
+    .meta({ title: 'Probes', description: 'Compiles of each module a step with decisions flipped: 1 when empty, and tripled after a refused update. In register allocation, pairs of perturbed compiles: 2.' }),
   flipsPerFunction: positive.default(0.6)
     .meta({ unit: 'bytes', title: 'Flips a function', description: 'More flips give more labels a compile, but more of them share a function.' }),
   maxLabelBytes: positive.default(2000)

@@ -26,6 +26,8 @@ const MAX_FLIP_RATE = 0.4;
 /** The share of a step's probes that the fit does not wait for. They keep the other cores busy, and serve the next fit. */
 const LATE_SHARE = 0.12;
 const STEP_GROWTH = 3;
+/** A fit that was refused would be refused again on nearly the same labels, so the next one waits for this many times as many probes. */
+const PROBES_AFTER_REFUSAL = 3;
 
 /** Per-function credit: flip a few decisions, charge each with the bytes of the functions that it touched, and fit. */
 export const credit: Learner<CreditState> = {
@@ -39,7 +41,8 @@ export const credit: Learner<CreditState> = {
     const [kept, explored] = await Promise.all([compileGreedily(policy, context), compileGreedily(explorer, context)]);
     const prices = repriced(state.prices, explored);
     const copiesOf = copiesAmong(explored, context);
-    const { early, late } = startProbes(explorer, explored, prices, context);
+    const draws = probesOf(context.config) * (state.refused ? PROBES_AFTER_REFUSAL : 1);
+    const { early, late } = startProbes(explorer, explored, draws, prices, context);
 
     const fitAndCheck = async (): Promise<{ labels: Labels; candidate: Policy; trial: Outcome[] }> => {
       const labels = withProbes(state.labels, await early, copiesOf, context.step);
@@ -86,7 +89,7 @@ function copiesAmong(explored: Outcome[], { config, objective }: StepContext): (
 }
 
 function startProbes(
-  explorer: Policy, explored: Outcome[], prices: GrowthPrices, context: StepContext,
+  explorer: Policy, explored: Outcome[], draws: number, prices: GrowthPrices, context: StepContext,
 ): Record<'early' | 'late', Promise<SampledProbe[]>> {
   const { flipsPerFunction } = context.config.credit;
   const random = new Random(context.seed('late'));
@@ -97,7 +100,7 @@ function startProbes(
     const rate = Math.min(MAX_FLIP_RATE, (flipsPerFunction * Math.max(1, object.functions.size)) / sum(logits.map(flipAppeal)));
     const request = { trace: true, unlimited: placeOf(module) in prices };
     const compared = trajectory.cutShort ? context.rollout(module, { kind: 'greedy', policy: explorer }, request) : outcome;
-    for (let draw = 0; draw < probesOf(context.config); draw++) {
+    for (let draw = 0; draw < draws; draw++) {
       const background = random.uniform() < LATE_SHARE;
       const exploration: Exploration = { kind: 'flips', rate };
       const both = Promise.all([sampleRollout(context, module, explorer, exploration, draw, { ...request, background }), compared]);

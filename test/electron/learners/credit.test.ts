@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest';
+import { credit } from '../../../electron/learners/credit';
 import { labelFlips } from '../../../electron/learners/flip-labels';
+import { imitate } from '../../../electron/learners/imitation';
 import { loadPolicy } from '../../../electron/policy/policy-file';
 import { siteAt } from '../../../electron/problems/call-sites';
 import { SMALL_MODULES, smallCorpus } from '../../support/corpora';
 import { rolloutsOf } from '../../support/rollouts';
+import { stepContext } from '../../support/step-context';
 import { tinyCorpus } from '../../support/tiny-corpus';
 import { tinyConfig, Trial } from '../../support/trials';
 import { constantPolicy } from '../policy/constant-policy';
@@ -72,4 +75,11 @@ test.each([['bucketed', [1, 3]], ['whole', [4, 4]]] as const)('with the %s sampl
   await trial.finish();
   const tables = await Promise.all([1, 2].map((step) => trial.run.moduleTable(step)));
   expect(tables.map(({ rows }) => rows.length)).toEqual(counts);
+});
+
+test('a step after a refused fit takes three times as many probes', async () => {
+  const context = await stepContext(await tinyCorpus(), 1, { hiddenUnits: [8], credit: { updates: 1 } });
+  const { policy } = await imitate(context);
+  const probesAfter = async (refused?: typeof policy) => (await credit.step(policy, { ...credit.initialState(policy), refused }, context)).sampled.length;
+  expect([await probesAfter(), await probesAfter(policy)]).toEqual([1, 3]);
 });

@@ -1,27 +1,12 @@
 import { expect, test } from 'vitest';
 import { functionSearch } from '../../../electron/learners/function-search';
-import { fittingTasks } from '../../../electron/learners/fitting/tasks';
 import { imitate } from '../../../electron/learners/imitation';
-import type { StepContext } from '../../../electron/learners/learner';
-import { Objective } from '../../../electron/learners/objective';
 import { withWeights } from '../../../electron/policy/policy';
 import { eviction } from '../../../electron/problems/eviction';
-import { runConfigSchema } from '../../../shared/run-config';
-import { rolloutsOf } from '../../support/rollouts';
-import { tempFolder } from '../../support/temp';
+import { stepContext } from '../../support/step-context';
 import { crowdedCorpus } from '../../support/tiny-corpus';
 
-const corpus = await crowdedCorpus();
-const { modules: [first], rollout } = await rolloutsOf(corpus, 'eviction');
-const modules = [{ ...first, corpus: 0, position: 0, id: '0', baseline: await rollout(first, { kind: 'plain' }) }];
-const cacheFolder = tempFolder();
-const config = runConfigSchema.parse({ corpora: [{ path: corpus }], problem: 'eviction', credit: { probes: 1 } });
-const context = {
-  config, modules, step: 1, objective: new Objective(config, modules),
-  seed: (...key) => key.join(),
-  rollout: async (module, actor, request) => ({ module, rollout: await rollout(module, actor, { ...request, cacheFolder }) }),
-  compute: async (name, input) => fittingTasks[name](input as never),
-} as StepContext;
+const context = await stepContext(await crowdedCorpus(), 1, { problem: 'eviction', credit: { probes: 1 } });
 
 const lead = (await imitate(context, eviction.lead)).policy;
 const hottestFirst = withWeights(lead, lead.network.weights.map((weight) => -weight));
@@ -32,7 +17,7 @@ test('the first step goes on from the lead only if compiles show it to be better
 });
 
 test("a policy of the user's own is never swapped for the lead", async () => {
-  const resumed = { ...context, config: { ...config, initialPolicy: 'mine' } };
+  const resumed = { ...context, config: { ...context.config, initialPolicy: 'mine' } };
   expect((await functionSearch.step(hottestFirst, null, resumed)).state).toBeNull();
 });
 

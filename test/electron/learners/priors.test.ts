@@ -1,25 +1,16 @@
 // What a policy knows before any label, and keeps to on code that it has not seen.
 import { expect, test } from 'vitest';
 import { fitCredit } from '../../../electron/learners/credit-fit';
-import { fittingTasks } from '../../../electron/learners/fitting/tasks';
 import { imitate } from '../../../electron/learners/imitation';
-import type { StepContext } from '../../../electron/learners/learner';
 import { Scorer } from '../../../electron/policy/scorer';
 import { observationAt } from '../../../electron/rollouts/trajectory-recorder';
-import { runConfigSchema } from '../../../shared/run-config';
 import { smallCorpus } from '../../support/corpora';
 import { rolloutsOf } from '../../support/rollouts';
+import { stepContext } from '../../support/step-context';
 
 const corpus = await smallCorpus();
 const { modules, rollout } = await rolloutsOf(corpus);
-const context = {
-  config: runConfigSchema.parse({ corpora: [{ path: corpus }], credit: { updates: 300, caution: 0, anchor: 0 } }),
-  modules: modules.slice(0, 3),
-  step: 1,
-  seed: (...key) => key.join(),
-  rollout: async (module, actor, request) => ({ module, rollout: await rollout(module, actor, request) }),
-  compute: async (name, input) => fittingTasks[name](input as never),
-} as StepContext;
+const context = await stepContext(corpus, 3, { credit: { updates: 300, caution: 0, anchor: 0 } });
 const { policy: warmStart } = await imitate(context);
 const columnOf = (feature: string) => warmStart.features.findIndex(({ name }) => name === feature);
 
