@@ -75,7 +75,8 @@ function untrainedPolicy(features: Policy['features'], rows: Float32Array[], { c
     const feature = features.at(column);
     const views = fitScaling(column, sample.map((row) => row[column]), feature?.type === 'float');
     if (!feature) return views.slice(1);
-    if (feature.name === decisiveFeature) return [...views, signView(column)];
+    // ES and PPO can only change answers that are in some doubt, and this view leaves none.
+    if (feature.name === decisiveFeature && config.learner === 'credit') return [...views, signView(column)];
     return ignoredFeatures.includes(feature.name) ? [] : views;
   });
   return {
