@@ -15,3 +15,8 @@ export function elementCount(spec: Pick<TensorSpec, 'shape'>): number {
 export function byteSize(spec: TensorSpec): number {
   return elementCount(spec) * ELEMENT_BYTES[spec.type];
 }
+
+/** The place of a feature among the others; -1 when this compiler does not send it. */
+export function columnOf(features: readonly TensorSpec[], name: string): number {
+  return features.findIndex((feature) => feature.name === name);
+}

@@ -1,5 +1,5 @@
 import type { Random } from '../../shared/random';
-import type { TensorSpec } from '../compiler/tensor-spec';
+import { columnOf, type TensorSpec } from '../compiler/tensor-spec';
 
 /** Features that tell where a call is. They identify a call far better than they predict what inlining it saves. */
 const SURROUNDINGS = /^caller_|^callsite_height$/;
@@ -13,7 +13,7 @@ export function neighbourWriter(
   features: readonly TensorSpec[], random: Random,
 ): (neighbour: Float32Array, call: Float32Array, spread: number, surroundings: Float32Array) => void {
   const isSurrounding = features.map(({ name }) => SURROUNDINGS.test(name));
-  const exact = features.findIndex(({ name }) => name === EXACT);
+  const exact = columnOf(features, EXACT);
   return (neighbour, call, spread, surroundings) => {
     for (let column = 0; column < neighbour.length; column++) {
       const size = Math.abs(call[column]);

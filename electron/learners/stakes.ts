@@ -1,4 +1,4 @@
-import type { TensorSpec } from '../compiler/tensor-spec';
+import { columnOf, type TensorSpec } from '../compiler/tensor-spec';
 
 /** LLVM's inlining costs that stand for code which stays after inlining. It charges 5 an instruction, near to its bytes. */
 const CODE_COSTS = ['unsimplified_common_instructions', 'call_argument_setup', 'lowered_call_arg_setup', 'switch_penalty'];
@@ -14,6 +14,6 @@ export function stakeOf(features: readonly TensorSpec[]): (observation: Float32A
 
 /** Whether a call is the only one of a static function, which goes away once it is inlined. */
 export function soleCallOf(features: readonly TensorSpec[]): (observation: Float32Array) => boolean {
-  const column = features.findIndex(({ name }) => name === 'last_call_to_static_bonus');
+  const column = columnOf(features, 'last_call_to_static_bonus');
   return (observation) => observation[column] > 0;
 }

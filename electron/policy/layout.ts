@@ -1,4 +1,4 @@
-import { elementCount, type TensorSpec } from '../compiler/tensor-spec';
+import { columnOf, elementCount, type TensorSpec } from '../compiler/tensor-spec';
 
 /** A float feature that is above this, or not a number, reads as this. `use_def_density` and `weight` can be infinite. */
 export const FLOAT_LIMIT = 10_000;
@@ -28,7 +28,7 @@ export class Layout {
     this.rowWidth = features.length + Number(this.columns > 1);
     this.strides = features.map((feature) => Number(elementCount(feature) > 1));
     this.limits = features.map(({ type }) => (type === 'float' ? FLOAT_LIMIT : Infinity));
-    this.maskAt = this.columns > 1 ? this.starts[features.findIndex(({ name }) => name === MASK_FEATURE)] : undefined;
+    this.maskAt = this.columns > 1 ? this.starts[columnOf(features, MASK_FEATURE)] : undefined;
     this.buffer = this.columns > 1 || this.limits.includes(FLOAT_LIMIT) ? new Float32Array(this.rowWidth) : undefined;
   }
 

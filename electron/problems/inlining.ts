@@ -1,6 +1,6 @@
 import { channelFlags } from '../../shared/problems';
 import { nameOfRemark, parseInlineRemarks } from '../compiler/remarks';
-import type { TensorSpec } from '../compiler/tensor-spec';
+import { columnOf, type TensorSpec } from '../compiler/tensor-spec';
 import { type CallSite, type CallSites, tableOfSites } from './call-sites';
 import type { HeuristicFeed, Problem, Trajectory } from './problem';
 
@@ -55,10 +55,6 @@ function kinship(features: TensorSpec[]): (observation: Float32Array) => string 
     const isTrivial = observation[cost] <= 0 && observation[blocks] === 1;
     return isTrivial ? undefined : [blocks, ...others].map((column) => observation[column]).join();
   };
-}
-
-function columnOf(features: TensorSpec[], name: string): number {
-  return features.findIndex((feature) => feature.name === name);
 }
 
 function sitesOf(records: readonly string[], { features, observations, actions }: Trajectory): CallSites | undefined {

@@ -1,5 +1,5 @@
 import type { Decide } from '../compiler/advisor-protocol';
-import type { TensorSpec } from '../compiler/tensor-spec';
+import { columnOf, type TensorSpec } from '../compiler/tensor-spec';
 import { actionSpaceOf, DISTRIBUTIONS } from '../policy/distributions';
 import { Layout } from '../policy/layout';
 import { ruleOnRows, type RuleTeacher, type Trajectory } from '../problems/problem';
@@ -51,8 +51,4 @@ function withoutFeature(trajectory: Trajectory, name: string): Trajectory {
     features: features.toSpliced(column, 1),
     observations: observations.filter((_, at) => at % features.length !== column),
   };
-}
-
-function columnOf(features: TensorSpec[], name: string): number {
-  return features.findIndex((feature) => feature.name === name);
 }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { PROBLEM_INFO } from '../../../shared/problems';
-import { elementCount } from '../../compiler/tensor-spec';
+import { columnOf, elementCount } from '../../compiler/tensor-spec';
 import { writeWhole } from '../../files';
 import { type ActionSpace, actionSpaceOf, CONTINUOUS } from '../distributions';
 import { FLOAT_LIMIT, Layout, MASK_FEATURE } from '../layout';
@@ -76,7 +76,7 @@ function source(name: string, { features, inputs, network, outputSpec }: Policy)
     const value = `Feature${i}[${elementCount(feature) > 1 ? 'Column' : 0}]`;
     return feature.type === 'float' ? `${value} < ${FLOAT_LIMIT} ? ${value} : ${FLOAT_LIMIT}` : `static_cast<float>(${value})`;
   });
-  const mask = `Feature${features.findIndex((feature) => feature.name === MASK_FEATURE)}`;
+  const mask = `Feature${columnOf(features, MASK_FEATURE)}`;
   // Nine digits give back every float exactly.
   const weights = Array.from(network.weights, (weight) => `${weight.toExponential(8)}f`);
   return `${BANNER}

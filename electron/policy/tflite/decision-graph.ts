@@ -1,4 +1,4 @@
-import { elementCount } from '../../compiler/tensor-spec';
+import { columnOf, elementCount } from '../../compiler/tensor-spec';
 import { type ActionSpace, actionSpaceOf, CONTINUOUS } from '../distributions';
 import { FLOAT_LIMIT, Layout, LOWEST_SCORE, MASK_FEATURE } from '../layout';
 import type { Policy } from '../policy';
@@ -19,7 +19,7 @@ export function decisionModel(policy: Policy): Model {
   const logits = scoreRows(graph, policy, graph.concatenate(columns > 1 ? [...features, isLast] : features));
 
   const decision = policy.outputSpec[0].tensor_spec;
-  const mask = features[policy.features.findIndex(({ name }) => name === MASK_FEATURE)];
+  const mask = features[columnOf(policy.features, MASK_FEATURE)];
   const reply = REPLIES[actionSpaceOf(policy.features, decision)](graph, logits, mask);
   return graph.model({ [`${decision.name}:${decision.port}`]: graph.reshape(graph.cast(reply, decision.type), decision.shape) });
 }

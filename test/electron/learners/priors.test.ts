@@ -1,5 +1,6 @@
 // What a policy knows before any label, and keeps to on code that it has not seen.
 import { expect, test } from 'vitest';
+import { columnOf } from '../../../electron/compiler/tensor-spec';
 import { fitCredit } from '../../../electron/learners/credit-fit';
 import { imitate } from '../../../electron/learners/imitation';
 import { Scorer } from '../../../electron/policy/scorer';
@@ -12,7 +13,6 @@ const corpus = await smallCorpus();
 const { modules, rollout } = await rolloutsOf(corpus);
 const context = await stepContext(corpus, 3, { credit: { updates: 300, caution: 0, anchor: 0 } });
 const { policy: warmStart } = await imitate(context);
-const columnOf = (feature: string) => warmStart.features.findIndex(({ name }) => name === feature);
 
 test("three small modules teach the warm start 99% of the heuristic's answers on others", async () => {
   const scorer = new Scorer(warmStart);
@@ -29,8 +29,8 @@ test('a measured loss counts against inlining, unless the call is the only one o
   const kept = (await context.rollout(context.modules[0], { kind: 'greedy', policy: warmStart }, { trace: true }))!;
   const [usual, sole] = [0, 1].map((bonus) => {
     const call = observationAt(kept.rollout.trajectory, 0).slice();
-    call[columnOf('cost_estimate')] = -5;
-    call[columnOf('last_call_to_static_bonus')] = bonus;
+    call[columnOf(warmStart.features, 'cost_estimate')] = -5;
+    call[columnOf(warmStart.features, 'last_call_to_static_bonus')] = bonus;
     return call;
   });
   const each = (value: number) => Float32Array.of(value, value);
