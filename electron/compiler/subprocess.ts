@@ -2,26 +2,15 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { UserError } from '../../shared/errors';
+import { type Ending, type GroupOptions, runGroup } from './process-group';
 
-export interface ProcessOptions {
-  cwd?: string;
-  env?: Record<string, string>;
-  input?: string;
-  timeoutSeconds?: number;
+export interface ProcessOptions extends GroupOptions {
   memoryLimitMb?: number;
   /** Keeps a terminal's Ctrl-C from the program, and ends whatever it started along with it. */
   ownGroup?: boolean;
-  signal?: AbortSignal;
-  /** Hands the host's stdin, stdout and stderr to the program. */
-  inheritStdio?: boolean;
-  onSpawn?: (pid: number) => void;
 }
 
-export interface ProcessOutcome {
-  stdout: string;
-  stderr: string;
-  exitCode: number | undefined;
-  signal: string | undefined;
+export interface ProcessOutcome extends Omit<Ending, 'cause'> {
   /** Why the program failed, such as "timed out after 60 s". Absent on success. */
   failure: string | undefined;
 }
@@ -33,40 +22,33 @@ export function memoryLimiter(megabytes: number | undefined): string[] {
   return PRLIMIT && megabytes ? [PRLIMIT, `--data=${megabytes * 2 ** 20}`] : [];
 }
 
-/** Kills a process that leads a group, and the rest of that group. Either may have gone already. */
-export function killGroup(pid: number): void {
-  try {
-    process.kill(-pid, 'SIGKILL');
-  } catch {
-    // Nothing was left.
-  }
-}
-
 /** The one place that starts programs and kills them: argument arrays, never a shell. */
 export async function attempt(program: string, args: readonly string[], options: ProcessOptions = {}): Promise<ProcessOutcome> {
-  const { cwd, env, input, timeoutSeconds, memoryLimitMb, ownGroup, signal, inheritStdio, onSpawn } = options;
-  const [first, ...rest] = [...memoryLimiter(memoryLimitMb), program, ...args];
-  const child = execa(first, rest, {
+  const [first, ...rest] = [...memoryLimiter(options.memoryLimitMb), program, ...args];
+  const { cause, ...ending } = await (options.ownGroup ? runGroup : runChild)(first, rest, options);
+  const { signal, exitCode } = ending;
+  return { ...ending, failure: cause ?? (signal ? `was killed by ${signal}` : exitCode ? `exited with code ${exitCode}` : undefined) };
+}
+
+/** Runs a program that ends when this process does. */
+async function runChild(program: string, args: readonly string[], options: GroupOptions): Promise<Ending> {
+  const { cwd, env, input, timeoutSeconds, signal, onSpawn } = options;
+  const child = execa(program, args, {
     cwd, env, input,
-    detached: ownGroup,
-    stdio: inheritStdio ? 'inherit' : [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+    stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
     timeout: timeoutSeconds && Math.ceil(timeoutSeconds * 1000),
     cancelSignal: signal,
     killSignal: 'SIGKILL',
     reject: false,
   });
-  const { pid } = child;
-  if (pid !== undefined && ownGroup) child.once('exit', () => killGroup(pid));
-  if (pid !== undefined) onSpawn?.(pid);
+  if (child.pid !== undefined) onSpawn?.(child.pid);
   const result = await child;
 
-  let failure: string | undefined;
-  if (result.timedOut) failure = `timed out after ${timeoutSeconds} s`;
-  else if (result.isCanceled) failure = 'was cancelled';
-  else if (result.signal) failure = `was killed by ${result.signal}`;
-  else if (result.exitCode) failure = `exited with code ${result.exitCode}`;
-  else if (result.failed) failure = `could not run (${result.code ?? result.shortMessage})`;
-  return { stdout: result.stdout ?? '', stderr: result.stderr ?? '', exitCode: result.exitCode, signal: result.signal, failure };
+  let cause: string | undefined;
+  if (result.timedOut) cause = `timed out after ${timeoutSeconds} s`;
+  else if (result.isCanceled) cause = 'was cancelled';
+  else if (result.failed && !result.signal && !result.exitCode) cause = `could not run (${result.code ?? result.shortMessage})`;
+  return { stdout: result.stdout ?? '', stderr: result.stderr ?? '', exitCode: result.exitCode, signal: result.signal, cause };
 }
 
 /** The program's stdout, or a `UserError` with its stderr. */
