@@ -20,8 +20,8 @@ export interface Probe extends Outcome {
   reference: Outcome;
 }
 
-/** Keeps memory and the size of the saved state flat over a long run. */
-const MAX_LABELS = 40_000;
+/** Keeps memory and the size of the saved state flat. It is about ten steps' worth, and older labels have decayed to a third. */
+export const MAX_LABELS = 24_000;
 
 export function noLabels(): Labels {
   const none = new Float32Array();
@@ -37,13 +37,15 @@ export function withProbes(labels: Labels, probes: Probe[], copiesOf: (corpus: n
     // Past LLVM's growth limit nothing is inlined, which would be blamed on the flips.
     .filter(({ rollout, reference }) => !rollout.trajectory.cutShort && !reference.rollout.trajectory.cutShort)
     .flatMap(({ module, reference, rollout }) => labelFlips(reference.rollout, rollout, (name) => copiesOf(module.corpus, name))
-      .map(({ decision, saving }) => ({ observation: observationAt(rollout.trajectory, decision), saving, module })));
+      .map(({ decision, saving }) => ({ observation: observationAt(rollout.trajectory, decision), saving, module })))
+    .slice(-MAX_LABELS);
   if (fresh.length === 0) return labels;
+  const dropped = Math.max(0, labels.savings.length + fresh.length - MAX_LABELS);
   const extended = (old: Float32Array, valueOf: (label: (typeof fresh)[number]) => number): Float32Array =>
-    joinFloats([old, fresh.map(valueOf)]).slice(-MAX_LABELS);
+    joinFloats([old.subarray(dropped), fresh.map(valueOf)]);
   const width = fresh[0].observation.length;
   return {
-    observations: joinFloats([labels.observations, ...fresh.map(({ observation }) => observation)]).slice(-MAX_LABELS * width),
+    observations: joinFloats([labels.observations.subarray(dropped * width), ...fresh.map(({ observation }) => observation)]),
     savings: extended(labels.savings, ({ saving }) => saving),
     steps: extended(labels.steps, () => step),
     corpora: extended(labels.corpora, ({ module }) => module.corpus),

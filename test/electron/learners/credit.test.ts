@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { credit } from '../../../electron/learners/credit';
 import { labelFlips } from '../../../electron/learners/flip-labels';
 import { imitate } from '../../../electron/learners/imitation';
+import { type Labels, MAX_LABELS, noLabels, withProbes } from '../../../electron/learners/label-store';
 import { loadPolicy } from '../../../electron/policy/policy-file';
 import { siteAt } from '../../../electron/problems/call-sites';
 import { SMALL_MODULES, smallCorpus } from '../../support/corpora';
@@ -82,4 +83,21 @@ test('a step after a refused fit takes three times as many probes', async () => 
   const { policy } = await imitate(context);
   const probesAfter = async (refused?: typeof policy) => (await credit.step(policy, { ...credit.initialState(policy), refused }, context)).sampled.length;
   expect([await probesAfter(), await probesAfter(policy)]).toEqual([1, 3]);
+});
+
+test('a full store of labels drops its oldest, and keeps its columns in step', async () => {
+  const { modules: [module], rollout } = await stepContext(await tinyCorpus(), 1);
+  const [reference, flipped] = await Promise.all([[], [[0, 1], [4, 1]]].map((overrides) =>
+    rollout(module, { kind: 'greedy', policy: never, overrides: overrides as [number, number][] }, { trace: true })));
+  const add = (labels: Labels) => withProbes(labels, [{ ...flipped!, reference: reference! }], () => 1, 7);
+  const fresh = add(noLabels());
+  const width = fresh.observations.length / 2;
+  const ages = Float32Array.from({ length: MAX_LABELS }, (_, index) => index);
+  const observations = Float32Array.from({ length: MAX_LABELS * width }, (_, index) => Math.floor(index / width));
+
+  const full = add({ observations, savings: ages, steps: ages, corpora: ages, positions: ages });
+  for (const [name, column] of Object.entries(full) as [keyof Labels, Float32Array][]) {
+    expect([column.length, column[0]]).toEqual([MAX_LABELS * (name === 'observations' ? width : 1), 2]);
+    expect(column.slice(-fresh[name].length)).toEqual(fresh[name]);
+  }
 });
