@@ -1,9 +1,10 @@
 import { probesOf } from '../../shared/learner-settings';
+import { bindToFeatures, canBind } from '../policy/bind';
 import { SOFTMAX } from '../policy/exploration';
 import { type Policy, withWeights } from '../policy/policy';
+import { builtInPolicy } from '../policy/policy-file';
 import { problems } from '../problems/problems';
 import { directionFor } from '../rollouts/actor';
-import { imitate } from './imitation';
 import { type Learner, type Outcome, type StepContext, survivors, type TrainingModule } from './learner';
 import { functionSaving } from './objective';
 import { sampleForEntropy } from './sampling';
@@ -58,14 +59,16 @@ function compileGreedily(policy: Policy, { modules, rollout }: StepContext): Pro
 }
 
 /**
- * The problem's lead as a policy, if it beats the warm start on the training modules. A corpus has few distinct hot
+ * The problem's lead, if it beats the warm start on the training modules. A corpus has few distinct hot
  * loops, and a free search fits their accidents.
  */
 async function tryLead(warmStart: Policy, context: StepContext): Promise<Policy | undefined> {
-  const { config: { problem, initialPolicy }, modules, objective, rollout } = context;
+  const { config: { problem, initialPolicy, hiddenUnits }, modules, objective, rollout } = context;
   const { lead } = problems[problem];
-  if (!lead || initialPolicy !== undefined) return undefined;
-  const { policy } = await imitate(context, lead);
+  if (!lead || initialPolicy !== undefined || hiddenUnits !== undefined) return undefined;
+  const shipped = builtInPolicy(lead);
+  if (!canBind(shipped, warmStart.features)) return undefined;
+  const policy = bindToFeatures(shipped, warmStart.features);
   const [before, after] = await Promise.all([
     survivors(modules.map((module) => rollout(module, { kind: 'greedy', policy: warmStart }, { sizesOnly: true }))),
     compileGreedily(policy, context),

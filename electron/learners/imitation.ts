@@ -7,7 +7,7 @@ import { randomNetwork } from '../policy/network';
 import { type Policy, withWeights } from '../policy/policy';
 import { fitScaling, signView } from '../policy/scaling';
 import { Scorer } from '../policy/scorer';
-import { ruleOnRows, type RuleTeacher, type Trajectory } from '../problems/problem';
+import { ruleOnRows, type Trajectory } from '../problems/problem';
 import { problems } from '../problems/problems';
 import { observationAt } from '../rollouts/trajectory-recorder';
 import { joinFloats } from './fitting/arrays';
@@ -26,8 +26,8 @@ interface Lesson {
   action: number;
 }
 
-/** The warm start: a policy that copies the problem's teacher on the context's modules, or copies `rule` on the same questions. */
-export async function imitate(context: StepContext, rule?: RuleTeacher): Promise<{ policy: Policy; agreement?: number }> {
+/** The warm start: a policy that copies the problem's teacher on the context's modules. */
+export async function imitate(context: StepContext): Promise<{ policy: Policy; agreement?: number }> {
   const { problem } = context.config;
   const trajectories = (await survivors(context.modules.map((module) => context.rollout(module, { kind: 'heuristic' }, { trace: true }))))
     .map(({ rollout }) => rollout.trajectory)
@@ -42,8 +42,7 @@ export async function imitate(context: StepContext, rule?: RuleTeacher): Promise
   const eachRow = legal.flat().map((_, row) => rows.subarray(row * layout.rowWidth, (row + 1) * layout.rowWidth));
   const untrained = untrainedPolicy(features, eachRow, context);
 
-  const { decision } = problems[problem];
-  const teacher = rule ?? problems[problem].teacher;
+  const { decision, teacher } = problems[problem];
   const loss = 'logit' in teacher ? 'squared' : 'logistic';
   const targets = 'logit' in teacher
     ? Float32Array.from(eachRow, ruleOnRows(teacher, features))

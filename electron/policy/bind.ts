@@ -22,6 +22,11 @@ export function bindToFeatures(policy: Policy, offered: TensorSpec[]): Policy {
   return { ...policy, features: offered, inputs };
 }
 
+export function canBind(policy: Policy, offered: TensorSpec[]): boolean {
+  const available = offered.map(describe);
+  return policy.features.every((feature) => available.includes(describe(feature)));
+}
+
 function describe({ name, type, shape }: TensorSpec): string {
   return `${name} (${type}[${shape.join(',')}])`;
 }

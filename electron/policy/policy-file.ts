@@ -47,6 +47,14 @@ export async function loadPolicy(folder: string): Promise<Policy> {
   if (found.size > MAX_POLICY_MEGABYTES * 2 ** 20) {
     throw new UserError(`${file} is over the limit of ${MAX_POLICY_MEGABYTES} MB. Name a folder made by "whittle export".`);
   }
-  const { problem, features, inputs, network, outputSpec } = await readJson(file, policySchema);
+  return withoutVersion(await readJson(file, policySchema));
+}
+
+/** A `policy.json` that is part of Whittle. */
+export function builtInPolicy(json: object): Policy {
+  return withoutVersion(policySchema.parse(json));
+}
+
+function withoutVersion({ problem, features, inputs, network, outputSpec }: Policy): Policy {
   return { problem, features, inputs, network, outputSpec };
 }

@@ -37,8 +37,8 @@ export interface Problem {
   /** Where clang stops asking once a module has grown too much. */
   growthLimit?: { liftingFlags: string[]; wasReached(remarks: readonly string[]): boolean };
   teacher: CompilerTeacher | RuleTeacher;
-  /** A rule that has beaten the teacher on other code. `credit` tries it first, and goes on from it if compiles bear it out. */
-  lead?: RuleTeacher;
+  /** The `policy.json` of a policy trained on other code. `credit` tries it first, and goes on from it if compiles bear it out. */
+  lead?: object;
 }
 
 /** LLVM's own heuristic, where the channel can tell its choice. `ask` runs clang on IR text and gives its questions. */

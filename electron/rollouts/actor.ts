@@ -4,6 +4,7 @@ import type { TensorSpec } from '../compiler/tensor-spec';
 import { bindToFeatures } from '../policy/bind';
 import { distributionOf } from '../policy/distributions';
 import type { Exploration } from '../policy/exploration';
+import { layersOf } from '../policy/network';
 import { type Policy, withWeights } from '../policy/policy';
 import { Scorer } from '../policy/scorer';
 import { problems } from '../problems/problems';
@@ -41,10 +42,15 @@ export function replaying(actions: ArrayLike<number>): Decide {
   return () => actions[next++] ?? 0;
 }
 
-/** The direction in weight space that a `perturbed` actor takes in one function. */
+/** Minutes of compiles cannot place more weights than this. */
+const MAX_PERTURBED_WEIGHTS = 200;
+
+/** The direction in weight space that a `perturbed` actor takes in one function. In a large network, only the last layer moves. */
 export function directionFor(policy: Policy, seed: string, functionName: string): Float32Array {
   const random = new Random(seed, functionName);
-  return policy.network.weights.map(() => random.normal());
+  const { sizes, weights } = policy.network;
+  const firstMoved = weights.length > MAX_PERTURBED_WEIGHTS ? layersOf(sizes)[sizes.length - 2].matrixAt : 0;
+  return weights.map((_, i) => (i < firstMoved ? 0 : random.normal()));
 }
 
 function scorers(actor: PolicyActor, policy: Policy): (context: string) => Scorer {
