@@ -45,7 +45,7 @@ export function bestEvidence(card: ModelCard): { split: Split; savings: Savings 
 }
 
 /** What a reader should know before trusting the card's figures. */
-export function caveats({ problem, splits, corpora, run }: ModelCard): string[] {
+export function caveats({ problem, splits, corpora, run, layers }: ModelCard): string[] {
   const lines: string[] = [];
   if (!countsBytes(problem)) lines.push('Spill cost is a proxy for run time. Time your program before you rely on it.');
   if (!splits.test) {
@@ -55,6 +55,9 @@ export function caveats({ problem, splits, corpora, run }: ModelCard): string[] 
   }
   if (run.initialPolicy !== undefined) {
     lines.push(`The run went on from the policy "${run.initialPolicy}", which may have been trained on modules that are held out here.`);
+  } else if (problem === 'eviction' && run.learner === 'credit' && layers.length > 2) {
+    // The warm start has no hidden layer by default, and the lead has one.
+    lines.push("The run may have gone on from Whittle's eviction lead. The open-source projects that it was trained on, listed in docs/problems.md, are not held out.");
   }
   return lines;
 }
