@@ -57,7 +57,7 @@ export function caveats({ problem, splits, corpora, run, layers }: ModelCard): s
     lines.push(`The run went on from the policy "${run.initialPolicy}", which may have been trained on modules that are held out here.`);
   } else if (problem === 'eviction' && run.learner === 'credit' && layers.length > 2) {
     // The warm start has no hidden layer by default, and the lead has one.
-    lines.push("The run may have gone on from Whittle's eviction lead. The open-source projects that it was trained on, listed in docs/problems.md, are not held out.");
+    lines.push("The run may have gone on from Whittle's eviction lead. The open-source projects that it was trained on are not held out: docs/problems.md names most of them.");
   }
   return lines;
 }
