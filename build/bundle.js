@@ -14,7 +14,6 @@ const entryPoints = {
   // What the launcher imports only when it needs it.
   'compiler-fault': 'electron/launcher/compiler-fault.ts',
   'never-worse': 'electron/launcher/never-worse.ts',
-  'policy-file': 'electron/policy/policy-file.ts',
 };
 const dist = path.join(root, 'dist');
 

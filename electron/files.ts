@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import * as z from 'zod';
+import en from 'zod/v4/locales/en.js';
+import * as z from 'zod/v4/core';
 import { messageOf, UserError } from '../shared/errors';
 import { faultInJson } from './json-faults';
 
@@ -23,7 +24,7 @@ export async function readText(file: string): Promise<string> {
   return new TextDecoder().decode(await readFile(file));
 }
 
-export async function readJson<T>(file: string, schema: z.ZodType<T>): Promise<T> {
+export async function readJson<T>(file: string, schema: z.$ZodType<T>): Promise<T> {
   const stats = await stat(file);
   if (stats.isDirectory() || stats.isCharacterDevice()) throw new UserError(`${file} is not a file. Name a JSON file.`);
   if (stats.size > MAX_JSON_MEBIBYTES * 2 ** 20) {
@@ -39,8 +40,8 @@ export async function readJson<T>(file: string, schema: z.ZodType<T>): Promise<T
   return validate(value, schema, file);
 }
 
-export function validate<T>(value: unknown, schema: z.ZodType<T>, source: string): T {
-  const parsed = schema.safeParse(value);
+export function validate<T>(value: unknown, schema: z.$ZodType<T>, source: string): T {
+  const parsed = z.safeParse(schema, value, { error: en().localeError });
   if (parsed.success) return parsed.data;
   const { issues } = parsed.error;
   const rest = issues.length > ISSUES_SHOWN ? `\nand ${issues.length - ISSUES_SHOWN} more` : '';

@@ -3,7 +3,6 @@ import { problems } from '../problems/problems';
 import { compileWithPolicy } from './advised-compile';
 import { type Exit, runCompiler } from './compiler-process';
 import { readInvocation } from './invocation';
-import { loadPolicyQuickly } from './quick-policy';
 
 export interface LaunchRequest {
   /** A policy folder. */
@@ -22,7 +21,7 @@ export async function launch({ policy: folder, neverWorse, compiler, args }: Lau
   const { mayDecide, lto, readsStdin, outputs } = readInvocation(args);
   if (!mayDecide) return runCompiler(compiler, args);
 
-  const policy = await loadPolicyQuickly(folder);
+  const policy = await (await import('../policy/policy-file')).loadPolicy(folder);
   if (lto) console.error(LTO_NOTICE);
   if (neverWorse && !outputs) {
     console.error(UNMEASURED_NOTICE);

@@ -1,8 +1,9 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
-import * as z from 'zod';
+// The launcher reads a policy for every file of a build, and the whole of zod is slow to load.
+import * as z from 'zod/mini';
 import { UserError } from '../../shared/errors';
-import { PROBLEMS } from '../../shared/run-config';
+import { PROBLEMS } from '../../shared/problems';
 import { ifPresent, readJson, writeWhole } from '../files';
 import { Layout } from './layout';
 import { weightCount } from './network';
@@ -11,9 +12,9 @@ import type { Policy } from './policy';
 const POLICY_FILE = 'policy.json';
 const MAX_POLICY_MEGABYTES = 64;
 
-const tensorSpec = z.object({
-  name: z.string(), port: z.int().nonnegative(), type: z.enum(['int64_t', 'int32_t', 'float']), shape: z.array(z.int().positive()),
-});
+const index = z.int().check(z.nonnegative());
+const extent = z.int().check(z.positive());
+const tensorSpec = z.object({ name: z.string(), port: index, type: z.enum(['int64_t', 'int32_t', 'float']), shape: z.array(extent) });
 const outputEntry = z.object({ logging_name: z.string(), tensor_spec: tensorSpec });
 
 const policySchema = z.object({
@@ -21,18 +22,20 @@ const policySchema = z.object({
   problem: z.enum(PROBLEMS),
   features: z.array(tensorSpec),
   inputs: z.array(z.object({
-    feature: z.int().nonnegative(), shape: z.enum(['log', 'tanh']), gain: z.number(), mean: z.number(), spread: z.number().positive(),
+    feature: index, shape: z.enum(['log', 'tanh']), gain: z.number(), mean: z.number(), spread: z.number().check(z.positive()),
   })),
   network: z.object({
-    sizes: z.array(z.int().positive()).min(2),
-    weights: z.array(z.number()).transform((weights) => Float32Array.from(weights)),
+    sizes: z.array(extent).check(z.minLength(2)),
+    weights: z.pipe(z.array(z.number()), z.transform((weights) => Float32Array.from(weights))),
   }),
   outputSpec: z.tuple([outputEntry], outputEntry),
-}).refine(
-  ({ features, inputs, network: { sizes, weights } }) => inputs.every(({ feature }) => feature < new Layout(features).rowWidth)
-    && sizes[0] === inputs.length && sizes.at(-1) === 1 && weights.length === weightCount(sizes) && weights.every(Number.isFinite),
-  'the network does not fit its inputs and weights: export the policy again',
-);
+}).check(z.refine(isWhole, 'the network does not fit its inputs and weights: export the policy again'));
+
+function isWhole({ features, inputs, network: { sizes, weights } }: Policy): boolean {
+  const { rowWidth } = new Layout(features);
+  return inputs.every(({ feature }) => feature < rowWidth)
+    && sizes[0] === inputs.length && sizes.at(-1) === 1 && weights.length === weightCount(sizes) && weights.every(Number.isFinite);
+}
 
 export async function savePolicy(folder: string, policy: Policy): Promise<void> {
   // Nine digits give back the same 32-bit float.
