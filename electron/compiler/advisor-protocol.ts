@@ -1,7 +1,7 @@
 import { UserError } from '../../shared/errors';
-import { byteSize, ELEMENT_BYTES, elementCount, type TensorSpec } from './tensor-spec';
+import { byteSize, ELEMENT_BYTES, elementCount, readableFeatures, type TensorSpec } from './tensor-spec';
 
-/** What clang announces before its first question. */
+/** What clang announces before its first question, less the tensors that no policy can read. */
 export interface ChannelHeader {
   features: TensorSpec[];
   advice: TensorSpec;
@@ -16,12 +16,17 @@ export type Decide = (observation: Float32Array, context: string) => number;
 /** Called once per compile, when the header arrives. */
 export type Advisor = (header: ChannelHeader) => Decide;
 
+/** Where one number of an observation lies among the bytes that clang sends. */
+interface Element {
+  type: TensorSpec['type'];
+  at: number;
+}
+
 interface Session {
   decide: Decide;
   observation: Float32Array;
   observationBytes: number;
-  /** The type of each element of an observation. */
-  types: TensorSpec['type'][];
+  elements: Element[];
   advice: TensorSpec;
   reply: Buffer;
 }
@@ -60,20 +65,21 @@ export class AdvisorProtocol {
       const header = parseHeader(bytes.toString('utf8', start, lineEnd));
       const observationBytes = header.features.reduce((total, spec) => total + byteSize(spec), 0);
       if (observationBytes > MAX_MESSAGE_BYTES) throw unexpected('features of over 1 MB');
-      const { features, advice } = header;
-      const types = features.flatMap((spec) => new Array<TensorSpec['type']>(elementCount(spec)).fill(spec.type));
-      const observation = new Float32Array(types.length);
-      this.session = { decide: this.advisor(header), observation, observationBytes, types, advice, reply: encodeReplies(advice, [0]) };
+      const { advice } = header;
+      const features = readableFeatures(header.features);
+      const elements = elementsOf(features, header.features);
+      const observation = new Float32Array(elements.length);
+      this.session = { decide: this.advisor({ features, advice }), observation, observationBytes, elements, advice, reply: encodeReplies(advice, [0]) };
       return lineEnd;
     }
     if (startsWith(bytes, start, CONTEXT_START)) this.context = parseContext(bytes.toString('utf8', start, lineEnd));
     if (!startsWith(bytes, start, OBSERVATION_START)) return lineEnd;
 
-    const { decide, observation, observationBytes, types, advice, reply } = this.session;
+    const { decide, observation, observationBytes, elements, advice, reply } = this.session;
     const end = lineEnd + observationBytes + 1;
     if (end > bytes.length) return start;
     if (bytes[end - 1] !== NEWLINE) throw unexpected('an observation of the wrong length');
-    decodeObservation(bytes, lineEnd, types, observation);
+    decodeObservation(bytes, lineEnd, elements, observation);
     writeReply(advice, decide(observation, this.context), reply, 0);
     this.send(reply);
     return end;
@@ -97,13 +103,21 @@ function startsWith(bytes: Buffer, at: number, prefix: Buffer): boolean {
   return true;
 }
 
-function decodeObservation(bytes: Buffer, start: number, types: Session['types'], into: Float32Array): void {
+function elementsOf(wanted: TensorSpec[], sent: TensorSpec[]): Element[] {
+  let end = 0;
+  return sent.flatMap((spec) => {
+    const [start, { type }] = [end, spec];
+    end += byteSize(spec);
+    return wanted.includes(spec) ? Array.from({ length: elementCount(spec) }, (_, i) => ({ type, at: start + i * ELEMENT_BYTES[type] })) : [];
+  });
+}
+
+function decodeObservation(bytes: Buffer, start: number, elements: Element[], into: Float32Array): void {
   const view = new DataView(bytes.buffer, bytes.byteOffset + start);
-  for (let slot = 0, at = 0; slot < types.length; slot++) {
-    const type = types[slot];
+  for (let slot = 0; slot < elements.length; slot++) {
+    const { type, at } = elements[slot];
     if (type === 'int64_t') into[slot] = view.getInt32(at + 4, true) * 2 ** 32 + view.getUint32(at, true);
     else into[slot] = type === 'float' ? view.getFloat32(at, true) : view.getInt32(at, true);
-    at += type === 'int64_t' ? ELEMENT_BYTES.int64_t : ELEMENT_BYTES.float;
   }
 }
 

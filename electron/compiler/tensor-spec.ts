@@ -1,4 +1,6 @@
 export const ELEMENT_BYTES = { int64_t: 8, int32_t: 4, float: 4 } as const;
+/** Where a decision is a choice among candidates, this has an element for each, and marks the legal ones. */
+export const MASK_FEATURE = 'mask';
 
 /** A tensor as LLVM describes it, on the advisor channel and in `output_spec.json`. */
 export interface TensorSpec {
@@ -19,4 +21,10 @@ export function byteSize(spec: TensorSpec): number {
 /** The place of a feature among the others; -1 when this compiler does not send it. */
 export function columnOf(features: readonly TensorSpec[], name: string): number {
   return features.findIndex((feature) => feature.name === name);
+}
+
+/** A policy reads single numbers, and a number for each candidate. Any other tensor, such as an IR2Vec embedding, would pass for candidates. */
+export function readableFeatures(features: readonly TensorSpec[]): TensorSpec[] {
+  const candidates = features.find(({ name }) => name === MASK_FEATURE)?.shape.join();
+  return features.filter((feature) => elementCount(feature) === 1 || feature.shape.join() === candidates);
 }

@@ -1,8 +1,7 @@
-import { columnOf, elementCount, type TensorSpec } from '../compiler/tensor-spec';
+import { columnOf, elementCount, MASK_FEATURE, type TensorSpec } from '../compiler/tensor-spec';
 
 /** A float feature that is above this, or not a number, reads as this. `use_def_density` and `weight` can be infinite. */
 export const FLOAT_LIMIT = 10_000;
-export const MASK_FEATURE = 'mask';
 
 /**
  * How an observation becomes rows for the network. Where the compiler offers several candidates, each feature has a

@@ -1,6 +1,6 @@
 import { channelFlags } from '../../shared/problems';
 import { parseSpillCosts } from '../compiler/remarks';
-import { MASK_FEATURE } from '../policy/layout';
+import { MASK_FEATURE } from '../compiler/tensor-spec';
 import { FLOAT_GAIN } from '../policy/scaling';
 import lead from './eviction-lead.json';
 import type { Problem } from './problem';

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { PROBLEM_INFO } from '../../../shared/problems';
-import { columnOf, elementCount } from '../../compiler/tensor-spec';
+import { columnOf, elementCount, MASK_FEATURE } from '../../compiler/tensor-spec';
 import { writeWhole } from '../../files';
 import { type ActionSpace, actionSpaceOf, CONTINUOUS } from '../distributions';
-import { FLOAT_LIMIT, Layout, MASK_FEATURE } from '../layout';
+import { FLOAT_LIMIT, Layout } from '../layout';
 import type { Policy } from '../policy';
 
 const BANNER = '// Written by Whittle. Export the policy again in place of editing this file.';

@@ -1,6 +1,6 @@
-import { columnOf, elementCount } from '../../compiler/tensor-spec';
+import { columnOf, elementCount, MASK_FEATURE } from '../../compiler/tensor-spec';
 import { type ActionSpace, actionSpaceOf, CONTINUOUS } from '../distributions';
-import { FLOAT_LIMIT, Layout, LOWEST_SCORE, MASK_FEATURE } from '../layout';
+import { FLOAT_LIMIT, Layout, LOWEST_SCORE } from '../layout';
 import type { Policy } from '../policy';
 import { Graph } from './graph';
 import { scoreRows } from './network-graph';

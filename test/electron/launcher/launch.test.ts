@@ -1,7 +1,8 @@
-import { chmodSync, existsSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
+import { loadPolicy } from '../../../electron/policy/policy-file';
 import { policyRecipes } from '../../../shared/policy-recipes';
 import { CLI, whittle } from '../../support/cli';
 import { optionalProgram } from '../../support/tools';
@@ -26,6 +27,13 @@ test('the policy makes the decisions', async () => {
   await known.cc(never, '-Oz -c grows.c -o grows-never.o');
   expect(known.bytes('grows.o').includes('report')).toBe(false);
   expect(known.bytes('grows-never.o').includes('report')).toBe(true);
+});
+
+test('IR2Vec’s embeddings, which the policy does not read, change none of its decisions', async () => {
+  const shop = workshop({ 'vocabulary.json': JSON.stringify({ Opcodes: { Ret: [1, 2, 3] }, Types: { VoidTy: [4, 5, 6] }, Arguments: { Constant: [7, 8, 9] } }) });
+  const flags = '-mllvm -ml-inliner-ir2vec-vocab-file=vocabulary.json -mllvm -ir2vec-vocab-path=vocabulary.json';
+  expect(await shop.cc(always, `-Oz ${flags} -c shrinks.c`)).toMatchObject({ exitCode: 0 });
+  expect(shop.bytes('shrinks.o')).toEqual(known.bytes('shrinks.o'));
 });
 
 test('several sources in one call, from a response file, each get the policy', async () => {
@@ -148,6 +156,19 @@ describe('mistakes', () => {
     const damaged = await policyFolder({ ...constantPolicy(true), network: { sizes: [1, 1], weights: Float32Array.of(1) } });
     expect(await known.cc(known.cwd, '-Oz -c grows.c')).toMatchObject(failure(/is not a policy/));
     expect(await known.cc(damaged, '-Oz -c grows.c')).toMatchObject(failure(/does not fit/));
+  });
+
+  test.each([
+    ['a weight that overflows', '"weights":[0,', '"weights":[1e39,', /does not fit/],
+    ['a weight that is not a number', '"weights":[0,', '"weights":[null,', /expected number.*network.weights/s],
+    ['an input past its features', '"feature":0', '"feature":1', /does not fit/],
+    ['no output spec', '"outputSpec"', '"other"', /outputSpec/],
+  ])('a policy with %s is refused, as every command refuses it', async (_, sound, damaged, message) => {
+    const folder = await policyFolder(constantPolicy(true));
+    const file = path.join(folder, 'policy.json');
+    writeFileSync(file, readFileSync(file, 'utf8').replace(sound, damaged));
+    expect(await known.cc(folder, '-Oz -c grows.c -o refused.o')).toMatchObject(failure(message));
+    await expect(loadPolicy(folder)).rejects.toThrow(message);
   });
 
   test.each([['--', 'clang'], ['--policy', 'p'], ['--policy', 'p', '-Oz'], ['--policy', '--', 'clang']])('bad arguments %#', async (...args) => {
