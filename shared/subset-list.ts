@@ -2,10 +2,8 @@ import Papa from 'papaparse';
 import * as z from 'zod';
 import { CORPUS_LIMITS, countOf } from './corpus';
 import { messageOf, UserError } from './errors';
+import { namesInTable } from './subset-table';
 
-const HEADER = /^(modules?|(module[ _-]?)?(names?|paths?))$/i;
-const OBJECT_FILE = /\.(o|obj|bc)$/i;
-const TOTALS = /^(grand )?(totals?|sum|mean|average):?$/i;
 const namesSchema = z.array(z.string());
 const jsonListSchema = z.union([namesSchema, z.object({ modules: namesSchema }).transform(({ modules }) => modules)]);
 
@@ -59,28 +57,4 @@ function namesInJson(text: string, source: string): string[] {
     const cause = error instanceof z.ZodError ? 'it is neither an array of names nor a corpus description' : messageOf(error);
     throw new UserError(`${source} cannot be read as JSON: ${cause}. Correct it and try again.`);
   }
-}
-
-function namesInTable(text: string, source: string): string[] {
-  // Papa's own guess needs rows of equal width, which a title spoils.
-  const delimiter = ['\t', ';', '|'].find((mark) => text.replace(/"[^"]*"|^#.*/gm, '').includes(mark)) ?? ',';
-  const lines = text.replace(/\r\n?/g, '\n').replace(/^```\w*$/gm, '');
-  const { data, errors } = Papa.parse<string[]>(lines, { delimiter, newline: '\n', comments: '#' });
-  if (errors.length > 0) throw new UserError(`${source} has an unmatched quote in row ${(errors[0].row ?? 0) + 1}. Remove it.`);
-  const rows = data.map((row) => row.map((cell) => cell.trim())).filter((row) => row.some(Boolean));
-  const [aboveLast, last] = rows.slice(-2);
-  if (last && TOTALS.test(last[0]) && aboveLast.some((cell) => OBJECT_FILE.test(cell))) rows.pop();
-
-  const firstName = rows.findIndex((row) => row.some((cell) => OBJECT_FILE.test(cell)));
-  const header = rows.slice(0, firstName < 0 ? 10 : firstName).findLastIndex((row) => row.some((cell) => HEADER.test(cell)));
-  if (header >= 0) {
-    const column = rows[header].findIndex((cell) => HEADER.test(cell));
-    return rows.slice(header + 1).map((row) => row[column]).filter((cell) => cell && !HEADER.test(cell));
-  }
-  return rows.flatMap((row, index) => {
-    const cells = row.filter(Boolean);
-    const objects = cells.filter((cell) => OBJECT_FILE.test(cell));
-    const isTitle = index < firstName && /[\s:=]/.test(cells.join(' '));
-    return objects.length > 0 || isTitle ? objects : cells[0];
-  });
 }

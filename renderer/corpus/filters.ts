@@ -35,8 +35,15 @@ export function nameTest({ pattern, syntax }: Filters): (name: string) => boolea
     return (name) => text === '!' || !test(name);
   }
   if (!/[*?[{]/.test(text)) return (name) => name.toLowerCase().includes(text.toLowerCase());
-  const expression = picomatch.makeRe(text, { dot: true, nocase: true });
-  return (name) => expression.test(text.includes('/') ? name : name.slice(name.lastIndexOf('/') + 1));
+  const globOf = (glob: string): RegExp => picomatch.makeRe(glob, { dot: true, nocase: true });
+  if (text.slice(0, -1).includes('/')) {
+    const whole = globOf(text.replace(/\/$/, '/**/*'));
+    return (name) => whole.test(name.replaceAll('\\', '/'));
+  }
+  // As in .gitignore, a glob with no slash inside it fits a file or a folder at any depth.
+  const expression = globOf(text.replace(/\/$/, ''));
+  const parts = (name: string): string[] => name.split(/[/\\]/).slice(0, text.endsWith('/') ? -1 : undefined);
+  return (name) => parts(name).some((part) => expression.test(part));
 }
 
 /** Keeps the order of `rows`. */

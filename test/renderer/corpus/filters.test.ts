@@ -11,6 +11,11 @@ it.each<[Partial<Filters>, number[]]>([
   [{ pattern: 'db/*' }, [0, 1]],
   [{ pattern: '*.{c,cpp}.o' }, [3]],
   [{ pattern: '!*test*' }, [0, 2, 3]],
+  [{ pattern: '*imp*' }, [2]],
+  [{ pattern: '!*imp*' }, [0, 1, 3]],
+  [{ pattern: '!d?' }, [3]],
+  [{ pattern: '*l*/' }, [2]],
+  [{ pattern: 'db/*/' }, [2]],
   [{ pattern: '^db/.*g\\.', syntax: 'regex' }, [0]],
   [{ leastKilobytes: 2.2, mostKilobytes: 3.3 }, [1, 2]],
 ])('filters by %j', (filters, expected) => {
