@@ -6,6 +6,7 @@ export const METRICS = {
   seconds: { title: 'Time', unit: 'seconds', help: 'Training time so far, pauses left out.' },
   compiles: { title: 'Compiles', unit: 'count', help: 'Runs of clang so far, for any purpose.' },
   cache_hits: { title: 'Cache hits', unit: 'count', help: 'Rollouts so far that needed no compile.' },
+  rollouts: { title: 'Compiles, cached or not', unit: 'count', help: 'Compiles asked for so far, whether clang or the cache answered.' },
   compiles_per_second: { title: 'Throughput', unit: 'rate', help: 'Compiles a second during this step.' },
   failures: { title: 'Failures', unit: 'count', help: 'Compiles of this step that crashed or timed out.' },
   reward_mean: { title: 'Mean reward', unit: 'share', help: "Share of bytes saved over LLVM's heuristic, averaged over this step's training modules." },
@@ -35,6 +36,11 @@ export type MetricName = keyof typeof METRICS;
 
 type AlwaysLogged = 'step' | 'seconds' | 'compiles' | 'reward_mean' | 'entropy' | 'approx_entropy';
 export type StepMetrics = Record<AlwaysLogged, number> & Partial<Record<MetricName, number>>;
+
+/** A stored line may lack `rollouts`. The sum stands in for it, though it counts twice a rollout that took two compiles. */
+export function rolloutsOf({ rollouts, compiles = 0, cache_hits = 0 }: Partial<StepMetrics>): number {
+  return rollouts ?? compiles + cache_hits;
+}
 
 export const metricNameSchema = z.enum(Object.keys(METRICS) as MetricName[]);
 

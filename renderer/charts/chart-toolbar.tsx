@@ -7,7 +7,7 @@ import { resetZoom, setXAxis, useChartSettings, useLinkedView } from './chart-vi
 
 const X_OPTIONS = [
   { value: 'step', label: 'Steps' },
-  { value: 'compiles', label: 'Compiles' },
+  { value: 'rollouts', label: 'Compiles' },
   { value: 'seconds', label: 'Time' },
 ] as const;
 

@@ -11,7 +11,14 @@ export interface ChartSettings {
 }
 
 export const useChartSettings = create(
-  persist<ChartSettings>(() => ({ xAxis: 'step', smoothing: 0 }), { name: 'whittle-charts', version: 1 }),
+  persist<ChartSettings>(() => ({ xAxis: 'step', smoothing: 0 }), {
+    name: 'whittle-charts',
+    version: 2,
+    migrate: (stored) => {
+      const { xAxis, smoothing } = stored as { xAxis: XAxisName | 'compiles'; smoothing: number };
+      return { xAxis: xAxis === 'compiles' ? 'rollouts' : xAxis, smoothing };
+    },
+  }),
 );
 
 /** What all the charts in sight share. */

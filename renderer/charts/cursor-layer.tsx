@@ -4,7 +4,7 @@ import { navigate } from '../app/navigation';
 import { type ChartSpec, INSET, type Series } from './chart-model';
 import { resetZoom, useLinkedView, zoomTo } from './chart-view';
 import type { Span } from './curve';
-import { closest, nextX, type Reading, readingsAt, snap } from './readings';
+import { closest, nextX, ownStep, type Reading, readingsAt, snap } from './readings';
 import { Readout } from './readout';
 import { formatValue, formatX, type XAxisName } from './units';
 
@@ -42,7 +42,7 @@ export function CursorLayer({ spec, series, xAxis, xDomain, yDomain, extent }: C
   const [pickedKey, setPickedKey] = useState<string>();
   const [drag, setDrag] = useState<Span>();
   const readings = cursor === undefined ? [] : readingsAt(series, cursor);
-  const picked = readings.find((reading) => reading.series.key === pickedKey) ?? readings.at(0);
+  const picked = readings.find(({ series: { key } }) => key === pickedKey) ?? readings.find(({ x }) => x === cursor) ?? readings.at(0);
   const dragged = drag && Math.abs(drag[1] - drag[0]) >= LEAST_DRAG ? [Math.min(...drag), Math.max(...drag)] : undefined;
 
   function follow(event: PointerEvent<HTMLElement>): { across: number; nearest?: Reading } {
@@ -101,7 +101,9 @@ export function CursorLayer({ spec, series, xAxis, xDomain, yDomain, extent }: C
   }
 
   const heading = `${METRICS[xAxis].title} ${formatX(xAxis, cursor ?? high)}`;
-  const spoken = picked ? `${heading}, ${picked.series.label} ${formatValue(spec.unit, picked.y)}` : heading;
+  const spoken = picked
+    ? `${heading}, ${picked.series.label} ${formatValue(spec.unit, picked.y)} ${ownStep(picked, cursor ?? high) ?? ''}`.trim()
+    : heading;
   return (
     <div
       className="chart-cursor-layer" style={INSET} role="slider" tabIndex={0} aria-label={`${spec.title} cursor`}
@@ -139,7 +141,9 @@ export function CursorLayer({ spec, series, xAxis, xDomain, yDomain, extent }: C
         />
       ))}
       {engaged && !dragged && cursor !== undefined && (
-        <Readout heading={heading} unit={spec.unit} readings={readings} picked={picked} across={shareOf(cursor, xDomain)} />
+        <Readout
+          heading={heading} cursor={cursor} unit={spec.unit} readings={readings} picked={picked} across={shareOf(cursor, xDomain)}
+        />
       )}
     </div>
   );

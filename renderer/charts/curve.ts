@@ -46,32 +46,26 @@ export function smoothed(curve: Curve, weight: number): Curve {
 }
 
 /**
- * The mean of several runs' curves, in a band from the lowest to the highest. It has the points of the curve that reaches
- * furthest; the others are interpolated there, and count only between their own ends.
+ * The mean of several runs' curves, in a band from the lowest to the highest. It has only the steps that every one of
+ * them logged, each at the mean of their x.
  */
 export function meanCurve(curves: readonly Curve[]): Curve {
-  const reach = (curve: Curve): number => curve.x.at(-1) ?? -Infinity;
-  const { x, step } = curves.reduce((furthest, curve) => (reach(curve) > reach(furthest) ? curve : furthest));
-  const y = new Float64Array(x.length);
-  const counts = new Uint32Array(x.length);
-  const low = new Float64Array(x.length).fill(Infinity);
-  const high = new Float64Array(x.length).fill(-Infinity);
-  for (const { x: xs, y: ys } of curves) {
-    let next = 0;
-    for (let i = 0; i < x.length; i++) {
-      // Several steps share an x when they needed no compile: pair those off in order.
-      if (i > 0 && x[i] === x[i - 1] && xs[next + 1] === x[i]) next++;
-      while (xs[next] < x[i]) next++;
-      if (next === xs.length) break;
-      const exact = xs[next] === x[i];
-      if (!exact && next === 0) continue;
-      const value = exact ? ys[next] : ys[next] - ((ys[next] - ys[next - 1]) * (xs[next] - x[i])) / (xs[next] - xs[next - 1]);
-      y[i] += (value - y[i]) / ++counts[i];
+  const { step } = curves[0];
+  const [x, y] = [new Float64Array(step.length), new Float64Array(step.length)];
+  const low = new Float64Array(step.length).fill(Infinity);
+  const high = new Float64Array(step.length).fill(-Infinity);
+  curves.forEach((curve, before) => {
+    let at = 0;
+    for (let i = 0; i < step.length; i++) {
+      while (curve.step[at] < step[i]) at++;
+      const value = curve.step[at] === step[i] ? curve.y[at] : NaN;
+      x[i] += (curve.x[at] - x[i]) / (before + 1);
+      y[i] += (value - y[i]) / (before + 1);
       if (value < low[i]) low[i] = value;
       if (value > high[i]) high[i] = value;
     }
-  }
-  return { x, step, y, band: { low, high } };
+  });
+  return loggedPoints({ x, step, y, band: { low, high } });
 }
 
 /** The index of the first value that is `target` or more; the length when there is none. */

@@ -11,11 +11,11 @@ interface LegendProps {
   onToggle: (key: string) => void;
 }
 
-/** Gives each series' value at the linked cursor, or its last one. A click hides the series. */
+/** Gives each series' value exactly at the linked cursor or, with no cursor, its last. A click hides the series. */
 export function Legend({ spec: { series, unit }, hidden, onToggle }: LegendProps): ReactNode {
   const cursor = useLinkedView((view) => view.cursor);
   function valueOf(one: Series): string {
-    const y = cursor === undefined ? one.curve.y.at(-1) : readingsAt([one], cursor).at(0)?.y;
+    const y = cursor === undefined ? one.curve.y.at(-1) : readingsAt([one], cursor).find(({ x }) => x === cursor)?.y;
     return y === undefined ? '–' : formatValue(unit, y);
   }
   return (

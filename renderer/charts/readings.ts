@@ -1,3 +1,4 @@
+import { formatCount } from '../ui/format';
 import type { Series } from './chart-model';
 import { firstFrom, nearestIndex, type Span } from './curve';
 
@@ -20,6 +21,11 @@ export function readingsAt(series: readonly Series[], cursor: number): Reading[]
   return series
     .filter(({ curve: { x } }) => x[0] <= cursor && cursor <= x[x.length - 1])
     .map((one) => readingAt(one, nearestIndex(one.curve.x, cursor)));
+}
+
+/** Names a reading's step, unless the cursor already does. */
+export function ownStep({ x, step }: Reading, cursor: number): string | undefined {
+  return x === cursor && step === cursor ? undefined : `at step ${formatCount(step)}`;
 }
 
 export function closest<T>(items: readonly T[], distance: (item: T) => number): T | undefined {

@@ -6,7 +6,7 @@ import type { Span } from './curve';
 /** `saving` is a share that is measured against LLVM's heuristic. */
 export type Unit = (typeof METRICS)[MetricName]['unit'] | 'saving';
 
-export const X_AXES = ['step', 'compiles', 'seconds'] as const;
+export const X_AXES = ['step', 'rollouts', 'seconds'] as const;
 export type XAxisName = (typeof X_AXES)[number];
 
 export interface Axis {

@@ -16,7 +16,7 @@ export interface Entry {
   runIds: string[];
 }
 
-type Named = Pick<RunSummary, 'id' | 'name' | 'colour' | 'groupKey'>;
+type Named = Pick<RunSummary, 'id' | 'name' | 'colour' | 'groupKey' | 'last'>;
 
 /** The words that all the names begin with, less a last word that only announces the seed. */
 function sharedName(names: string[]): string {
@@ -29,7 +29,8 @@ function sharedName(names: string[]): string {
 export function entriesOf(runs: readonly Named[], groupSeeds: boolean): Entry[] {
   const groups = new Map<string, Named[]>();
   for (const run of runs) {
-    const key = groupSeeds ? run.groupKey : run.id;
+    // A seed that has yet to log a step is in no mean.
+    const key = groupSeeds && run.last.step !== undefined ? run.groupKey : run.id;
     groups.set(key, [...(groups.get(key) ?? []), run]);
   }
   return [...groups.values()].map((group) => ({
@@ -45,20 +46,24 @@ export function overlayChart(
   name: MetricName, entries: readonly Entry[], columns: Columns, settings: ChartSettings, terms?: CostTerms,
 ): ChartSpec {
   const collapsed: string[] = [];
+  const meanless: string[] = [];
   const series = entries.flatMap(({ label, colour, runIds }): Series[] => {
-    const raw = runIds.flatMap((id) => (columns[id] ? [
-      curveOf(columns[id], settings.xAxis, name),
-    ] : [])).filter(({ y }) => y.length > 0);
-    if (raw.length === 0) return [];
+    const raw = runIds.flatMap((id) => (columns[id] ? [curveOf(columns[id], settings.xAxis, name)] : []));
+    if (raw.length < runIds.length || raw.every(({ y }) => y.length === 0)) return [];
     if (name === 'entropy' && raw.some(collapseOf)) collapsed.push(label);
     const curves = raw.map((curve) => smoothed(curve, settings.smoothing));
     const drawn = runIds.length === 1
       ? { curve: curves[0], runId: runIds[0] }
       : { curve: meanCurve(curves), bandLabel: 'lowest to highest' };
-    return [{ key: runIds[0], label, colour, ...drawn }];
+    if (drawn.curve.y.length > 0) return [{ key: runIds[0], label, colour, ...drawn }];
+    meanless.push(label);
+    return [];
   });
-  const where = collapsed.length === 1 ? collapsed[0] : plural(collapsed.length, 'curve');
-  return {
-    ...frameOf(name, terms), series, warning: collapsed.length > 0 ? { text: `Entropy collapsed in ${where}` } : undefined,
-  };
+  const text = warningAbout('Entropy collapsed in', collapsed) ?? warningAbout('No step is shared by all seeds of', meanless);
+  return { ...frameOf(name, terms), series, warning: text === undefined ? undefined : { text } };
+}
+
+function warningAbout(fault: string, labels: string[]): string | undefined {
+  if (labels.length === 0) return undefined;
+  return `${fault} ${labels.length === 1 ? labels[0] : plural(labels.length, 'curve')}`;
 }

@@ -14,7 +14,7 @@ const SINGLE_METRICS: MetricName[] = [
 ];
 
 const COMBINED_METRICS: MetricName[] = [
-  'step', 'seconds', 'compiles', 'reward_mean', 'reward_p10', 'reward_p50',
+  'step', 'seconds', 'rollouts', 'reward_mean', 'reward_p10', 'reward_p50',
   'reward_p90', 'reward_min', 'entropy', 'approx_entropy',
   'train_linked', 'train_total', 'validation_linked', 'validation_total', 'validation_functions', 'command_reward',
 ];

@@ -7,7 +7,7 @@ import type { RunConfigInput } from '../../shared/run-config';
 import { whittle } from './cli';
 import { tempFolder } from './temp';
 
-const MEASURED = ['seconds', 'compiles', 'cache_hits', 'compiles_per_second', 'clang_cpu_share', 'memory_mb', 'failures'];
+const MEASURED = ['seconds', 'compiles', 'cache_hits', 'rollouts', 'compiles_per_second', 'clang_cpu_share', 'memory_mb', 'failures'];
 
 /** Settings under which a step on the tiny corpus takes a few compiles. */
 export function tinyConfig(corpus: string, settings: Partial<RunConfigInput> = {}): RunConfigInput {

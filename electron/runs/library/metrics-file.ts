@@ -2,6 +2,7 @@ import { type FileHandle, open } from 'node:fs/promises';
 import CRC32 from 'crc-32';
 import pLimit from 'p-limit';
 import { UserError } from '../../../shared/errors';
+import { rolloutsOf } from '../../../shared/metrics';
 import type { MetricsCursor, MetricValues } from '../../../shared/run-summary';
 import { ifPresent } from '../../files';
 
@@ -64,6 +65,7 @@ export class MetricsFile {
   private parse(line: string, row: number): MetricValues {
     try {
       const values = JSON.parse(line) as MetricValues;
+      values.rollouts = rolloutsOf(values);
       if (typeof values.step === 'number') return values;
     } catch {
       // Reported below, with the line's number.

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { StepMetrics } from '../../../shared/metrics';
+import { rolloutsOf, type StepMetrics } from '../../../shared/metrics';
 import { DEFAULT_MINUTES, type RunConfig } from '../../../shared/run-config';
 import type { RunFailure, RunStatus } from '../../../shared/run-records';
 import type { RolloutResult } from '../../rollouts/job';
@@ -28,6 +28,7 @@ export class RunProgress {
   private lastStepRollouts = Infinity;
   private compiles: number;
   private cacheHits: number;
+  private rollouts: number;
   private failures = 0;
   private readonly startedAt: number;
   private readonly budgetSeconds: number;
@@ -41,6 +42,7 @@ export class RunProgress {
     this.lastStep = resumedFrom ?? { step: -1, seconds: 0, compiles: 0 };
     this.compiles = this.lastStep.compiles;
     this.cacheHits = this.lastStep.cache_hits ?? 0;
+    this.rollouts = rolloutsOf(this.lastStep);
     this.startedAt = performance.now() - this.lastStep.seconds * 1000;
     this.budgetSeconds = 60 * (config.minutes ?? (config.steps === undefined ? DEFAULT_MINUTES : Infinity));
   }
@@ -70,6 +72,7 @@ export class RunProgress {
 
   noteFinished({ ok, compiles }: RolloutResult): void {
     this.batch.finished++;
+    this.rollouts++;
     this.compiles += compiles;
     if (compiles === 0) this.cacheHits++;
     if (!ok) this.failures++;
@@ -86,6 +89,7 @@ export class RunProgress {
     this.lastStep = {
       step, seconds, compiles, failures,
       cache_hits: this.cacheHits,
+      rollouts: this.rollouts,
       compiles_per_second: (compiles - this.lastStep.compiles) / duration,
       clang_cpu_share: childCpuShare(),
       memory_mb: process.memoryUsage.rss() / 2 ** 20,

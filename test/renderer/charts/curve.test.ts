@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { type Curve, loggedPoints, meanCurve, movingAverage, nearestIndex, smoothed } from '../../../renderer/charts/curve';
 import { downsample } from '../../../renderer/charts/downsample';
 import { collapseOf } from '../../../renderer/charts/metric-charts';
-import { nextX, readingsAt, snap } from '../../../renderer/charts/readings';
+import { nextX, ownStep, readingsAt, snap } from '../../../renderer/charts/readings';
 
 function curve(y: ArrayLike<number>, x: ArrayLike<number> = Array.from(y, (_, step) => step)): Curve {
   return { x: Float64Array.from(x), y: Float64Array.from(y), step: Float64Array.from(y, (_, step) => step) };
@@ -64,14 +64,19 @@ describe('downsampling', () => {
 });
 
 describe('the mean of runs', () => {
-  it('has a band from the lowest to the highest, over the runs that reach each step', () => {
-    const { y, band } = meanCurve([curve([1, 2]), curve([3, 6, 5]), curve([2, 1])]);
-    expect([[...y], [...band!.low], [...band!.high]]).toEqual([[2, 3, 5], [1, 1, 5], [3, 6, 5]]);
+  it('has a band from the lowest to the highest, and ends with the shortest run', () => {
+    const { y, band } = meanCurve([curve([3, 6, 5]), curve([1, 2]), curve([2, 1])]);
+    expect([[...y], [...band!.low], [...band!.high]]).toEqual([[2, 3], [1, 1], [3, 6]]);
   });
 
-  it('interpolates runs whose steps fall at other times, and does not extend them', () => {
-    const { x, y } = meanCurve([curve([10, 30], [1, 5]), curve([0, 0, 0], [0, 2, 6])]);
-    expect([[...x], [...y]]).toEqual([[0, 2, 6], [0, 7.5, 0]]);
+  it('uses every run at every point, though their steps fall at other times', () => {
+    const { x, y, band } = meanCurve([curve([10, 30], [1, 3]), curve([0, 2], [9, 61])]);
+    expect([[...x], [...y], [...band!.low], [...band!.high]]).toEqual([[5, 32], [5, 16], [0, 2], [10, 30]]);
+  });
+
+  it('leaves out a step that one run did not measure', () => {
+    const { step, y } = meanCurve([[1, 7, NaN, 3], [3, NaN, 9, 5]].map((values) => loggedPoints(curve(values))));
+    expect([[...step], [...y]]).toEqual([[0, 3], [2, 4]]);
   });
 
   it('keeps apart steps that share a compile count', () => {
@@ -89,6 +94,12 @@ describe('the cursor', () => {
 
   it('steps from point to point', () => {
     expect([nextX(series, 4, 1), nextX(series, 4, -1), nextX(series, 8, 1), nextX(series, 0, -1)]).toEqual([5, 1, undefined, undefined]);
+  });
+
+  it('gives a value from another step its own step', () => {
+    const run = [curve([1, NaN, NaN, NaN, 5]), curve([1, 2, 3, 4, 5])].map((one) => ({ ...series[0], curve: loggedPoints(one) }));
+    expect(readingsAt(run, 2).map((reading) => [reading.y, ownStep(reading, 2)])).toEqual([[5, 'at step 4'], [3, undefined]]);
+    expect(readingsAt(series, 4).map((reading) => ownStep(reading, 4))).toEqual(['at step 1', 'at step 1']);
   });
 
   it('reads no value from a run that has ended', () => {

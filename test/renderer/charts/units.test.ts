@@ -7,7 +7,7 @@ const labels = ({ ticks, format }: Axis) => ticks.map((tick) => format(tick));
 it('labels the x axis with round steps, counts and times', () => {
   expect(labels(xAxisOver('step', [0, 4]))).toEqual(['0', '1', '2', '3', '4']);
   expect(labels(xAxisOver('step', [0, 99_999]))).toEqual(['0', '20k', '40k', '60k', '80k']);
-  expect(labels(xAxisOver('compiles', [50_001, 50_003]))).toEqual(['50,001', '50,002', '50,003']);
+  expect(labels(xAxisOver('rollouts', [50_001, 50_003]))).toEqual(['50,001', '50,002', '50,003']);
   expect(labels(xAxisOver('seconds', [0, 130]))).toEqual(['0s', '30s', '1m', '1m 30s', '2m']);
 });
 

@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { configDiff } from '../../../renderer/compare/config-diff';
-import { entriesOf } from '../../../renderer/compare/overlay';
+import { entriesOf, overlayChart } from '../../../renderer/compare/overlay';
 import { type RunConfigInput, runConfigSchema } from '../../../shared/run-config';
+import type { MetricColumns } from '../../../shared/run-summary';
 
 describe('the config diff', () => {
   const diff = (...configs: Partial<RunConfigInput>[]) => {
@@ -27,7 +28,7 @@ describe('the config diff', () => {
 });
 
 describe('groups of seeds', () => {
-  const run = (name: string, groupKey = 'same') => ({ id: name, name, groupKey, colour: `colour of ${name}` });
+  const run = (name: string, groupKey = 'same') => ({ id: name, name, groupKey, colour: `colour of ${name}`, last: { step: 1 } });
 
   it("take the first run's colour, and leave other runs alone", () => {
     const runs = [run('es seed=9'), run('ppo', 'other'), run('es seed=10')];
@@ -36,6 +37,21 @@ describe('groups of seeds', () => {
       { label: 'ppo', colour: 'colour of ppo', runIds: ['ppo'] },
     ]);
     expect(entriesOf(runs, false).map(({ label }) => label)).toEqual(['es seed=9', 'ppo', 'es seed=10']);
+  });
+
+  it('do not count a seed that has yet to start', () => {
+    const runs = [run('es 1'), run('es 2'), { ...run('es 3'), last: {} }];
+    expect(entriesOf(runs, true).map(({ label }) => label)).toEqual(['es, mean of 2', 'es 3']);
+  });
+
+  it('have no mean of a metric that one seed lacks, and say so', () => {
+    const logged = (...kl: number[]) => ({ step: Float64Array.of(0, 1), kl: Float64Array.from(kl) }) as MetricColumns;
+    const chart = (columns: Record<string, MetricColumns>) =>
+      overlayChart('kl', entriesOf([run('es 1'), run('es 2')], true), columns, { xAxis: 'step', smoothing: 0 });
+    expect([...chart({ 'es 1': logged(NaN, 1), 'es 2': logged(NaN, 3) }).series[0].curve.y]).toEqual([2]);
+    expect(chart({ 'es 1': logged(NaN, 1), 'es 2': logged(NaN, NaN) }))
+      .toMatchObject({ series: [], warning: { text: 'No step is shared by all seeds of es, mean of 2' } });
+    expect(chart({ 'es 1': logged(NaN, 1) }).series).toEqual([]);
   });
 
   it.each([['credit-10', 'credit-11', 'credit'], ['run_1', 'run_2', 'run'], ['alpha', 'beta', 'alpha']])('of %s and %s are named %s', (a, b, name) => {

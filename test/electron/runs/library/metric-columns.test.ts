@@ -28,7 +28,12 @@ describe.each([['a short run', 20, false], ['a run long enough to be cached', 15
       expect(await readColumns(place, NAMES)).toMatchObject({ from: 0, columns: columnsOf(metrics.slice(0, steps)) });
     }
     expect(existsSync(homePath('columns', place.id))).toBe(cached);
-    expect(await readLastValues(place)).toEqual({ ...metrics[steps - 4], ...metrics[steps - 1] });
+    expect(await readLastValues(place)).toEqual({ ...metrics[steps - 4], ...metrics[steps - 1], rollouts: 41 * (steps - 1) });
+  });
+
+  test('counts cache hits as rollouts where it logged no count of its own', async () => {
+    const { place } = await runWith(metrics.slice(0, steps).with(2, { ...metrics[2], rollouts: 70 }));
+    expect([...(await readColumns(place, ['rollouts'])).columns.rollouts!.subarray(0, 4)]).toEqual([0, 41, 70, 123]);
   });
 
   test('gives only the new rows, and waits for the end of a line', async () => {

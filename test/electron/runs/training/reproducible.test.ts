@@ -17,5 +17,8 @@ test('a warm cache gives the same run with no compile, and another seed gives an
   for (const trial of [cold, warm, other]) await trial.finish();
   expect(await warm.essence()).toEqual(await cold.essence());
   expect((await warm.run.status()).compiles).toBe(0);
+  const asked = async ({ run }: Trial) => (await run.metrics()).map(({ rollouts }) => rollouts);
+  expect(await asked(warm)).toEqual((await warm.run.metrics()).map(({ cache_hits }) => cache_hits));
+  expect(await asked(cold)).toEqual(await asked(warm));
   expect((await other.essence()).policy).not.toEqual((await cold.essence()).policy);
 });
