@@ -4,6 +4,7 @@ import { readDetail } from '../runs/library/detail';
 import { RunLibrary } from '../runs/library/library';
 import { readColumns } from '../runs/library/metric-columns';
 import { findRun, openRun } from '../runs/library/registry';
+import { listTrash } from '../runs/library/trash';
 import { workloadOf } from '../runs/library/workload';
 import { tryRewardCommand } from '../runs/try-command';
 import type { Host } from './host';
@@ -33,5 +34,8 @@ export function runsHandlers(host: Host): Handlers<typeof runsCalls> {
     'runs.label': ({ id, ...labels }) => library.label(id, labels),
     'runs.remove': ({ ids }) => library.remove(ids),
     'runs.restore': ({ ids }) => library.restore(ids),
+    'runs.trash': listTrash,
+    'runs.putBack': ({ folders }) => library.putBack(folders),
+    'runs.erase': ({ folders }) => library.erase(folders),
   };
 }

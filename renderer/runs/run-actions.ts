@@ -6,6 +6,8 @@ import { draftFrom } from '../experiment/draft-store';
 import { plural } from '../ui/format';
 import { toast } from '../ui/toast';
 
+const MOST_NAMED = 8;
+
 export interface RunControl {
   label: string;
   help: string;
@@ -42,12 +44,17 @@ export async function control({ call: name, appliesTo }: RunControl, runs: reado
   await Promise.all(ordered.map(({ id }) => call(name, { id })));
 }
 
+/** "a, b and c". Past a handful, the rest are counted. */
+export function namesOf(runs: readonly { name: string }[]): string {
+  const names = runs.slice(0, MOST_NAMED).map(({ name }) => `“${name}”`);
+  return new Intl.ListFormat('en-GB').format(runs.length > MOST_NAMED ? [...names, plural(runs.length - MOST_NAMED, 'other run')] : names);
+}
+
 export async function deleteRuns(runs: readonly { id: string; name: string; external: boolean }[]): Promise<void> {
   const ids = runs.map(({ id }) => id);
   await call('runs.remove', { ids });
-  const what = runs.length === 1 ? runs[0].name : plural(runs.length, 'run');
   const kept = runs.some(({ external }) => external) ? ' Folders outside the data folder stay on disk.' : '';
-  toast(`Deleted ${what}.${kept}`, { label: 'Undo', run: () => call('runs.restore', { ids }) });
+  toast(`Deleted ${namesOf(runs)}.${kept}`, { label: 'Undo', run: () => call('runs.restore', { ids }) });
 }
 
 /** Opens the form with the run's settings and, for a fork, one of its checkpoints to go on from. */

@@ -1,4 +1,4 @@
-import { ChartLine, Download, FlaskConical, FolderOpen, GitCompareArrows, Plus, Trash2 } from 'lucide-react';
+import { FlaskConical, FolderOpen, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState, useSyncExternalStore } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
 import { navigate } from '../app/navigation';
@@ -7,17 +7,15 @@ import { DataTable } from '../ui/data-table';
 import { EmptyState, Loading } from '../ui/empty-state';
 import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
-import { saveCsv } from '../ui/save-csv';
 import { Screen } from '../ui/screen';
-import { toastError } from '../ui/toast';
 import { DamagedRuns } from './damaged-runs';
 import { OpenRunDialog } from './open-run-dialog';
-import { deleteRuns } from './run-actions';
-import { CSV_COLUMNS, MEDIUM_COLUMNS, NARROW_COLUMNS, WIDE_COLUMNS } from './run-columns';
-import { RunsControls } from './run-controls';
+import { MEDIUM_COLUMNS, NARROW_COLUMNS, WIDE_COLUMNS } from './run-columns';
 import { reloadRuns, useRunsStore } from './runs-store';
 import './runs.css';
+import { RunsToolbar } from './runs-toolbar';
 import { SweepLines } from './sweep-lines';
+import { TrashDialog } from './trash-dialog';
 
 const runKey = (run: RunSummary): string => run.id;
 
@@ -33,14 +31,20 @@ function columnsThatFit(): typeof NARROW_COLUMNS {
 
 export function RunsScreen(): ReactNode {
   const { runs, damaged, loaded, error } = useRunsStore();
-  const [opening, setOpening] = useState(false);
+  const [dialog, setDialog] = useState<'open' | 'trash'>();
   const newExperiment = (
     <Button variant="primary" icon={Plus} onClick={() => navigate({ screen: 'experiment' })}>New experiment</Button>
   );
   return (
     <Screen
-      title="Runs" subtitle="Bytes saved over LLVM's heuristic. Runs started with whittle train appear here too."
-      actions={<><Button icon={FolderOpen} onClick={() => setOpening(true)}>Open a run folder</Button>{runs.length > 0 && newExperiment}</>}
+      title="Runs" subtitle="Bytes saved over LLVM's heuristic. Command-line runs appear too."
+      actions={(
+        <>
+          <Button icon={Trash2} onClick={() => setDialog('trash')}>Trash</Button>
+          <Button icon={FolderOpen} onClick={() => setDialog('open')}>Open a run folder</Button>
+          {runs.length > 0 && newExperiment}
+        </>
+      )}
     >
       <ErrorNotice error={error} actions={<Button size="small" onClick={() => void reloadRuns()}>Try again</Button>} />
       <SweepLines runs={runs} />
@@ -52,7 +56,8 @@ export function RunsScreen(): ReactNode {
       )}
       {runs.length > 0 && <RunsTable runs={runs} />}
       <DamagedRuns damaged={damaged} />
-      {opening && <OpenRunDialog onClose={() => setOpening(false)} />}
+      {dialog === 'open' && <OpenRunDialog onClose={() => setDialog(undefined)} />}
+      {dialog === 'trash' && <TrashDialog onClose={() => setDialog(undefined)} />}
     </Screen>
   );
 }
@@ -61,31 +66,7 @@ function RunsTable({ runs }: { runs: RunSummary[] }): ReactNode {
   const columns = useSyncExternalStore(onResize, columnsThatFit);
   const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
   const ticked = runs.filter((run) => selected.has(run.id));
-  const none = ticked.length === 0;
-  const toolbar = (
-    <>
-      <Button
-        size="small" icon={ChartLine} disabled={none} onClick={() => navigate({ screen: 'compare', runIds: ticked.map(runKey) })}
-      >
-        Compare{!none && ` ${ticked.length}`}
-      </Button>
-      <Button
-        size="small" icon={GitCompareArrows} disabled={ticked.length !== 2}
-        title="Compare two runs' best policies, module by module"
-        onClick={() => navigate({ screen: 'policy-diff', runIds: ticked.map(runKey) })}
-      >
-        By module
-      </Button>
-      <Button size="small" icon={Trash2} disabled={none} onClick={() => void deleteRuns(ticked).catch(toastError)}>Delete</Button>
-      <Button
-        size="small" icon={Download} title="Save the ticked runs, or all, with every setting"
-        onClick={() => saveCsv('runs', CSV_COLUMNS, none ? runs : ticked)}
-      >
-        CSV
-      </Button>
-      <RunsControls runs={ticked} size="small" />
-    </>
-  );
+  const toolbar = (shown: readonly RunSummary[]): ReactNode => <RunsToolbar shown={shown} ticked={ticked} />;
   return (
     <>
       <Panel flush grow className="runs-table">

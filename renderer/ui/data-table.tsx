@@ -16,8 +16,8 @@ interface DataTableProps<Row> extends GridProps<Row> {
   filterable?: boolean;
   /** Adds a button that saves the rows, as sorted and filtered, under this name. */
   csvName?: string;
-  /** More controls for the bar above the rows. */
-  toolbar?: ReactNode;
+  /** More controls for the bar above the rows. A function is given the rows that pass the filter. */
+  toolbar?: ReactNode | ((shown: readonly Row[]) => ReactNode);
 }
 
 /** Sorting is redone when `rows` or `columns` is a new array, so keep both stable. */
@@ -33,7 +33,7 @@ export function DataTable<Row>({ initialSort, filterable, csvName, toolbar, ...g
       {(filterable || csvName || toolbar) && (
         <div className="table-toolbar row">
           {filterable && <SearchField label={`Filter ${label}`} placeholder="Filter" value={query} onChange={setQuery} />}
-          {toolbar}
+          {typeof toolbar === 'function' ? toolbar(shown) : toolbar}
           <span className="spacer" />
           <span className="muted small" role="status">
             {shown.length < rows.length && `${formatCount(shown.length)} of `}{plural(rows.length, 'row')}

@@ -7,8 +7,20 @@ import {
   runLabelsSchema, type RunListing, runNameSchema, type Workload,
 } from '../run-summary';
 
+export const TRASH_DAYS = 7;
+
+export interface TrashedRun {
+  /** Its folder's name in the trash. */
+  folder: string;
+  name: string;
+  deletedAt: string;
+  /** Absent while a listed policy lies in it. */
+  keptUntil?: string;
+}
+
 const oneRun = z.object({ id: runIdSchema });
 const someRuns = z.object({ ids: z.array(runIdSchema) });
+const someTrash = z.object({ folders: z.array(z.string()) });
 const { corpora } = runConfigSchema.shape;
 const plannedRun = z.object({ name: runNameSchema, settings: runConfigSchema.omit({ corpora: true }) });
 
@@ -38,6 +50,9 @@ export const runsCalls = {
   'runs.remove': takes(someRuns).gives<void>(),
   /** Undoes `runs.remove`. */
   'runs.restore': takes(someRuns).gives<void>(),
+  'runs.trash': takes(z.void()).gives<TrashedRun[]>(),
+  'runs.putBack': takes(someTrash).gives<void>(),
+  'runs.erase': takes(someTrash).gives<void>(),
 } satisfies Calls;
 
 /** Each event's name and payload. */

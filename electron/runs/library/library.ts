@@ -15,7 +15,7 @@ import { freeColour, writeLabels } from './labels';
 import { isQueueable, nextToStart, SweepEnds } from './queue';
 import { placeOf, registerRun } from './registry';
 import { restate, Trainers } from './trainers';
-import { discard, emptyOldTrash } from './trash';
+import { discard, emptyOldTrash, erase, outOfTrash, putBack } from './trash';
 import type { WatchedRun } from './watched-run';
 import { RunWatcher } from './watcher';
 
@@ -36,7 +36,7 @@ export class RunLibrary {
   private readonly watcher: RunWatcher;
   private readonly trainers = new Trainers((id) => this.refresh(id));
   private readonly sweepEnds = new SweepEnds();
-  private readonly undoings = new Map<string, () => Promise<void>>();
+  private readonly undoings = new Map<string, () => Promise<unknown>>();
   private closing = false;
 
   constructor(private readonly listener: LibraryListener, readonly cores = availableParallelism()) {
@@ -50,7 +50,7 @@ export class RunLibrary {
       if (first) {
         first = false;
         await this.requeue(this.watcher.runs.filter((run) => run.summary?.status.state === 'interrupted'));
-        await emptyOldTrash();
+        await this.inOrder(emptyOldTrash);
       }
       await this.startWaiting();
     });
@@ -73,9 +73,10 @@ export class RunLibrary {
     return this.watcher.listing();
   }
 
-  /** Adds a run folder from elsewhere, and gives its id. */
-  async add(root: string): Promise<string> {
-    await new RunFolder(root).config();
+  /** Adds a run folder from elsewhere, or brings one back from the trash, and gives its id. */
+  async add(folder: string): Promise<string> {
+    await new RunFolder(folder).config();
+    const root = await this.inOrder(() => outOfTrash(folder));
     await registerRun(root);
     await this.watcher.scan();
     return (await placeOf(root)).id;
@@ -164,12 +165,27 @@ export class RunLibrary {
   }
 
   restore(ids: readonly string[]): Promise<void> {
+    return this.forEach(ids, async (id) => {
+      await this.undoings.get(id)?.();
+      this.undoings.delete(id);
+    });
+  }
+
+  putBack(folders: readonly string[]): Promise<void> {
+    return this.forEach(folders, putBack);
+  }
+
+  erase(folders: readonly string[]): Promise<void> {
+    return this.forEach(folders, erase);
+  }
+
+  /** One that fails does not hold up the rest. */
+  private forEach(keys: readonly string[], work: (key: string) => Promise<unknown>): Promise<void> {
     return this.inOrder(async () => {
-      for (const id of ids) {
-        await this.undoings.get(id)?.();
-        this.undoings.delete(id);
-      }
+      const faults: unknown[] = [];
+      for (const key of keys) await work(key).catch((fault: unknown) => faults.push(fault));
       await this.watcher.scan();
+      if (faults.length > 0) throw faults[0];
     });
   }
 
@@ -221,7 +237,7 @@ export class RunLibrary {
   }
 
   /** The queue and the user's commands take turns, so that a run is never started while it is paused or deleted. */
-  private inOrder(work: () => Promise<void>): Promise<void> {
+  private inOrder<T>(work: () => Promise<T>): Promise<T> {
     return inTurn('library', work);
   }
 }
