@@ -7,3 +7,7 @@ export const flagRulesSchema = z.strictObject({
   replace: z.record(z.string(), z.string()).default({}),
 });
 export type FlagRules = z.infer<typeof flagRulesSchema>;
+
+export function countRules(rules: FlagRules | undefined): number {
+  return rules ? rules.add.length + rules.delete.length + Object.keys(rules.replace).length : 0;
+}

@@ -6,7 +6,7 @@ export const METRICS = {
   seconds: { title: 'Time', unit: 'seconds', help: 'Training time so far, pauses left out.' },
   compiles: { title: 'Compiles', unit: 'count', help: 'Runs of clang so far, for any purpose.' },
   cache_hits: { title: 'Cache hits', unit: 'count', help: 'Rollouts so far that needed no compile.' },
-  rollouts: { title: 'Compiles, cached or not', unit: 'count', help: 'Compiles asked for so far, whether clang or the cache answered.' },
+  rollouts: { title: 'Compiles asked for', unit: 'count', help: 'Compiles asked for so far, whether clang or the cache answered.' },
   compiles_per_second: { title: 'Throughput', unit: 'rate', help: 'Compiles a second during this step.' },
   failures: { title: 'Failures', unit: 'count', help: 'Compiles of this step that crashed or timed out.' },
   reward_mean: { title: 'Mean reward', unit: 'share', help: "Share of bytes saved over LLVM's heuristic, averaged over this step's training modules." },

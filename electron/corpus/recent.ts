@@ -17,7 +17,7 @@ const fileSchema = z.object({ version: z.literal(1), corpora: z.array(entrySchem
 const inTurn = pLimit(1);
 
 export async function recentCorpora(): Promise<RecentCorpus[]> {
-  return (await read()).map(({ root, modules }) => ({ root, modules, present: existsSync(path.join(root, DESCRIPTION_FILE)) }));
+  return (await read()).map((entry) => ({ ...entry, present: existsSync(path.join(entry.root, DESCRIPTION_FILE)) }));
 }
 
 export async function lastFlagRules(root: string): Promise<FlagRules | undefined> {

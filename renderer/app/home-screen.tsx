@@ -2,7 +2,7 @@ import { ArrowRight, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { DEFAULT_MINUTES } from '../../shared/run-config';
 import { useTask } from '../api';
-import { useSelection } from '../corpus/selection-store';
+import { addChoice, useSelection } from '../corpus/selection-store';
 import { useRuns } from '../runs/runs-store';
 import { Button } from '../ui/button';
 import { ErrorNotice } from '../ui/notice';
@@ -29,8 +29,10 @@ function SampleCard(): ReactNode {
     const corpus = await sample.start({ name: 'leveldb' });
     if (!corpus) return;
     const choice = { path: corpus.root };
-    const { choices, choose } = useSelection.getState();
-    if (choices.length === 0) choose(choice, corpus.modules);
+    if (useSelection.getState().choices.length === 0) {
+      addChoice(choice, corpus.modules);
+      useSelection.setState({ stage: 'launched' });
+    }
     const runId = await launch.start({ name: count > 0 ? `LevelDB ${count + 1}` : 'LevelDB', config: { corpora: [choice] } });
     if (runId) navigate({ screen: 'run', runId });
   }

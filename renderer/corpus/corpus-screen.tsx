@@ -1,14 +1,15 @@
 import './corpus.css';
 import { ArrowLeft, RefreshCw, SlidersHorizontal } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import type { CorpusListing } from '../../shared/corpus';
+import { countRules } from '../../shared/flag-rules';
 import { Badge } from '../ui/badge';
 import { Button, IconButton } from '../ui/button';
 import { Screen } from '../ui/screen';
 import { CorpusFindings } from './findings';
 import { CorpusPicker, OpeningStatus } from './corpus-picker';
 import { corpusName } from './corpus-name';
-import { closeCorpus, countRules, openCorpus, useCorpus } from './corpus-store';
+import { closeCorpus, openCorpus, reopenCorpus, useCorpus } from './corpus-store';
 import { FilterPanel } from './filter-panel';
 import { FlagRulesDialog } from './flag-rules-dialog';
 import { ModuleTable, SizeHistogram } from './module-table';
@@ -17,6 +18,7 @@ import { SubsetPanel } from './subset-panel';
 
 export function CorpusScreen(): ReactNode {
   const listing = useCorpus((state) => state.listing);
+  useEffect(reopenCorpus, []);
   return listing ? <OpenCorpus listing={listing} /> : <CorpusPicker />;
 }
 

@@ -1,14 +1,14 @@
 import { create } from 'zustand';
 import type { CorpusListing, SampleName } from '../../shared/corpus';
 import { messageOf } from '../../shared/errors';
-import type { FlagRules } from '../../shared/flag-rules';
+import { countRules, type FlagRules, flagRulesSchema } from '../../shared/flag-rules';
 import type { CorpusChoice } from '../../shared/run-config';
 import { matchNames } from '../../shared/subset-list';
 import { call, type CallOptions } from '../api';
 import { sortRows } from '../ui/table-rows';
 import { applyFilters, type Filters, type ModuleRow, NO_FILTERS } from './filters';
 import { createLastingTask } from './lasting-task';
-import { useSelection } from './selection-store';
+import { choiceAt, showChoice, useSelection } from './selection-store';
 
 /** The corpus on screen. Its subset is the modules that pass the filters and are ticked. */
 interface OpenCorpus {
@@ -17,22 +17,28 @@ interface OpenCorpus {
   rows: ModuleRow[];
   filters: Filters;
   patternError?: string;
+  /** The last filters that had no error. */
+  applied: Filters;
   shown: ModuleRow[];
   ticked: ReadonlySet<string>;
-  subset: ModuleRow[];
-  /** Names in the last list loaded that are not usable modules. */
+  /** Names that were listed or ticked but are not usable modules. A later scan may find them usable. */
   unknown: string[];
+  /** Whether a list or the user picked the modules. If not, a scan ticks every one. */
+  isPicked: boolean;
+  subset: ModuleRow[];
 }
 
+type Picks = Pick<OpenCorpus, 'ticked' | 'unknown' | 'isPicked'>;
+
+const UNFILTERED = { filters: NO_FILTERS, patternError: undefined, applied: NO_FILTERS };
 const CLOSED: OpenCorpus = {
-  listing: undefined, rows: [], filters: NO_FILTERS, patternError: undefined, shown: [], ticked: new Set(), subset: [], unknown: [],
+  ...UNFILTERED, listing: undefined, rows: [], shown: [], ticked: new Set(), unknown: [], isPicked: false, subset: [],
 };
 
 export const useCorpus = create<OpenCorpus>(() => CLOSED);
 export const useOpening = createLastingTask();
-
-/** The choice that this store last put in the selection. */
-let lastChoice: CorpusChoice | undefined;
+/** The names of the last list that had no usable module, and so changed nothing. */
+export const useRefusedNames = create<{ names?: string[] }>(() => ({}));
 
 export function openCorpus(path: string, flagRules?: FlagRules): Promise<boolean> {
   return useOpening.getState().run((options) => load(path, flagRules, options));
@@ -42,80 +48,108 @@ export function openSample(name: SampleName): Promise<boolean> {
   return useOpening.getState().run(async (options) => load((await call('corpus.sample', { name }, options)).root, undefined, options));
 }
 
+/** Brings back the corpus that was on screen before a reload. */
+export function reopenCorpus(): void {
+  const { open } = useSelection.getState();
+  if (open && !useCorpus.getState().listing && !useOpening.getState().running) void openCorpus(open.choice.path);
+}
+
 export function closeCorpus(): void {
   useOpening.getState().cancel();
   useOpening.setState({ error: undefined });
-  useCorpus.setState(CLOSED);
+  useSelection.setState({ open: undefined });
 }
 
 export function setFilters(change: Partial<Filters>): void {
   const filters = { ...useCorpus.getState().filters, ...change };
   try {
-    update({ filters, patternError: undefined, shown: applyFilters(useCorpus.getState().rows, filters) });
+    update({ filters, patternError: undefined, applied: filters, shown: applyFilters(useCorpus.getState().rows, filters) });
   } catch (error) {
     useCorpus.setState({ filters, patternError: messageOf(error).replace(/^.*: /, 'Not a regular expression: ') });
   }
 }
 
 export function clearFilters(): void {
-  update({ filters: NO_FILTERS, patternError: undefined, shown: useCorpus.getState().rows });
+  update({ ...UNFILTERED, shown: useCorpus.getState().rows });
 }
 
 export function setTicked(ticked: ReadonlySet<string>): void {
-  update({ ticked });
+  const { rows, unknown } = useCorpus.getState();
+  const isPicked = ticked.size < rows.length;
+  update({ ticked, isPicked, unknown: isPicked && ticked.size > 0 ? unknown : [] });
 }
 
-/** Makes a list of names the subset. A list with no known name changes nothing but the report of unknown ones. */
+/** Makes a list of names the subset. A list with no usable module changes nothing but the report of unknown names. */
 export function selectNames(names: readonly string[]): void {
   const { listing, rows } = useCorpus.getState();
-  const { found, unknown } = matchNames(names, listing?.names ?? []);
-  if (found.length === 0) useCorpus.setState({ unknown });
-  else update({ filters: NO_FILTERS, patternError: undefined, shown: rows, ticked: new Set(found), unknown });
+  if (!listing) return;
+  const picks = picksIn(listing, names);
+  if (picks.ticked.size === 0) useRefusedNames.setState({ names: picks.unknown });
+  else update({ ...UNFILTERED, ...picks, shown: rows });
 }
 
-/** Puts the subset in the next experiment. From then on, changes to it are followed. */
-export function chooseSubset(): void {
-  const { listing, rows, subset } = useCorpus.getState();
-  if (!listing || subset.length === 0) return;
-  lastChoice = {
-    path: listing.root,
-    ...(subset.length < rows.length && { subset: subset.map(({ name }) => name) }),
-    ...(countRules(listing.flagRules) > 0 && { flagRules: listing.flagRules }),
+/** Every module, without `names`. */
+function picksIn({ names: usable, problems }: CorpusListing, names?: readonly string[]): Picks {
+  if (!names) return { ticked: new Set(usable), unknown: [], isPicked: false };
+  const { found, unknown } = matchNames(names, [...usable, ...problems.map(({ name }) => name)]);
+  const isUsable = new Set(usable);
+  return {
+    ticked: new Set(found.filter((name) => isUsable.has(name))),
+    unknown: [...found.filter((name) => !isUsable.has(name)), ...unknown],
+    isPicked: true,
   };
-  useSelection.getState().choose(lastChoice, subset.length);
 }
 
-export function countRules(rules: FlagRules): number {
-  return rules.add.length + rules.delete.length + Object.keys(rules.replace).length;
+function update(change: Partial<OpenCorpus>, isNew = true): void {
+  const corpus = { ...useCorpus.getState(), ...change };
+  const { listing, rows, shown, ticked } = corpus;
+  if (!listing) return;
+  corpus.subset = ticked.size === rows.length ? shown : shown.filter(({ name }) => ticked.has(name));
+  showChoice(choiceOf(listing, corpus), corpus.subset.length, isNew);
+  useCorpus.setState(corpus);
+  useRefusedNames.setState({ names: undefined });
 }
 
-function choiceAt(path: string | undefined): CorpusChoice | undefined {
-  return useSelection.getState().choices.find((choice) => choice.path === path);
+function choiceOf({ root, flagRules, problems }: CorpusListing, { rows, subset, applied, unknown, isPicked }: OpenCorpus): CorpusChoice {
+  const isFiltered = applied !== NO_FILTERS;
+  // With no subset, a run takes the modules that are mended meanwhile, whether or not they would pass the filters.
+  const isWhole = !isPicked && subset.length === rows.length && !(isFiltered && problems.length > 0);
+  const unusable = new Set(isFiltered ? [] : problems.map(({ name }) => name));
+  return {
+    path: root,
+    ...(!isWhole && { subset: [...subset.map(({ name }) => name), ...unknown.filter((name) => unusable.has(name))] }),
+    ...(countRules(flagRules) > 0 && { flagRules }),
+  };
 }
 
-function update(change: Partial<OpenCorpus>): void {
-  const { listing, rows, shown, ticked } = { ...useCorpus.getState(), ...change };
-  useCorpus.setState({ ...change, subset: ticked.size === rows.length ? shown : shown.filter(({ name }) => ticked.has(name)) });
-  if (choiceAt(listing?.root)) chooseSubset();
+/** What was last chosen of a corpus, on this screen or for the experiment. */
+function earlierChoice(path: string): CorpusChoice | undefined {
+  const { open } = useSelection.getState();
+  return open?.choice.path === path ? open.choice : choiceAt(path);
+}
+
+/** Undefined stands for the rules that the corpus was last opened with, which must not creep into a draft that has none. */
+function rulesFor(path: string): FlagRules | undefined {
+  const isDrafted = choiceAt(path) !== undefined && useSelection.getState().stage !== 'launched';
+  return earlierChoice(path)?.flagRules ?? (isDrafted ? flagRulesSchema.parse({}) : undefined);
 }
 
 async function load(path: string, flagRules: FlagRules | undefined, options: CallOptions): Promise<void> {
-  const listing = await call('corpus.open', { path, flagRules: flagRules ?? choiceAt(path)?.flagRules }, options);
+  const listing = await call('corpus.open', { path, flagRules: flagRules ?? rulesFor(path) }, options);
+  // Only now is a typed path known to name a corpus that has rules here.
+  if (!flagRules && listing.root !== path && rulesFor(listing.root)) return load(listing.root, undefined, options);
   const rows = sortRows(listing.names.map((name, index) => ({ name, bytes: listing.bitcodeBytes[index] })), ({ name }) => name);
   const before = useCorpus.getState();
-  if (before.listing?.root === listing.root && !before.patternError) {
-    // A rescan keeps the filters, and leaves unticked what the user unticked.
-    const known = new Set(before.listing.names);
-    const ticked = new Set(listing.names.filter((name) => before.ticked.has(name) || !known.has(name)));
-    update({ listing, rows, ticked, shown: applyFilters(rows, before.filters) });
+  if (before.listing?.root === listing.root) {
+    const picks = picksIn(listing, before.isPicked ? [...before.ticked, ...before.unknown] : undefined);
+    update({ listing, rows, ...picks, shown: applyFilters(rows, before.applied) });
   } else {
-    const { found, unknown } = matchNames(choiceAt(listing.root)?.subset ?? listing.names, listing.names);
-    update({ ...CLOSED, listing, rows, shown: rows, ticked: new Set(found), unknown });
+    const { open } = useSelection.getState();
+    const picks = picksIn(listing, earlierChoice(listing.root)?.subset);
+    update({ ...CLOSED, listing, rows, ...picks, shown: rows }, open?.choice.path !== listing.root || open.isNew);
   }
 }
 
-// Another screen may choose the open corpus anew, as cloning a run does. What is on screen is then out of date.
-useSelection.subscribe(() => {
-  const choice = choiceAt(useCorpus.getState().listing?.root);
-  if (choice && choice !== lastChoice) useCorpus.setState(CLOSED);
+useSelection.subscribe(({ open }) => {
+  if (!open && useCorpus.getState().listing) useCorpus.setState(CLOSED);
 });

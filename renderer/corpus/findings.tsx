@@ -5,7 +5,7 @@ import { type Column, DataTable } from '../ui/data-table';
 import { Dialog } from '../ui/dialog';
 import { plural } from '../ui/format';
 import { Notice } from '../ui/notice';
-import { useCorpus } from './corpus-store';
+import { useCorpus, useRefusedNames } from './corpus-store';
 
 const WARNINGS_SHOWN = 4;
 const TABLE_HEIGHT = 390;
@@ -57,7 +57,8 @@ export function WarningList({ warnings }: { warnings: readonly CorpusWarning[] }
 }
 
 export function CorpusFindings({ listing: { problems, warnings } }: { listing: CorpusListing }): ReactNode {
-  const unknown = useCorpus((state) => state.unknown);
+  const unusable = useCorpus((state) => state.unknown);
+  const unknown = useRefusedNames().names ?? unusable;
   function unknownProblems(): ModuleProblem[] {
     const causes = new Map(problems.map(({ name, reason }) => [name, reason]));
     return unknown.map((name) => ({ name, reason: causes.get(name) ?? 'the corpus has no such module' }));

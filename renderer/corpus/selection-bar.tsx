@@ -5,8 +5,8 @@ import { navigate } from '../app/navigation';
 import { Button, IconButton } from '../ui/button';
 import { formatBytes, formatCount, plural } from '../ui/format';
 import { corpusName } from './corpus-name';
-import { chooseSubset, closeCorpus, openCorpus, useCorpus } from './corpus-store';
-import { useSelection } from './selection-store';
+import { closeCorpus, openCorpus, useCorpus } from './corpus-store';
+import { chooseOpen, removeChoice, useSelection, wouldReplace } from './selection-store';
 
 /** The subset on screen, the corpora chosen so far, and the way on. */
 export function SelectionBar(): ReactNode {
@@ -15,9 +15,9 @@ export function SelectionBar(): ReactNode {
   const subset = useCorpus((state) => state.subset);
   const disabled = isOpen && subset.length === 0;
 
-  function chooseThen(next: () => void): () => void {
+  function chooseThen(stage: 'draft' | 'adding', next: () => void): () => void {
     return () => {
-      chooseSubset();
+      chooseOpen(stage);
       next();
     };
   }
@@ -30,8 +30,10 @@ export function SelectionBar(): ReactNode {
         </span>
       )}
       <ChosenCorpora />
-      {isOpen && <Button icon={Plus} disabled={disabled} onClick={chooseThen(closeCorpus)}>Add another corpus</Button>}
-      <Button variant="primary" icon={ArrowRight} disabled={disabled} onClick={chooseThen(() => navigate({ screen: 'experiment' }))}>
+      {isOpen && <Button icon={Plus} disabled={disabled} onClick={chooseThen('adding', closeCorpus)}>Add another corpus</Button>}
+      <Button
+        variant="primary" icon={ArrowRight} disabled={disabled} onClick={chooseThen('draft', () => navigate({ screen: 'experiment' }))}
+      >
         Set up experiment
       </Button>
     </>
@@ -39,18 +41,24 @@ export function SelectionBar(): ReactNode {
 }
 
 function ChosenCorpora(): ReactNode {
-  const { choices, moduleCounts, remove } = useSelection();
+  const { choices, moduleCounts } = useSelection();
+  const replaces = useSelection(wouldReplace);
   return (
     <div className="row spacer" role="group" aria-label="Corpora in the next experiment">
-      {choices.length > 0 && <span className="muted small">In the experiment:</span>}
+      {choices.length > 0 && <span className="muted small">{replaces ? 'In place of:' : 'In the experiment:'}</span>}
       {choices.map(({ path }) => (
         <span key={path} className="corpus-chip">
           <button type="button" title={path} onClick={() => void openCorpus(path)}>
             {corpusName(path)}{moduleCounts[path] !== undefined && ` · ${formatCount(moduleCounts[path])}`}
           </button>
-          <IconButton label={`Leave ${corpusName(path)} out`} icon={X} size="small" onClick={() => remove(path)} />
+          <IconButton label={`Leave ${corpusName(path)} out`} icon={X} size="small" onClick={() => removeChoice(path)} />
         </span>
       ))}
+      {replaces && (
+        <Button size="small" title="Train on this corpus beside them" onClick={() => useSelection.setState({ stage: 'adding' })}>
+          Keep too
+        </Button>
+      )}
     </div>
   );
 }

@@ -1,11 +1,11 @@
 import { Database, Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { OptLevel, SampleName } from '../../shared/corpus';
-import type { FlagRules } from '../../shared/flag-rules';
+import { countRules } from '../../shared/flag-rules';
 import type { Workload } from '../../shared/run-summary';
 import { useCall } from '../api';
 import { navigate } from '../app/navigation';
-import { useSelection } from '../corpus/selection-store';
+import { addRecent, removeChoice, useSelection } from '../corpus/selection-store';
 import { Button, IconButton } from '../ui/button';
 import { formatBytes, formatCount, plural } from '../ui/format';
 import { Menu } from '../ui/menu';
@@ -26,13 +26,13 @@ interface CorporaPanelProps {
 }
 
 export function CorporaPanel({ optLevel, workloads, error, split, onSample }: CorporaPanelProps): ReactNode {
-  const { choices, choose, remove } = useSelection();
+  const choices = useSelection((selection) => selection.choices);
   const samples = useCall('corpus.samples', undefined).data ?? [];
   const recent = useCall('corpus.recent', undefined).data ?? [];
   const items = [
     ...samples.map(({ name, title }) => ({ label: `${title} sample${optLevel === 'Oz' ? '' : ` at -${optLevel}`}`, onSelect: () => onSample(name) })),
     ...recent.filter(({ root, present }) => present && !choices.some(({ path }) => path === root))
-      .map(({ root, modules }) => ({ label: root, onSelect: () => choose({ path: root }, modules) })),
+      .map((corpus) => ({ label: corpus.root, onSelect: () => addRecent(corpus) })),
   ];
   const actions = (
     <>
@@ -52,18 +52,14 @@ export function CorporaPanel({ optLevel, workloads, error, split, onSample }: Co
           <li key={path}>
             <strong>{folderName(path)}</strong>
             <span className="muted mono truncate spacer" title={path}>{path}</span>
-            <span className="muted">{describe(workloads?.[index])}{hasRules(flagRules) && ' · flag rules'}</span>
-            <IconButton label={`Remove ${folderName(path)}`} icon={X} size="small" onClick={() => remove(path)} />
+            <span className="muted">{describe(workloads?.[index])}{countRules(flagRules) > 0 && ' · flag rules'}</span>
+            <IconButton label={`Remove ${folderName(path)}`} icon={X} size="small" onClick={() => removeChoice(path)} />
           </li>
         ))}
       </ul>
       <ErrorNotice error={error} />
     </Panel>
   );
-}
-
-function hasRules(rules: FlagRules | undefined): boolean {
-  return Object.values(rules ?? {}).some((rule) => Object.keys(rule as object).length > 0);
 }
 
 function describe(workload: Workload | undefined): string {

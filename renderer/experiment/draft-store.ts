@@ -1,10 +1,14 @@
 import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import { shownAddress } from '../../shared/redis-url';
 import type { RunConfig } from '../../shared/run-config';
-import { useSelection } from '../corpus/selection-store';
+import { keptStorage } from '../app/kept-storage';
+import { replaceChoices, useSelection } from '../corpus/selection-store';
+import { toast } from '../ui/toast';
 import { type Texts, textsOf } from './settings';
 import type { Axis } from './sweep';
 
-/** The form, which outlives a visit to another screen. Its corpora are in the selection store. */
+/** The form, which outlives a reload. Its corpora are in the selection store. */
 interface Draft {
   /** Made up from the settings when empty. */
   name: string;
@@ -13,13 +17,32 @@ interface Draft {
   seeds: number;
 }
 
-export const useDraft = create<Draft>(() => ({ name: '', texts: {}, axes: [], seeds: 1 }));
+const BLANK: Draft = { name: '', texts: {}, axes: [], seeds: 1 };
+
+export const useDraft = create(persist<Draft>(() => BLANK, {
+  name: 'whittle-draft',
+  version: 1,
+  storage: keptStorage(),
+  // A Redis password stays out of the browser's storage.
+  partialize: ({ texts, ...draft }) => ({ ...draft, texts: { ...texts, ...(texts.redis && { redis: shownAddress(texts.redis) }) } }),
+}));
+
+export function resetDraft(): void {
+  const [draft, { choices }] = [useDraft.getState(), useSelection.getState()];
+  replaceChoices([]);
+  useDraft.setState(BLANK);
+  function undo(): void {
+    replaceChoices(choices);
+    useDraft.setState(draft);
+  }
+  toast('The form is back at its defaults.', { label: 'Undo', run: undo });
+}
 
 export function setText(key: string, text: string): void {
   useDraft.setState(({ texts }) => ({ texts: { ...texts, [key]: text } }));
 }
 
 export function draftFrom({ corpora, ...settings }: RunConfig, name: string): void {
-  useSelection.getState().replaceAll(corpora);
+  replaceChoices(corpora);
   useDraft.setState({ name, texts: textsOf(settings), axes: [], seeds: 1 });
 }

@@ -1,10 +1,10 @@
-import { ListPlus, Play } from 'lucide-react';
-import { type ReactNode, useEffect, useMemo } from 'react';
+import { ListPlus, Play, RotateCcw } from 'lucide-react';
+import { type ReactNode, useEffect, useLayoutEffect, useMemo } from 'react';
 import { PROBLEM_INFO, type ProblemName } from '../../shared/problems';
 import { isActive } from '../../shared/run-summary';
 import { useCall } from '../api';
 import { navigate, useRoute } from '../app/navigation';
-import { useSelection } from '../corpus/selection-store';
+import { enterForm, useSelection } from '../corpus/selection-store';
 import { useRuns } from '../runs/runs-store';
 import { Button } from '../ui/button';
 import { TextField } from '../ui/fields';
@@ -12,7 +12,7 @@ import { ErrorNotice } from '../ui/notice';
 import { TaskProgress } from '../ui/progress';
 import { Screen } from '../ui/screen';
 import { CorporaPanel } from './corpora-panel';
-import { setText, useDraft } from './draft-store';
+import { resetDraft, setText, useDraft } from './draft-store';
 import { combined, SAMPLE_WORKLOAD, splitCounts } from './estimate';
 import { EstimateLine } from './estimate-line';
 import './experiment.css';
@@ -37,6 +37,7 @@ export function ExperimentScreen(): ReactNode {
 }
 
 function ExperimentForm(): ReactNode {
+  useLayoutEffect(enterForm, []);
   const { name, texts, axes, seeds } = useDraft();
   const corpora = useSelection((selection) => selection.choices);
   const runs = useRuns();
@@ -75,7 +76,10 @@ function ExperimentForm(): ReactNode {
     </div>
   );
   return (
-    <Screen title="New experiment" subtitle={`Train a policy that ${purpose}. The defaults are a good start.`} footer={footer}>
+    <Screen
+      title="New experiment" subtitle={`Train a policy that ${purpose}. The defaults are a good start.`} footer={footer}
+      actions={<Button icon={RotateCcw} onClick={resetDraft}>Start over</Button>}
+    >
       <CorporaPanel
         optLevel={optLevel} workloads={scan.data} error={scan.error} onSample={(sample) => void launch.addSample(sample)}
         split={workload && plan.runs[0] && splitCounts(plan.runs[0].settings, workload)}

@@ -4,7 +4,7 @@ import { messageOf } from '../../shared/errors';
 import { MAX_NAME_LENGTH } from '../../shared/run-summary';
 import { call, type Task, useTask } from '../api';
 import { navigate } from '../app/navigation';
-import { useSelection } from '../corpus/selection-store';
+import { addRecent, replaceChoices, useSelection } from '../corpus/selection-store';
 import { useDraft } from './draft-store';
 import type { PlannedRun } from './sweep';
 
@@ -27,12 +27,19 @@ export function useLaunch(optLevel: OptLevel): Launch {
 
   async function addSample(name: SampleName): Promise<void> {
     const built = await sample.start({ name, optLevel });
-    const { choices, choose } = useSelection.getState();
-    if (built && !choices.some(({ path }) => path === built.root)) choose({ path: built.root }, built.modules);
+    if (!built) return;
+    const recent = await call('corpus.recent', undefined).catch(() => []);
+    addRecent({ ...built, flagRules: recent.find(({ root }) => root === built.root)?.flagRules });
+  }
+
+  /** With no flag rules, since the form showed none. */
+  async function addDefaultSample(): Promise<void> {
+    const built = await sample.start({ name: DEFAULT_SAMPLE, optLevel });
+    if (built) replaceChoices([{ path: built.root }]);
   }
 
   async function launch(name: string, planned: PlannedRun[], queued: boolean): Promise<void> {
-    if (useSelection.getState().choices.length === 0) await addSample(DEFAULT_SAMPLE);
+    if (useSelection.getState().choices.length === 0) await addDefaultSample();
     const corpora = useSelection.getState().choices;
     if (corpora.length === 0) return;
     if (queued) {
@@ -43,6 +50,7 @@ export function useLaunch(optLevel: OptLevel): Launch {
       navigate({ screen: 'run', runId: await call('runs.launch', { name: fitted(name), config: { ...planned[0].settings, corpora } }) });
     }
     useDraft.setState({ name: '' });
+    useSelection.setState({ stage: 'launched' });
   }
 
   async function start(name: string, planned: PlannedRun[], queued: boolean): Promise<void> {

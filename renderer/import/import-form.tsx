@@ -12,7 +12,7 @@ import { INPUT_KINDS, type InputKind } from './input-kinds';
 const KINDS = Object.entries(INPUT_KINDS).map(([value, { label, description }]) => ({ value: value as InputKind, label, description }));
 const LEVELS = [{ value: 'own' as const, label: 'As in the build' }, ...OPT_LEVELS.map((value) => ({ value, label: `-${value}` }))];
 
-const change = (fields: Partial<Form>): void => useImportForm.setState(fields);
+const change = (fields: Partial<Form>): void => void useImportForm.setState(fields);
 
 export function ImportForm(): ReactNode {
   const { kind, inputs, out, optLevel, extraFlags } = useImportForm();

@@ -1,8 +1,10 @@
 import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
 import type { CallInput } from '../../shared/api';
 import type { ExtractionReport, OptLevel } from '../../shared/corpus';
 import { shellWords } from '../../shared/shell-words';
 import { call } from '../api';
+import { keptStorage } from '../app/kept-storage';
 import { createLastingTask } from '../corpus/lasting-task';
 import type { InputKind } from './input-kinds';
 
@@ -14,7 +16,10 @@ export interface ImportForm {
   extraFlags: string;
 }
 
-export const useImportForm = create<ImportForm>(() => ({ kind: 'commands', inputs: [''], out: '', optLevel: 'own', extraFlags: '' }));
+export const useImportForm = create(persist<ImportForm>(
+  () => ({ kind: 'commands', inputs: [''], out: '', optLevel: 'own', extraFlags: '' }),
+  { name: 'whittle-import', version: 1, storage: keptStorage() },
+));
 export const useImportReport = create<{ report?: ExtractionReport }>(() => ({}));
 export const useImporting = createLastingTask();
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { type Calls, takes } from '../call';
 import { CORPUS_LIMITS, type CorpusListing, type ExtractionReport, OPT_LEVELS, SAMPLE_NAMES, type SampleName } from '../corpus';
-import { flagRulesSchema } from '../flag-rules';
+import { type FlagRules, flagRulesSchema } from '../flag-rules';
 
 export interface SampleInfo {
   name: SampleName;
@@ -14,6 +14,8 @@ export interface SampleInfo {
 export interface RecentCorpus {
   root: string;
   modules: number;
+  /** Those that it was last opened with. */
+  flagRules: FlagRules;
   /** Whether the folder still holds a corpus. */
   present: boolean;
 }
