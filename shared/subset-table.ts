@@ -29,7 +29,8 @@ export function namesInTable(text: string, source: string): string[] {
   const columns = moduleColumns(header, body);
   if (columns.length > 1) {
     const names = columns.map((column) => (header[column] ? `"${header[column]}"` : column + 1));
-    throw new UserError(`${source} may name its modules in the columns ${names.join(' and ')}. Give one of them the header Module.`);
+    throw new UserError(`${source} may name its modules in the columns ${names.join(' and ')}. `
+      + 'Give every column a header, Module for the one to read, or list one name a line.');
   }
   const [column] = columns;
   return body
@@ -86,5 +87,8 @@ function moduleColumns(header: string[], body: string[][]): number[] {
   const most = Math.max(...holding.map(objectsIn));
   const fullest = holding.filter((column) => objectsIn(column) === most);
   // Names need not have an extension, so a header gives way only to a column that is mostly object files.
-  return headed(holding) ?? (2 * most > body.length ? undefined : headed(columns)) ?? fullest;
+  const likeliest = headed(holding) ?? (2 * most > body.length ? undefined : headed(columns)) ?? fullest;
+  // Nothing tells whether a column of object files with no header holds notes or more of the list.
+  const isBare = (column: number): boolean => !header[column] && body.every((row) => !row[column] || isObject(row[column]));
+  return columns.filter((column) => likeliest.includes(column) || (holding.includes(column) && isBare(column)));
 }

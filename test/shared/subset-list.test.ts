@@ -51,6 +51,8 @@ it('reads names with no extension by their header', () => {
 it.each([
   ['Name,Path\na.o,db/a.o', /columns "Name" and "Path".*Module/],
   ['a.o,b.o\nc.o,d.o', /columns 1 and 2/],
+  ['a.o, b.o,\nc.o', /columns 1 and 2/],
+  ['Modules\na.o,b.o', /columns "Modules" and 2/],
   ['d\0b\0', /not UTF-8/],
   ['\n# nothing\n', /names no modules/],
   ['a.o\n"b.o\nc.o', /unmatched quote in row 2/],
