@@ -7,7 +7,7 @@ const root = path.resolve(import.meta.dirname, '..');
 /** The parts of electron/, top first. The files that lie directly in it, but for workbench.ts, are open to all. */
 const LAYERS = [
   ['desktop'], ['cli'], ['server'], ['launcher'], ['workbench', 'handlers'],
-  ['runs'], ['learners'], ['rollouts'], ['problems'], ['policy'], ['corpus'], ['compiler'],
+  ['runs'], ['learners'], ['evaluation'], ['rollouts'], ['problems'], ['policy'], ['corpus'], ['compiler'],
 ];
 
 function placeOf(file) {

@@ -12,11 +12,12 @@ export function keyOf({ corpus, name }: ModuleKey): string {
   return `${corpus}/${name}`;
 }
 
-/** The modules that one step compiled, or all of them under the chosen checkpoint. */
+/** The modules that one step compiled, or those of the result under the chosen checkpoint. */
 export interface ModuleRewards {
   step: number;
   rows: ModuleRow[];
-  /** Only the final result has it. */
+  isFinal?: boolean;
+  /** A step has none for all its modules together, and one of the first release has none at all. */
   totals?: Partial<Record<Split | 'all', Totals>>;
 }
 
@@ -99,6 +100,6 @@ export interface PolicyComparison {
   rows: (ModuleKey & { split: Split; baseline: number; a: number; b: number })[];
   a: Totals;
   b: Totals;
-  /** Modules that the totals leave out. */
+  /** The modules that have no row. */
   failures: (ModuleKey & { reason: string })[];
 }

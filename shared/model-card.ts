@@ -1,29 +1,38 @@
 import * as z from 'zod';
+import { coverageSchema, describeGaps } from './coverage';
+import { flagRulesSchema } from './flag-rules';
 import { countsBytes } from './problems';
 import { comparisonSchema } from './reward';
 import { LEARNERS, PROBLEMS } from './run-config';
 import { type Split, SPLITS } from './run-records';
 
 /** Shares saved over LLVM's heuristic, by the policy acting greedily: of the problem's cost over the objects, and of linked bytes. */
-const savingsSchema = z.object({ modules: z.int(), objects: z.number(), linked: z.number().optional() });
+const savingsSchema = coverageSchema.extend({ objects: z.number(), linked: z.number().optional() });
 export type Savings = z.infer<typeof savingsSchema>;
 
 /** `POLICY/model_card.json`. It holds only what was measured on this very checkpoint. */
 export const modelCardSchema = z.object({
   version: z.literal(1),
   problem: z.enum(PROBLEMS),
-  run: z.object({ name: z.string(), learner: z.enum(LEARNERS), seed: z.int(), step: z.int(), initialPolicy: z.string().optional() }),
+  run: z.object({
+    name: z.string(), learner: z.enum(LEARNERS), seed: z.int(), step: z.int(), initialPolicy: z.string().optional(),
+    /** Whether all that the initial policy was trained on is known, and so was kept out of the test modules. */
+    knowsAncestors: z.boolean().optional(),
+  }),
   compiler: z.object({ version: z.string(), identity: z.string() }),
   features: z.array(z.string()),
   layers: z.array(z.int()),
   corpora: z.array(z.object({
     name: z.string(),
     modules: z.record(z.enum(SPLITS), z.int()),
+    flagRules: flagRulesSchema.optional(),
     /** Over all these modules, whatever their split. Only for the step that a finished run chose. */
     savings: savingsSchema.optional(),
   })),
   /** `test` is there only for the step that a finished run chose. */
   splits: z.partialRecord(z.enum(SPLITS), savingsSchema),
+  /** The modules that `splits` has no cost for. Only for the step that a finished run chose. */
+  failures: z.array(z.object({ name: z.string(), split: z.enum(SPLITS), reason: z.string() })).optional(),
   /** The module with the lowest reward in `splits`. It is no regression when that reward is zero or more. */
   worst: comparisonSchema.extend({ corpus: z.string(), name: z.string(), split: z.enum(SPLITS) }).optional(),
 });
@@ -44,9 +53,17 @@ export function bestEvidence(card: ModelCard): { split: Split; savings: Savings 
   return undefined;
 }
 
+export function unknownAncestors(policy: string): string {
+  return `The run went on from the policy "${policy}", which has no record of what it was trained on. No module is sure to be held out.`;
+}
+
 /** What a reader should know before trusting the card's figures. */
-export function caveats({ problem, splits, corpora, run, layers }: ModelCard): string[] {
-  const lines: string[] = [];
+export function caveats({ problem, splits, corpora, run, layers, failures = [] }: ModelCard): string[] {
+  const lines = SPLITS.toReversed().flatMap((split) => {
+    const gaps = splits[split] && describeGaps(splits[split]);
+    const example = failures.find((failure) => failure.split === split);
+    return gaps ? `The ${split} figure is not whole. ${gaps}${example ? ` See ${example.name}: ${example.reason}.` : ''}` : [];
+  });
   if (!countsBytes(problem)) lines.push('Spill cost is a proxy for run time. Time your program before you rely on it.');
   if (!splits.test) {
     lines.push(corpora.some(({ modules }) => modules.test > 0)
@@ -54,7 +71,7 @@ export function caveats({ problem, splits, corpora, run, layers }: ModelCard): s
       : 'No test figure: this run had no test modules.');
   }
   if (run.initialPolicy !== undefined) {
-    lines.push(`The run went on from the policy "${run.initialPolicy}", which may have been trained on modules that are held out here.`);
+    if (!run.knowsAncestors) lines.push(unknownAncestors(run.initialPolicy));
   } else if (problem === 'eviction' && run.learner === 'credit' && layers.length > 2) {
     // The warm start has no hidden layer by default, and the lead has one.
     lines.push("The run may have gone on from Whittle's eviction lead. The open-source projects that it was trained on are not held out: docs/problems.md names most of them.");

@@ -1,4 +1,6 @@
+import type { Coverage } from './coverage';
 import type { ModelCard } from './model-card';
+import type { ProblemInfo } from './problems';
 import type { Comparison } from './reward';
 import type { ProblemName } from './run-config';
 
@@ -30,6 +32,8 @@ export interface CheckpointChoice {
   step: number;
   /** Linked bytes saved on the validation modules, where they were measured. */
   validation?: number;
+  /** The validation modules that it failed on. */
+  failed?: number;
 }
 
 export interface ExportPreview {
@@ -43,10 +47,22 @@ export interface ExportPreview {
   suggestedPath: string;
 }
 
+export interface EvaluatedModule extends Comparison {
+  /** An index into the corpora that were named. */
+  corpus: number;
+  name: string;
+  /** Register allocation: the text size and the compile time, which the cost leaves out. */
+  bytes?: Comparison;
+  seconds?: { baseline?: number; policy?: number };
+}
+
 export interface PolicyEvaluation {
-  modules: (Comparison & { name: string })[];
+  /** What `modules` and `total` count. `linked` is always in bytes. */
+  unit: ProblemInfo['unit'];
+  modules: EvaluatedModule[];
   total: Comparison;
   linked: Comparison;
-  /** Modules that the totals leave out. */
-  failures: { name: string; reason: string; stderr?: string; reproducer?: string }[];
+  coverage: Coverage;
+  /** The modules that have no row. The totals count one that failed `underPolicy` as no saving, and lack the others. */
+  failures: { corpus: number; name: string; underPolicy: boolean; reason: string; stderr?: string; reproducer?: string }[];
 }

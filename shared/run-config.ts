@@ -49,8 +49,10 @@ export const runConfigSchema = z.strictObject({
     .meta({ title: 'Validation share', description: 'Modules that choose the best checkpoint and are never trained on.' }),
   testShare: share.default(0.2)
     .meta({ title: 'Test share', description: 'Modules that are measured once, after the policy is chosen.' }),
+  sampleMegabytes: z.number().positive().optional()
+    .meta({ title: 'Measured sample (MB)', description: 'A split with more bitcode is measured on a sample. When empty, 1.5 times the square root of the minutes.' }),
   splitSeed: z.int().nonnegative().default(0)
-    .meta({ title: 'Split seed', description: 'Fixes the split. Runs that share it are measured on the same modules.' }),
+    .meta({ title: 'Split seed', description: 'Fixes the split. Runs that share it and their minutes are measured on the same modules.' }),
   hiddenUnits: z.array(count.max(512)).max(4).optional()
     .meta({ title: 'Hidden units', description: 'The width of each hidden layer. When empty: 64, 32 for inlining, none for eviction, 8 for priority.' }),
   initialPolicy: z.string().optional()

@@ -32,8 +32,20 @@ export const runSetupSchema = z.object({
   compiler: z.object({ path: z.string(), version: z.string(), identity: z.string() }),
   /** The split that chooses the best checkpoint: `train` when there are no validation modules. */
   chosenOn: z.enum(['validation', 'train']),
-  /** A digest covers a module's files and its command. */
-  modules: z.array(z.object({ ...moduleKey, split: z.enum(SPLITS), digest: z.string().optional() })),
+  /** The bound on the samples, as it was when the run began. */
+  sampleMegabytes: z.number().optional(),
+  /** With an initial policy: whether all that it was trained on is known, and so kept out of the test modules. */
+  knowsAncestors: z.boolean().optional(),
+  modules: z.array(z.object({
+    ...moduleKey,
+    split: z.enum(SPLITS),
+    /** It lies outside the sample that its split is measured on. */
+    unsampled: z.boolean().optional(),
+    /** Equal for modules that were compiled from one source. */
+    source: z.string().optional(),
+    /** Of its files and its command, in a run that began without an inputs.json. */
+    digest: z.string().optional(),
+  })),
   skipped: z.array(z.object({ ...moduleKey, reason: z.string() })),
 });
 export type RunSetup = z.infer<typeof runSetupSchema>;
@@ -54,20 +66,25 @@ export const moduleRowSchema = z.object({
 export type ModuleRow = z.infer<typeof moduleRowSchema>;
 
 /** `RUN/modules/<step>.json`: the modules that the step compiled. Test modules are in the result only. */
-export const moduleTableSchema = z.object({ version: z.literal(1), step: z.int(), rows: z.array(moduleRowSchema) });
+export const moduleTableSchema = z.object({
+  version: z.literal(1), step: z.int(), rows: z.array(moduleRowSchema), totals: z.partialRecord(z.enum(SPLITS), totalsSchema).optional(),
+});
 export type ModuleTable = z.infer<typeof moduleTableSchema>;
 
-/** `RUN/result.json`: the chosen checkpoint, acting greedily on every module. */
+/** `RUN/result.json`: the chosen checkpoint, acting greedily on each split or on its sample. */
 export const runResultSchema = z.object({
   version: z.literal(1),
   step: z.int(),
   /** A split without modules is absent. With no `test`, the result is measured on training data. */
   splits: z.partialRecord(z.enum(SPLITS), totalsSchema),
-  /** Every module of each corpus, whatever its split. */
+  /** The run's modules of each corpus, whatever their split, and those of all its corpora together. */
   corpora: z.array(totalsSchema),
+  all: totalsSchema,
   /** The reward command's costs for the training modules: one a trace, or a single one. */
   command: z.array(comparisonSchema).optional(),
   rows: z.array(moduleRowSchema),
+  /** The modules that were to be measured, and have no row. */
+  failures: z.array(z.object({ ...moduleKey, split: z.enum(SPLITS), reason: z.string() })),
 });
 export type RunResult = z.infer<typeof runResultSchema>;
 

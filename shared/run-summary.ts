@@ -44,6 +44,8 @@ export interface Score {
   total: number;
   /** `total` is of the reward command's cost, not the problem's own. */
   byCommand?: boolean;
+  /** What the figures lack, in sentences. */
+  gaps?: string;
 }
 
 export interface RunSummary extends RunLabels {

@@ -34,3 +34,9 @@ export function positiveNumber(text: string): number {
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
+
+/** An option parser for a flag whose second value would silently undo its first. */
+export function once(value: string, earlier?: string): string {
+  if (earlier !== undefined) throw new InvalidArgumentError('Give this option once.');
+  return value;
+}

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { mkdtemp, realpath, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import * as z from 'zod';
+import { hash, stampOf } from '../file-identity';
 import { ifPresent, readJson, readText, writeJson } from '../files';
 import { homePath } from '../paths';
 import { attempt } from './subprocess';
@@ -18,9 +19,7 @@ export type Probe = z.infer<typeof probeSchema>;
 
 /** Finds out by compiling whether a clang has the advisor channel. The answer is kept until the file changes. */
 export async function probeCompiler(clang: string): Promise<Probe> {
-  const { size, mtimeMs } = await stat(clang);
-  const key = createHash('sha256').update(JSON.stringify([clang, await realpath(clang), size, mtimeMs])).digest('hex');
-  const file = homePath('probes', `${key.slice(0, 32)}.json`);
+  const file = homePath('probes', `${hash(`${stampOf(clang)} ${clang}`)}.json`);
   const stored = await readJson(file, storedSchema).catch(() => undefined);
   if (stored) return stored.probe;
 
@@ -61,7 +60,7 @@ async function runProbe(clang: string): Promise<{ probe: Probe; isLasting: boole
 
 /** The same for one build of clang wherever it is installed. */
 async function identityOf(clang: string, banner: string): Promise<string> {
-  const hash = createHash('sha256').update(banner.split('\n').slice(0, 2).join('\n'));
-  await pipeline(createReadStream(clang), hash, { end: false });
-  return hash.digest('hex').slice(0, 32);
+  const digest = createHash('sha256').update(banner.split('\n').slice(0, 2).join('\n'));
+  await pipeline(createReadStream(clang), digest, { end: false });
+  return digest.digest('hex').slice(0, 32);
 }

@@ -5,7 +5,7 @@ import type { policiesCalls } from '../../shared/calls/policies';
 import { UserError } from '../../shared/errors';
 import { loadPolicy } from '../policy/policy-file';
 import { evaluatePolicy } from '../runs/evaluate';
-import { exportCheckpoint } from '../runs/export/export-checkpoint';
+import { exportCheckpoint, ExportInTheWay } from '../runs/export/export-checkpoint';
 import { previewExport } from '../runs/export/export-preview';
 import { findLauncherSetup } from '../runs/export/launcher-setup';
 import { addPolicy, forgetPolicy, listPolicies } from '../runs/export/policy-library';
@@ -14,9 +14,14 @@ import { openRun } from '../runs/library/registry';
 export function policiesHandlers(): Handlers<typeof policiesCalls> {
   return {
     'policies.preview': async ({ runId, step }) => previewExport(await openRun(runId), step),
-    'policies.export': async ({ runId, step, out }) => {
+    'policies.export': async ({ runId, step, out, replace }) => {
       const folder = typedPath(out);
-      await exportCheckpoint(await openRun(runId), folder, step);
+      try {
+        await exportCheckpoint(await openRun(runId), folder, step, replace);
+      } catch (error) {
+        if (error instanceof ExportInTheWay) return { inTheWay: error.message };
+        throw error;
+      }
       return addPolicy(folder, 'exported');
     },
     'policies.launcherSetup': ({ clang }) => findLauncherSetup(clang),

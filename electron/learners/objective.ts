@@ -1,8 +1,9 @@
 import { aimsAtLinkedSize } from '../../shared/problems';
-import { compare, rewardOf, type Totals } from '../../shared/reward';
+import { rewardOf } from '../../shared/reward';
 import type { RunConfig } from '../../shared/run-config';
-import { mean, sum } from '../../shared/statistics';
-import { countCopies, linkedSize, shareOfLink } from '../compiler/linked-size';
+import { mean } from '../../shared/statistics';
+import { countCopies, shareOfLink } from '../compiler/linked-size';
+import { type Measured, totalsOf } from '../evaluation/totals';
 import { problems } from '../problems/problems';
 import type { Measurement } from '../rollouts/job';
 import { callerAt } from '../rollouts/trajectory-recorder';
@@ -13,21 +14,6 @@ export const WHOLE_EPISODE = '';
 /** Added to both sides of a function's ratio, so that one copy more in a function that has none is no disaster. */
 const FUNCTION_COST_FLOOR = 4;
 
-/** Each corpus is linked on its own and in its own order, which decides whose copy of a shared function stays. */
-export function totalsOf(outcomes: readonly Outcome[]): Totals {
-  const corpora = [...new Set(outcomes.map(({ module }) => module.corpus))]
-    .map((corpus) => outcomes.filter(({ module }) => module.corpus === corpus).sort((a, b) => a.module.position - b.module.position));
-  const measure = (size: (measurements: Measurement[]) => number): Totals['total'] => compare(
-    sum(corpora.map((members) => size(members.map(({ module }) => module.baseline)))),
-    sum(corpora.map((members) => size(members.map(({ rollout }) => rollout)))),
-  );
-  return {
-    modules: outcomes.length,
-    total: measure((measurements) => sum(measurements.map(({ cost }) => cost))),
-    linked: measure((measurements) => linkedSize(measurements.map(({ object }) => object))),
-  };
-}
-
 /** The log of the ratio of one function's costs: positive when it fell. */
 export function functionSaving(before: Measurement, after: Measurement, name: string): number {
   const costIn = ({ functionCosts }: Measurement): number => FUNCTION_COST_FLOOR + (functionCosts?.get(name) ?? 0);
@@ -35,12 +21,12 @@ export function functionSaving(before: Measurement, after: Measurement, name: st
 }
 
 /** The geometric mean of the saving in each function, leaving out those that cost next to nothing. */
-export function savingByFunction(outcomes: readonly Outcome[]): number {
+export function savingByFunction(outcomes: Measured['outcomes']): number {
   const savings = outcomes.flatMap((outcome) => [...functionSavings(outcome).values()]);
   return 1 - Math.exp(-mean(savings));
 }
 
-function functionSavings({ module: { baseline }, rollout }: Outcome): Map<string, number> {
+function functionSavings({ module: { baseline }, rollout }: Measured['outcomes'][number]): Map<string, number> {
   const costly = [...baseline.functionCosts ?? []].filter(([, cost]) => cost >= FUNCTION_COST_FLOOR);
   return new Map(costly.map(([name]) => [name, functionSaving(baseline, rollout, name)]));
 }
@@ -52,15 +38,20 @@ export class Objective {
   private readonly isWhole: boolean;
   private readonly copiesByCorpus: Map<string, number>[];
 
-  constructor(config: RunConfig, training: readonly TrainingModule[]) {
+  /** `seen` are the training modules whose baselines are at hand, out of `counts` in each corpus. */
+  constructor(config: RunConfig, seen: readonly TrainingModule[], counts: readonly number[] = []) {
     this.isLinked = aimsAtLinkedSize(config);
     this.isWhole = config.sampler === 'whole';
     this.isByFunction = problems[config.problem].functionCosts !== undefined && !this.isWhole;
-    this.copiesByCorpus = config.corpora.map((_, corpus) =>
-      countCopies(training.filter((module) => module.corpus === corpus).map(({ baseline }) => baseline.object.shared.keys())));
+    this.copiesByCorpus = config.corpora.map((_, corpus) => {
+      const members = seen.filter((module) => module.corpus === corpus);
+      const copies = countCopies(members.map(({ baseline }) => baseline.object.shared.keys()));
+      const othersForEach = ((counts[corpus] ?? members.length) - 1) / Math.max(1, members.length - 1);
+      return new Map(Array.from(copies, ([key, count]) => [key, 1 + (count - 1) * othersForEach]));
+    });
   }
 
-  /** In how many training modules of a corpus LLVM's heuristic leaves each shared function or constant. */
+  /** In how many training modules of a corpus LLVM's heuristic leaves each shared function or constant, judging by those seen. */
   copies(corpus: number): ReadonlyMap<string, number> {
     return this.copiesByCorpus[corpus];
   }
@@ -82,10 +73,10 @@ export class Objective {
     return this.isByFunction ? callerAt(rollout.trajectory, decision) : WHOLE_EPISODE;
   }
 
-  /** One figure for any set of modules, which policies are compared by. */
+  /** One figure for any set of modules, which policies that compile them all are compared by. */
   reward(outcomes: readonly Outcome[]): number {
     if (this.isByFunction) return savingByFunction(outcomes);
-    const { linked, total } = totalsOf(outcomes);
+    const { linked, total } = totalsOf({ outcomes });
     return (this.isLinked ? linked : total).reward;
   }
 }

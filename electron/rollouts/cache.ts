@@ -1,18 +1,18 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { deflateSync, inflateSync } from 'node:zlib';
 import type { Decide } from '../compiler/advisor-protocol';
 import type { TensorSpec } from '../compiler/tensor-spec';
+import { filesReadFor } from '../corpus/input-flags';
+import { contentHash, hash, stampOf } from '../file-identity';
 import { replaying } from './actor';
 import type { Compiled, RolloutJob } from './job';
 import { callerAt, observationAt } from './trajectory-recorder';
 
 const CACHE_VERSION = 3;
 export const ENTRY_SUFFIX = '.compile';
-
-const contentHashes = new Map<string, string>();
 
 /**
  * The cached compiles of one module under one compiler and command.
@@ -27,10 +27,14 @@ export class ModuleCache {
   private readonly prefix: string;
   /** `add` walks the path that `find` has just read. */
   private readonly walked = new Map<string, Compiled>();
+  /** Whether the files are still those that the folder is named after. */
+  private readonly isCurrent: () => boolean;
 
-  constructor(cacheFolder: string, { problem, compiler, module, codegenOnly, unlimited }: RolloutJob) {
-    const profiles = module.flags.flatMap((flag) => /^-fprofile-[\w-]*(?:use|file|path)=(.+)/.exec(flag)?.[1] ?? []);
-    const inputs = [module.bitcode, module.thinltoIndex ?? [], profiles].flat().map(contentHash);
+  constructor(cacheFolder: string, { problem, compiler, compilerStamp = stampOf(compiler.path), module, codegenOnly, unlimited }: RolloutJob) {
+    const files = filesReadFor(module);
+    const stamps = files.map(stampOf).join();
+    this.isCurrent = () => files.map(stampOf).join() === stamps && stampOf(compiler.path) === compilerStamp;
+    const inputs = files.map(contentHash);
     this.folder = path.join(cacheFolder, hash(JSON.stringify([CACHE_VERSION, problem, compiler.identity, module.flags, inputs])));
     this.prefix = codegenOnly ? 'codegen-' : unlimited ? 'unlimited-' : '';
   }
@@ -57,6 +61,7 @@ export class ModuleCache {
   }
 
   write(name: string, compiled: Compiled): void {
+    if (!this.isCurrent()) return;
     mkdirSync(this.folder, { recursive: true });
     const draft = path.join(this.folder, randomUUID() + ENTRY_SUFFIX);
     writeFileSync(draft, deflateSync(serialize(compiled), { level: 1 }));
@@ -67,7 +72,7 @@ export class ModuleCache {
   lowestCost(cost: number): number {
     const file = path.join(this.folder, 'best');
     const record = Math.min(...(existsSync(file) ? readFileSync(file, 'utf8').split('\n').slice(0, -1).map(Number) : []));
-    if (cost >= record) return record;
+    if (cost >= record || !this.isCurrent()) return Math.min(cost, record);
     appendFileSync(file, `${cost}\n`);
     return cost;
   }
@@ -91,17 +96,4 @@ export class ModuleCache {
       if (agrees) return { name, found };
     }
   }
-}
-
-function hash(data: string | Uint8Array | Float32Array): string {
-  return createHash('sha256').update(data).digest('hex').slice(0, 32);
-}
-
-function contentHash(file: string): string {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats?.isFile()) return 'missing';
-  const version = `${stats.ctimeMs} ${stats.size} ${file}`;
-  const digest = contentHashes.get(version) ?? hash(readFileSync(file));
-  contentHashes.set(version, digest);
-  return digest;
 }

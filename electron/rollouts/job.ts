@@ -37,6 +37,8 @@ export interface RolloutOptions {
 export interface RolloutJob extends RolloutSettings, RolloutOptions {
   module: CorpusModule;
   actor: Actor;
+  /** The stamp of the compiler's file when it was last seen to have its identity. */
+  compilerStamp?: string;
 }
 
 export interface Measurement {

@@ -1,5 +1,7 @@
 import { rmSync } from 'node:fs';
 import path from 'node:path';
+import { filesReadFor } from '../corpus/input-flags';
+import { stampOf } from '../file-identity';
 import type { RolloutJob } from './job';
 
 const MAX_KEPT = 500;
@@ -17,9 +19,9 @@ export class OptimizedModules {
 
   /** The arguments that name the job's input and skip the optimizer. Undefined when it must be compiled whole. */
   async inputFor(job: RolloutJob): Promise<string[] | undefined> {
-    const { flags, bitcode, thinltoIndex } = job.module;
+    const { flags, thinltoIndex } = job.module;
     if (thinltoIndex || !flags.includes('-emit-obj')) return undefined;
-    const key = JSON.stringify([job.compiler.identity, bitcode, flags]);
+    const key = JSON.stringify([flags, [job.compiler.path, ...filesReadFor(job.module)].map(stampOf)]);
     const file = this.files.get(key) ?? await this.optimize(job);
     if (file === undefined) return undefined;
     this.files.delete(key);

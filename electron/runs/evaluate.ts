@@ -1,13 +1,17 @@
 import type { CallContext } from '../../shared/call';
-import { countsBytes, PROBLEM_INFO, type ProblemInfo } from '../../shared/problems';
-import { compare, type Comparison } from '../../shared/reward';
+import type { PolicyEvaluation } from '../../shared/policy-listing';
+import { countsBytes, PROBLEM_INFO } from '../../shared/problems';
+import { compare } from '../../shared/reward';
 import type { CorpusChoice, RunConfig } from '../../shared/run-config';
-import type { Outcome } from '../learners/learner';
-import { totalsOf } from '../learners/objective';
+import { totalsOf } from '../evaluation/totals';
+import type { Outcome, TrainingModule } from '../learners/learner';
 import type { Policy } from '../policy/policy';
 import type { RolloutResult } from '../rollouts/job';
-import { loadCorpora, noUsableModule, type SkippedModule } from './corpora';
+import { loadCorpora, noUsableModule } from './corpora';
 import { withWorkers } from './workers';
+
+/** Modules are read as they are queued, so a large corpus is queued in parts. */
+const MODULES_AT_ONCE = 1024;
 
 export interface EvaluateOptions {
   corpora: CorpusChoice[];
@@ -18,48 +22,37 @@ export interface EvaluateOptions {
   cache?: boolean;
 }
 
-export interface EvaluatedModule extends Comparison {
-  name: string;
-  /** Register allocation: the text size and the compile time, which the cost leaves out. */
-  bytes?: Comparison;
-  seconds?: { baseline?: number; policy?: number };
-}
-
-export interface Evaluation {
-  /** What `modules` and `total` count. `linked` is always in bytes. */
-  unit: ProblemInfo['unit'];
-  modules: EvaluatedModule[];
-  total: Comparison;
-  linked: Comparison;
-  /** Modules that the totals leave out. */
-  failures: (SkippedModule & { stderr?: string; reproducer?: string })[];
-}
-
 /** Compiles each module with LLVM's heuristic and with the policy acting greedily. */
-export function evaluatePolicy(policy: Policy, options: EvaluateOptions, { signal, report }: CallContext): Promise<Evaluation> {
+export function evaluatePolicy(policy: Policy, options: EvaluateOptions, { signal, report }: CallContext): Promise<PolicyEvaluation> {
   return withWorkers({ ...options, problem: policy.problem }, signal, async (workers) => {
     const { modules, skipped } = await loadCorpora(options.corpora, workers.settings.compiler);
-    const chosen = modules.filter(({ inSubset }) => inSubset);
     let done = 0;
     const counted = (result: RolloutResult): RolloutResult => {
-      report({ activity: 'Compiling', done: ++done, total: 2 * chosen.length });
+      report({ activity: 'Compiling', done: ++done, total: 2 * modules.length });
       return result;
     };
-    const [plains, rollouts] = [workers.sizes(chosen), workers.sizes(chosen, policy)];
-    const pairs = await Promise.all(plains.map((plain, index) => Promise.all([plain.then(counted), rollouts[index].then(counted)])));
+    const pairs: RolloutResult[][] = [];
+    while (pairs.length < modules.length) {
+      const part = modules.slice(pairs.length, pairs.length + MODULES_AT_ONCE);
+      const [plains, rollouts] = [workers.sizes(part), workers.sizes(part, policy)];
+      pairs.push(...await Promise.all(plains.map((plain, index) => Promise.all([plain.then(counted), rollouts[index].then(counted)]))));
+    }
 
     const outcomes: Outcome[] = [];
-    const failures: Evaluation['failures'] = [...skipped];
+    const failed: TrainingModule[] = [];
+    const failures: PolicyEvaluation['failures'] = skipped.map((module) => ({ ...module, underPolicy: false }));
     pairs.forEach(([plain, rollout], index) => {
-      const module = chosen[index];
+      const module = modules[index];
       if (plain.ok && rollout.ok) outcomes.push({ module: { ...module, baseline: plain }, rollout });
+      else if (plain.ok) failed.push({ ...module, baseline: plain });
       for (const { reason, stderr, reproducer } of [plain, rollout].filter((result) => !result.ok).slice(0, 1)) {
-        failures.push({ corpus: module.corpus, name: module.name, reason, stderr, reproducer });
+        failures.push({ corpus: module.corpus, name: module.name, underPolicy: plain.ok, reason, stderr, reproducer });
       }
     });
-    if (outcomes.length === 0) throw noUsableModule(failures);
-    const { total, linked } = totalsOf(outcomes);
+    if (outcomes.length + failed.length === 0) throw noUsableModule(failures);
+    const { total, linked, ...coverage } = totalsOf({ outcomes, failed, leftOut: failures.length - failed.length });
     const rows = outcomes.map(({ module, rollout }) => ({
+      corpus: module.corpus,
       name: module.name,
       ...compare(module.baseline.cost, rollout.cost),
       ...(countsBytes(policy.problem) ? {} : {
@@ -67,6 +60,6 @@ export function evaluatePolicy(policy: Policy, options: EvaluateOptions, { signa
         seconds: { baseline: module.baseline.seconds, policy: rollout.seconds },
       }),
     }));
-    return { unit: PROBLEM_INFO[policy.problem].unit, modules: rows, total, linked, failures };
+    return { unit: PROBLEM_INFO[policy.problem].unit, modules: rows, total, linked, coverage, failures };
   });
 }

@@ -1,10 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { availableParallelism, hostname } from 'node:os';
+import { UserError } from '../../shared/errors';
 import { shellQuote } from '../../shared/shell-quote';
 import { findCompiler } from '../compiler/toolchain';
 import { risksInCommands } from '../corpus/risky-flags';
 import { homePath } from '../paths';
 import { cacheCapBytes } from '../rollouts/cache-pruning';
+import { InputChanged } from '../rollouts/input-watch';
+import type { RolloutJob, RolloutResult } from '../rollouts/job';
 import { FileStore } from '../rollouts/remote/file-store';
 import { serverWithLogin } from '../rollouts/remote/logins';
 import { serveRuns } from '../rollouts/remote/serve-runs';
@@ -33,13 +36,19 @@ export async function runRemoteWorker(
   log(`Worker ${name} runs clang ${compiler.version} (${compiler.path}), ${jobs} at a time.`);
 
   const pool = new WorkerPool<WorkerTasks>(jobs);
-  const threads = new Threads(pool, cacheFolder);
+  const threads = new Threads(pool, compiler, cacheFolder);
+  // The worker has offered itself to runs as that compiler, so it cannot go on with another.
+  const replaced = new AbortController();
+  const run = (job: RolloutJob): Promise<RolloutResult> => threads.run(job, 0).catch((error: unknown) => {
+    if (error instanceof InputChanged) replaced.abort(new UserError(`${error.message} Start the worker again.`));
+    throw error;
+  });
   try {
     await serveRuns(server, {
-      id: randomUUID(), name, jobs, compiler, cacheFolder, files, log, scratch: pool.scratch,
-      run: (job) => threads.run(job, 0),
+      id: randomUUID(), name, jobs, compiler, cacheFolder, files, log, run, scratch: pool.scratch,
       objection: (flags) => objectionTo(flags, trust),
-    }, signal);
+    }, AbortSignal.any([signal, replaced.signal]));
+    replaced.signal.throwIfAborted();
     await threads.pruneCache();
   } finally {
     await pool.close();

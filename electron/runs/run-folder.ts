@@ -6,10 +6,12 @@ import { UserError } from '../../shared/errors';
 import type { StepMetrics } from '../../shared/metrics';
 import { type RunConfig, runConfigSchema } from '../../shared/run-config';
 import {
-  type ModuleTable, moduleTableSchema, type RunFailure, type RunResult, runResultSchema,
+  type ModuleTable, moduleTableSchema, type RunFailure, type RunResult,
   type RunSetup, runSetupSchema, type RunStatus, runStatusSchema,
 } from '../../shared/run-records';
 import { explainWriting, ifPresent, readJson, readText, targetOfDraft, writeJson, writeWhole } from '../files';
+import { withResolvedPaths } from './config-paths';
+import { storedResultSchema, upgradeResult } from './result-upgrade';
 import { isBeingTrained, isClaim, RunLock } from './run-lock';
 
 /** `pause` ends the process and can be resumed; `stop` chooses the best checkpoint and finishes. */
@@ -54,7 +56,7 @@ export class RunFolder {
     if (!existsSync(this.file('config.json'))) {
       throw new UserError(`${this.root} is not a run: it has no config.json. Name a folder made by "whittle train --out".`);
     }
-    return readJson(this.file('config.json'), runConfigSchema);
+    return withResolvedPaths(await readJson(this.file('config.json'), runConfigSchema), this.root);
   }
 
   /** Stores the settings that a resumed run was given, so that config.json stays true. */
@@ -79,8 +81,11 @@ export class RunFolder {
     return ifPresent(readJson(this.file('setup.json'), runSetupSchema));
   }
 
-  result(): Promise<RunResult | undefined> {
-    return ifPresent(readJson(this.file('result.json'), runResultSchema));
+  async result(): Promise<RunResult | undefined> {
+    const stored = await ifPresent(readJson(this.file('result.json'), storedResultSchema));
+    if (!stored) return undefined;
+    const { all, failures } = stored;
+    return all && failures ? { ...stored, all, failures } : upgradeResult(stored, await this.setup());
   }
 
   metrics(): Promise<StepMetrics[]> {

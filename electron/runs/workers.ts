@@ -3,12 +3,14 @@ import { countsBytes } from '../../shared/problems';
 import { type ProblemName, runConfigSchema } from '../../shared/run-config';
 import { sum } from '../../shared/statistics';
 import { findNamedCompiler } from '../compiler/named-compiler';
+import type { Compiler } from '../compiler/toolchain';
 import type { CorpusModule } from '../corpus/module';
 import { homePath } from '../paths';
 import type { Policy } from '../policy/policy';
 import type { Actor } from '../rollouts/actor';
 import { intoBatches } from '../rollouts/batches';
 import { cacheCapBytes } from '../rollouts/cache-pruning';
+import { CompilerWatch, FileWatch } from '../rollouts/input-watch';
 import type { RolloutJob, RolloutOptions, RolloutResult, RolloutSettings } from '../rollouts/job';
 import type { Coordinator, CoordinatorOptions } from '../rollouts/remote/coordinator';
 import { WorkerPool } from '../rollouts/worker-pool';
@@ -24,6 +26,8 @@ export interface WorkerOptions {
   cache?: boolean;
   reproducerFolder?: string;
   cluster?: ClusterOptions;
+  /** For costs that are set beside those of earlier workers. */
+  files?: FileWatch;
 }
 
 export interface ClusterOptions {
@@ -37,18 +41,21 @@ const COMPILES_BETWEEN_PRUNES = 2000;
 /** This machine's worker threads, and the cache that they fill. */
 export class Threads {
   private readonly capBytes = cacheCapBytes();
+  private readonly compiler: CompilerWatch;
   private compilesSincePrune = 0;
 
-  constructor(readonly pool: WorkerPool<WorkerTasks>, private readonly cacheFolder: string | undefined) {}
+  constructor(readonly pool: WorkerPool<WorkerTasks>, compiler: Compiler, private readonly cacheFolder: string | undefined) {
+    this.compiler = new CompilerWatch(compiler);
+  }
 
   async run(job: RolloutJob, priority: number): Promise<RolloutResult> {
-    const result = await this.pool.run('rollout', job, priority);
+    const result = await this.compiler.during((compilerStamp) => this.pool.run('rollout', { ...job, compilerStamp }, priority));
     await this.count([result]);
     return result;
   }
 
   async runBatch(jobs: RolloutJob[], priority: number): Promise<RolloutResult[]> {
-    const results = await this.pool.run('batch', jobs, priority);
+    const results = await this.compiler.during((compilerStamp) => this.pool.run('batch', jobs.map((job) => ({ ...job, compilerStamp })), priority));
     await this.count(results);
     return results;
   }
@@ -69,7 +76,7 @@ export class Threads {
 /** The workers of one run or evaluation, bound to its compiler. With a coordinator, the rollouts go to other machines. */
 export class Workers {
   constructor(
-    private readonly threads: Threads, readonly settings: RolloutSettings, private readonly coordinator?: Coordinator,
+    private readonly threads: Threads, readonly settings: RolloutSettings, private readonly files: FileWatch, private readonly coordinator?: Coordinator,
   ) {}
 
   /** A folder on this machine that goes when the workers do, however they end. */
@@ -79,8 +86,8 @@ export class Workers {
 
   /** Large modules start first, so that no core is left waiting for one at the end. `background` ones wait for all others. */
   rollout(module: CorpusModule, actor: Actor, options: RolloutOptions & { background?: boolean } = {}): Promise<RolloutResult> {
-    const { bitcodeBytes } = module;
-    return (this.coordinator ?? this.threads).run(this.jobOf(module, actor, options), options.background ? -1 / bitcodeBytes : bitcodeBytes);
+    const priority = options.background ? -1 / module.bitcodeBytes : module.bitcodeBytes;
+    return this.files.during([module], () => (this.coordinator ?? this.threads).run(this.jobOf(module, actor, options), priority));
   }
 
   /** The sizes of the modules, in their order. Small ones share a clang, whose start would be much of their time. */
@@ -93,7 +100,7 @@ export class Workers {
     }
     const results = new Map(intoBatches(modules, this.threads.pool.size).flatMap((batch) => {
       const jobs = batch.map((module) => this.jobOf(module, actor, { sizesOnly: true }));
-      const done = this.threads.runBatch(jobs, sum(batch.map(({ bitcodeBytes }) => bitcodeBytes)));
+      const done = this.files.during(batch, () => this.threads.runBatch(jobs, sum(batch.map(({ bitcodeBytes }) => bitcodeBytes))));
       return batch.map((module, index) => [module, done.then((all) => all[index])] as const);
     }));
     return modules.flatMap((module) => results.get(module) ?? []);
@@ -126,7 +133,7 @@ export async function withWorkers<T>(
   };
   signal.throwIfAborted();
   const pool = new WorkerPool<WorkerTasks>(options.jobs ?? availableParallelism());
-  const threads = new Threads(pool, settings.cacheFolder);
+  const threads = new Threads(pool, settings.compiler, settings.cacheFolder);
   let coordinator: Coordinator | undefined;
   const cancel = (): void => {
     pool.cancel(signal.reason);
@@ -136,7 +143,7 @@ export async function withWorkers<T>(
   try {
     coordinator = options.cluster && await coordinate(options.cluster, settings, threads, signal);
     signal.throwIfAborted();
-    const result = await work(new Workers(threads, settings, coordinator));
+    const result = await work(new Workers(threads, settings, options.files ?? new FileWatch(), coordinator));
     await threads.pruneCache();
     return result;
   } finally {

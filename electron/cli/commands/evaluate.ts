@@ -1,16 +1,19 @@
+import path from 'node:path';
 import { type Command, Option } from 'commander';
-import { MODES, type ProblemName, type RunConfig } from '../../../shared/run-config';
-import { readSubsetFile } from '../../corpus/subset-file';
+import { UserError } from '../../../shared/errors';
+import type { PolicyEvaluation } from '../../../shared/policy-listing';
+import { MODES, type RunConfig } from '../../../shared/run-config';
 import { loadPolicy } from '../../policy/policy-file';
-import { evaluatePolicy, type Evaluation } from '../../runs/evaluate';
-import { type CompilerOptions, positiveNumber, withCompilerOptions } from '../options';
+import { evaluatePolicy } from '../../runs/evaluate';
+import { collect, type CompilerOptions, positiveNumber, withCompilerOptions } from '../options';
 import { withProgress } from '../progress';
-import { amount, describeFailure, describeTotals, percent } from './reports';
+import { chooseCorpora, withSubset } from './corpus-choices';
+import { amount, describeFailure, describeTotals, LINKED_NOTE, saving } from './reports';
 
 interface EvaluateFlags extends CompilerOptions {
-  policy: string;
-  corpus: string;
-  subset?: string;
+  policy: string[];
+  corpus: string[];
+  subset?: string[];
   timeout?: number;
   mode?: RunConfig['mode'];
   cache: boolean;
@@ -20,9 +23,9 @@ interface EvaluateFlags extends CompilerOptions {
 export function addEvaluateCommand(program: Command): void {
   withCompilerOptions(program.command('evaluate'))
     .description("compare a policy with LLVM's heuristic on a corpus")
-    .requiredOption('--policy <dir>', 'an exported policy or a checkpoint')
-    .requiredOption('--corpus <dir>', 'the corpus to compile')
-    .option('--subset <file>', 'a list of the module names to use')
+    .requiredOption('--policy <dir>', 'an exported policy or a checkpoint; repeat it to evaluate each in turn', collect)
+    .requiredOption('--corpus <dir>', 'a corpus to compile; repeat it for several', collect)
+    .option('--subset <file>', 'a list of the module names to use; repeat it to join lists', collect)
     .option('--timeout <seconds>', 'the longest that one compile may take (default: 60)', positiveNumber)
     .addOption(new Option('--mode <name>', 'development needs a clang built with TFLite (default: interactive)').choices(MODES))
     .option('--no-cache', 'compile even what has been compiled before')
@@ -30,19 +33,32 @@ export function addEvaluateCommand(program: Command): void {
     .action(evaluate);
 }
 
-async function evaluate({ policy: folder, corpus, subset, timeout, json, ...options }: EvaluateFlags): Promise<void> {
-  const policy = await loadPolicy(folder);
-  const corpora = [{ path: corpus, subset: subset === undefined ? undefined : await readSubsetFile(subset) }];
-  const evaluation = await withProgress((context) => evaluatePolicy(policy, { ...options, corpora, timeoutSeconds: timeout }, context));
-  for (const failure of evaluation.failures) console.error(`Left out ${describeFailure(failure)}`);
-  console.log(json ? JSON.stringify(evaluation, null, 2) : describeEvaluation(evaluation, policy.problem));
+async function evaluate({ policy: folders, corpus, subset, timeout, json, ...options }: EvaluateFlags): Promise<void> {
+  const policies = await Promise.all(folders.map((folder) => loadPolicy(folder)));
+  const corpora = await withSubset(chooseCorpora(corpus), subset);
+  const nameOf = (module: { corpus: number; name: string }): string =>
+    (corpora.length > 1 ? path.join(corpora[module.corpus].path, module.name) : module.name);
+  const evaluations: (PolicyEvaluation & { policy: string })[] = [];
+  for (const [index, policy] of policies.entries()) {
+    const evaluation = await withProgress((context) => evaluatePolicy(policy, { ...options, corpora, timeoutSeconds: timeout }, context));
+    evaluations.push({ policy: folders[index], ...evaluation });
+    for (const failure of evaluation.failures) {
+      console.error(`${failure.underPolicy ? 'The policy failed on' : 'Left out'} ${describeFailure({ ...failure, name: nameOf(failure) })}`);
+    }
+    if (json) continue;
+    const { modules, total, linked, coverage } = evaluation;
+    console.log([
+      line('module', 'baseline', 'policy', ''),
+      ...modules.map((module) => line(nameOf(module), amount(module.baseline), amount(module.policy), saving(module.reward))),
+      describeTotals(folders[index], { ...coverage, total, linked }, policy.problem),
+    ].join('\n'));
+  }
+  console.log(json ? JSON.stringify(evaluations.length > 1 ? evaluations : evaluations[0], null, 2) : LINKED_NOTE);
+  if (evaluations.some(({ failures }) => failures.length > 0)) {
+    throw new UserError('Not every module could be measured, so the totals are not whole. Mend those above, or leave them out with --subset.');
+  }
 }
 
-function describeEvaluation(evaluation: Evaluation, problem: ProblemName): string {
-  const line = (name: string, ...cells: (string | number)[]): string => `${cells.map((cell) => String(cell).padStart(10)).join('')}  ${name}`;
-  return [
-    line('module', 'baseline', 'policy', 'saved'),
-    ...evaluation.modules.map(({ name, baseline, policy, reward }) => line(name, amount(baseline), amount(policy), percent(reward))),
-    describeTotals(`${evaluation.modules.length} modules`, evaluation, problem),
-  ].join('\n');
+function line(name: string, baseline: string, policy: string, change: string): string {
+  return `${baseline.padStart(10)}${policy.padStart(10)}${change.padStart(16)}  ${name}`;
 }

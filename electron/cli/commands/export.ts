@@ -1,22 +1,26 @@
 import type { Command } from 'commander';
-import { messageOf } from '../../../shared/errors';
+import { describeScope } from '../../../shared/coverage';
+import { messageOf, UserError } from '../../../shared/errors';
 import { caveats, type ModelCard, SPLIT_MEANINGS } from '../../../shared/model-card';
 import { countsBytes, PROBLEM_INFO } from '../../../shared/problems';
 import { SPLITS } from '../../../shared/run-records';
-import { exportCheckpoint } from '../../runs/export/export-checkpoint';
+import { exportCheckpoint, ExportInTheWay } from '../../runs/export/export-checkpoint';
 import { addPolicy } from '../../runs/export/policy-library';
 import { RunFolder } from '../../runs/run-folder';
 import { wholeNumber } from '../options';
-import { amount, percent } from './reports';
+import { amount, LINKED_NOTE, saving } from './reports';
 
 export function addExportCommand(program: Command): void {
   program.command('export')
     .description('write a checkpoint of a run as a policy folder')
     .argument('<run>', 'a folder made by "whittle train", finished or not')
-    .requiredOption('--out <policy>', 'a new or empty folder, or an earlier export to replace')
+    .requiredOption('--out <policy>', 'a new or empty folder, or an earlier export of this run')
+    .option('--replace', "write over another run's export")
     .option('--step <n>', 'the checkpoint to export (default: the best so far)', wholeNumber(0))
-    .action(async (run: string, { out, step }: { out: string; step?: number }) => {
-      const card = await exportCheckpoint(new RunFolder(run), out, step);
+    .action(async (run: string, { out, step, replace }: { out: string; step?: number; replace?: boolean }) => {
+      const card = await exportCheckpoint(new RunFolder(run), out, step, replace).catch((error: unknown) => {
+        throw error instanceof ExportInTheWay ? new UserError(`${error.message} Name another folder, or add --replace.`) : error;
+      });
       console.log([`Exported step ${card.run.step} of ${card.run.name} to ${out}.`, ...summary(card)].join('\n'));
       await addPolicy(out, 'exported').catch((error: unknown) => {
         console.error(`The export is whole, but the Policies screen will not list it: ${messageOf(error)}`);
@@ -26,13 +30,14 @@ export function addExportCommand(program: Command): void {
 
 function summary(card: ModelCard): string[] {
   const { unit } = PROBLEM_INFO[card.problem];
-  const [cost, linkedCost] = countsBytes(card.problem) ? ['objects', 'linked'] : [unit, 'of linked bytes'];
+  const cost = countsBytes(card.problem) ? 'objects' : unit;
   const lines = SPLITS.toReversed().flatMap((split) => {
     const savings = card.splits[split];
     if (!savings) return [];
-    const linked = savings.linked === undefined ? '' : `, ${percent(savings.linked)} ${linkedCost}`;
-    return `Saved on ${split} modules (${savings.modules}; ${SPLIT_MEANINGS[split]}): ${percent(savings.objects)} of ${cost}${linked}.`;
+    const linked = savings.linked === undefined ? '' : `, linked ${saving(savings.linked)}`;
+    return `On ${split} (${describeScope(savings)}; ${SPLIT_MEANINGS[split]}): ${cost} ${saving(savings.objects)}${linked}.`;
   });
+  if (lines.length > 0) lines.push(LINKED_NOTE);
   const { worst } = card;
   if (worst && worst.reward < 0) {
     lines.push(`Worst regression: ${worst.name} (${worst.split}), ${amount(worst.baseline)} to ${amount(worst.policy)} ${unit}.`);

@@ -1,8 +1,14 @@
+import { describeGaps, describeScope } from '../../../shared/coverage';
+import { LINKED_ASSUMES } from '../../../shared/linked-estimate';
 import { countsBytes, PROBLEM_INFO, type ProblemName } from '../../../shared/problems';
 import type { Comparison, Totals } from '../../../shared/reward';
 
-export function percent(share: number): string {
-  return `${(100 * share).toFixed(2)}%`;
+export const LINKED_NOTE = `"Linked" is an estimate. ${LINKED_ASSUMES}`;
+
+/** Such as "4.00% saved" or "4.00% larger". */
+export function saving(reward: number): string {
+  const digits = Math.abs(100 * reward).toFixed(2);
+  return `${digits}% ${reward < 0 && Number(digits) > 0 ? 'larger' : 'saved'}`;
 }
 
 export function amount(cost: number): string {
@@ -10,14 +16,15 @@ export function amount(cost: number): string {
 }
 
 export function describeChange({ baseline, policy, reward }: Comparison, unit = ''): string {
-  return `${amount(baseline)} -> ${amount(policy)}${unit && ` ${unit}`}, ${percent(reward)} saved`;
+  return `${amount(baseline)} -> ${amount(policy)}${unit && ` ${unit}`}, ${saving(reward)}`;
 }
 
-export function describeTotals(label: string, { total, linked }: Pick<Totals, 'total' | 'linked'>, problem: ProblemName): string {
+export function describeTotals(label: string, { total, linked, ...coverage }: Totals, problem: ProblemName): string {
   const cost = countsBytes(problem)
     ? `objects  ${describeChange(total, 'bytes')}`
     : `${PROBLEM_INFO[problem].unit} (a proxy for run time)  ${describeChange(total)}`;
-  return `${label}\n  ${cost}\n  linked   ${describeChange(linked, 'bytes')}`;
+  const lines = [cost, `linked   ${describeChange(linked, 'bytes')} (an estimate)`, describeGaps(coverage)];
+  return [`${label} (${describeScope(coverage)})`, ...lines.filter(Boolean)].join('\n  ');
 }
 
 export function describeFailure(failure: { name: string; reason: string; stderr?: string; reproducer?: string }): string {

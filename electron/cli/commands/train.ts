@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { UserError } from '../../../shared/errors';
 import type { StepMetrics } from '../../../shared/metrics';
+import { unknownAncestors } from '../../../shared/model-card';
 import { countsBytes } from '../../../shared/problems';
 import { LEARNERS, MODES, type ProblemName, PROBLEMS, type RunConfig, SAMPLERS } from '../../../shared/run-config';
 import { type RunResult, type RunStatus, SPLITS } from '../../../shared/run-records';
@@ -8,14 +9,15 @@ import { shellQuote } from '../../../shared/shell-quote';
 import { registerRun } from '../../runs/library/registry';
 import { RunFolder, type RunRequest } from '../../runs/run-folder';
 import { type RunOverrides, trainRun } from '../../runs/training/train-run';
-import { collect, positiveNumber, wholeNumber, withCompilerOptions } from '../options';
+import { collect, once, positiveNumber, wholeNumber, withCompilerOptions } from '../options';
 import { ProgressBar } from '../progress';
-import { describeChange, describeFailure, describeTotals, percent } from './reports';
+import { describeChange, describeFailure, describeTotals, LINKED_NOTE, saving } from './reports';
 import { newRunConfig, resumeOverrides, type TrainOptions } from './train-config';
 
 export function addTrainCommand(program: Command): void {
   const fixedAtStart = [
     'corpus', 'out', 'problem', 'learner', 'sampler', 'objective', 'mode', 'rewardCommand', 'subset', 'seed', 'config', 'initialPolicy',
+    'sampleMegabytes',
   ];
   withCompilerOptions(program.command('train'))
     .description('train a policy; Ctrl-C pauses')
@@ -27,11 +29,12 @@ export function addTrainCommand(program: Command): void {
     .addOption(new Option('--objective <name>', 'the size to minimize (default: linked)').choices(['linked', 'object']))
     .option('--reward-command <line>', 'a program and its arguments that print the cost of a {folder} of objects; no shell runs it')
     .addOption(new Option('--mode <name>', 'development needs a clang built with TFLite (default: interactive)').choices(MODES))
-    .option('--subset <file>', 'a list of the module names to use')
+    .option('--subset <file>', 'a list of the module names to use; repeat it to join lists', collect)
     .option('--steps <n>', 'stop after this many steps', wholeNumber(1))
     .option('--minutes <n>', 'stop after this long (default: 5, unless --steps is given)', positiveNumber)
+    .option('--sample-megabytes <n>', 'measure a split with more bitcode than this on a sample (default: by the minutes)', positiveNumber)
     .option('--seed <n>', 'fixes every random draw (default: 0)', wholeNumber(0))
-    .option('--config <file>', "settings as JSON, like a run's config.json; flags override it")
+    .option('--config <file>', "settings as JSON, like a run's config.json; flags override it", once)
     .option('--initial-policy <dir>', 'go on from this policy or checkpoint')
     .option('--redis <url>', 'compile on the workers of this Redis or Valkey server (see "whittle worker")')
     .option('--no-redis', 'compile on this machine, whatever the config says')
@@ -54,8 +57,11 @@ export async function reportEnd(run: RunFolder, status: RunStatus): Promise<void
   const [config, folder] = [await run.config(), run.root];
   const result = status.state === 'finished' ? await run.result() : undefined;
   if (!result) return console.error(`Paused. Go on with: ${shellQuote(['whittle', 'train', '--resume', folder])}`);
-  for (const { name, reason } of (await run.setup())?.skipped ?? []) console.error(`Skipped ${name}: ${reason}`);
+  const setup = await run.setup();
+  for (const { name, reason } of setup?.skipped ?? []) console.error(`Skipped ${name}: ${reason}`);
+  if (status.step === 0) console.error('The run ended before its first training step. Give it more minutes, or fewer modules a step.');
   console.log(describeResult(result, config));
+  if (config.initialPolicy !== undefined && !setup?.knowsAncestors) console.log(unknownAncestors(config.initialPolicy));
   console.error(`Export it with: ${shellQuote(['whittle', 'export', folder, '--out', 'POLICY'])}`);
 }
 
@@ -84,27 +90,30 @@ export async function trainWithProgress(run: RunFolder, overrides: RunOverrides,
 }
 
 function describeStep(metrics: StepMetrics, problem: ProblemName): string {
-  const saved = (label: string, total?: number, linked?: number): string[] => {
-    const afterLinking = linked !== undefined && countsBytes(problem) ? ` (linked ${percent(linked)})` : '';
-    return total === undefined ? [] : [`${label} ${percent(total)}${afterLinking}`];
+  const saved = (label: string, total?: number, linked?: number, failed = 0, leftOut = 0): string[] => {
+    const afterLinking = linked !== undefined && countsBytes(problem) ? ` (linked ${saving(linked)})` : '';
+    const gaps = (failed > 0 ? `, ${failed} failed` : '') + (leftOut > 0 ? `, ${leftOut} left out` : '');
+    return total === undefined ? [] : [`${label} ${saving(total)}${afterLinking}${gaps}`];
   };
   return [
     `step ${metrics.step}`, `${metrics.seconds.toFixed(0)} s`, `${metrics.compiles} compiles`,
-    ...saved('training', metrics.train_total, metrics.train_linked),
-    ...saved('validation', metrics.validation_total, metrics.validation_linked),
+    ...saved('training', metrics.train_total, metrics.train_linked, metrics.train_failed),
+    ...saved('validation', metrics.validation_total, metrics.validation_linked, metrics.validation_failed, metrics.validation_left_out),
     ...saved('command', metrics.command_reward),
     `entropy ${metrics.entropy.toFixed(3)}`,
   ].join('  ');
 }
 
-function describeResult({ step, splits, corpora, command = [] }: RunResult, config: RunConfig): string {
+function describeResult({ step, splits, corpora, failures, command = [] }: RunResult, config: RunConfig): string {
   const { problem, rewardCommand } = config;
   const traceOf = (index: number): string => (rewardCommand?.traces ? ` with ${rewardCommand.traces[index].trace}` : '');
   const caveat = splits.validation ? ' There are no test modules, so no figure is held out.' : ' It is measured on training data only.';
   return [
     `The best checkpoint is step ${step}.${splits.test ? '' : caveat}`,
     ...command.map((costs, index) => `reward command${traceOf(index)}, on the training modules\n  ${describeChange(costs)}`),
-    ...SPLITS.flatMap((split) => (splits[split] ? [describeTotals(`${split} (${splits[split].modules} modules)`, splits[split], problem)] : [])),
-    ...corpora.map((totals, corpus) => describeTotals(`all of ${config.corpora[corpus].path}`, totals, problem)),
+    ...SPLITS.flatMap((split) => (splits[split] ? [describeTotals(split, splits[split], problem)] : [])),
+    ...corpora.map((totals, corpus) => describeTotals(`all splits, from ${config.corpora[corpus].path}`, totals, problem)),
+    ...failures.map(({ name, split, reason }) => `Failed: ${name} (${split}): ${reason}`),
+    LINKED_NOTE,
   ].join('\n');
 }

@@ -3,10 +3,11 @@ import { readFile, stat } from 'node:fs/promises';
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import { UserError } from '../../../shared/errors';
+import { inputsOf, renameInputs } from '../../corpus/input-flags';
 import type { CorpusModule } from '../../corpus/module';
+import { stampOf } from '../../file-identity';
 import type { RolloutJob } from '../job';
 import { decode, encode } from './codec';
-import { inputsOf, renameInputs } from './input-flags';
 import { hashOf, hashSchema } from './protocol';
 
 /** Redis takes no larger value. */
@@ -16,7 +17,7 @@ const MAX_FILE_BYTES = 512 * 2 ** 20;
 const IS_PLAIN: Record<keyof RolloutJob, boolean> = {
   problem: true, timeoutSeconds: true, memoryLimitMb: true, trace: true, askHeuristic: true, sizesOnly: true,
   mode: true, codegenOnly: true, unlimited: true,
-  module: false, actor: false, compiler: false, cacheFolder: false, reproducerFolder: false, keepObjectAt: false,
+  module: false, actor: false, compiler: false, compilerStamp: false, cacheFolder: false, reproducerFolder: false, keepObjectAt: false,
 };
 const PLAIN_FIELDS = Object.entries(IS_PLAIN).flatMap(([field, isPlain]) => (isPlain ? [field] : []));
 
@@ -77,7 +78,7 @@ export class Packer {
   private async packModule({ name, bitcode, bitcodeBytes, thinltoIndex, flags }: CorpusModule): Promise<PackedModule> {
     const inputs = inputsOf(flags);
     const paths = [bitcode, ...thinltoIndex ? [thinltoIndex] : [], ...inputs];
-    const hashes = await Promise.all(paths.map((file) => remembered(this.hashes, file, () => this.reading(hashFile, file))));
+    const hashes = await Promise.all(paths.map((file) => remembered(this.hashes, `${stampOf(file)} ${file}`, () => this.reading(hashFile, file))));
     const hashFor = (file: string): string => hashes[paths.indexOf(file)];
     return {
       module: { name, bitcode: hashFor(bitcode), bitcodeBytes, thinltoIndex: thinltoIndex && hashFor(thinltoIndex) },

@@ -19,9 +19,9 @@ export async function previewExport(run: RunFolder, wanted?: number): Promise<Ex
   const policy = await loadPolicy(run.checkpoint(step));
   const card = await describeCheckpoint(run, step, policy);
   const score = countsBytes(policy.problem) ? 'validation_linked' : 'validation_total';
-  const validation = new Map((await run.metrics()).map((line) => [line.step, line[score]]));
+  const metrics = new Map((await run.metrics()).map((line) => [line.step, line]));
   return {
-    checkpoints: steps.map((each) => ({ step: each, validation: validation.get(each) })),
+    checkpoints: steps.map((each) => ({ step: each, validation: metrics.get(each)?.[score], failed: metrics.get(each)?.validation_failed })),
     bestStep,
     card,
     clang: (await run.setup())?.compiler.path,

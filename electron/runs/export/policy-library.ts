@@ -4,12 +4,11 @@ import { readdir, realpath, rm } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
 import { messageOf, UserError } from '../../../shared/errors';
-import { modelCardSchema } from '../../../shared/model-card';
 import { type ListedPolicy, POLICY_ORIGINS, type PolicyOrigin } from '../../../shared/policy-listing';
 import { ifPresent, readJson, writeJson } from '../../files';
 import { homePath } from '../../paths';
 import { loadPolicy } from '../../policy/policy-file';
-import { CARD_FILE } from './model-card';
+import { readCard } from './model-card';
 
 const entrySchema = z.object({ version: z.literal(1), path: z.string(), origin: z.enum(POLICY_ORIGINS), addedAt: z.iso.datetime() });
 type Entry = z.infer<typeof entrySchema>;
@@ -57,7 +56,7 @@ async function describe({ path: folder, origin, addedAt }: Entry): Promise<Liste
   try {
     explainMistakenFolder(folder);
     const { problem, features, network } = await loadPolicy(folder);
-    const card = await ifPresent(readJson(path.join(folder, CARD_FILE), modelCardSchema));
+    const card = await readCard(folder);
     return { ...listed, model: { problem, features: features.map(({ name }) => name), layers: network.sizes }, card };
   } catch (error) {
     return { ...listed, fault: messageOf(error) };

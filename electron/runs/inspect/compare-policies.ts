@@ -1,8 +1,8 @@
 import type { CallContext } from '../../../shared/call';
 import { UserError } from '../../../shared/errors';
 import { keyOf, type ModuleDifference, type ModuleKey, type PolicyComparison } from '../../../shared/inspection';
-import type { Outcome } from '../../learners/learner';
-import { totalsOf } from '../../learners/objective';
+import { totalsOf } from '../../evaluation/totals';
+import type { Outcome, TrainingModule } from '../../learners/learner';
 import { loadPolicy } from '../../policy/policy-file';
 import type { Actor } from '../../rollouts/actor';
 import { noUsableModule } from '../corpora';
@@ -31,9 +31,10 @@ export async function comparePolicies(run: RunFolder, policies: TwoPolicies, con
   const actors: Actor[] = [{ kind: 'plain' }, ...await actorsOf(run, policies)];
   return withRunCompiler(run, context, async (compiler) => {
     const { workers, setup } = compiler;
-    const modules = new Map((await compiler.modules(setup.modules)).map((module) => [keyOf(module), module]));
+    const measured = setup.modules.filter(({ unsampled }) => !unsampled).map(({ corpus, name, split }) => ({ corpus, name, split }));
+    const modules = new Map((await compiler.modules(measured)).map((module) => [keyOf(module), module]));
     compiler.begin("Compiling with both policies and with LLVM's heuristic", actors.length * modules.size);
-    const compiled = await Promise.all(setup.modules.map(async (key) => {
+    const compiled = await Promise.all(measured.map(async (key) => {
       const module = modules.get(keyOf(key));
       const results = module && actors.map((actor) => compiler.counted(workers.rollout(module, actor, { sizesOnly: true })));
       return { key, module, results: await Promise.all(results ?? []) };
@@ -41,18 +42,20 @@ export async function comparePolicies(run: RunFolder, policies: TwoPolicies, con
 
     const rows: PolicyComparison['rows'] = [];
     const failures: PolicyComparison['failures'] = [];
-    const outcomes: [Outcome[], Outcome[]] = [[], []];
+    const sides = [0, 1].map(() => ({ outcomes: [] as Outcome[], failed: [] as TrainingModule[] }));
     for (const { key, module, results } of compiled) {
       const [plain, a, b] = results;
-      if (module && plain.ok && a.ok && b.ok) {
-        rows.push({ ...key, baseline: plain.cost, a: a.cost, b: b.cost });
-        [a, b].forEach((rollout, side) => outcomes[side].push({ module: { ...module, baseline: plain }, rollout }));
-      } else {
-        failures.push({ ...key, reason: results.find((result) => !result.ok)?.reason ?? 'its files can no longer be used' });
-      }
+      if (module && plain.ok && a.ok && b.ok) rows.push({ ...key, baseline: plain.cost, a: a.cost, b: b.cost });
+      else failures.push({ ...key, reason: results.find((result) => !result.ok)?.reason ?? 'its files are gone, or have changed since the run' });
+      if (!module || !plain.ok) continue;
+      const baselined = { ...module, baseline: plain };
+      [a, b].forEach((rollout, side) => (rollout.ok ? sides[side].outcomes.push({ module: baselined, rollout }) : sides[side].failed.push(baselined)));
     }
     if (rows.length === 0) throw noUsableModule(failures);
-    return { rows, failures, a: totalsOf(outcomes[0]), b: totalsOf(outcomes[1]) };
+    const [a, b] = sides.map(({ outcomes, failed }) => totalsOf({
+      outcomes, failed, leftOut: measured.length - outcomes.length - failed.length, unsampled: setup.modules.length - measured.length,
+    }));
+    return { rows, failures, a, b };
   });
 }
 

@@ -1,6 +1,4 @@
 import type { ModuleRewards } from '../../../shared/inspection';
-import { compare, type Comparison, type Totals } from '../../../shared/reward';
-import { sum } from '../../../shared/statistics';
 import { ifPresent } from '../../files';
 import type { RunFolder } from '../run-folder';
 
@@ -15,11 +13,5 @@ export async function readRewards(run: RunFolder, step?: number): Promise<Module
 async function finalRewards(run: RunFolder): Promise<ModuleRewards | undefined> {
   // A run that is trained further keeps its old result until it has a new one.
   const result = (await run.status()).state === 'finished' ? await run.result() : undefined;
-  return result && { step: result.step, rows: result.rows, totals: { ...result.splits, all: added(result.corpora) } };
-}
-
-function added(parts: Totals[]): Totals {
-  const add = (size: 'total' | 'linked'): Comparison =>
-    compare(sum(parts.map((part) => part[size].baseline)), sum(parts.map((part) => part[size].policy)));
-  return { modules: sum(parts.map(({ modules }) => modules)), total: add('total'), linked: add('linked') };
+  return result && { step: result.step, rows: result.rows, isFinal: true, totals: { ...result.splits, all: result.all } };
 }

@@ -1,36 +1,41 @@
 import { existsSync } from 'node:fs';
 import type { CallContext } from '../../../shared/call';
 import { UserError } from '../../../shared/errors';
-import type { ModuleKey } from '../../../shared/inspection';
+import { keyOf, type ModuleKey } from '../../../shared/inspection';
 import type { RunConfig } from '../../../shared/run-config';
 import type { RunSetup } from '../../../shared/run-records';
 import type { Actor } from '../../rollouts/actor';
 import type { Rollout, RolloutOptions } from '../../rollouts/job';
-import { loadCorpora, type LoadedModule, moduleId } from '../corpora';
+import { loadCorpora, type LoadedModule } from '../corpora';
 import type { RunFolder } from '../run-folder';
+import { RunInputs } from '../training/run-inputs';
+import { membersOf, type RunModule } from '../training/run-modules';
 import { withWorkers, type Workers } from '../workers';
 
 /** Compiles a run's modules again as the run did, on this machine, and writes nothing into the run. */
 export class RunCompiler {
   private progress = { activity: '', done: 0, total: 0 };
+  private members?: Promise<Map<string, RunModule>>;
 
-  constructor(readonly config: RunConfig, readonly setup: RunSetup, readonly workers: Workers, readonly context: CallContext) {}
+  constructor(
+    readonly config: RunConfig, readonly setup: RunSetup, private readonly inputs: RunInputs, readonly workers: Workers, readonly context: CallContext,
+  ) {}
 
-  /** Those that cannot be used are left out. */
+  /** Those that cannot be used, or that are no longer what the run compiled, are left out. */
   async modules(keys: readonly ModuleKey[]): Promise<LoadedModule[]> {
-    const loaded = await Promise.all(this.config.corpora.map(async (choice, corpus) => {
-      const subset = keys.filter((key) => key.corpus === corpus).map(({ name }) => name);
-      if (subset.length === 0) return [];
-      const { modules } = await loadCorpora([{ ...choice, subset }], this.workers.settings.compiler);
-      return modules.map((module) => ({ ...module, corpus, id: moduleId({ corpus, name: module.name }) }));
-    }));
-    return loaded.flat();
+    const members = await this.loadMembers();
+    return keys.flatMap((key) => members.get(keyOf(key)) ?? []).filter((module) => !this.inputs.changeIn(module));
   }
 
   async module(key: ModuleKey): Promise<LoadedModule> {
     const isMember = this.setup.modules.some(({ corpus, name }) => corpus === key.corpus && name === key.name);
     if (!isMember) throw new UserError(`This run has no module named ${key.name}. Choose one from its Modules tab.`);
-    return (await this.modules([key]))[0];
+    const module = (await this.loadMembers()).get(keyOf(key));
+    if (!module) throw new UserError(`${key.name} is no longer a usable module of ${this.config.corpora[key.corpus].path}. Restore it.`);
+    const change = this.inputs.changeIn(module);
+    if (!change) return module;
+    throw new UserError(`The ${change} of ${key.name} has changed since the run compiled it, so a compile now would not show the run's result. `
+      + 'Restore it, or export the policy and evaluate it on the corpus as it is.');
   }
 
   /** Begins an activity of `total` pieces of work, each of which passes through `counted`. */
@@ -57,7 +62,12 @@ export class RunCompiler {
   get caveats(): string[] {
     const [then, now] = [this.setup.compiler, this.workers.settings.compiler];
     if (then.identity === now.identity) return [];
-    return [`The run's clang ${then.version} is not on this machine. These figures are from ${now.path}, and may differ.`];
+    return [`The run's clang ${then.version} is no longer on this machine. These figures are from ${now.path}, and may differ.`];
+  }
+
+  private loadMembers(): Promise<Map<string, RunModule>> {
+    return (this.members ??= loadCorpora(this.config.corpora, this.workers.settings.compiler, this.config.sampler === 'whole')
+      .then(({ modules }) => new Map(membersOf(this.setup, modules).map((module) => [module.id, module]))));
   }
 }
 
@@ -68,7 +78,8 @@ export async function withRunCompiler<T>(
   if (!setup) throw new UserError('The run has not chosen its modules yet. Look again once it has started.');
   const { problem, timeoutSeconds, memoryLimitMb, cache } = config;
   const clang = existsSync(setup.compiler.path) ? setup.compiler.path : undefined;
+  const inputs = await RunInputs.open(run, setup);
   return withWorkers({ problem, clang, timeoutSeconds, memoryLimitMb, cache }, context.signal, (workers) => (
-    work(new RunCompiler(config, setup, workers, context))
+    work(new RunCompiler(config, setup, inputs, workers, context))
   ));
 }

@@ -2,9 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { RunConfig } from '../../../shared/run-config';
-import { loadPolicy, savePolicy } from '../../policy/policy-file';
+import { savePolicy } from '../../policy/policy-file';
 import { storeLogin } from '../../rollouts/remote/logins';
+import { ancestryOfPolicy, writeAncestry } from '../ancestry';
 import { RunFolder } from '../run-folder';
+import { loadInitialPolicy } from '../training/initial-policy';
 import { type StoredLabels, writeLabels } from './labels';
 import { placeOf, type RunPlace, runsFolder } from './registry';
 
@@ -12,7 +14,8 @@ const INITIAL_POLICY = 'initial-policy';
 
 /** Makes a queued run in the data folder. It keeps a copy of its initial policy, so a fork outlives its parent. */
 export async function createRun(config: RunConfig, labels: StoredLabels): Promise<RunPlace> {
-  const policy = config.initialPolicy === undefined ? undefined : await loadPolicy(path.resolve(config.initialPolicy));
+  const parent = config.initialPolicy && path.resolve(config.initialPolicy);
+  const initial = parent ? { policy: await loadInitialPolicy(parent, config), ancestry: await ancestryOfPolicy(parent) } : undefined;
   const name = folderName(labels.name);
   const root = path.join(runsFolder(), name);
   // A hidden folder is not listed, so the run appears whole or not at all.
@@ -22,9 +25,12 @@ export async function createRun(config: RunConfig, labels: StoredLabels): Promis
       ...config,
       corpora: config.corpora.map((corpus) => ({ ...corpus, path: path.resolve(corpus.path) })),
       redis: config.redis && await storeLogin(config.redis),
-      initialPolicy: policy && path.join(root, INITIAL_POLICY),
+      initialPolicy: initial && path.join(root, INITIAL_POLICY),
     });
-    if (policy) await savePolicy(run.file(INITIAL_POLICY), policy);
+    if (initial) {
+      await savePolicy(run.file(INITIAL_POLICY), initial.policy);
+      await writeAncestry(run.file(INITIAL_POLICY), initial.ancestry);
+    }
     await writeLabels(hidden, labels);
     await rename(hidden, root);
   } finally {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
+import { describeGaps } from '../../../shared/coverage';
 import { messageOf, UserError } from '../../../shared/errors';
 import type { MetricName } from '../../../shared/metrics';
 import { countsBytes } from '../../../shared/problems';
@@ -99,16 +100,19 @@ export class WatchedRun {
     const split = this.summary?.chosenOn === 'train' && last.validation_linked === undefined ? 'train' : 'validation';
     const { problem = 'inlining', rewardCommand } = this.summary?.settings ?? {};
     const [linked, total]: MetricName[] = [`${split}_linked`, rewardCommand ? 'command_reward' : `${split}_total`];
+    const failed: MetricName = `${split}_failed`;
     const scoreOf = (values: MetricValues): Score | undefined => {
       const saved = values[total] ?? NaN;
       if (Number.isNaN(saved)) return undefined;
+      const gaps = describeGaps({ failed: values[failed] || 0, leftOut: values.validation_left_out || 0 }) || undefined;
       return rewardCommand
         ? { total: saved, byCommand: true }
-        : { linked: countsBytes(problem) ? values[linked] : undefined, total: saved };
+        : { linked: countsBytes(problem) ? values[linked] : undefined, total: saved, gaps };
     };
-    const { columns } = await readColumns(this.place, ['step', linked, total]);
+    const names: MetricName[] = [linked, total, failed, 'validation_left_out'];
+    const { columns } = await readColumns(this.place, ['step', ...names]);
     const row = columns.step?.indexOf(this.summary?.status.bestStep ?? NaN) ?? -1;
-    const best = scoreOf({ [linked]: columns[linked]?.[row], [total]: columns[total]?.[row] });
+    const best = scoreOf(Object.fromEntries(names.map((name) => [name, columns[name]?.[row]])));
     return { best, latest: scoreOf(last), last, metricsBytes };
   }
 
@@ -124,7 +128,9 @@ export class WatchedRun {
 }
 
 function scoreOfTotals(totals: Totals | undefined, { problem }: RunSummary['settings']): Score | undefined {
-  return totals && { linked: countsBytes(problem) ? totals.linked.reward : undefined, total: totals.total.reward };
+  return totals && {
+    linked: countsBytes(problem) ? totals.linked.reward : undefined, total: totals.total.reward, gaps: describeGaps(totals) || undefined,
+  };
 }
 
 function digest({ corpora, ...settings }: RunConfig): Pick<RunSummary, 'settings' | 'corpora' | 'groupKey'> {

@@ -16,13 +16,23 @@ export interface TrainingListener {
 
 type Usage = Pick<StepMetrics, 'step' | 'seconds' | 'compiles'> & Partial<StepMetrics>;
 
+/** The share of a run's minutes that may be kept for the final measurement. */
+const MOST_FOR_FINAL = 1 / 3;
+
 /** A run's clock, its counts, and how far it has come. None of this reaches a learner. */
 export class RunProgress {
   bestStep?: number;
   /** What holds up a run on remote workers. It is shown in place of the activity. */
   waitingFor?: string;
+  /** The compiles that the final measurement will take, in the unit of `workOf`. */
+  finalWork = 0;
   private activity = 'Reading the corpus';
   private batch = { queued: 0, finished: 0 };
+  private furthest = 0;
+  private workInStep = 0;
+  private secondsForWork = 0;
+  /** Once training is over: the compiles that the final measurement takes, and when it began. */
+  private final?: { compiles: number; from: number; progress: number };
   private lastStep: Usage;
   private lastStepSeconds = 0;
   private lastStepRollouts = Infinity;
@@ -53,12 +63,27 @@ export class RunProgress {
 
   /** A run always gets its warm start, however short its time. */
   get isOutOfTime(): boolean {
-    return this.lastStep.step >= 0 && this.seconds >= this.budgetSeconds;
+    return this.lastStep.step >= 0 && this.seconds >= this.trainingSeconds;
   }
 
   /** A step that would be cut off by the clock is not worth starting. */
   get hasRoomForStep(): boolean {
-    return this.lastStep.step < (this.config.steps ?? Infinity) && this.seconds + 0.8 * this.lastStepSeconds < this.budgetSeconds;
+    return this.lastStep.step < (this.config.steps ?? Infinity) && this.seconds + 0.8 * this.lastStepSeconds < this.trainingSeconds;
+  }
+
+  /** The final measurement comes out of the budget too. */
+  private get trainingSeconds(): number {
+    return this.budgetSeconds - Math.min(this.finalSeconds, MOST_FOR_FINAL * this.budgetSeconds);
+  }
+
+  /** At the pace of the last step. */
+  private get finalSeconds(): number {
+    return this.finalWork * this.secondsForWork;
+  }
+
+  beginFinal(compiles: number): void {
+    this.final = { compiles, from: this.seconds, progress: this.share() };
+    this.begin('Measuring the result');
   }
 
   begin(activity: string): void {
@@ -70,7 +95,8 @@ export class RunProgress {
     this.batch.queued++;
   }
 
-  noteFinished({ ok, compiles }: RolloutResult): void {
+  noteFinished({ ok, compiles }: RolloutResult, work: number): void {
+    this.workInStep += work;
     this.batch.finished++;
     this.rollouts++;
     this.compiles += compiles;
@@ -83,6 +109,8 @@ export class RunProgress {
     const { seconds, compiles, failures } = this;
     const duration = seconds - this.lastStep.seconds;
     this.lastStepSeconds = step > 0 ? duration : 0;
+    this.secondsForWork = this.workInStep > 0 ? duration / this.workInStep : this.secondsForWork;
+    this.workInStep = 0;
     this.lastStepRollouts = this.batch.finished || Infinity;
     this.batch = { queued: 0, finished: 0 };
     this.failures = 0;
@@ -99,15 +127,34 @@ export class RunProgress {
 
   status(state: RunStatus['state']): RunStatus {
     const { seconds, compiles, bestStep, createdAt, batch, lastStep: { step } } = this;
-    const stepsDone = step + 1 + Math.min(0.9, batch.finished / this.lastStepRollouts);
-    const progress = state === 'finished' ? 1 : Math.min(0.99, Math.max(seconds / this.budgetSeconds, stepsDone / ((this.config.steps ?? Infinity) + 1)));
+    const progress = state === 'finished' ? 1 : this.share();
     const running = {
       activity: this.waitingFor ?? this.activity + (batch.queued > 0 ? `: ${batch.finished} of ${batch.queued} compiles` : ''),
-      secondsLeft: progress > 0 ? seconds / progress - seconds : undefined,
+      secondsLeft: this.secondsLeft(),
       pid: process.pid,
     };
     const activity = state[0].toUpperCase() + state.slice(1);
     return { version: 1, state, activity, step, seconds, compiles, progress, bestStep, createdAt, ...(state === 'running' ? running : {}) };
+  }
+
+  private share(): number {
+    const { seconds, final, batch } = this;
+    if (final) return final.progress + (0.99 - final.progress) * Math.min(1, batch.finished / final.compiles);
+    const left = this.secondsLeft();
+    // A bar that went back would read as lost work.
+    this.furthest = Math.max(this.furthest, left === undefined ? 0 : Math.min(0.95, seconds / (seconds + left)));
+    return this.furthest;
+  }
+
+  private secondsLeft(): number | undefined {
+    const { seconds, final, batch, lastStep: { step }, config: { steps = Infinity } } = this;
+    const inProportion = (spent: number, done: number, total: number): number => (done > 0 ? (spent * Math.max(0, total - done)) / done : Infinity);
+    if (final) return batch.finished > 0 ? inProportion(seconds - final.from, batch.finished, final.compiles) : this.finalSeconds;
+    const bySteps = inProportion(seconds, step + 1 + Math.min(0.9, batch.finished / this.lastStepRollouts), steps + 1);
+    // The warm start ends however short the time is, and the result is still to be measured after it.
+    const byClock = Math.max(step < 0 ? seconds / 2 : 0, this.trainingSeconds - seconds);
+    const left = Math.min(bySteps, byClock) + this.finalSeconds;
+    return Number.isFinite(left) ? left : undefined;
   }
 }
 

@@ -3,12 +3,14 @@ import type { StepMetrics } from '../../../shared/metrics';
 import { ifPresent, readText, writeWhole } from '../../files';
 import type { Policy } from '../../policy/policy';
 import type { RunFolder } from '../run-folder';
-import type { Standing } from './strikes';
+import type { Standing } from './failure-tracker';
 
 export interface BestCheckpoint {
   step: number;
   reward: number;
-  failures: number;
+  /** The ids of the modules that it failed on, and of those that it was judged without. Where absent, it is measured again. */
+  failed?: string[];
+  leftOut?: string[];
 }
 
 /** `RUN/state.json`. Writing it is what finishes a step: a resumed run drops whatever came after. */

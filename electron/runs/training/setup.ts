@@ -1,74 +1,59 @@
 import { UserError } from '../../../shared/errors';
-import { Random } from '../../../shared/random';
+import { sampleMegabytesOf } from '../../../shared/measured-sample';
 import type { RunConfig } from '../../../shared/run-config';
-import type { RunSetup, Split } from '../../../shared/run-records';
+import type { RunSetup } from '../../../shared/run-records';
 import type { Compiler } from '../../compiler/toolchain';
-import { dealSplits } from '../../corpus/split';
 import { writeJson } from '../../files';
+import { FileWatch } from '../../rollouts/input-watch';
+import { ancestryOfPolicy, writeAncestry } from '../ancestry';
 import { loadCorpora, type LoadedModule, moduleId } from '../corpora';
 import type { RunFolder } from '../run-folder';
-import { digestModules } from './module-digests';
+import { RunInputs } from './run-inputs';
+import { membersOf, type RunModule } from './run-modules';
+import { assignSplits } from './splits';
 
-export interface SplitModule extends LoadedModule {
-  split: Split;
+export interface PreparedRun {
+  setup: RunSetup;
+  modules: RunModule[];
+  inputs: RunInputs;
+  files: FileWatch;
 }
-
-/** With the whole-corpus sampler, a small subset of a huge corpus must not be validated on all the rest. */
-const MAX_OUTSIDE_MODULES = 200;
 
 /** The run's modules with their splits: decided and stored on the first start, and checked on every later one. */
-export async function setUpRun(
-  run: RunFolder, config: RunConfig, compiler: Compiler, signal: AbortSignal,
-): Promise<{ setup: RunSetup; modules: SplitModule[] }> {
-  const { modules, skipped } = await loadCorpora(config.corpora, compiler, config.sampler === 'whole');
-  let setup = await run.setup();
-  const isNew = !setup;
-  if (!setup) {
-    const splits = config.corpora.flatMap((_, corpus) => splitCorpus(modules.filter((module) => module.corpus === corpus), config));
-    const chosenOn = !config.rewardCommand && splits.some(({ split }) => split === 'validation') ? 'validation' : 'train';
-    setup = { version: 1, compiler, chosenOn, modules: splits, skipped };
-  }
-  if (setup.compiler.identity !== compiler.identity) {
-    throw new UserError(`The run began with clang ${setup.compiler.version} at ${setup.compiler.path}, `
-      + `but ${compiler.path} is another compiler. `
-      + 'Name the first with --clang, or start a new run from a checkpoint with --initial-policy.');
-  }
-  const splitOf = new Map(setup.modules.map((module) => [moduleId(module), module.split]));
-  const members = modules.flatMap((module) => {
-    const split = splitOf.get(module.id);
-    splitOf.delete(module.id);
-    return split ? [{ ...module, split }] : [];
-  });
-  if (splitOf.size > 0) {
-    throw new UserError(`The corpus has lost ${splitOf.size} of the run's modules, such as ${[...splitOf.keys()][0].replace(/^\d+\//, '')}. `
+export async function setUpRun(run: RunFolder, config: RunConfig, compiler: Compiler): Promise<PreparedRun> {
+  const { modules: loaded, skipped } = await loadCorpora(config.corpora, compiler, config.sampler === 'whole');
+  const setup = await run.setup() ?? await firstSetup(run, config, { compiler, skipped }, loaded);
+  requireCompiler(setup, compiler);
+  const modules = membersOf(setup, loaded);
+  if (modules.length < setup.modules.length) {
+    const found = new Set(modules.map(({ id }) => id));
+    const lost = setup.modules.filter((module) => !found.has(moduleId(module)));
+    throw new UserError(`The corpus has lost ${lost.length} of the run's modules, such as ${lost[0].name}. `
       + 'Restore them, or start a new run from a checkpoint with --initial-policy.');
   }
-  const digests = await digestModules(members, signal);
-  if (isNew) {
-    setup.modules = setup.modules.map((module) => ({ ...module, digest: digests.get(moduleId(module)) }));
-    await writeJson(run.file('setup.json'), setup);
-  }
-  const changed = setup.modules.filter((module) => module.digest && module.digest !== digests.get(moduleId(module)));
-  if (changed.length > 0) {
-    throw new UserError(`The bitcode, command or order of ${changed.length} of the run's modules has changed, `
-      + `such as ${changed[0].name}. Restore the corpus, or start a new run from a checkpoint with --initial-policy.`);
-  }
-  return { setup, modules: members };
+  const [inputs, files] = [await RunInputs.open(run, setup), new FileWatch()];
+  inputs.requireUnchanged(modules);
+  // The test modules too, although they are not compiled until the end.
+  const sampled = modules.filter(({ unsampled }) => !unsampled);
+  for (const module of sampled) files.check(module);
+  await inputs.record(sampled);
+  return { setup, modules, inputs, files };
 }
 
-function splitCorpus(modules: LoadedModule[], config: RunConfig): RunSetup['modules'] {
-  const { validationShare: validation, testShare: test } = config;
-  const random = new Random(config.splitSeed, 'split');
-  const deal = (members: LoadedModule[], weights: Record<Split, number>): RunSetup['modules'] => {
-    const splits = dealSplits(members.length, weights, random);
-    return members
-      .toSorted((a, b) => b.bitcodeBytes - a.bitcodeBytes)
-      .map(({ corpus, name }, index) => ({ corpus, name, split: splits[index] }));
-  };
-  const subset = modules.filter(({ inSubset }) => inSubset);
-  if (config.sampler !== 'whole') return deal(subset, { train: 1 - validation - test, validation, test });
+export function requireCompiler({ compiler: first }: RunSetup, compiler: Compiler): void {
+  if (first.identity === compiler.identity) return;
+  throw new UserError(`The run began with clang ${first.version} at ${first.path}, but ${compiler.path} is another compiler. `
+    + 'Name the first with --clang, or start a new run from a checkpoint with --initial-policy.');
+}
 
-  // The subset is the training set, whole, so the held-out modules come from outside it.
-  const outside = validation + test > 0 ? random.shuffled(modules.filter(({ inSubset }) => !inSubset)).slice(0, MAX_OUTSIDE_MODULES) : [];
-  return [...deal(subset, { train: 1, validation: 0, test: 0 }), ...deal(outside, { train: 0, validation, test })];
+async function firstSetup(
+  run: RunFolder, config: RunConfig, found: Pick<RunSetup, 'compiler' | 'skipped'>, loaded: LoadedModule[],
+): Promise<RunSetup> {
+  const ancestry = config.initialPolicy === undefined ? undefined : await ancestryOfPolicy(config.initialPolicy);
+  if (ancestry) await writeAncestry(run.root, ancestry);
+  const modules = assignSplits(loaded, config, ancestry);
+  const chosenOn = !config.rewardCommand && modules.some(({ split }) => split === 'validation') ? 'validation' : 'train';
+  const setup: RunSetup = { version: 1, ...found, chosenOn, sampleMegabytes: sampleMegabytesOf(config), knowsAncestors: ancestry?.complete, modules };
+  await writeJson(run.file('setup.json'), setup);
+  return setup;
 }

@@ -1,26 +1,32 @@
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, UserError } from '../../../shared/errors';
+import { workOf } from '../../../shared/measured-sample';
+import { checkRewardCommand } from '../../../shared/reward-command';
 import type { RunConfig } from '../../../shared/run-config';
-import type { RunStatus, Split } from '../../../shared/run-records';
+import type { RunStatus } from '../../../shared/run-records';
+import { sum } from '../../../shared/statistics';
+import { findNamedCompiler } from '../../compiler/named-compiler';
 import { explainWriting } from '../../files';
-import type { TrainingModule } from '../../learners/learner';
 import { homePath } from '../../paths';
-import { loadPolicy } from '../../policy/policy-file';
+import { InputChanged } from '../../rollouts/input-watch';
 import { clusterOf } from '../run-cluster';
 import { requireRunConsent } from '../run-consent';
 import type { RunFolder, RunRequest } from '../run-folder';
 import { RunLock } from '../run-lock';
 import { withWorkers, type Workers } from '../workers';
+import { Baselines } from './baselines';
 import { rewindTo } from './history';
 import { RunProgress, type TrainingListener } from './progress';
-import { recover } from './recovery';
+import { recover, requireCurrentState } from './recovery';
 import { Referee } from './referee';
 import { writeResult } from './result';
 import { RunCompiles } from './run-compiles';
-import { loadState, type SavedState, saveState } from './saved-state';
-import { setUpRun } from './setup';
+import { type RunModule, sampleOf } from './run-modules';
+import { loadState, type SavedState } from './saved-state';
+import { type PreparedRun, requireCompiler, setUpRun } from './setup';
 import { Trainer, type Training } from './trainer';
 
 const POLL_MS = 250;
@@ -28,23 +34,24 @@ const PAUSE = new Error('Paused.');
 const STOP = new Error('Stopped.');
 
 /** What a resumed run may change: what does not affect the weights, and how long it goes on. */
-export type RunOverrides = Partial<Pick<RunConfig, 'clang' | 'jobs' | 'redis' | 'steps' | 'minutes'>>;
+export type RunOverrides = Partial<Pick<RunConfig, 'clang' | 'jobs' | 'cache' | 'redis' | 'steps' | 'minutes'>>;
 type Ending = Pick<RunStatus, 'state' | 'error'>;
-type TestModules = () => Promise<TrainingModule[]>;
+type Prepared = PreparedRun & { baselines: Baselines };
 
 /** Trains a run from its last finished step until it ends or is asked to pause or stop. */
 export async function trainRun(run: RunFolder, overrides: RunOverrides, listener: TrainingListener): Promise<RunStatus> {
   await requireRunConsent({ ...await run.config(), ...overrides });
-  const { state: stateBefore, createdAt } = await run.status();
+  const before = await run.status();
   const lock = await RunLock.take(run.root);
   try {
     // A pause that the last process did not live to see would end this one at once.
-    if (stateBefore !== 'queued' && await run.pendingRequest() === 'pause') await run.clearRequest();
+    if (before.state !== 'queued' && await run.pendingRequest() === 'pause') await run.clearRequest();
     const config = { ...await run.config(), ...overrides };
     const state = await loadState(run);
-    const progress = new RunProgress(config, createdAt, await recover(run, state, listener), listener);
+    await requireCurrentState(run, state);
+    const progress = new RunProgress(config, before.createdAt, await recover(run, state, listener), listener);
     progress.bestStep = state?.best.step;
-    return await new RunSession(run, lock, config, progress, state).toEnd();
+    return await new RunSession(run, lock, config, progress, state).toEnd(before);
   } finally {
     await lock.release();
   }
@@ -64,7 +71,7 @@ class RunSession {
     private state?: SavedState,
   ) {}
 
-  async toEnd(): Promise<RunStatus> {
+  async toEnd(before: RunStatus): Promise<RunStatus> {
     const polling = new AbortController();
     await this.poll();
     const polled = this.pollUntil(polling.signal);
@@ -75,10 +82,12 @@ class RunSession {
     polling.abort();
     await polled;
     const status = { ...this.progress.status(ending.state), ...ending, step: this.state?.step ?? -1 };
+    // A finished run stays finished for as long as it has its result, whatever kept this process from adding to it.
+    const staysFinished = before.state === 'finished' && ending.state !== 'finished' && existsSync(this.run.file('result.json'));
     try {
       await this.lock.freeReserve();
       await this.run.clearRequest();
-      await this.run.writeStatus(status);
+      await this.run.writeStatus(staysFinished ? before : status);
     } catch (error) {
       if (!status.error) throw error;
     }
@@ -86,10 +95,18 @@ class RunSession {
   }
 
   private async trainAndFinish(): Promise<void> {
+    const { run, config, progress } = this;
+    checkRewardCommand(config);
+    const found = await setUpRun(run, config, await findNamedCompiler(config.clang));
+    const prepared = { ...found, baselines: new Baselines(found.inputs) };
+    // Only now, so that a compiler that was refused is not stored.
+    await run.storeConfig(config);
+    progress.finalWork = sum(finalCompiles(found.modules).map(workOf));
     try {
-      await this.withTraining(async (training, testModules) => {
-        this.state ??= await new Trainer(training).warmStart();
-        await this.finish(training, testModules, await this.train(training, this.state));
+      await this.withTraining(prepared, async (training) => {
+        const trainer = new Trainer(training);
+        this.state ??= await trainer.warmStart();
+        await this.finish(training, await this.train(trainer, this.state));
       });
     } catch (error) {
       if (error !== STOP) throw error;
@@ -98,52 +115,39 @@ class RunSession {
       // The step in hand was dropped with its workers, so the run finishes on new ones.
       this.interruption = new AbortController();
       this.isTraining = false;
-      await rewindTo(this.run, state.step);
-      await this.withTraining((training, testModules) => this.finish(training, testModules, state));
+      await rewindTo(run, state.step);
+      await this.withTraining(prepared, (training) => this.finish(training, state));
     }
   }
 
-  private async train(training: Training, from: SavedState): Promise<SavedState> {
-    // A finished run that is extended gets a new result.
-    if (this.progress.hasRoomForStep) await rm(this.run.file('result.json'), { force: true });
+  private async train(trainer: Trainer, from: SavedState): Promise<SavedState> {
     let state = from;
-    let trainer: Trainer | undefined;
     while (this.progress.hasRoomForStep) {
       this.interruption.signal.throwIfAborted();
-      if (!trainer || hasJustSetAside(training, state)) trainer = new Trainer(await inPlay(training));
-      training.compiles.startingPolicy = state.policy;
-      state = this.state = await trainer.step(await withComparableBest(training, trainer, state));
+      // A finished run that is extended gets a new result.
+      await rm(this.run.file('result.json'), { force: true });
+      state = this.state = await trainer.step(state);
     }
     this.interruption.signal.throwIfAborted();
     return state;
   }
 
-  private async finish(training: Training, testModules: TestModules, last: SavedState): Promise<void> {
+  private async finish(training: Training, last: SavedState): Promise<void> {
     this.isTraining = false;
-    this.progress.begin('Measuring the result');
-    const remaining = await inPlay(training);
-    const trainer = new Trainer(remaining);
-    const state = await withComparableBest(training, trainer, last);
-    const { best } = state.isCheckpoint ? state : await trainer.checkpoint(state.step, state.policy, state.best);
-    await saveState(this.run, { ...state, best, isCheckpoint: true });
+    this.progress.beginFinal(finalCompiles(training.modules).length + (last.isCheckpoint ? 0 : sampleOf(training.modules, 'validation').length));
+    const { best } = await new Trainer(training).finish(last);
     this.progress.bestStep = best.step;
-    await writeResult(remaining, await testModules(), best.step);
+    await writeResult(training, best.step);
   }
 
-  private withTraining(work: (training: Training, testModules: TestModules) => Promise<void>): Promise<void> {
-    const { run, config, progress, state } = this;
-    const options = { ...config, reproducerFolder: run.file('reproducers'), cluster: clusterOf(run, config.redis, progress) };
+  private withTraining({ setup, modules, files, baselines }: Prepared, work: (training: Training) => Promise<void>): Promise<void> {
+    const { run, config, progress } = this;
+    const options = { ...config, files, reproducerFolder: run.file('reproducers'), cluster: clusterOf(run, config.redis, progress) };
     return withWorkers(options, this.interruption.signal, async (workers: Workers) => {
-      const { modules } = await setUpRun(run, config, workers.settings.compiler, this.interruption.signal);
-      // Only now, so that a compiler that was refused is not stored.
-      await run.storeConfig(config);
-      const compiles = new RunCompiles(run, workers, progress, state?.smallest ?? {}, state, await run.failures());
-      compiles.step = state?.step ?? 0;
-      const baselined = (split: Split): Promise<TrainingModule[]> =>
-        compiles.withBaselines(compiles.strikes.inPlay(modules).filter((module) => module.split === split));
-      progress.begin("Compiling with LLVM's heuristic");
-      const [train, validation] = await Promise.all([baselined('train'), baselined('validation')]);
-      await work(await inPlay({ run, config, workers, compiles, progress, train, validation }), () => baselined('test'));
+      requireCompiler(setup, workers.settings.compiler);
+      const compiles = new RunCompiles(run, workers, progress, baselines, this.state, await run.failures());
+      const referee = new Referee({ config, workers, compiles, modules });
+      await work({ run, config, workers, compiles, progress, referee, setup, modules });
     });
   }
 
@@ -168,31 +172,15 @@ class RunSession {
 
   /** A failed `write` does not name its file, which may be the run's, the cache's or a scratch file. */
   private explain(error: unknown): string {
+    if (error instanceof InputChanged) {
+      return `${error.message} The finished steps are intact. Restore it and resume, or start a new run from a checkpoint with --initial-policy.`;
+    }
     const place = /'(\/.*?)'/.exec(messageOf(error))?.[1] ?? `to ${this.run.root}, ${homePath('cache')} or ${tmpdir()}`;
     return messageOf(explainWriting(error, place));
   }
 }
 
-/** The training less the modules that have been set aside. */
-async function inPlay(training: Omit<Training, 'referee'> & { referee?: Referee }): Promise<Training> {
-  const { run, compiles: { strikes } } = training;
-  // A reward command may link the subset, which it cannot do with a module missing.
-  const train = training.config.rewardCommand ? training.train : strikes.inPlay(training.train);
-  // A referee remembers the command's baseline, so it stays for as long as its modules do.
-  const referee = (train === training.train && training.referee) || new Referee({ ...training, train });
-  if (train.length > 0) return { ...training, referee, train, validation: strikes.inPlay(training.validation) };
-  const last = (await run.failures()).at(-1);
-  throw new UserError('No training module compiles. Check the corpus and the compiler.\n'
-    + `${last?.name}: ${last?.reason}\n${last?.stderr}`);
-}
-
-function hasJustSetAside({ compiles }: Training, { step }: SavedState): boolean {
-  return Object.values(compiles.strikes.standing.setAside).includes(step);
-}
-
-/** Checkpoints compete on the same modules, so the best one is measured again when some have been set aside. */
-async function withComparableBest(training: Training, trainer: Trainer, state: SavedState): Promise<SavedState> {
-  if (!hasJustSetAside(training, state)) return state;
-  const { best } = await trainer.checkpoint(state.best.step, await loadPolicy(training.run.checkpoint(state.best.step)));
-  return { ...state, best };
+/** A module for each compile of the result: one with the policy, and for a test module its baseline too. */
+function finalCompiles(modules: RunModule[]): RunModule[] {
+  return [...modules.filter(({ unsampled }) => !unsampled), ...sampleOf(modules, 'test')];
 }

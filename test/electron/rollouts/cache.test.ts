@@ -2,8 +2,9 @@ import { appendFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import type { Actor } from '../../../electron/rollouts/actor';
-import { ENTRY_SUFFIX } from '../../../electron/rollouts/cache';
+import { ENTRY_SUFFIX, ModuleCache } from '../../../electron/rollouts/cache';
 import { pruneCache } from '../../../electron/rollouts/cache-pruning';
+import type { RolloutJob } from '../../../electron/rollouts/job';
 import { rolloutsOf } from '../../support/rollouts';
 import { tempFolder } from '../../support/temp';
 import { tinyCorpus } from '../../support/tiny-corpus';
@@ -48,6 +49,25 @@ test('another compiler, command or bitcode, or a damaged entry, is compiled agai
   expect([await compilesOf(), await compilesOf()]).toEqual([1, 0]);
   appendFileSync(module.bitcode, Buffer.alloc(4));
   expect(await compilesOf()).toBe(1);
+});
+
+test.each([
+  (file: string) => [`-fbasic-block-sections=list=${file}`],
+  (file: string) => ['-mlink-bitcode-file', file],
+  (file: string) => [`-fmemory-profile-use=${file}`],
+])('the contents of a file that a flag names are part of the key: %#', async (flagsFor) => {
+  const [cacheFolder, file] = [tempFolder(), path.join(tempFolder(), 'named')];
+  const job = { problem: 'inlining', compiler, module: { ...modules[0], flags: [...modules[0].flags, ...flagsFor(file)] } } as RolloutJob;
+  const compiled = await rollout(modules[0], ACTORS[0]);
+  writeFileSync(file, 'first');
+  const before = new ModuleCache(cacheFolder, job);
+  before.write('plain', compiled);
+  expect(new ModuleCache(cacheFolder, job).read('plain')?.cost).toBe(compiled.cost);
+  writeFileSync(file, 'second');
+  expect(new ModuleCache(cacheFolder, job).read('plain')).toBeUndefined();
+  // A compile during which the file changed is not kept.
+  before.write('heuristic', compiled);
+  expect(entriesIn(cacheFolder)).toHaveLength(1);
 });
 
 test('pruning keeps what was used last under the cap, and the best size', async () => {

@@ -15,6 +15,7 @@ const run = new RunFolder(path.join(tempFolder(), 'première course'));
 const best = path.join(tempFolder(), 'best');
 const readCard = (folder: string) => modelCardSchema.parse(JSON.parse(readFileSync(path.join(folder, 'model_card.json'), 'utf8')));
 const failure = (message: RegExp) => ({ exitCode: 1, stderr: expect.stringMatching(message) });
+const WHOLE = { failed: 0, leftOut: 0, unsampled: 0 };
 let result: RunResult;
 let report: string;
 
@@ -32,7 +33,7 @@ function copyOfRun(): RunFolder {
 
 test('the best checkpoint is exported, in every form', async () => {
   expect(readdirSync(best).sort())
-    .toEqual(['InlinerSizeModel.cpp', 'InlinerSizeModel.h', 'model.tflite', 'model_card.json', 'output_spec.json', 'policy.json']);
+    .toEqual(['InlinerSizeModel.cpp', 'InlinerSizeModel.h', 'ancestry.json', 'model.tflite', 'model_card.json', 'output_spec.json', 'policy.json']);
   expect(await loadPolicy(best)).toEqual(await loadPolicy(run.checkpoint(result.step)));
   expect(report).toContain(`Exported step ${result.step} of première course`);
 });
@@ -43,9 +44,9 @@ test('its card has the figures that evaluating the export gives', async () => {
   expect(corpora).toEqual([{
     name: 'small',
     modules: { train: 6, validation: 2, test: 2 },
-    savings: { modules: 10, objects: evaluation.total.reward, linked: evaluation.linked.reward },
+    savings: { ...WHOLE, modules: 10, objects: evaluation.total.reward, linked: evaluation.linked.reward },
   }]);
-  expect(splits.test).toEqual({ modules: 2, objects: result.splits.test!.total.reward, linked: result.splits.test!.linked.reward });
+  expect(splits.test).toEqual({ ...WHOLE, modules: 2, objects: result.splits.test!.total.reward, linked: result.splits.test!.linked.reward });
   expect(worst!.reward).toBe(Math.min(...evaluation.modules.map(({ reward }) => reward)));
   expect(features).toContain('callee_users');
   expect(compiler.version).toMatch(/\d+\.\d+/);
@@ -60,11 +61,21 @@ test('another checkpoint replaces an earlier export, and claims only its own val
 
   const { validation_total, validation_linked } = (await run.metrics())[step];
   const card = readCard(out);
-  expect(card.splits).toEqual({ validation: { modules: 2, objects: validation_total, linked: validation_linked } });
+  expect(card.splits).toEqual({ validation: { ...WHOLE, modules: 2, objects: validation_total, linked: validation_linked } });
   expect(card.corpora[0].savings).toBeUndefined();
   expect(card.worst!.split).toBe('validation');
   expect(await loadPolicy(out)).toEqual(await loadPolicy(run.checkpoint(step)));
   expect(readFileSync(path.join(out, 'notes.txt'), 'utf8')).toBe('mine');
+});
+
+test("another run's export is replaced only when that is asked for", async () => {
+  const out = tempFolder();
+  cpSync(path.resolve('test/fixtures/policies/v1-inlining'), out, { recursive: true });
+  const theirs = await loadPolicy(out);
+  expect(await whittle(['export', run.root, '--out', out])).toMatchObject(failure(/another run, credit.*--replace/));
+  expect(await loadPolicy(out)).toEqual(theirs);
+  await whittleOk(['export', run.root, '--out', out, '--replace']);
+  expect(await loadPolicy(out)).toEqual(await loadPolicy(best));
 });
 
 test('a run that has no result yet gives its best checkpoint so far', async () => {

@@ -41,6 +41,25 @@ test('a module that crashes clang is set aside, alike across a resume, and its r
   }
 });
 
+test('a module that was set aside comes back when its cause has gone', async () => {
+  clang.inject(advised('/b.o'), 'exit 1');
+  const trial = new Trial(tinyConfig(corpus, { ...everyModule, steps: 2 }));
+  const { stdout } = await trial.finish('--clang', clang.path);
+  expect(stdout).toContain('Failed: b.o (train): clang exited with');
+  expect((await trial.essence()).setAside).toEqual({ '0/b.o': 1 });
+  clang.heal();
+  expect((await trial.finish('--steps', '3')).stderr).toContain('b.o compiles again');
+  expect(await namesAt(trial, 3)).toEqual(['a.o', 'b.o', 'c.o', 'd.o']);
+  expect((await trial.run.result())?.all).toMatchObject({ modules: 4, failed: 0, leftOut: 0 });
+});
+
+test('it comes back within one process too', async () => {
+  clang.inject('*/b.o.bc*', 'if mkdir "$here/once" 2> /dev/null; then exit 1; fi');
+  const trial = new Trial(tinyConfig(corpus, { ...everyModule, steps: 2 }));
+  await trial.finish('--clang', clang.path);
+  expect([await namesAt(trial, 1), await namesAt(trial, 2)]).toEqual([['a.o', 'c.o', 'd.o'], ['a.o', 'b.o', 'c.o', 'd.o']]);
+});
+
 test('a hang costs that rollout only', async () => {
   clang.inject(advised('/b.o'), 'if mkdir "$here/hung" 2> /dev/null; then echo stuck >&2; sleep 100; fi');
   const trial = new Trial(tinyConfig(corpus, { ...everyModule, steps: 1, timeoutSeconds: 3 }));

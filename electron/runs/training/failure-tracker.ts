@@ -7,10 +7,14 @@ export interface Standing {
 }
 
 const STRIKES_TO_SET_ASIDE = 2;
+/** A module that hangs costs a whole timeout each time that it is tried, so the waits grow, up to this many steps. */
+const LONGEST_WAIT = 32;
 
 /** Finds the modules that keep failing. It judges whole steps, so the order in which compiles end has no say. */
-export class Strikes {
+export class FailureTracker {
   readonly standing: Standing;
+  /** The modules with a failed compile in this step. */
+  readonly failing = new Set<string>();
   /** Failures less successes in this step. */
   private readonly balances = new Map<string, number>();
 
@@ -20,10 +24,26 @@ export class Strikes {
 
   note(id: string, succeeded: boolean): void {
     this.balances.set(id, (this.balances.get(id) ?? 0) + (succeeded ? -1 : 1));
+    if (!succeeded) this.failing.add(id);
   }
 
   setAside(id: string, step: number): void {
     this.standing.setAside[id] ??= step;
+  }
+
+  isSetAside(id: string): boolean {
+    return id in this.standing.setAside;
+  }
+
+  /** The cause may have gone, so a module is tried again 2, 4, 8, 16 and 32 steps after it was set aside, and then every 32. */
+  isDueForRetry(id: string, step: number): boolean {
+    const waited = step - this.standing.setAside[id];
+    return waited % LONGEST_WAIT === 0 || (waited >= 2 && Number.isInteger(Math.log2(waited)));
+  }
+
+  /** It keeps its strikes, so one more bad step sets it aside again. */
+  bringBack(id: string): void {
+    delete this.standing.setAside[id];
   }
 
   /** A module gets a strike when half or more of its compiles in the step failed. Gives those that are now set aside. */
@@ -36,10 +56,11 @@ export class Strikes {
     const out = [...this.balances.keys()].filter((id) => strikes[id] >= STRIKES_TO_SET_ASIDE).sort();
     for (const id of out) this.setAside(id, step);
     this.balances.clear();
+    this.failing.clear();
     return out;
   }
 
   inPlay<Module extends { id: string }>(modules: readonly Module[]): Module[] {
-    return modules.filter(({ id }) => !(id in this.standing.setAside));
+    return modules.filter(({ id }) => !this.isSetAside(id));
   }
 }
