@@ -1,3 +1,4 @@
+import { LINKED_ASSUMES } from '../../shared/linked-estimate';
 import { countsBytes, type ProblemName } from '../../shared/problems';
 import { formatCount, formatNumber } from '../ui/format';
 
@@ -19,6 +20,7 @@ const SPILLS: CostTerms = {
   isSize: false, noun: 'Spill cost', unit: 'spill cost', saved: 'Spill cost saved (proxy)', format: formatNumber,
 };
 
+export const LINKED_HELP = `"Linked" is an estimate. ${LINKED_ASSUMES}`;
 export const PROXY_HELP = 'Spills, reloads and copies, weighted by block frequency: a proxy, not a run time.';
 
 export function termsOf(problem: ProblemName): CostTerms {

@@ -18,7 +18,7 @@ const Y_LABELS: Record<Unit, string> = {
 /** How one metric is titled, explained and scaled. Runs of different problems have no `terms` in common. */
 export function frameOf(name: MetricName, terms?: CostTerms): Omit<ChartSpec, 'series'> {
   const { title, help } = METRICS[name];
-  const unit = /^(reward|train|validation|command)_/.test(name) ? 'saving' : METRICS[name].unit;
+  const unit = /^(reward|train|validation|command)_/.test(name) && METRICS[name].unit === 'share' ? 'saving' : METRICS[name].unit;
   const frame = { title, help, unit, yLabel: Y_LABELS[unit], fromZero: name !== 'importance_ratio' } as const;
   if (name === 'command_reward') return { ...frame, yLabel: "Command's cost saved" };
   if (unit !== 'saving' || name.endsWith('_linked') || terms?.isSize) return frame;

@@ -1,7 +1,7 @@
 import type { RunSummary } from '../../shared/run-summary';
 import { Swatch } from '../charts/swatch';
 import type { Column } from '../ui/data-table';
-import { Reward } from '../ui/reward';
+import { GapMark, Reward } from '../ui/reward';
 
 export const NAME_COLUMN: Column<RunSummary> = {
   id: 'name', header: 'Run', least: 180, value: (run) => run.name,
@@ -11,7 +11,8 @@ export const NAME_COLUMN: Column<RunSummary> = {
 function bestColumn(size: 'linked' | 'total', header: string): Column<RunSummary> {
   const help = 'Saved by the best checkpoint, on the modules that chose it.';
   return {
-    id: size, header, help, numeric: true, value: (run) => run.best?.[size], cell: (run) => <Reward value={run.best?.[size]} />,
+    id: size, header, help, numeric: true, value: (run) => run.best?.[size],
+    cell: (run) => <span><Reward value={run.best?.[size]} /><GapMark gaps={run.best?.gaps} /></span>,
   };
 }
 

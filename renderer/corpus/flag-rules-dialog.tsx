@@ -5,16 +5,10 @@ import { shellQuote } from '../../shared/shell-quote';
 import { Button } from '../ui/button';
 import { Command } from '../ui/command';
 import { Dialog } from '../ui/dialog';
-import { TextField } from '../ui/fields';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { openCorpus, useOpening } from './corpus-store';
-import { formatRules, parseRules, type RulesText } from './flag-rules-text';
-
-const FIELDS: { rule: keyof RulesText; label: string; help: string; placeholder: string }[] = [
-  { rule: 'add', label: 'Add', help: 'These go at the end of each clang -cc1 command.', placeholder: '-ffunction-sections' },
-  { rule: 'delete', label: 'Delete', help: 'Each flag that starts so goes, with its value.', placeholder: '-debug-info-kind' },
-  { rule: 'replace', label: 'Replace', help: 'A new value for a flag that every module has.', placeholder: '-target-cpu=znver3' },
-];
+import { FlagRulesFields } from './flag-rules-fields';
+import { formatRules, parseRules } from './flag-rules-text';
 
 export function FlagRulesDialog({ listing, onClose }: { listing: CorpusListing; onClose: () => void }): ReactNode {
   const [text, setText] = useState(() => formatRules(listing.flagRules));
@@ -44,11 +38,7 @@ export function FlagRulesDialog({ listing, onClose }: { listing: CorpusListing; 
       wide title="Flag rules" description="Change every module's command. The corpus's own files stay as they are."
       footer={footer} onClose={onClose} onSubmit={() => void apply().then((applied) => applied && onClose())}
     >
-      <div className="columns">
-        {FIELDS.map(({ rule, ...field }) => (
-          <TextField key={rule} {...field} mono multiline value={text[rule]} onChange={(next) => setText({ ...text, [rule]: next })} />
-        ))}
-      </div>
+      <FlagRulesFields text={text} onChange={setText} />
       <ErrorNotice error={typingError ?? error} />
       {names.length > 0 ? (
         <>

@@ -1,6 +1,8 @@
 import { probesOf } from '../../shared/learner-settings';
+import { FEWEST_MEASURED, WARM_START_MODULES, workAllowed, workOf } from '../../shared/measured-sample';
 import { countsBytes } from '../../shared/problems';
 import { DEFAULT_MINUTES } from '../../shared/run-config';
+import { SPLITS } from '../../shared/run-records';
 import type { RunSummary, Workload } from '../../shared/run-summary';
 import { sum } from '../../shared/statistics';
 import type { Settings } from './settings';
@@ -70,17 +72,18 @@ function compilesAModule({ problem, learner, credit, es, ppo }: Settings): numbe
 /** Counts every rollout as a compile, so the cache can only make a run quicker than this. */
 export function estimateRun(settings: Settings, workload: Workload, { cores, pace }: Machine): Estimate {
   const jobs = jobsOf(settings, cores);
-  const { train, validation, test } = splitCounts(settings, workload);
+  const counts = splitCounts(settings, workload);
+  const work = workOf({ bitcodeBytes: workload.bitcodeBytes / workload.modules });
+  const [train, validation, test] = SPLITS.map((split) => Math.min(counts[split], Math.max(FEWEST_MEASURED, workAllowed(split, settings) / work)));
   const { modulesPerStep, validateEvery } = settings[settings.learner];
-  const sampled = settings.sampler === 'whole' ? train : Math.min(train, modulesPerStep);
+  const sampled = settings.sampler === 'whole' ? counts.train : Math.min(counts.train, modulesPerStep);
   const secondsFor = (compiles: number): number => (compiles * pace) / jobs;
   const step = secondsFor(sampled * compilesAModule(settings) + validation / validateEvery);
   // Before the first step come the baselines and the warm start's own compiles; after the last, the chosen policy's.
-  const [before, after] = [secondsFor(2 * (train + validation) + test), secondsFor(train + test)];
+  const [before, after] = [secondsFor(2 * (Math.min(train, WARM_START_MODULES) + validation)), secondsFor(train + 2 * test)];
   const minutes = settings.minutes ?? (settings.steps === undefined ? DEFAULT_MINUTES : Infinity);
-  const steps = Math.min(settings.steps ?? Infinity, Math.max(0, Math.floor((60 * minutes - before) / step)));
-  const training = steps === settings.steps ? before + steps * step : Math.max(before, 60 * minutes);
-  return { seconds: training + after, steps, jobs };
+  const steps = Math.min(settings.steps ?? Infinity, Math.max(0, Math.floor((60 * minutes - before - after) / step)));
+  return { seconds: steps === settings.steps ? before + steps * step + after : Math.max(before + after, 60 * minutes), steps, jobs };
 }
 
 /** When the last of the runs would end, if each starts as soon as its cores are free. */

@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Comparison } from '../../shared/reward';
-import { type CostTerms, formatChange, PROXY_HELP, termsOf } from '../app/cost-terms';
+import { type CostTerms, formatChange, LINKED_HELP, PROXY_HELP, termsOf } from '../app/cost-terms';
 import { Reward } from '../ui/reward';
 import { Stat } from '../ui/stat';
 
-export const LINKED_HELP = 'Bytes saved once duplicate inline functions have merged, as they do in a link.';
 const OBJECTS_HELP = 'Bytes saved on the sum of the object files.';
 
 interface CostStatProps {
@@ -23,7 +22,7 @@ export function CostStat({ terms, label, help, cost }: CostStatProps): ReactNode
 }
 
 export function LinkedStat({ size }: { size: Comparison }): ReactNode {
-  return <CostStat terms={termsOf('inlining')} label="Linked" help={LINKED_HELP} cost={size} />;
+  return <CostStat terms={termsOf('inlining')} label="Linked, estimated" help={LINKED_HELP} cost={size} />;
 }
 
 export function TotalStat({ terms, cost }: Pick<CostStatProps, 'terms' | 'cost'>): ReactNode {

@@ -1,10 +1,11 @@
 import { type ReactNode, useMemo, useState } from 'react';
+import { describeScope } from '../../shared/coverage';
 import { keyOf, type PolicyComparison } from '../../shared/inspection';
 import { rewardOf, type Totals } from '../../shared/reward';
 import type { RunSummary } from '../../shared/run-summary';
 import { sum } from '../../shared/statistics';
 import { type CostTerms, formatGrowth, termsOf } from '../app/cost-terms';
-import { SavingStat } from '../run/saving-stat';
+import { SavingStat, scoreOf } from '../run/saving-stat';
 import { type Column, DataTable } from '../ui/data-table';
 import { Dialog } from '../ui/dialog';
 import { formatCount, plural } from '../ui/format';
@@ -71,9 +72,9 @@ function Comparison({ run, pair, comparison }: { run: RunSummary; pair: PolicyPa
   const [open, setOpen] = useState<Row>();
   const growth = sum(rows.map(({ a, b }) => b - a));
   const [aWins, bWins] = [rows.filter(({ a, b }) => a < b).length, rows.filter(({ a, b }) => b < a).length];
-  const saving = (side: string, { linked, total }: Totals): ReactNode => (
+  const saving = (side: string, totals: Totals): ReactNode => (
     <SavingStat
-      terms={terms} label={`${side}, on all modules`} score={{ linked: linked.reward, total: total.reward }}
+      terms={terms} label={`${side}, on ${describeScope(totals)}`} score={scoreOf(totals)}
       help={`${terms.saved} over LLVM's heuristic, training modules included.`}
     />
   );
@@ -94,7 +95,7 @@ function Comparison({ run, pair, comparison }: { run: RunSummary; pair: PolicyPa
       </Stats>
       {failure && (
         <Notice tone="warning">
-          Left out: {plural(comparison.failures.length, 'module')}, such as {failure.name}: {failure.reason}.
+          The table lacks {plural(comparison.failures.length, 'module')}, such as {failure.name}: {failure.reason}.
         </Notice>
       )}
       <Panel flush grow>

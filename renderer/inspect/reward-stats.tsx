@@ -1,14 +1,16 @@
 import type { ReactNode } from 'react';
-import { compare } from '../../shared/reward';
+import { describeGaps } from '../../shared/coverage';
+import { addComparisons } from '../../shared/reward';
 import type { ModuleRow, Split } from '../../shared/run-records';
 import { sum } from '../../shared/statistics';
-import type { CostTerms } from '../app/cost-terms';
+import { type CostTerms, LINKED_HELP } from '../app/cost-terms';
 import { useRunMetrics } from '../runs/use-run-metrics';
 import { formatCount, formatPercent, plural } from '../ui/format';
+import { Notice } from '../ui/notice';
 import { Reward } from '../ui/reward';
 import { Stat, Stats } from '../ui/stat';
 import { CompileTimeStat } from './compile-time';
-import { LINKED_HELP, LinkedStat, TotalStat } from './cost-stats';
+import { LinkedStat, TotalStat } from './cost-stats';
 import type { LabelledRewards } from './use-rewards';
 
 export const HEADROOM_HELP = 'How far the policy is from the best that any compile has reached so far.';
@@ -23,13 +25,16 @@ interface RewardStatsProps {
 }
 
 export function RewardStats({ runId, terms, rewards, split, rows }: RewardStatsProps): ReactNode {
-  const objects = compare(sum(rows.map(({ baseline }) => baseline)), sum(rows.map(({ policy }) => policy)));
+  const totals = rewards.totals?.[split];
+  const parts = split === 'all' && !totals ? Object.values(rewards.totals ?? {}) : [totals ?? []].flat();
+  const objects = addComparisons(parts.length > 0 ? parts.map(({ total }) => total) : rows);
+  const gaps = describeGaps({ failed: sum(parts.map(({ failed }) => failed)), leftOut: sum(parts.map(({ leftOut }) => leftOut)) });
   const headroom = sum(rows.map(({ policy, best }) => policy - best));
   const smaller = rows.filter(({ baseline, policy }) => policy < baseline).length;
   const larger = rows.filter(({ baseline, policy }) => policy > baseline).length;
   const same = rows.length - smaller - larger;
-  const linked = rewards.totals?.[split]?.linked;
-  return (
+  const linked = totals?.linked;
+  const stats = (
     <Stats>
       {terms.isSize && (linked ? <LinkedStat size={linked} /> : <LinkedAtStep runId={runId} step={rewards.step} rows={rows} />)}
       <TotalStat terms={terms} cost={objects} />
@@ -45,6 +50,7 @@ export function RewardStats({ runId, terms, rewards, split, rows }: RewardStatsP
       {!terms.isSize && <CompileTimeStat rows={rows} />}
     </Stats>
   );
+  return <>{stats}{gaps && <Notice tone="warning" title="These totals are not whole">{gaps} See the Failures tab.</Notice>}</>;
 }
 
 /** A step links each split on its own, and logs only the share saved. */
@@ -56,5 +62,5 @@ function LinkedAtStep({ runId, step, rows }: { runId: string; step: number; rows
     const saved = columns?.[`${split}_linked`][columns.step.indexOf(step)];
     return <><Reward value={Number.isFinite(saved) ? saved : undefined} /> <span className="stat-unit">{split}</span></>;
   });
-  return <Stat label="Linked" help={LINKED_HELP} value={first} detail={second} />;
+  return <Stat label="Linked, estimated" help={LINKED_HELP} value={first} detail={second} />;
 }

@@ -65,7 +65,7 @@ export function RewardsView({ run, rewards, step, onStep, onOpen }: RewardsViewP
         <Panel flush grow>
           <DataTable
             label="Modules" rows={inRange} columns={columns} rowKey={keyOf} onOpen={onOpen} filterable toolbar={clearRange}
-            initialSort={{ id: 'reward' }} csvName={`${run.name} modules ${rewards.totals ? 'final' : `step ${rewards.step}`}`}
+            initialSort={{ id: 'reward' }} csvName={`${run.name} modules ${rewards.isFinal ? 'final' : `step ${rewards.step}`}`}
           />
         </Panel>
         <div className="stack">

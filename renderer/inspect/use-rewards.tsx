@@ -1,5 +1,6 @@
 import { Table2 } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
+import { describeScope } from '../../shared/coverage';
 import type { ModuleRewards } from '../../shared/inspection';
 import type { ModuleRow } from '../../shared/run-records';
 import { isActive, type RunSummary } from '../../shared/run-summary';
@@ -31,8 +32,8 @@ export function useRewards(run: RunSummary, step: number | undefined): { rewards
   return { rewards, standIn: loading ? <Loading /> : empty };
 }
 
-export function describeRewards({ step, rows, totals }: LabelledRewards): string {
-  return totals
-    ? `Every module, under the chosen checkpoint (step ${step})`
+export function describeRewards({ step, rows, isFinal, totals }: LabelledRewards): string {
+  return isFinal && totals?.all
+    ? `The chosen checkpoint (step ${step}), on ${describeScope(totals.all)}`
     : `The ${plural(rows.length, 'module')} that step ${step} compiled`;
 }

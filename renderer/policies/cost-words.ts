@@ -13,13 +13,13 @@ export interface CostWords {
 }
 
 export const BYTES: CostWords = {
-  saved: 'Bytes saved', total: 'Objects', totalHelp: 'The sum of the object files.', linked: 'Linked', unit: 'bytes', format: formatCount,
+  saved: 'Bytes saved', total: 'Objects', totalHelp: 'The sum of the object files.', linked: 'Linked, estimated', unit: 'bytes', format: formatCount,
 };
 const SPILL_COST: CostWords = {
   saved: 'Spill cost saved',
   total: 'Spill cost',
   totalHelp: "Spills, reloads and copies, by LLVM's weights. It is a proxy for run time.",
-  linked: 'Linked bytes',
+  linked: 'Linked bytes, estimated',
   unit: 'spill cost (a proxy)',
   format: formatNumber,
 };

@@ -1,13 +1,18 @@
 import { Gauge } from 'lucide-react';
 import { type FormEvent, type ReactNode, useState } from 'react';
+import { messageOf } from '../../shared/errors';
+import { type FlagRules, flagRulesSchema } from '../../shared/flag-rules';
+import type { ModelCard } from '../../shared/model-card';
 import type { ProblemName } from '../../shared/problems';
 import { useCall } from '../api';
 import { Link } from '../app/link';
+import { FlagRulesFields } from '../corpus/flag-rules-fields';
+import { formatRules, parseRules } from '../corpus/flag-rules-text';
 import { useSelection } from '../corpus/selection-store';
 import { Button } from '../ui/button';
 import { Checkbox } from '../ui/choices';
 import { TextField } from '../ui/fields';
-import { plural } from '../ui/format';
+import { folderName, plural } from '../ui/format';
 import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { PathField } from '../ui/path-field';
@@ -17,21 +22,35 @@ import { evaluate, usePolicies } from './policies-store';
 
 const MOST_RECENT = 5;
 
-export function EvaluatePanel({ policy, problem }: { policy: string; problem: ProblemName }): ReactNode {
+/** The rules that the policy was trained under: those of the corpus of that name, or else of its first. */
+function trainingRules(card: ModelCard | undefined, corpus: string): FlagRules {
+  const trainedOn = card?.corpora.find(({ name }) => name === folderName(corpus.trim())) ?? card?.corpora.at(0);
+  return trainedOn?.flagRules ?? flagRulesSchema.parse({});
+}
+
+export function EvaluatePanel({ policy, problem, card }: { policy: string; problem: ProblemName; card?: ModelCard }): ReactNode {
   const last = usePolicies((state) => state.evaluations[policy]);
   const choices = useSelection((state) => state.choices);
   const recent = useCall('corpus.recent', undefined).data?.filter(({ present }) => present).slice(0, MOST_RECENT) ?? [];
   const [typedCorpus, setTypedCorpus] = useState(last?.request.corpus.path);
   const [clang, setClang] = useState(last?.request.clang ?? '');
   const [onlySubset, setOnlySubset] = useState(last?.request.corpus.subset !== undefined);
+  const [typedRules, setTypedRules] = useState(last?.request.corpus.flagRules && formatRules(flagRulesSchema.parse(last.request.corpus.flagRules)));
+  const [typingError, setTypingError] = useState<string>();
   const corpus = typedCorpus ?? choices.at(0)?.path ?? recent.at(0)?.root ?? '';
   const choice = choices.find(({ path }) => path === corpus.trim());
+  const rules = typedRules ?? formatRules(trainingRules(card, corpus));
 
   function submit(event: FormEvent): void {
     event.preventDefault();
     if (last?.cancel) return;
     const subset = onlySubset ? choice?.subset : undefined;
-    void evaluate({ policy, corpus: { path: corpus.trim(), subset, flagRules: choice?.flagRules }, clang: clang.trim() || undefined });
+    try {
+      void evaluate({ policy, corpus: { path: corpus.trim(), subset, flagRules: parseRules(rules) }, clang: clang.trim() || undefined });
+      setTypingError(undefined);
+    } catch (error) {
+      setTypingError(messageOf(error));
+    }
   }
 
   return (
@@ -42,6 +61,8 @@ export function EvaluatePanel({ policy, problem }: { policy: string; problem: Pr
             <PathField label="Corpus folder" value={corpus} onChange={setTypedCorpus} />
             <TextField label="Compiler" placeholder="The default clang" mono value={clang} onChange={setClang} />
           </div>
+          <h3>Flag rules <span className="muted small">They begin as those that the policy was trained under.</span></h3>
+          <FlagRulesFields text={rules} onChange={setTypedRules} />
           {choice?.subset && (
             <Checkbox label={`Only the chosen subset (${plural(choice.subset.length, 'module')})`} checked={onlySubset} onChange={setOnlySubset} />
           )}
@@ -57,7 +78,7 @@ export function EvaluatePanel({ policy, problem }: { policy: string; problem: Pr
           </div>
         </form>
         {last?.cancel && <TaskProgress progress={last.progress} onCancel={last.cancel} />}
-        <ErrorNotice error={last?.error} />
+        <ErrorNotice error={typingError ?? last?.error} />
       </Panel>
       {last?.result && <EvaluationResult corpus={last.request.corpus.path} problem={problem} evaluation={last.result} />}
     </>

@@ -1,7 +1,9 @@
 import { type ReactNode, useMemo } from 'react';
+import { describeGaps } from '../../shared/coverage';
 import type { PolicyEvaluation } from '../../shared/policy-listing';
 import type { ProblemName } from '../../shared/problems';
 import type { Comparison } from '../../shared/reward';
+import { LINKED_HELP } from '../app/cost-terms';
 import { CodeBlock, Command } from '../ui/command';
 import { type Column, DataTable } from '../ui/data-table';
 import { Disclosure } from '../ui/disclosure';
@@ -41,9 +43,9 @@ interface EvaluationResultProps {
 export function EvaluationResult({ corpus, problem, evaluation }: EvaluationResultProps): ReactNode {
   const words = costWords(problem);
   const columns = useMemo(() => columnsFor(words), [words]);
-  const { modules, total, linked, failures } = evaluation;
+  const { modules, total, linked, coverage, failures } = evaluation;
   const rewards = useMemo(() => modules.map(({ reward }) => reward), [modules]);
-  const worst = modules.reduce((low, row) => (row.reward < low.reward ? row : low));
+  const worst = modules.reduce((low, row) => (row.reward < low.reward ? row : low), { name: '', reward: 0 });
   const worse = rewards.filter((reward) => reward < 0).length;
   return (
     <>
@@ -54,7 +56,7 @@ export function EvaluationResult({ corpus, problem, evaluation }: EvaluationResu
         />
         <Stat
           label={`Saved, ${words.linked.toLowerCase()}`} value={<Reward value={linked.reward} />}
-          detail={change(linked, BYTES)} help="Once duplicate inline functions merge."
+          detail={change(linked, BYTES)} help={LINKED_HELP}
         />
         <Stat
           label="Better modules" value={`${formatCount(rewards.filter((reward) => reward > 0).length)} of ${formatCount(modules.length)}`}
@@ -65,7 +67,7 @@ export function EvaluationResult({ corpus, problem, evaluation }: EvaluationResu
           detail={worse > 0 && <div className="truncate" title={worst.name}>{worst.name}</div>}
         />
       </Stats>
-      {failures.length > 0 && <Failures failures={failures} />}
+      {failures.length > 0 && <Failures coverage={coverage} failures={failures} />}
       <div className="policy-columns">
         <Panel title="Modules" help={<div className="truncate" title={corpus}>{corpus}</div>} flush>
           <DataTable
@@ -81,10 +83,10 @@ export function EvaluationResult({ corpus, problem, evaluation }: EvaluationResu
   );
 }
 
-function Failures({ failures }: Pick<PolicyEvaluation, 'failures'>): ReactNode {
+function Failures({ coverage, failures }: Pick<PolicyEvaluation, 'coverage' | 'failures'>): ReactNode {
   const more = failures.length > MOST_FAILURES_SHOWN ? ` The first ${MOST_FAILURES_SHOWN} are here; "whittle evaluate" lists them all.` : '';
   return (
-    <Panel title={`${plural(failures.length, 'module')} left out`} help={`The totals do not count a module that could not be compiled.${more}`}>
+    <Panel title={`${plural(failures.length, 'module')} failed, so the totals are not whole`} help={describeGaps(coverage) + more}>
       {failures.slice(0, MOST_FAILURES_SHOWN).map(({ name, reason, stderr, reproducer }) => (
         <Disclosure key={name} summary={name}>
           <p>{reason}</p>

@@ -6,9 +6,10 @@ import { useCall, useTask } from '../api';
 import { navigate } from '../app/navigation';
 import { useRun } from '../runs/runs-store';
 import { Button } from '../ui/button';
+import { Dialog } from '../ui/dialog';
 import { EmptyState, Loading } from '../ui/empty-state';
 import { SelectField } from '../ui/fields';
-import { formatReward } from '../ui/format';
+import { formatReward, plural } from '../ui/format';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { PathField } from '../ui/path-field';
@@ -50,17 +51,24 @@ function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormPr
   const { checkpoints, bestStep, card, clang, suggestedPath } = preview;
   const [typedPath, setTypedPath] = useState<string>();
   const [exported, setExported] = useState<{ typed: string; step: number; path: string }>();
+  const [inTheWay, setInTheWay] = useState<string>();
   const task = useTask('policies.export');
   const out = (typedPath ?? suggestedPath).trim();
   const done = exported?.typed === out && exported.step === card.run.step ? exported : undefined;
 
-  async function submit(event: FormEvent): Promise<void> {
+  function submit(event: FormEvent): void {
     event.preventDefault();
+    void write(false);
+  }
+
+  async function write(replace: boolean): Promise<void> {
+    setInTheWay(undefined);
     if (stale || task.running) return;
     onStep(card.run.step);
     setExported(undefined);
-    const policy = await task.start({ runId, step: card.run.step, out });
+    const policy = await task.start({ runId, step: card.run.step, out, replace });
     if (!policy) return;
+    if ('inTheWay' in policy) return setInTheWay(policy.inTheWay);
     forgetEvaluation(policy.path);
     setExported({ typed: out, step: card.run.step, path: policy.path });
   }
@@ -74,13 +82,13 @@ function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormPr
     <div className="policy-columns">
       <div className="stack">
         <Panel title="Export a checkpoint" help="Writes the TFLite model, its C++ form and the model card. Training goes on meanwhile.">
-          <form className="stack" onSubmit={(event) => void submit(event)}>
+          <form className="stack" onSubmit={submit}>
             <SelectField
               label="Checkpoint" value={String(step ?? bestStep)} onChange={(value) => onStep(Number(value))}
               options={checkpoints.toReversed().map((choice) => ({ value: String(choice.step), label: describe(choice, preview) }))}
             />
             <PathField
-              label="Policy folder" help="A new or empty folder, or an earlier export to replace."
+              label="Policy folder" help="A new or empty folder, or an earlier export."
               value={typedPath ?? suggestedPath} onChange={setTypedPath}
             />
             <div className="row"><Button type="submit" variant="primary" icon={Upload} disabled={out === ''}>Export policy</Button></div>
@@ -101,12 +109,18 @@ function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormPr
         />
       </div>
       <ModelCardPanel card={card} />
+      {inTheWay && (
+        <Dialog
+          title="Replace that policy?" description={`${inTheWay} Replacing it cannot be undone.`} onClose={() => setInTheWay(undefined)}
+          footer={<><Button onClick={() => setInTheWay(undefined)}>Keep it</Button><Button variant="danger" onClick={() => void write(true)}>Replace</Button></>}
+        />
+      )}
     </div>
   );
 }
 
-function describe({ step, validation }: CheckpointChoice, { bestStep, card }: ExportPreview): string {
+function describe({ step, validation, failed }: CheckpointChoice, { bestStep, card }: ExportPreview): string {
   const measure = countsBytes(card.problem) ? 'linked' : 'spill cost';
   const score = validation === undefined ? '' : `: ${formatReward(validation)} ${measure} on validation`;
-  return `Step ${step}${step === bestStep ? ' (best)' : ''}${score}`;
+  return `Step ${step}${step === bestStep ? ' (best)' : ''}${score}${failed ? `, ${plural(failed, 'module')} failed` : ''}`;
 }

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
+import { describeGaps, describeScope } from '../../shared/coverage';
 import { caveats, type ModelCard, type Savings, SPLIT_MEANINGS } from '../../shared/model-card';
 import { type Split, SPLITS } from '../../shared/run-records';
+import { LINKED_HELP } from '../app/cost-terms';
 import { Disclosure } from '../ui/disclosure';
 import { Facts } from '../ui/facts';
 import { formatCount, plural } from '../ui/format';
@@ -17,6 +19,7 @@ export function ModelCardPanel({ card }: { card: ModelCard }): ReactNode {
   return (
     <Panel title="Model card" help={`${costWords(card.problem).saved} over LLVM's heuristic by step ${run.step}, acting greedily.`}>
       <SavingsTable card={card} />
+      <p className="muted small">{LINKED_HELP}</p>
       {caveats(card).map((caveat) => <Notice key={caveat} tone="warning">{caveat}</Notice>)}
       <Facts
         items={[
@@ -48,7 +51,7 @@ function SavingsTable({ card: { problem, splits, corpora } }: { card: ModelCard 
   const { total, linked } = costWords(problem);
   const rows = [
     ...SPLITS.toReversed().map((split) => ({ title: SPLIT_TITLES[split], meaning: SPLIT_MEANINGS[split], savings: splits[split] })),
-    ...corpora.map(({ name, savings }) => ({ title: `All of ${name}`, meaning: 'every split together, so not held out', savings })),
+    ...corpora.map(({ name, savings }) => ({ title: `${name}, all splits`, meaning: 'training modules included, so not held out', savings })),
   ].filter((row): row is typeof row & { savings: Savings } => row.savings !== undefined);
   if (rows.length === 0) return <p className="muted">The run has not measured this checkpoint. Export it, then evaluate it.</p>;
   return (
@@ -62,8 +65,11 @@ function SavingsTable({ card: { problem, splits, corpora } }: { card: ModelCard 
       <tbody>
         {rows.map(({ title, meaning, savings }, index) => (
           <tr key={index}>
-            <th scope="row"><strong>{title}</strong><div className="muted small">{meaning}</div></th>
-            <td className="numeric">{formatCount(savings.modules)}</td>
+            <th scope="row"><strong>{title}</strong><div className="muted small">{meaning}{savings.unsampled > 0 && `; ${describeScope(savings)}`}</div></th>
+            <td className="numeric">
+              {formatCount(savings.modules)}
+              {describeGaps(savings) && <div className="bad small" title={describeGaps(savings)}>{formatCount(savings.failed + savings.leftOut)} failed</div>}
+            </td>
             <td className="numeric"><Reward value={savings.objects} /></td>
             <td className="numeric"><Reward value={savings.linked} /></td>
           </tr>

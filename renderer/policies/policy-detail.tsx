@@ -45,7 +45,7 @@ export function PolicyDetail({ policy, onRemove }: { policy: ListedPolicy; onRem
           label={`Policy ${name}`} value={tab} onChange={setTab}
           tabs={[
             { value: 'overview', label: 'Overview', content: overview },
-            { value: 'evaluate', label: 'Evaluate', content: <EvaluatePanel policy={path} problem={model.problem} /> },
+            { value: 'evaluate', label: 'Evaluate', content: <EvaluatePanel policy={path} problem={model.problem} card={card} /> },
           ]}
         />
       )}

@@ -15,7 +15,7 @@ import { RUN_METRICS, runCharts } from './run-charts';
 function NoSteps({ run }: { run: RunSummary }): ReactNode {
   return (
     <EmptyState icon={ChartLine} title={isActive(run) ? 'The curves begin after the warm start' : 'This run has no steps'}>
-      Whittle first compiles every module with LLVM's heuristic, and teaches the policy to imitate it. That is step 0.
+      Whittle first compiles some modules with LLVM's heuristic, and teaches the policy to imitate it. That is step 0.
     </EmptyState>
   );
 }
@@ -34,7 +34,7 @@ export function CurvesTab({ run, detail }: { run: RunSummary; detail?: RunDetail
   return (
     <>
       <ErrorNotice error={error} />
-      {detail?.result ? <ResultStats result={detail.result} config={detail.config} /> : <LiveStats run={run} />}
+      {detail?.result ? <ResultStats {...detail} result={detail.result} /> : <LiveStats run={run} />}
       <ChartToolbar />
       <ChartGrid charts={charts} legends />
       {detail?.result && <CommandTable result={detail.result} />}

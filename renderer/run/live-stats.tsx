@@ -7,7 +7,8 @@ import { Stat, Stats } from '../ui/stat';
 import { SavingStat } from './saving-stat';
 
 export function LiveStats({ run: { status, chosenOn, best, latest, last, settings } }: { run: RunSummary }): ReactNode {
-  const modules = chosenOn === 'validation' ? 'validation' : 'training data';
+  const size = last.validation_modules === undefined ? 'validation' : plural(last.validation_modules, 'validation module');
+  const modules = chosenOn === 'validation' ? size : 'training data';
   const terms = termsOf(settings.problem);
   const agreement = last.imitation_agreement;
   return (

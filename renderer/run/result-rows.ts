@@ -16,7 +16,7 @@ const SPLIT_ROWS = [
   { key: 'train', label: 'Training', note: 'Measured on training data.' },
 ] as const;
 
-/** The splits that have modules, most trustworthy first, then each whole corpus. */
+/** The splits that have modules, most trustworthy first, then each corpus. */
 export function resultRows(result: RunResult, config: RunConfig): ResultRow[] {
   const splits = SPLIT_ROWS.flatMap((row) => {
     const totals = result.splits[row.key];
@@ -24,8 +24,8 @@ export function resultRows(result: RunResult, config: RunConfig): ResultRow[] {
   });
   const corpora = result.corpora.map((totals, index) => ({
     key: `corpus-${index}`,
-    label: `All of ${folderName(config.corpora[index].path)}`,
-    note: 'Every module that the run took from this corpus, training modules included.',
+    label: `${folderName(config.corpora[index].path)}, all splits`,
+    note: 'They are from this corpus, and include training modules.',
     ...totals,
   }));
   return [...splits, ...corpora];

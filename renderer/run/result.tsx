@@ -1,27 +1,29 @@
 import type { ReactNode } from 'react';
+import { describeGaps, describeScope } from '../../shared/coverage';
+import { unknownAncestors } from '../../shared/model-card';
 import type { Comparison } from '../../shared/reward';
 import type { RunConfig } from '../../shared/run-config';
-import type { RunResult } from '../../shared/run-records';
+import type { RunResult, RunSetup } from '../../shared/run-records';
 import { mean } from '../../shared/statistics';
-import { type CostTerms, termsOf } from '../app/cost-terms';
+import { type CostTerms, LINKED_HELP, termsOf } from '../app/cost-terms';
 import { rewardColumn } from '../inspect/columns';
 import { type Column, DataTable } from '../ui/data-table';
-import { formatCount, formatNumber, plural } from '../ui/format';
+import { folderName, formatCount, formatNumber } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { Reward } from '../ui/reward';
 import { Stats } from '../ui/stat';
 import { caveatOf, type ResultRow, resultRows } from './result-rows';
-import { SavingStat } from './saving-stat';
+import { SavingStat, scoreOf } from './saving-stat';
 
 interface ResultProps {
   result: RunResult;
   config: RunConfig;
 }
 
-export function ResultStats({ result, config }: ResultProps): ReactNode {
+export function ResultStats({ result, config, setup }: ResultProps & { setup?: RunSetup }): ReactNode {
   const terms = termsOf(config.problem);
-  const caveat = caveatOf(result);
+  const [caveat, gaps, failure] = [caveatOf(result), describeGaps(result.all), result.failures.at(0)];
   return (
     <section className="stack run-result" aria-label="Result">
       <Stats>
@@ -30,14 +32,22 @@ export function ResultStats({ result, config }: ResultProps): ReactNode {
             total: mean(result.command.map(({ reward }) => reward)), byCommand: true,
           }} />
         )}
-        {resultRows(result, config).map(({ key, label, note, modules, linked, total }) => (
+        {resultRows(result, config).map((row) => (
           <SavingStat
-            key={key} terms={terms} label={label} score={{ linked: linked.reward, total: total.reward }}
-            help={`${terms.saved} on ${plural(modules, 'module')}, by the checkpoint of step ${result.step}. ${note}`}
+            key={row.key} terms={terms} label={row.unsampled > 0 ? `${row.label}, sample` : row.label} score={scoreOf(row)}
+            help={`${terms.saved} on ${describeScope(row)}, by the checkpoint of step ${result.step}. ${row.note}`}
           />
         ))}
       </Stats>
+      {gaps && (
+        <Notice tone="warning" title="These figures are not whole">
+          {gaps} {failure && `One is ${failure.name} (${failure.split}): ${failure.reason}.`} See the Failures tab.
+        </Notice>
+      )}
       {caveat && <Notice tone="warning">{caveat}</Notice>}
+      {config.initialPolicy !== undefined && !setup?.knowsAncestors && (
+        <Notice tone="warning">{unknownAncestors(folderName(config.initialPolicy))}</Notice>
+      )}
       {result.step === 0 && (
         <Notice>No later step beat the first checkpoint, so the run kept it. More steps or modules may help.</Notice>
       )}
@@ -57,10 +67,17 @@ function costColumns({ format }: CostTerms, size: 'linked' | 'total', name: stri
   ];
 }
 
-function columnsOf(terms: CostTerms): Column<ResultRow>[] {
+const GAP_COLUMNS = [
+  { id: 'unsampled', header: 'Unsampled', help: 'Modules outside the sample that was measured' },
+  { id: 'failed', header: 'Failed', help: 'Modules that failed under the policy, and count as no saving' },
+  { id: 'leftOut', header: 'Left out', help: 'Modules that could not be measured' },
+] as const;
+
+function columnsOf(terms: CostTerms, { all }: RunResult): Column<ResultRow>[] {
   return [
     { id: 'label', header: 'Measured on', value: (row) => row.label },
     { id: 'modules', header: 'Modules', value: (row) => row.modules, format: formatCount, width: 76 },
+    ...GAP_COLUMNS.filter(({ id }) => all[id] > 0).map((gap) => ({ ...gap, value: (row: ResultRow) => row[gap.id], format: formatCount, width: 84 })),
     ...(terms.isSize ? costColumns(terms, 'linked', 'Linked') : []),
     ...costColumns(terms, 'total', terms.isSize ? 'Objects' : 'Proxy'),
   ];
@@ -88,9 +105,12 @@ export function CommandTable({ result }: Pick<ResultProps, 'result'>): ReactNode
 export function ResultTable({ result, config }: ResultProps): ReactNode {
   const terms = termsOf(config.problem);
   return (
-    <Panel title="Totals" help={`${terms.noun} under LLVM's heuristic, and under the checkpoint of step ${result.step}.`} flush>
+    <Panel
+      title="Totals" flush
+      help={`${terms.noun} under LLVM's heuristic, and under the checkpoint of step ${result.step}. ${terms.isSize ? LINKED_HELP : ''}`}
+    >
       <DataTable
-        label="Result" rows={resultRows(result, config)} columns={columnsOf(terms)}
+        label="Result" rows={resultRows(result, config)} columns={columnsOf(terms, result)}
         rowKey={(row) => row.key} csvName="result" height={400}
       />
     </Panel>

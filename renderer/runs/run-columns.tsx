@@ -3,7 +3,7 @@ import { folderName } from '../experiment/run-name';
 import { SETTINGS, textIn, textsOf } from '../experiment/settings';
 import type { Column } from '../ui/data-table';
 import { formatAgo, formatCount, formatDuration } from '../ui/format';
-import { Reward } from '../ui/reward';
+import { GapMark, Reward } from '../ui/reward';
 import { RunMenu } from './run-menu';
 import { RunStateBadge, stateText } from './run-state-badge';
 
@@ -18,11 +18,12 @@ function scoreColumns(key: 'best' | 'latest' | 'test', title: string, help: stri
         <Reward value={run[key]?.[size]} />
         {run[key]?.[size] !== undefined && key !== 'test' && run.chosenOn === 'train' && '*'}
         {run[key]?.[size] !== undefined && run[key].linked === undefined && '†'}
+        {run[key]?.[size] !== undefined && <GapMark gaps={run[key].gaps} />}
       </span>
     ),
   });
   return [
-    column('linked', 'linked', 94, 'once duplicate inline functions merge'),
+    column('linked', 'linked', 94, 'as an estimate of their size once linked'),
     column('total', 'objects', 100, 'as a sum of object files'),
   ];
 }
@@ -79,6 +80,9 @@ export const CSV_COLUMNS: RunColumn[] = [
   column('Chosen on', (run) => run.chosenOn),
   ...VALIDATION,
   ...TEST,
+  column('Best lacks', (run) => run.best?.gaps),
+  column('Last lacks', (run) => run.latest?.gaps),
+  column('Test lacks', (run) => run.test?.gaps),
   column('Created', (run) => run.status.createdAt),
   column('Folder', (run) => run.root),
   ...SETTINGS.map(({ key, learner }) => column(key, ({ settings }) =>

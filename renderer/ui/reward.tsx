@@ -8,3 +8,8 @@ export function Reward({ value }: { value: number | undefined }): ReactNode {
   if (text === formatReward(0)) return <span className="muted">{text}</span>;
   return <span className={value > 0 ? 'good' : 'bad'}>{text}</span>;
 }
+
+/** Follows a figure that lacks modules. */
+export function GapMark({ gaps }: { gaps: string | undefined }): ReactNode {
+  return gaps && <span className="bad" role="img" title={gaps} aria-label={gaps}>‡</span>;
+}

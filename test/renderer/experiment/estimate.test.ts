@@ -20,7 +20,7 @@ test('a step costs its compiles over the cores, and the nearer limit ends the ru
   expect(seconds({ steps: '11' }) - seconds({ steps: '10' })).toBeCloseTo(compilesAStep / 4);
   expect(seconds({ steps: '10', jobs: '1' })).toBeCloseTo(4 * seconds({ steps: '10', jobs: '64' }));
   expect(seconds({ steps: '10', minutes: '60' })).toBe(seconds({ steps: '10' }));
-  expect(seconds({ steps: '1000', minutes: '1' })).toBeCloseTo(65);
+  expect(seconds({ steps: '1000', minutes: '1' })).toBe(60);
   expect(estimateRun(settings({ ...ES, minutes: '0.1' }), workload, machine).steps).toBe(0);
 });
 

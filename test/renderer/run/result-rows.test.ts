@@ -10,7 +10,7 @@ const result = (splits: RunResult['splits']): RunResult => ({ version: 1, step: 
 it('lists the held-out splits first, then each corpus by name', () => {
   const config = runConfigSchema.parse({ corpora: [{ path: '/code/leveldb/' }, { path: '/code/re2' }] });
   const rows = resultRows(result({ train: totals(6), test: totals(3) }), config);
-  expect(rows.map(({ label, modules }) => `${label} ${modules}`)).toEqual(['Test 3', 'Training 6', 'All of leveldb 7', 'All of re2 2']);
+  expect(rows.map(({ label, modules }) => `${label} ${modules}`)).toEqual(['Test 3', 'Training 6', 'leveldb, all splits 7', 're2, all splits 2']);
 });
 
 it('says that a result without test modules is measured on training data', () => {
