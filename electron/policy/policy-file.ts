@@ -3,6 +3,7 @@ import path from 'node:path';
 // The launcher reads a policy for every file of a build, and the whole of zod is slow to load.
 import * as z from 'zod/mini';
 import { UserError } from '../../shared/errors';
+import { MEASURES } from '../../shared/measure';
 import { PROBLEMS } from '../../shared/problems';
 import { ifPresent, readJson, writeWhole } from '../files';
 import { Layout } from './layout';
@@ -29,6 +30,7 @@ const policySchema = z.object({
     weights: z.pipe(z.array(z.number()), z.transform((weights) => Float32Array.from(weights))),
   }),
   outputSpec: z.tuple([outputEntry], outputEntry),
+  measure: z.optional(z.enum(MEASURES)),
 }).check(z.refine(isWhole, 'the network does not fit its inputs and weights: export the policy again'));
 
 function isWhole({ features, inputs, network: { sizes, weights } }: Policy): boolean {
@@ -58,6 +60,6 @@ export function builtInPolicy(json: object): Policy {
   return withoutVersion(policySchema.parse(json));
 }
 
-function withoutVersion({ problem, features, inputs, network, outputSpec }: Policy): Policy {
-  return { problem, features, inputs, network, outputSpec };
+function withoutVersion({ problem, features, inputs, network, outputSpec, measure }: Policy): Policy {
+  return { problem, features, inputs, network, outputSpec, ...measure && { measure } };
 }

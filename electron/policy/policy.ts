@@ -1,3 +1,4 @@
+import type { Measure } from '../../shared/measure';
 import type { ProblemName } from '../../shared/run-config';
 import type { TensorSpec } from '../compiler/tensor-spec';
 
@@ -39,6 +40,8 @@ export interface Policy {
   network: Network;
   /** The first entry is the decision. */
   outputSpec: [OutputSpecEntry, ...OutputSpecEntry[]];
+  /** What it was trained to lower. Without it, its problem's default. */
+  measure?: Measure;
 }
 
 export function withWeights(policy: Policy, weights: Float32Array): Policy {

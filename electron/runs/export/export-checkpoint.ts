@@ -2,9 +2,11 @@ import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../../../shared/errors';
+import { measureOfRun } from '../../../shared/measure';
 import type { ModelCard } from '../../../shared/model-card';
 import { ifPresent, writeJson } from '../../files';
 import { writeEmbeddedModel } from '../../policy/cpp/embedded-model';
+import type { Policy } from '../../policy/policy';
 import { loadPolicy } from '../../policy/policy-file';
 import { MODEL_FILE, writePolicyFolder } from '../../policy/tflite/policy-folder';
 import { ancestryOfRun, writeAncestry } from '../ancestry';
@@ -17,7 +19,7 @@ export class ExportInTheWay extends UserError {}
 /** Writes a checkpoint as a policy folder, with its C++ form and its model card. It only reads the run, which may be training. */
 export async function exportCheckpoint(run: RunFolder, out: string, step?: number, replace = false): Promise<ModelCard> {
   const chosen = await chooseCheckpoint(run, step);
-  const policy = await loadPolicy(run.checkpoint(chosen));
+  const policy = { ...await loadPolicy(run.checkpoint(chosen)), measure: measureOfRun(await run.config()) };
   const card = await describeCheckpoint(run, chosen, policy);
   if (await holdsExport(out) && !replace) await requireOwnExport(run, out);
   await writePolicyFolder(out, policy);
@@ -39,6 +41,11 @@ export async function chooseCheckpoint(run: RunFolder, wanted?: number): Promise
   throw new UserError(`Step ${step} has no checkpoint. Choose one that has, such as ${nearest.join(', ')}.`);
 }
 
+/** A checkpoint or an export may lack the measure, which has no part in a decision. */
+export function decideAlike(a: Policy, b: Policy): boolean {
+  return isDeepStrictEqual({ ...a, measure: undefined }, { ...b, measure: undefined });
+}
+
 /** An export replaces its own files in an earlier export, and deletes nothing. Any other folder must be empty. */
 async function holdsExport(out: string): Promise<boolean> {
   const found = await ifPresent(stat(out));
@@ -55,6 +62,6 @@ async function holdsExport(out: string): Promise<boolean> {
 async function requireOwnExport(run: RunFolder, out: string): Promise<void> {
   const card = await readCard(out).catch(() => undefined);
   const policies = card && await Promise.all([out, run.checkpoint(card.run.step)].map((folder) => loadPolicy(folder))).catch(() => undefined);
-  if (policies && isDeepStrictEqual(policies[0], policies[1])) return;
+  if (policies && decideAlike(policies[0], policies[1])) return;
   throw new ExportInTheWay(`${out} holds ${card ? `step ${card.run.step} of another run, ${card.run.name}` : 'another policy'}.`);
 }

@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import type { ExportPreview } from '../../../shared/policy-listing';
 import { countsBytes } from '../../../shared/problems';
 import { homePath } from '../../paths';
 import type { Policy } from '../../policy/policy';
 import { loadPolicy } from '../../policy/policy-file';
 import type { RunFolder } from '../run-folder';
-import { chooseCheckpoint } from './export-checkpoint';
+import { chooseCheckpoint, decideAlike } from './export-checkpoint';
 import { describeCheckpoint } from './model-card';
 
 /** What exporting a step would write. Nothing before the run's first checkpoint. */
@@ -33,6 +32,7 @@ export async function previewExport(run: RunFolder, wanted?: number): Promise<Ex
 async function suggestPath(run: RunFolder, step: number, policy: Policy): Promise<string> {
   for (let copy = 1; ; copy++) {
     const folder = homePath('policies', `${path.basename(run.root)}-step-${step}${copy === 1 ? '' : `-${copy}`}`);
-    if (!existsSync(folder) || isDeepStrictEqual(await loadPolicy(folder).catch(() => undefined), policy)) return folder;
+    const held = await loadPolicy(folder).catch(() => undefined);
+    if (held ? decideAlike(held, policy) : !existsSync(folder)) return folder;
   }
 }

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { measureOfRun } from '../../../shared/measure';
 import type { Policy } from '../../policy/policy';
 import { loadPolicy, savePolicy } from '../../policy/policy-file';
 import { meanReward } from './referee';
@@ -21,7 +22,7 @@ export async function takeCheckpoint(
   training: Training, step: number, policy: Policy, best?: BestCheckpoint,
 ): Promise<Pick<Judgement, 'validation'> & { best: BestCheckpoint }> {
   const { entry, validation } = await judge(training, step, policy);
-  await savePolicy(training.run.checkpoint(step), policy);
+  await savePolicy(training.run.checkpoint(step), { ...policy, measure: measureOfRun(training.config) });
   if (!best) return { best: entry, validation };
   // Checkpoints compete on the same modules, so the best one is measured again when some have gone or come back.
   const rival = best.failed && isDeepStrictEqual(best.leftOut, entry.leftOut)

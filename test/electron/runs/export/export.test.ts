@@ -10,6 +10,8 @@ import type { RunResult } from '../../../../shared/run-records';
 import { whittle, whittleOk } from '../../../support/cli';
 import { smallCorpus } from '../../../support/corpora';
 import { tempFolder } from '../../../support/temp';
+import { tinyCorpus } from '../../../support/tiny-corpus';
+import { tinyConfig, Trial } from '../../../support/trials';
 
 const run = new RunFolder(path.join(tempFolder(), 'première course'));
 const best = path.join(tempFolder(), 'best');
@@ -149,4 +151,24 @@ describe('the list of policies', () => {
     await expect(addPolicy(run.root, 'imported')).rejects.toThrow(/is a run/);
     expect(await find(foreign)).toBeUndefined();
   });
+});
+
+test('a fork records the measure of its own run, in every checkpoint and export', async () => {
+  const fork = new Trial(tinyConfig(await tinyCorpus(), { initialPolicy: best, hiddenUnits: undefined, objective: 'object', steps: 1 }));
+  await fork.finish();
+  const out = tempFolder();
+  await whittleOk(['export', fork.run.root, '--out', out]);
+  const folders = [best, fork.run.checkpoint(0), fork.run.checkpoint(1), out];
+  expect(await Promise.all(folders.map(async (folder) => (await loadPolicy(folder)).measure))).toEqual(['linked', 'object', 'object', 'object']);
+});
+
+test('a run whose checkpoints lack the measure exports with it, and still knows that export as its own', async () => {
+  const stored = new RunFolder(tempFolder());
+  cpSync(path.resolve('test/fixtures/runs/v1-credit'), stored.root, { recursive: true });
+  writeFileSync(stored.file('config.json'), JSON.stringify({ ...await stored.config(), objective: 'object' }));
+  const { suggestedPath } = (await previewExport(stored))!;
+  await whittleOk(['export', stored.root, '--out', suggestedPath]);
+  expect((await loadPolicy(suggestedPath)).measure).toBe('object');
+  expect((await previewExport(stored))!.suggestedPath).toBe(suggestedPath);
+  await whittleOk(['export', stored.root, '--out', suggestedPath]);
 });
