@@ -40,7 +40,7 @@ export function labelFlips(reference: Rollout, probe: Rollout, copiesOf: (name: 
 }
 
 function chargedBytes(size: FunctionSize | undefined, copies: number): number {
-  return size ? size.unwindBytes + size.bytes / (size.shared ? copies : 1) : 0;
+  return size ? (size.bytes + size.unwindBytes) / (size.shared ? copies : 1) : 0;
 }
 
 /**

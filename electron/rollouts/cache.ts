@@ -11,7 +11,7 @@ import { replaying } from './actor';
 import type { Compiled, RolloutJob } from './job';
 import { callerAt, observationAt } from './trajectory-recorder';
 
-const CACHE_VERSION = 3;
+const CACHE_VERSION = 4;
 export const ENTRY_SUFFIX = '.compile';
 
 /**

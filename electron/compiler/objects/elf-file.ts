@@ -14,6 +14,9 @@ export interface ElfSection {
 export interface ElfSymbol {
   name: string;
   isFunction: boolean;
+  /** Whether it stands for its whole section. */
+  isSection: boolean;
+  binding: 'local' | 'global' | 'weak';
   section: number;
   value: number;
   size: number;
@@ -22,6 +25,7 @@ export interface ElfSymbol {
 export interface ElfRelocation {
   offset: number;
   symbol: number;
+  type: number;
   addend: number;
 }
 
@@ -31,11 +35,17 @@ const SHT_REL = 9;
 const SHT_SYMTAB_SHNDX = 18;
 const SHN_XINDEX = 0xffff;
 const STT_FUNC = 2;
+const STT_SECTION = 3;
+const ET_REL = 1;
+const BINDINGS = ['local', 'global', 'weak'] as const;
 
 /** The tables of a relocatable ELF file of either width and byte order. A read past the end throws a `RangeError`. */
 export class ElfFile {
   readonly sections: ElfSection[];
   readonly symbols: ElfSymbol[];
+  readonly isRelocatable: boolean;
+  /** By the index of the section that they apply to. */
+  private readonly relocationTables: Map<number, ElfSection>;
   private readonly view: DataView;
   private readonly wordBytes: number;
   private readonly littleEndian: boolean;
@@ -46,6 +56,8 @@ export class ElfFile {
     this.littleEndian = bytes[5] === 1;
     this.sections = this.readSections();
     this.symbols = this.readSymbols();
+    this.isRelocatable = this.u16(16) === ET_REL;
+    this.relocationTables = new Map(this.sections.filter(({ type }) => type === SHT_RELA || type === SHT_REL).map((table) => [table.info, table]));
   }
 
   u32(at: number): number {
@@ -57,13 +69,16 @@ export class ElfFile {
   }
 
   relocationsOf(target: ElfSection): ElfRelocation[] {
-    const table = this.sections.find(({ type, info }) => (type === SHT_RELA || type === SHT_REL) && info === target.index);
+    const table = this.relocationTables.get(target.index);
     if (!table) return [];
     const word = this.wordBytes;
     return this.entries(table, (table.type === SHT_RELA ? 3 : 2) * word, (at) => {
       const offset = this.word(at);
       const symbol = word === 8 ? this.u32(at + (this.littleEndian ? 12 : 8)) : this.u32(at + 4) >>> 8;
-      return { offset, symbol, addend: table.type === SHT_RELA ? this.word(at + 2 * word) : this.u32(target.offset + offset) };
+      const type = word === 8 ? this.u32(at + (this.littleEndian ? 8 : 12)) : this.u32(at + 4) & 0xff;
+      // The low half of an addend holds any that a compiler writes.
+      const addendAt = table.type === SHT_RELA ? at + 2 * word + (this.littleEndian ? 0 : word - 4) : target.offset + offset;
+      return { offset, symbol, type, addend: this.u32(addendAt) | 0 };
     });
   }
 
@@ -102,9 +117,12 @@ export class ElfFile {
     const field = this.wordBytes === 8 ? { info: 4, section: 6, value: 8, size: 16 } : { info: 12, section: 14, value: 4, size: 8 };
     return this.entries(table, 8 + 2 * this.wordBytes, (at, index) => {
       const section = this.u16(at + field.section);
+      const info = this.view.getUint8(at + field.info);
       return {
         name: this.string(names + this.u32(at)),
-        isFunction: (this.view.getUint8(at + field.info) & 0xf) === STT_FUNC,
+        isFunction: (info & 0xf) === STT_FUNC,
+        isSection: (info & 0xf) === STT_SECTION,
+        binding: BINDINGS[info >> 4] ?? 'weak',
         section: section === SHN_XINDEX && largeIndexes ? this.u32(largeIndexes.offset + 4 * index) : section,
         value: this.word(at + field.value),
         size: this.word(at + field.size),

@@ -35,6 +35,7 @@ export function readMachO(bytes: Buffer): ObjectSummary {
   const { sections, symbols } = readTables(bytes);
   const summary: ObjectSummary = { text: 0, functions: new Map(), own: [], shared: new Map() };
   const unwindRecords = unwindRecordSizes(bytes, sections, symbols);
+  let sharedUnwindBytes = 0;
   for (const section of sections.filter(({ segment }) => segment === '__TEXT')) {
     summary.text += section.size;
     let own = section.size;
@@ -43,16 +44,20 @@ export function readMachO(bytes: Buffer): ObjectSummary {
       own -= literal.length;
     }
     for (const { names, address, size, weak } of atomsOf(section)) {
+      const isCode = (section.flags & S_ATTR_PURE_INSTRUCTIONS) !== 0;
+      const unwindBytes = isCode ? unwindRecords.get(address) ?? 0 : 0;
       if (weak) {
-        summary.shared.set(names[0], size);
+        summary.shared.set(names[0], size + unwindBytes);
         own -= size;
+        sharedUnwindBytes += unwindBytes;
       }
-      if (!(section.flags & S_ATTR_PURE_INSTRUCTIONS)) continue;
-      const unwindBytes = unwindRecords.get(address) ?? 0;
+      if (!isCode) continue;
       for (const name of names) summary.functions.set(name.replace(/^_/, ''), { bytes: size, unwindBytes, shared: weak });
     }
     if (own > 0) summary.own.push({ name: section.name, bytes: own, alignment: section.alignment });
   }
+  const frames = summary.own.find(({ name }) => name === '__eh_frame');
+  if (frames) frames.bytes -= sharedUnwindBytes;
   return summary;
 }
 

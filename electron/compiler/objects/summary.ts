@@ -1,7 +1,9 @@
+import type { LinkGraph } from './link-graph';
+
 export interface FunctionSize {
   /** Its code and its own tables. */
   bytes: number;
-  /** Its unwind record, which `ld.lld -r` keeps even for a copy that it drops. */
+  /** Its unwind record, which is kept or dropped with it. */
   unwindBytes: number;
   /** Whether the linker keeps one copy of it, however many objects define it. */
   shared: boolean;
@@ -22,6 +24,8 @@ export interface ObjectSummary {
   functions: Map<string, FunctionSize>;
   /** The part of `text` that every object adds to a link. */
   own: OwnSection[];
-  /** The part of `text` that is linked once per key: comdat groups, mergeable strings and constants. */
+  /** The part of `text` that is linked once per key: comdat groups with their unwind records, mergeable strings and constants. */
   shared: Map<string, number>;
+  /** What tells the unused and the identical sections of a link. Only an ELF object has it. */
+  graph?: LinkGraph;
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { linkedSize } from '../../../electron/compiler/linked-size';
 import { run } from '../../../electron/compiler/subprocess';
-import { type Compiler, findCompiler, findTool } from '../../../electron/compiler/toolchain';
+import { type Compiler, findCompiler } from '../../../electron/compiler/toolchain';
 import type { CorpusModule } from '../../../electron/corpus/module';
 import { SAMPLES } from '../../../electron/corpus/samples/samples';
 import { scanCorpus } from '../../../electron/corpus/scan';
@@ -11,15 +11,12 @@ import type { Rollout } from '../../../electron/rollouts/job';
 import { withWorkers } from '../../../electron/runs/workers';
 import { sum } from '../../../shared/statistics';
 import { leveldbCorpus } from '../../support/corpora';
+import { llvmSizes, textAfterLld } from '../../support/link';
 import { tempFolder } from '../../support/temp';
 import { findClang19 } from '../../support/tools';
 import { extract, folderWith } from '../corpus/fixtures';
 
 const clang19 = await findClang19();
-
-async function llvmSizes(objects: string[]): Promise<number[]> {
-  return (await run(await findTool(await findCompiler(), 'llvm-size'), objects)).match(/^\s*\d+/gm)!.map(Number);
-}
 
 async function expectEchoEqualsPlain(compiler: Compiler, modules: CorpusModule[]) {
   const folder = tempFolder();
@@ -41,19 +38,15 @@ async function expectEchoEqualsPlain(compiler: Compiler, modules: CorpusModule[]
   return { objects, summaries: echoes.map(({ object }) => object) };
 }
 
-test("echoing the heuristic gives every LevelDB module llvm-size's plain -Oz size, and the link that of ld.lld -r", async () => {
+test("echoing the heuristic gives every LevelDB module llvm-size's plain -Oz size, and the link that of lld's executable", async () => {
   const { modules } = await scanCorpus(await leveldbCorpus());
   expect(modules).toHaveLength(37);
   const compiler = await findCompiler();
   const { objects, summaries } = await expectEchoEqualsPlain(compiler, modules);
 
   if (process.platform !== 'linux') return;
-  const linked = path.join(tempFolder(), 'linked.o');
-  await run(await findTool(compiler, 'ld.lld'), ['-r', ...objects, '-o', linked]);
-  // Whittle pads every aligned string. lld leaves the last one bare, and which is last depends on its hashes.
-  const excess = linkedSize(summaries) - (await llvmSizes([linked]))[0];
-  expect(excess).toBeGreaterThanOrEqual(0);
-  expect(excess).toBeLessThan(16);
+  // Only the padding between sections and between merged strings is not modelled.
+  expect(Math.abs(linkedSize(summaries) - await textAfterLld(objects))).toBeLessThan(32);
 });
 
 test.skipIf(!clang19)("so it does on clang 19, which writes the heuristic's choice over another feature", async () => {

@@ -44,7 +44,8 @@ describe.each(['arm64-apple-macos13', 'x86_64-apple-macos13', 'arm64_32-apple-wa
       await tool('wasm-ld', '-m', target, ...exports, 'a.o', 'b.o', '-o', 'linked.wasm');
       expect(linkedSize([a, b])).toBe(await textColumn('linked.wasm'));
     } else {
-      expect(saved).toBe(a.functions.get(SHARED)!.bytes + 'in both\0in both too\0'.length);
+      const { bytes, unwindBytes } = a.functions.get(SHARED)!;
+      expect(saved).toBe(bytes + unwindBytes + 'in both\0in both too\0'.length);
     }
   });
 
