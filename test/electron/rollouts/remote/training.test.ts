@@ -10,6 +10,7 @@ import { RunFolder } from '../../../../electron/runs/run-folder';
 import { CLI, whittle, whittleOk } from '../../../support/cli';
 import { freePort, Started, startWorker, stopAll, TestRedis, until } from '../../../support/cluster';
 import { SMALL_MODULES, smallCorpus } from '../../../support/corpora';
+import { faultyClang } from '../../../support/faulty-clang';
 import { tempFolder } from '../../../support/temp';
 
 const PASSWORD = 'hunter/2@#swordfish';
@@ -121,4 +122,16 @@ test('a server that cannot be used is named with the cause, and without the pass
     expect([exitCode, stderr]).toEqual([1, expect.stringContaining(cause)]);
     expect(stderr).not.toContain('swordfish');
   }
+});
+
+test('a worker whose compiler is replaced says so and leaves', async () => {
+  const clang = await faultyClang();
+  const worker = startWorker(['--redis', url, '--clang', clang.path], TLS);
+  await worker.says('runs clang');
+  clang.inject('*.o.bc*', 'echo "# another build" >> "$0"');
+  const args = ['train', '--config', config, '--out', path.join(folder, 'replaced'), '--redis', url, '--clang', clang.path];
+  const train = new Started(process.execPath, [CLI, ...args], TLS);
+  await worker.says(`The compiler ${clang.path} changed`);
+  expect((await worker.child).exitCode).toBe(1);
+  await train.stop('SIGKILL');
 });

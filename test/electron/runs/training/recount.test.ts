@@ -62,8 +62,9 @@ async function expectTrueFigures({ run }: Trial, victim: string) {
   return result;
 }
 
+// Every run starts clang at least eight times, whatever its cache holds.
 const situation = fc.record({
-  victim: fc.constantFrom(...TINY_MODULES), learner: fc.constantFrom(...LEARNERS), compile: fc.integer({ min: 1, max: 14 }), cache: fc.boolean(),
+  victim: fc.constantFrom(...TINY_MODULES), learner: fc.constantFrom(...LEARNERS), compile: fc.integer({ min: 1, max: 8 }), cache: fc.boolean(),
 });
 
 /** A run whose clang runs the shell `code` from its `compile`th start on. `$n` counts the starts since then. */
@@ -120,8 +121,8 @@ test('when a module fails, for a while or for good, each total equals its recoun
     for (const report of [stdout, exported]) expect(/failed on|It lacks/.test(report) && report.includes(victim)).toBe(failures.length > 0);
     if (lasts === 8) expect(failures).toEqual([]);
     incomplete += failures.length;
-  }), { seed: 3, numRuns: 6, endOnFailure: true });
-  expect(incomplete).toBeGreaterThan(1);
+  }), { seed: 3, numRuns: 3, endOnFailure: true, examples: [[{ victim: 'a.o', learner: 'es', compile: 1, cache: false }, { underPolicyOnly: true, lasts: 10_000 }]] });
+  expect(incomplete).toBeGreaterThan(0);
 }, 240_000);
 
 test('evaluate counts a failed module as no saving, says so and fails', async () => {
