@@ -38,7 +38,7 @@ export const runConfigSchema = z.strictObject({
   sampler: z.enum(SAMPLERS).default('bucketed')
     .meta({ title: 'Sampler', description: 'Draws the modules of a step: evenly by size, without replacement, or the whole subset as one reward.' }),
   objective: z.enum(['linked', 'object']).default('linked')
-    .meta({ unit: 'bytes', title: 'Objective', description: 'linked counts a shared inline function once; object sums the object files.' }),
+    .meta({ unit: 'bytes', title: 'Objective', description: 'linked estimates the size of the executable; object sums the object files.' }),
   steps: count.optional()
     .meta({ title: 'Steps', description: 'Stop after this many steps.' }),
   minutes: z.number().positive().optional()

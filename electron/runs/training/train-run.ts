@@ -49,12 +49,19 @@ export async function trainRun(run: RunFolder, overrides: RunOverrides, listener
     const config = { ...await run.config(), ...overrides };
     const state = await loadState(run);
     await requireCurrentState(run, state);
+    // Only the first release left `failed` out.
+    if (state && !state.best.failed) listener.onNotice?.(earlierEstimateNotice(state.step));
     const progress = new RunProgress(config, before.createdAt, await recover(run, state, listener), listener);
     progress.bestStep = state?.best.step;
     return await new RunSession(run, lock, config, progress, state).toEnd(before);
   } finally {
     await lock.release();
   }
+}
+
+function earlierEstimateNotice(step: number): string {
+  return `The linked figures up to step ${step} are sizes after "ld.lld -r". Do not compare them with later ones, which estimate an executable. `
+    + 'The best checkpoint is measured again before another competes with it.';
 }
 
 /** One process's turn at a run. */

@@ -6,7 +6,7 @@ import { readObject } from '../../../electron/compiler/objects/read-object';
 import { run } from '../../../electron/compiler/subprocess';
 import { findTool } from '../../../electron/compiler/toolchain';
 import { decode, encode } from '../../../electron/rollouts/remote/codec';
-import { lldFlags, llvmSizes, textAfterLld } from '../../support/link';
+import { LINKS, lldFlags, llvmSizes, textAfterLld } from '../../support/link';
 import { clang, compiler, folderWith } from '../corpus/fixtures';
 
 const HEADER = `
@@ -51,7 +51,6 @@ const SOURCES = {
     __attribute__((noinline)) int sink(const char* text, long x) { return text[0] + x; }
     int main(int count, char**) { return a(count) + b(count) == 0; }`,
 };
-const LINKS = [false, true].flatMap((gcSections) => [false, true].map((icf) => ({ gcSections, icf })));
 
 async function build(flags: string[]) {
   const folder = folderWith({ 'shared.h': HEADER, ...SOURCES });
