@@ -13,7 +13,6 @@ const entryPoints = {
   desktop: 'electron/desktop/main.ts',
   // What the launcher imports only when it needs it.
   'compiler-fault': 'electron/launcher/compiler-fault.ts',
-  'never-worse': 'electron/launcher/never-worse.ts',
 };
 const dist = path.join(root, 'dist');
 

@@ -5,9 +5,9 @@ import { shellQuote } from './shell-quote';
 export type RecipeName = 'cmake' | 'make' | 'direct' | 'embedded' | 'tflite';
 
 /** For each way to use a policy, the commands to paste into a shell. */
-export function policyRecipes(folder: string, problem: ProblemName, setup: LauncherSetup, neverWorse = false): Record<RecipeName, string> {
+export function policyRecipes(folder: string, problem: ProblemName, setup: LauncherSetup, guarded = true): Record<RecipeName, string> {
   const { whittle, clang, clangxx } = setup;
-  const launcher = [...whittle, 'cc', '--policy', folder, ...(neverWorse ? ['--never-worse'] : []), '--'];
+  const launcher = [...whittle, 'cc', '--policy', folder, ...(guarded ? [] : ['--no-guard']), '--'];
   const cmakeList = launcher.map((word) => word.replaceAll(';', '\\;')).join(';');
   // make hands the variable to a shell, after expanding its own `$`.
   const makeValue = (compiler: string): string => shellQuote([...launcher, compiler]).replaceAll('$', '$$$$');

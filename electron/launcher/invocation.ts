@@ -7,9 +7,15 @@ export interface Invocation {
   mayDecide: boolean;
   /** The last inlining will happen in the linker, which does not ask the policy. */
   lto: boolean;
-  readsStdin: boolean;
-  /** The objects, or the linked program, that it writes. Undefined when it writes something that has no text size. */
+  /** `-` is stdin. */
+  sources: string[];
+  links: boolean;
+  /** The objects, or the linked program, that it writes. Undefined when they have no text size, or it cannot be run twice. */
   outputs: string[] | undefined;
+  /** The extensions of the files beside each object that describe its code. */
+  companions: string[];
+  /** Whether it may describe the optimized code anywhere else: in diagnostics, in a linker's map, or in files that are named in other ways. */
+  reportsOnCode: boolean;
 }
 
 const SOURCE = /\.(c|i|cc|cp|cpp|cxx|c\+\+|C|CC|CPP|CXX|C\+\+|ii|cppm|ccm|cxxm|c\+\+m|pcm|m|mi|mm|mii|M|cu|hip|cl|ll|bc)$/;
@@ -28,8 +34,18 @@ const TAKES_VALUE = new RegExp(`^(${[
   '--(output|language|include|sysroot|param|config)', '--?serialize-diagnostics', '-dependency-file', '-main-file-name',
 ].join('|')})$`);
 
+/** By the option that asks for each. Dependency files and coverage notes are made before any decision. */
+const COMPANIONS = { '-gsplit-dwarf': '.dwo', '-fstack-usage': '.su', '-fsave-optimization-record': '.opt.yaml' };
+/** Matches within an option, so that it also finds what `-Xclang` and `-mllvm` hand on. */
+const REPORT = new RegExp([
+  '-Rpass', '-Reverything', '-pass-remarks', '-Wframe-larger-than', 'optimization-record', '-opt-record', 'split-dwarf', 'stack-usage',
+  '-save-temps', '-save-stats', '-ftime-trace', '-dumpdir', '-print-(after|before|changed)', '^--config',
+].join('|'));
+const DESCRIPTOR = /\/dev\/(fd\/|stdin)|\/proc\/self\/fd\//;
+
 export function readInvocation(args: readonly string[]): Invocation {
-  const { options, sources } = sortArguments(expandResponseFiles(args));
+  const words = expandResponseFiles(args);
+  const { options, inputs, sources } = sortArguments(words);
   const has = (...names: string[]): boolean => options.some((option) => names.includes(option));
   const last = (pattern: RegExp): string | undefined => options.findLast((option) => pattern.test(option))?.match(pattern)?.[1];
 
@@ -42,19 +58,25 @@ export function readInvocation(args: readonly string[]): Invocation {
   const links = !has('-c', '--compile');
   const defaults = links ? ['a.out'] : sources.map((source) => `${path.parse(source).name}.o`);
   const writesMachineCode = named !== '-' && !has('-S', '--assemble', '-emit-llvm') && (links || !lto);
-  // A pipe cannot be read for a second compile.
-  const measurable = writesMachineCode && !hidesArguments && !sources.some((source) => source.startsWith('/dev/fd/'));
+  // A pipe cannot be read for a second compile, nor can an input that the first one has replaced.
+  const repeatable = !options.some((option) => option.startsWith('@')) && !words.some((word) => DESCRIPTOR.test(word))
+    && !inputs.some((input) => input === named);
+  const companions = Object.entries(COMPANIONS).filter(([option]) => has(option));
   return {
     mayDecide: (optimizes || hidesArguments) && !options.some((option) => STOP_BEFORE_CODE.has(option)),
     lto,
-    readsStdin: sources.some((source) => source === '-' || source === '/dev/stdin'),
-    outputs: measurable ? (named === undefined ? defaults : [named]) : undefined,
+    sources,
+    links,
+    outputs: writesMachineCode && repeatable ? (named === undefined ? defaults : [named]) : undefined,
+    companions: companions.map(([, extension]) => extension),
+    reportsOnCode: links || options.some((option) => REPORT.test(option) && !companions.some(([known]) => known === option)),
   };
 }
 
 /** Each option comes back as one word, its separate value joined on. */
-function sortArguments(words: string[]): { options: string[]; sources: string[] } {
+function sortArguments(words: string[]): { options: string[]; inputs: string[]; sources: string[] } {
   const options: string[] = [];
+  const inputs: string[] = [];
   const sources: string[] = [];
   let language = 'none';
   let onlyInputs = false;
@@ -66,15 +88,16 @@ function sortArguments(words: string[]): { options: string[]; sources: string[] 
       const option = TAKES_VALUE.test(word) ? word + (words[++i] ?? '') : word;
       language = /^(?:-x|--language=?)(.+)/.exec(option)?.[1] ?? language;
       options.push(option);
-    } else if (language === 'none' ? SOURCE.test(word) : !LANGUAGE_WITHOUT_CODE.test(language)) {
-      sources.push(word);
+    } else {
+      inputs.push(word);
+      if (language === 'none' ? SOURCE.test(word) : !LANGUAGE_WITHOUT_CODE.test(language)) sources.push(word);
     }
   }
-  return { options, sources };
+  return { options, inputs, sources };
 }
 
 /** Adds flags for the compile jobs alone. A plain `-mllvm` would reach the assembler and some linkers too. */
-export function withAdvisorFlags(args: readonly string[], flags: readonly string[]): string[] {
+export function withCompileFlags(args: readonly string[], flags: readonly string[]): string[] {
   const added = args[0] === '-cc1' ? flags : flags.flatMap((flag) => ['-Xclang', flag]);
   return args.toSpliced(args.includes('--') ? args.indexOf('--') : args.length, 0, ...added);
 }

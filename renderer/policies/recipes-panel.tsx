@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { policyRecipes, type RecipeName } from '../../shared/policy-recipes';
-import { countsBytes, type ProblemName } from '../../shared/problems';
+import type { ProblemName } from '../../shared/problems';
 import { useCall } from '../api';
 import { Checkbox, Segmented } from '../ui/choices';
 import { CodeBlock } from '../ui/command';
@@ -18,6 +18,8 @@ const WAYS: Record<RecipeName, { label: string; launcher: boolean; text: string 
   tflite: { label: 'TFLite', launcher: false, text: 'A clang built with TFLite loads the folder by itself. Packaged clangs are not built so.' },
 };
 const OPTIONS = Object.entries(WAYS).map(([value, { label }]) => ({ value: value as RecipeName, label }));
+const GUARD_HELP = 'Also compiles the plain way, and keeps that output wherever the policy’s is worse. It takes two or three times as long. '
+  + 'It cannot judge LTO builds or a policy trained for a reward command, and compiles those plainly.';
 
 interface RecipesPanelProps {
   folder: string;
@@ -29,10 +31,9 @@ interface RecipesPanelProps {
 
 export function RecipesPanel({ folder, problem, clang, help }: RecipesPanelProps): ReactNode {
   const [way, setWay] = useState<RecipeName>('cmake');
-  const [neverWorse, setNeverWorse] = useState(false);
+  const [guarded, setGuarded] = useState(true);
   const setup = useCall('policies.launcherSetup', { clang });
   const { label, launcher, text } = WAYS[way];
-  const guarded = neverWorse && countsBytes(problem);
   return (
     <Panel title="Use the policy" help={help}>
       <div className="row"><Segmented label="Way to use the policy" options={OPTIONS} value={way} onChange={setWay} /></div>
@@ -41,10 +42,10 @@ export function RecipesPanel({ folder, problem, clang, help }: RecipesPanelProps
       {way === 'embedded' && problem === 'priority' ? (
         <Notice tone="warning">LLVM 22’s CMake has no way to build in a priority model. Use the launcher or TFLite.</Notice>
       ) : setup.data && <CodeBlock label={`${label} commands`} text={policyRecipes(folder, problem, setup.data, guarded)[way]} />}
-      {launcher && countsBytes(problem) && (
+      {launcher && (
         <Checkbox
-          label="Never worse" checked={neverWorse} onChange={setNeverWorse}
-          help="Also compiles the plain way and keeps the smaller object, in about twice the time."
+          label="Never worse" checked={guarded} onChange={setGuarded}
+          help={GUARD_HELP}
         />
       )}
     </Panel>

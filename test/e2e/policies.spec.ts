@@ -51,8 +51,9 @@ test('a checkpoint is exported, evaluated, imported and trained on', async ({ ap
     await expect(page.getByText(`Exported step ${1 - bestStep}`)).toBeVisible();
     expect(existsSync(path.join(out, 'model.tflite'))).toBe(true);
 
+    await expect(page.getByRole('group', { name: 'CMake commands' })).toContainText(`cc;--policy;${out};--`);
     await page.getByRole('checkbox', { name: 'Never worse' }).press('Space');
-    await expect(page.getByRole('group', { name: 'CMake commands' })).toContainText(`cc;--policy;${out};--never-worse;--`);
+    await expect(page.getByRole('group', { name: 'CMake commands' })).toContainText(`cc;--policy;${out};--no-guard;--`);
     await page.getByRole('radio', { name: 'Built into LLVM' }).click();
     await expect(page.getByRole('group', { name: 'Built into LLVM commands' })).toContainText('HEADER_INLINERSIZEMODEL');
     await expectSound(page);

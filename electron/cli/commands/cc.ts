@@ -2,14 +2,16 @@ import { constants } from 'node:os';
 import { UserError } from '../../../shared/errors';
 import { launch, type LaunchRequest } from '../../launcher/launch';
 
-const USAGE = 'Usage: whittle cc --policy POLICY [--never-worse] -- COMPILER ARGS...';
+const USAGE = 'Usage: whittle cc --policy POLICY [--no-guard] -- COMPILER ARGS...';
 const HELP = `${USAGE}
 
-Compiles with a policy on a stock clang. Links, preprocessing and -O0 pass through unchanged.
+Compiles with a policy on a stock clang. A guard also compiles the plain way, and keeps the plain output wherever the policy's
+is worse by the measure that it was trained for, or cannot be judged. Links, preprocessing and -O0 pass through unchanged.
 
 Options:
   --policy <folder>  a folder made by "whittle export"
-  --never-worse      also compile the plain way, and keep the smaller object (it judges size, never speed)
+  --no-guard         compile once, and keep the policy's output even where it is worse
+  --never-worse      turn the guard on, as it is by default
   -h, --help         display help for command`;
 
 /** `argv` is what follows `whittle cc`. The launcher ends as the compiler did: with its exit code, or by its signal. */
@@ -25,12 +27,13 @@ export async function runCc(argv: string[]): Promise<void> {
 function parseRequest(argv: string[]): LaunchRequest | 'help' {
   const words = [...argv];
   let policy: string | undefined;
-  let neverWorse = false;
+  let guarded = true;
   while (words[0]?.startsWith('-')) {
     const [option] = words.splice(0, 1);
     if (option === '--') break;
     if (option === '--help' || option === '-h') return 'help';
-    if (option === '--never-worse') neverWorse = true;
+    if (option === '--never-worse') guarded = true;
+    else if (option === '--no-guard') guarded = false;
     else if (option === '--policy') policy = words[0] === '--' ? undefined : words.shift();
     else if (option.startsWith('--policy=')) policy = option.slice('--policy='.length);
     else throw new UserError(`Unknown option ${option}. The compiler's own options go after its name.\n${USAGE}`);
@@ -38,5 +41,5 @@ function parseRequest(argv: string[]): LaunchRequest | 'help' {
   const [compiler, ...args] = words;
   if (!policy) throw new UserError(`Name a policy folder with --policy.\n${USAGE}`);
   if (!compiler || compiler.startsWith('-')) throw new UserError(`Name the compiler after "--".\n${USAGE}`);
-  return { policy, neverWorse, compiler, args };
+  return { policy, guarded, compiler, args };
 }

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { cp, writeFile } from 'node:fs/promises';
+import { cp, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -28,8 +28,8 @@ test.skipIf(!cmake)('a CMake project goes through extract, train, export and the
   await writeFile(path.join(cwd, 'settings.json'), JSON.stringify({ validationShare: 0, testShare: 0 }));
   await whittleOk(['train', '--corpus', 'corpus', '--config', 'settings.json', '--out', 'run', '--steps', '2'], { cwd });
   await whittleOk(['export', 'run', '--out', 'policy'], { cwd });
-  // The very commands that the Export tab shows.
-  await execa('sh', ['-ec', policyRecipes(path.join(cwd, 'policy'), 'inlining', setup).cmake], { cwd });
+  // The very commands that the Export tab shows, first without the guard.
+  await execa('sh', ['-ec', policyRecipes(path.join(cwd, 'policy'), 'inlining', setup, false).cmake], { cwd });
 
   const checksum = Buffer.from(`${REPORT}\n`).reduce((sum, byte) => (sum + byte) % 251, 0);
   expect((await execa(path.join(cwd, 'build-small/ledger'))).stdout).toBe(`${REPORT}${checksum}`);
@@ -40,4 +40,9 @@ test.skipIf(!cmake)('a CMake project goes through extract, train, export and the
   expect(modules).toHaveLength(4);
   expect(modules.map(({ name }) => built(name))).toEqual(modules.map(({ policy }) => policy));
   expect(modules.some(({ baseline, policy }) => baseline !== policy)).toBe(true);
+
+  await rm(path.join(cwd, 'build-small'), { recursive: true });
+  await execa('sh', ['-ec', policyRecipes(path.join(cwd, 'policy'), 'inlining', setup).cmake], { cwd });
+  expect((await execa(path.join(cwd, 'build-small/ledger'))).stdout).toBe(`${REPORT}${checksum}`);
+  for (const { name, baseline, policy } of modules) expect([baseline, Math.min(baseline, policy)]).toContain(built(name));
 });

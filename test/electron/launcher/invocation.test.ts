@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { readInvocation, withAdvisorFlags } from '../../../electron/launcher/invocation';
+import { readInvocation, withCompileFlags } from '../../../electron/launcher/invocation';
 import { splitResponseFile } from '../../../electron/launcher/response-files';
 
 const read = (line: string) => readInvocation(line.split(' '));
@@ -40,8 +40,8 @@ test('the last LTO option decides, and a ThinLTO backend is the last step', () =
 });
 
 test('LLVM options go before "--", and straight to a -cc1 command', () => {
-  expect(withAdvisorFlags(['-c', '--', 'a.c'], ['-mllvm', '-x'])).toEqual(['-c', '-Xclang', '-mllvm', '-Xclang', '-x', '--', 'a.c']);
-  expect(withAdvisorFlags(['-cc1', 'a.c'], ['-mllvm', '-x'])).toEqual(['-cc1', 'a.c', '-mllvm', '-x']);
+  expect(withCompileFlags(['-c', '--', 'a.c'], ['-mllvm', '-x'])).toEqual(['-c', '-Xclang', '-mllvm', '-Xclang', '-x', '--', 'a.c']);
+  expect(withCompileFlags(['-cc1', 'a.c'], ['-mllvm', '-x'])).toEqual(['-cc1', 'a.c', '-mllvm', '-x']);
 });
 
 describe('response files', () => {

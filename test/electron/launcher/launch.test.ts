@@ -7,10 +7,12 @@ import { policyRecipes } from '../../../shared/policy-recipes';
 import { CLI, whittle } from '../../support/cli';
 import { optionalProgram } from '../../support/tools';
 import { constantPolicy } from '../policy/constant-policy';
-import { always, clang, never, policyFolder, workshop } from './workshop';
+import { always, clang, never, policyFolder, workshop as guardedWorkshop } from './workshop';
 
 const gcc = process.platform === 'linux' ? await optionalProgram('gcc') : undefined;
 const make = await optionalProgram('make');
+
+const workshop = (files = {}) => guardedWorkshop(files, ['--no-guard']);
 
 // What each way of compiling gives, for the other tests to compare with.
 const known = workshop();
@@ -79,55 +81,14 @@ test('it says that LTO makes the policy miss its mark', async () => {
 
 test.skipIf(!make)('the recipe for make builds in parallel', async () => {
   const shop = workshop({ Makefile: 'app: grows.o shrinks.o\n\t$(CC) $^ -o $@\n' });
-  const recipe = policyRecipes(always, 'inlining', { whittle: [process.execPath, CLI], clang, clangxx: clang }).make;
+  const recipe = policyRecipes(always, 'inlining', { whittle: [process.execPath, CLI], clang, clangxx: clang }, false).make;
   await execa('sh', ['-c', recipe], { cwd: shop.cwd });
   for (const name of ['grows.o', 'shrinks.o']) expect(shop.bytes(name)).toEqual(known.bytes(name));
   expect(await shop.run('app')).toBe(printed);
 });
 
-describe('--never-worse', () => {
-  const flags = ['--never-worse'];
-
-  test('keeps the smaller object of each source, and warns once', async () => {
-    const shop = workshop();
-    const { stderr } = await shop.cc(always, '-Oz -Wextra -MD -c grows.c shrinks.c', { flags });
-    expect(shop.bytes('grows.o')).toEqual(known.bytes('grows-plain.o'));
-    expect(shop.bytes('shrinks.o')).toEqual(known.bytes('shrinks.o'));
-    expect(shop.bytes('shrinks.d').toString()).toMatch(/^shrinks\.o: shrinks\.c/);
-    expect(stderr.match(/warning: unused parameter/g)).toHaveLength(1);
-  });
-
-  test('gives stdin to both compiles', async () => {
-    const shop = workshop();
-    await shop.cc(always, '-Oz -x c - -c -o out.o', { flags, input: shop.bytes('grows.c').toString() });
-    expect(shop.text('out.o')).toBe(known.text('grows-plain.o'));
-  });
-
-  test('keeps the smaller program, ready to run', async () => {
-    const shop = workshop();
-    await shop.plain('-Oz -c grows.c');
-    await shop.cc(always, '-Oz shrinks.c grows.o', { flags });
-    expect(shop.text('a.out')).toBeLessThan(known.text('plain'));
-    expect(await shop.run('a.out')).toBe(printed);
-  });
-
-  test('keeps the split debug info of the object that it keeps', async () => {
-    const shop = workshop();
-    const line = '--target=x86_64-linux-gnu -Oz -g -gsplit-dwarf -c shrinks.c';
-    await shop.cc(always, line);
-    const advised = shop.bytes('shrinks.dwo');
-    await shop.cc(always, line, { flags });
-    expect(shop.bytes('shrinks.dwo')).toEqual(advised);
-  });
-
-  test('compiles the plain way what it cannot measure, and says so', async () => {
-    const { stdout, stderr } = await known.cc(always, '-Oz -S grows.c -o -', { flags });
-    expect(stdout).toContain('report');
-    expect(stderr).toContain('cannot measure');
-  });
-});
-
-describe('mistakes', () => {
+describe('mistakes, which the guard does not hide', () => {
+  const known = guardedWorkshop();
   const failure = (message: RegExp) => ({ exitCode: 1, stderr: expect.stringMatching(message) });
 
   test.skipIf(!gcc)('GCC', async () => {

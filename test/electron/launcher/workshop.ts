@@ -33,8 +33,8 @@ const SOURCES = {
   'shapes.h': 'int area(int side);',
 };
 
-/** A folder of small C sources, with ways to compile them. */
-export function workshop(files: Record<string, string> = {}) {
+/** A folder of small C sources, with ways to compile them. `flags` are the launcher's own. */
+export function workshop(files: Record<string, string> = {}, flags: string[] = []) {
   const cwd = tempFolder();
   for (const [name, text] of Object.entries({ ...SOURCES, ...files })) writeFileSync(path.join(cwd, name), text);
   const bytes = (name: string) => readFileSync(path.join(cwd, name));
@@ -44,8 +44,8 @@ export function workshop(files: Record<string, string> = {}) {
     text: (name: string) => readObject(bytes(name)).text,
     plain: (line: string) => execa(clang, line.split(' '), { cwd, reject: false }),
     run: (name: string) => execa(path.join(cwd, name)).then(({ stdout }) => stdout),
-    cc: (policy: string, line: string, { flags = [] as string[], compiler = clang, input = undefined as string | undefined } = {}) => (
-      whittle(['cc', '--policy', policy, ...flags, '--', compiler, ...line.split(' ')], { cwd, input })
+    cc: (policy: string, line: string, { compiler = clang, input = undefined as string | undefined, env = {} } = {}) => (
+      whittle(['cc', '--policy', policy, ...flags, '--', compiler, ...line.split(' ')], { cwd, input, env })
     ),
   };
 }

@@ -78,7 +78,7 @@ describe.each(['eviction', 'priority'] as const)('%s', (problem) => {
 
   test('whittle cc and whittle evaluate make the same object', async () => {
     const [{ flags, bitcode }, object] = [modules[3], path.join(tempFolder(), 'out.o')];
-    await whittleOk(['cc', '--policy', folder, '--', compiler.path, ...flags, '-x', 'ir', bitcode, '-o', object]);
+    await whittleOk(['cc', '--policy', folder, '--no-guard', '--', compiler.path, ...flags, '-x', 'ir', bitcode, '-o', object]);
     expect(readObject(readFileSync(object))).toEqual(greedy.object);
     const evaluation = JSON.parse(await whittleOk(['evaluate', '--policy', folder, '--corpus', corpus, '--json']));
     expect(evaluation.unit).toBe('spill cost');

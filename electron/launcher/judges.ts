@@ -1,0 +1,36 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import type { Measure } from '../../shared/measure';
+import { sum } from '../../shared/statistics';
+import { readObject } from '../compiler/objects/read-object';
+import { splitRemarks } from '../compiler/remarks';
+import type { Problem } from '../problems/problem';
+import { growthOfLink } from './link-growth';
+
+export type Side = 'advised' | 'plain';
+
+/** Compares the outputs of the two compiles of one command. */
+export interface Judge {
+  /** The `-cc1` flags that a compile needs in order to be judged. */
+  flags?(side: Side): string[];
+  /** Throws when an output cannot be measured. */
+  isWorse(advised: Buffer, plain: Buffer): boolean;
+}
+
+/** A judge may keep files in `scratch`. `links` says that the outputs are programs, whose size needs no estimate. */
+export function judgeOf(measure: Measure, { functionCosts, remarksPass }: Problem, scratch: string, links: boolean): Judge {
+  if (measure === 'spill cost' && functionCosts) {
+    const remarks = (side: Side): string => path.join(scratch, `${side}.yaml`);
+    const cost = (side: Side): number => sum(functionCosts(splitRemarks(readFileSync(remarks(side)))).values());
+    return {
+      flags: (side) => ['-opt-record-file', remarks(side), '-opt-record-passes', remarksPass, '-opt-record-format', 'yaml'],
+      isWorse: () => cost('advised') > cost('plain'),
+    };
+  }
+  return {
+    isWorse(...outputs) {
+      const [advised, plain] = outputs.map(readObject);
+      return advised.text > plain.text || (measure === 'linked' && !links && growthOfLink(advised, plain) > 0);
+    },
+  };
+}

@@ -1,0 +1,169 @@
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { splitRemarks } from '../../../electron/compiler/remarks';
+import { builtInPolicy } from '../../../electron/policy/policy-file';
+import { eviction } from '../../../electron/problems/eviction';
+import { sum } from '../../../shared/statistics';
+import { constantPolicy } from '../policy/constant-policy';
+import { always, clang, policyFolder, workshop } from './workshop';
+
+const LINUX = '--target=x86_64-linux-gnu';
+
+/** The same sources three times: for clang alone, for the policy alone, and for the guard. */
+function threeWays(files: Record<string, string> = {}) {
+  return { plain: workshop(files), advised: workshop(files, ['--no-guard']), guarded: workshop(files) };
+}
+
+function contents(shop: ReturnType<typeof workshop>) {
+  return Object.fromEntries(readdirSync(shop.cwd).map((name) => [name, shop.bytes(name).toString('latin1')]));
+}
+
+/** The real clang, behind a script that first runs `before` with `$advised` set for the policy's compile. */
+function wrapped(before: string): string {
+  const script = path.join(workshop().cwd, 'clang');
+  writeFileSync(script, `#!/bin/bash\n[[ "$*" = *channel-base* ]] && advised=1\n${before}\nexec "${clang}" "$@"\n`, { mode: 0o755 });
+  return script;
+}
+
+test.each([[[]], [['--never-worse']], [['--no-guard', '--never-worse']]])('%j keeps the smaller object of each source, and warns once', async (flags) => {
+  const { plain, advised } = threeWays();
+  const guarded = workshop({}, flags);
+  const line = '-Oz -Wextra -MD -c grows.c shrinks.c';
+  const { stderr } = await plain.plain(line);
+  await advised.cc(always, line);
+  expect(stderr).toContain('unused parameter');
+  expect(await guarded.cc(always, line)).toMatchObject({ exitCode: 0, stderr });
+  expect(advised.text('grows.o')).toBeGreaterThan(plain.text('grows.o'));
+  expect(advised.text('shrinks.o')).toBeLessThan(plain.text('shrinks.o'));
+  expect(contents(guarded)).toEqual({ ...contents(plain), 'shrinks.o': contents(advised)['shrinks.o'] });
+});
+
+test('gives stdin to both compiles', async () => {
+  const shop = workshop();
+  await shop.plain('-Oz -c grows.c shrinks.c');
+  await shop.cc(always, '-Oz -x c - -c -o out.o', { input: shop.bytes('grows.c').toString() });
+  expect(shop.text('out.o')).toBe(shop.text('grows.o'));
+  await shop.cc(always, '-Oz -x c - -c -o out.o', { input: shop.bytes('shrinks.c').toString() });
+  expect(shop.text('out.o')).toBeLessThan(shop.text('shrinks.o'));
+});
+
+test('keeps the smaller program of a command that links, ready to run', async () => {
+  const shop = workshop();
+  await shop.plain('-Oz -c grows.c shrinks.c');
+  await shop.plain('grows.o shrinks.o -o plain');
+  await shop.cc(always, '-Oz grows.o shrinks.c -o smaller');
+  await shop.cc(always, '-Oz grows.c shrinks.o -o same');
+  expect(shop.text('smaller')).toBeLessThan(shop.text('plain'));
+  expect(shop.text('same')).toBe(shop.text('plain'));
+  expect(await shop.run('smaller')).toBe(await shop.run('plain'));
+});
+
+test('an object that shrinks by inlining what another object keeps is refused for linked size, and kept for object size', async () => {
+  const shared = 'void sink(int); inline void pair(int x) { sink(x); sink(x + 1); sink(x * 3); sink(x ^ 9); }';
+  const shop = workshop({
+    'user.cpp': `${shared} void use(int x) { pair(x); sink(0); }`,
+    'keeper.cpp': `${shared} void (*volatile kept)(int) = pair; void sink(int) {} void use(int); int main() { use(1); }`,
+  });
+  await shop.plain('-Oz -c user.cpp keeper.cpp');
+  for (const measure of ['linked', 'object'] as const) {
+    await shop.cc(await policyFolder({ ...constantPolicy(true), measure }), `-Oz -c user.cpp -o ${measure}.o`);
+  }
+  for (const name of ['user', 'object']) await shop.plain(`keeper.o ${name}.o -o ${name}`);
+  expect(shop.text('object.o')).toBeLessThan(shop.text('user.o'));
+  expect(shop.text('object')).toBeGreaterThan(shop.text('user'));
+  expect(shop.bytes('linked.o')).toEqual(shop.bytes('user.o'));
+});
+
+test('a register allocation policy is judged by spill cost', async () => {
+  const lead = builtInPolicy(eviction.lead!);
+  const contrary = { ...lead, network: { ...lead.network, weights: lead.network.weights.map((weight) => -weight) } };
+  const names = Array.from({ length: 24 }, (_, i) => `v${i}`);
+  const source = `long next(long); long f(long *p, long n) { ${names.map((name, i) => `long ${name} = p[${i}];`).join(' ')}
+    for (long i = 0; i < n; i++) { ${names.map((name, i) => `for (long j = 0; j < p[${i}]; j++) ${name} ^= ${names[(i * 7 + 1) % 24]} * next(j);`).slice(0, 9).join(' ')} }
+    return ${names.join(' * ')}; }`;
+  const line = `${LINUX} -O2 -ffile-compilation-dir=. -c f.c -fsave-optimization-record`;
+  const cost = (shop: ReturnType<typeof workshop>) => sum(eviction.functionCosts!(splitRemarks(shop.bytes('f.opt.yaml'))).values());
+  const verdicts = new Set<boolean>();
+  for (const policy of [lead, contrary]) {
+    const { plain, advised, guarded } = threeWays({ 'f.c': source });
+    const folder = await policyFolder(policy);
+    await Promise.all([plain.plain(line), advised.cc(folder, line), guarded.cc(folder, line)]);
+    const isWorse = cost(advised) > cost(plain);
+    verdicts.add(isWorse);
+    expect(advised.bytes('f.o')).not.toEqual(plain.bytes('f.o'));
+    expect(contents(guarded)).toEqual(contents(isWorse ? plain : advised));
+  }
+  expect(verdicts.size).toBe(2);
+});
+
+test.each([
+  '-g -gsplit-dwarf -fstack-usage -fsave-optimization-record', '--coverage -Xclang -coverage-data-file=out.gcda', '-MD -MF deps.d',
+  '-foptimization-record-file=remarks.yaml', '-save-temps', '-Rpass=inline',
+])('what %s writes belongs to the object that is kept', async (options) => {
+  for (const source of ['grows.c', 'shrinks.c']) {
+    const { plain, advised, guarded } = threeWays();
+    const line = `${LINUX} -Oz -ffile-compilation-dir=. ${options} -c ${source} -o out.o`;
+    const [plainRun, advisedRun, guardedRun] = await Promise.all([plain.plain(line), advised.cc(always, line), guarded.cc(always, line)]);
+    const [kept, { stderr }] = advised.text('out.o') > plain.text('out.o') ? [plain, plainRun] : [advised, advisedRun];
+    expect(guardedRun).toMatchObject({ exitCode: 0, stderr });
+    expect(contents(guarded)).toEqual(contents(kept));
+  }
+});
+
+describe('compiles plainly, and says why', () => {
+  test.each([
+    ['-S shrinks.c', 'cannot measure'],
+    ['-S shrinks.c -o -', 'cannot measure'],
+    ['-c shrinks.c -o -', 'cannot measure'],
+    ['-c -emit-llvm shrinks.c', 'cannot measure'],
+    ['-c -Xclang -emit-llvm-bc shrinks.c', 'cannot measure'],
+    ['--target=x86_64-w64-mingw32 -mno-incremental-linker-compatible -c shrinks.c', 'cannot measure'],
+    ['-flto -c shrinks.c', '-flto'],
+    ['-flto=thin -c shrinks.c', '-flto'],
+  ])('for %s', async (line, cause) => {
+    const { plain, guarded } = threeWays();
+    const { stdout } = await plain.plain(`-Oz ${line}`);
+    const stderr = expect.stringMatching(`^whittle: note: compiled without the policy, .*${cause}.*$`);
+    expect(await guarded.cc(always, `-Oz ${line}`)).toMatchObject({ exitCode: 0, stdout, stderr });
+    expect(contents(guarded)).toEqual(contents(plain));
+  });
+
+  test.each([
+    ['a reward command', async () => [await policyFolder({ ...constantPolicy(true), measure: 'command' }), {}] as const],
+    ['TMPDIR', () => [always, { env: { TMPDIR: path.join(workshop().cwd, 'gone') } }] as const],
+    ['SIGSEGV', () => [always, { compiler: wrapped('[ $advised ] && kill -SEGV $$') }] as const],
+    ['exit code 3', () => [always, { compiler: wrapped(`[ $advised ] && { "${clang}" "$@"; [[ "$*" = *syntax-only* ]]; exit $(($? * 3)); }`) }] as const],
+  ])('for %s', async (cause, arrange) => {
+    const { plain, guarded } = threeWays();
+    const [policy, options] = await arrange();
+    await plain.plain('-Oz -c shrinks.c');
+    expect(await guarded.cc(policy, '-Oz -c shrinks.c', options)).toMatchObject({ exitCode: 0, stderr: expect.stringContaining(cause) });
+    expect(contents(guarded)).toEqual(contents(plain));
+  });
+});
+
+test('a probe that writes to /dev/null gets no note', async () => {
+  expect(await workshop().cc(always, '-Oz -c shrinks.c -o /dev/null')).toMatchObject({ exitCode: 0, stderr: '' });
+});
+
+test.each(['-c broken.c', '-c broken.c shrinks.c', 'broken.c', '-c shrinks.c -o absent/out.o'])('%s fails as it does with clang alone', async (line) => {
+  const { plain, guarded } = threeWays({ 'broken.c': 'int f() { return missing; }' });
+  const { stderr } = await plain.plain(`-Oz ${line}`);
+  expect(await guarded.cc(always, `-Oz ${line}`)).toMatchObject({ exitCode: 1, stderr });
+  expect(contents(guarded)).toEqual(contents(plain));
+});
+
+test('a file that only has the name of the expected output is left alone', async () => {
+  const shop = workshop({ 'shrinks.o': 'mine' });
+  const elsewhere = workshop().cwd;
+  expect(await shop.cc(always, '-Oz -c shrinks.c', { compiler: wrapped(`cd "${elsewhere}"`) })).toMatchObject({ exitCode: 0 });
+  expect(shop.bytes('shrinks.o').toString()).toBe('mine');
+});
+
+test.each(['SIGINT', 'SIGKILL'])('%s between the two compiles leaves no unjudged object', async (signal) => {
+  const shop = workshop();
+  const compiler = wrapped(`[ $advised ] || { kill -s ${signal} $PPID; exec sleep 1; }`);
+  expect(await shop.cc(always, '-Oz -c grows.c', { compiler })).toMatchObject({ signal });
+  expect(existsSync(path.join(shop.cwd, 'grows.o'))).toBe(false);
+});
