@@ -75,26 +75,20 @@ test('an object that shrinks by inlining what another object keeps is refused fo
   expect(shop.bytes('linked.o')).toEqual(shop.bytes('user.o'));
 });
 
-test('a register allocation policy is judged by spill cost', async () => {
-  const lead = builtInPolicy(eviction.lead!);
-  const contrary = { ...lead, network: { ...lead.network, weights: lead.network.weights.map((weight) => -weight) } };
-  const names = Array.from({ length: 24 }, (_, i) => `v${i}`);
-  const source = `long next(long); long f(long *p, long n) { ${names.map((name, i) => `long ${name} = p[${i}];`).join(' ')}
-    for (long i = 0; i < n; i++) { ${names.map((name, i) => `for (long j = 0; j < p[${i}]; j++) ${name} ^= ${names[(i * 7 + 1) % 24]} * next(j);`).slice(0, 9).join(' ')} }
-    return ${names.join(' * ')}; }`;
+test.each([[4, false], [9, true]])('an eviction policy is judged by spill cost: over %i loops, worse is %s', async (loops, isWorse) => {
+  const values = Array.from({ length: 24 }, (_, i) => `v${i}`);
+  const loop = (i: number) => `for (long j = 0; j < p[${i}]; j++) v${i} ^= v${(i * 7 + 1) % 24} * next(j);`;
+  const { plain, advised, guarded } = threeWays({
+    'f.c': `long next(long); long f(long *p, long n) { ${values.map((name, i) => `long ${name} = p[${i}];`).join(' ')}
+      for (long i = 0; i < n; i++) { ${Array.from({ length: loops }, (_, i) => loop(i)).join(' ')} }
+      return ${values.join(' * ')}; }`,
+  });
   const line = `${LINUX} -O2 -ffile-compilation-dir=. -c f.c -fsave-optimization-record`;
-  const cost = (shop: ReturnType<typeof workshop>) => sum(eviction.functionCosts!(splitRemarks(shop.bytes('f.opt.yaml'))).values());
-  const verdicts = new Set<boolean>();
-  for (const policy of [lead, contrary]) {
-    const { plain, advised, guarded } = threeWays({ 'f.c': source });
-    const folder = await policyFolder(policy);
-    await Promise.all([plain.plain(line), advised.cc(folder, line), guarded.cc(folder, line)]);
-    const isWorse = cost(advised) > cost(plain);
-    verdicts.add(isWorse);
-    expect(advised.bytes('f.o')).not.toEqual(plain.bytes('f.o'));
-    expect(contents(guarded)).toEqual(contents(isWorse ? plain : advised));
-  }
-  expect(verdicts.size).toBe(2);
+  const policy = await policyFolder(builtInPolicy(eviction.lead!));
+  await Promise.all([plain.plain(line), advised.cc(policy, line), guarded.cc(policy, line)]);
+  const cost = (shop: typeof plain) => sum(eviction.functionCosts!(splitRemarks(shop.bytes('f.opt.yaml'))).values());
+  expect(Math.sign(cost(advised) - cost(plain))).toBe(isWorse ? 1 : -1);
+  expect(contents(guarded)).toEqual(contents(isWorse ? plain : advised));
 });
 
 test.each([
