@@ -70,10 +70,6 @@ async function callOnce<Name extends CallName>(
   }
 }
 
-export function isCancellation(error: unknown): boolean {
-  return error instanceof DOMException && error.name === 'AbortError';
-}
-
 /** Gives the function that unsubscribes. */
 export function subscribe<Name extends EventName>(name: Name, listener: (payload: Events[Name]) => void): () => void {
   connection();

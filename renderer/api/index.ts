@@ -1,4 +1,5 @@
-export { call, type CallOptions, isCancellation, subscribe } from './client';
-export { type CallState, type Task, useCall, useEvent, useTask } from './hooks';
+export { call, type CallOptions, subscribe } from './client';
+export { type CallState, queryClient, useCall } from './queries';
 export { saveFile } from './save-file';
+export { type CallTask, createTask, type TaskHook, useTask } from './tasks';
 export { isDesktop } from './transport';

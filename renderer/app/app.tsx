@@ -1,6 +1,6 @@
 import './app.css';
-import type { ReactNode } from 'react';
-import { useEvent } from '../api';
+import { type ReactNode, useEffect } from 'react';
+import { subscribe } from '../api';
 import { CompareScreen } from '../compare/compare-screen';
 import { ConsentDialog } from '../consent/consent-dialog';
 import { CorpusScreen } from '../corpus/corpus-screen';
@@ -35,7 +35,7 @@ function screenOf(route: Route): ReactNode {
 
 export function App(): ReactNode {
   const route = useRoute();
-  useEvent('system.notification', ({ title, body }) => toast(`${title}\n${body}`));
+  useEffect(() => subscribe('system.notification', ({ title, body }) => toast(`${title}\n${body}`)), []);
   return (
     <div className="app">
       <Sidebar />

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { DEFAULT_MINUTES } from '../../shared/run-config';
 import { useTask } from '../api';
 import { addChoice, useSelection } from '../corpus/selection-store';
-import { useRuns } from '../runs/runs-store';
+import { useRuns } from '../runs/run-listing';
 import { Button } from '../ui/button';
 import { ErrorNotice } from '../ui/notice';
 import { TaskProgress } from '../ui/progress';
@@ -65,7 +65,7 @@ export function HomeScreen(): ReactNode {
     <div className="home">
       <div className="stack">
         <h1>Teach LLVM to make your code smaller</h1>
-        <p className="home-lead muted">
+        <p className="home-intro muted">
           Whittle trains a policy for the inliner on the clang you already have. Every reward is the size of a real compile,
           against LLVM's own heuristic.
         </p>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { isActive, type RunSummary, type Score } from '../../shared/run-summary';
 import { Swatch } from '../charts/swatch';
-import { useRuns } from '../runs/runs-store';
+import { useRuns } from '../runs/run-listing';
 import { formatPercent } from '../ui/format';
 import { ProgressBar } from '../ui/progress';
 import { termsOf } from './cost-terms';

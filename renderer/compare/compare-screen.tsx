@@ -4,7 +4,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
 import { navigate } from '../app/navigation';
 import { useOwnZoom } from '../charts/chart-view';
-import { useRuns, useRunsLoaded } from '../runs/runs-store';
+import { useRuns, useRunsLoaded } from '../runs/run-listing';
 import { Button } from '../ui/button';
 import { EmptyState, Loading } from '../ui/empty-state';
 import { Screen } from '../ui/screen';

@@ -1,5 +1,5 @@
-import { type ReactNode, useEffect, useMemo, useState } from 'react';
-import type { RunConfig } from '../../shared/run-config';
+import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useMemo } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
 import { call } from '../api';
 import { navigate } from '../app/navigation';
@@ -11,21 +11,6 @@ import { useStable } from '../ui/use-stable';
 import { configDiff } from './config-diff';
 import { BEST_COLUMNS, NAME_COLUMN } from './run-columns';
 
-/** A run's summary lacks its subsets and flag rules, which may be just what differs. */
-function useConfigs(ids: readonly string[]): { configs?: RunConfig[]; error?: unknown } {
-  const [loaded, setLoaded] = useState<{ ids: readonly string[]; configs?: RunConfig[]; error?: unknown }>();
-  useEffect(() => {
-    const controller = new AbortController();
-    const { signal } = controller;
-    Promise.all(ids.map((id) => call('runs.detail', { id }, { signal }))).then(
-      (details) => signal.aborted || setLoaded({ ids, configs: details.map((detail) => detail.config) }),
-      (error: unknown) => signal.aborted || setLoaded({ ids, error }),
-    );
-    return () => controller.abort();
-  }, [ids]);
-  return loaded?.ids === ids ? loaded : {};
-}
-
 /** Numbers sort as numbers, and reach a spreadsheet as numbers. */
 function asValue(text: string | undefined): string | number | undefined {
   return text && Number.isFinite(Number(text)) ? Number(text) : text || undefined;
@@ -33,7 +18,11 @@ function asValue(text: string | undefined): string | number | undefined {
 
 export function DiffTab({ runs }: { runs: readonly RunSummary[] }): ReactNode {
   const ids = useStable(runs.map((run) => run.id));
-  const { configs, error } = useConfigs(ids);
+  // A run's summary lacks its subsets and flag rules, which may be just what differs.
+  const { data: configs, error } = useQuery({
+    queryKey: ['configs', ids],
+    queryFn: ({ signal }) => Promise.all(ids.map(async (id) => (await call('runs.detail', { id }, { signal })).config)),
+  });
   const differing = useMemo(() => configDiff(configs ?? []).map(({ key, title, help, texts }): Column<RunSummary> => {
     const textOf = (run: RunSummary): string | undefined => texts[ids.indexOf(run.id)];
     const longest = Math.max(title.length, ...texts.map((text) => text?.length ?? 0));

@@ -78,7 +78,7 @@ export function OverlayTab({ runs, entries }: { runs: readonly RunSummary[]; ent
       {metrics.length === 0 && (
         <Notice>{offered.length > 0 ? 'Choose the metrics to chart.' : 'These runs have no steps yet.'}</Notice>
       )}
-      {loading && Object.keys(columns).length === 0 ? <Loading /> : <ChartGrid charts={charts} legends={false} />}
+      {loading ? <Loading /> : <ChartGrid charts={charts} legends={false} />}
       {choosing && <MetricsDialog offered={offered} chosen={metrics} onClose={() => setChoosing(false)} />}
     </>
   );

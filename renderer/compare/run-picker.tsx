@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
-import { useRuns } from '../runs/runs-store';
+import { useRuns } from '../runs/run-listing';
 import { Button } from '../ui/button';
 import { type Column, DataTable } from '../ui/data-table';
 import { Dialog } from '../ui/dialog';

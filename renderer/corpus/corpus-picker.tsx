@@ -13,7 +13,7 @@ import { TaskProgress } from '../ui/progress';
 import { Screen } from '../ui/screen';
 import { toastError } from '../ui/toast';
 import { corpusName } from './corpus-name';
-import { openCorpus, openSample, useOpening } from './corpus-store';
+import { openCorpus, useOpening } from './corpus-store';
 import { SelectionBar } from './selection-bar';
 import { useSelection } from './selection-store';
 
@@ -36,13 +36,13 @@ export function OpeningStatus(): ReactNode {
 
 function Samples(): ReactNode {
   const { data: samples, error } = useCall('corpus.samples', undefined);
-  const busy = useOpening((state) => state.running);
+  const { running, start } = useOpening();
   return (
     <Panel title="Samples" help="Real libraries, compiled at -Oz by your own clang.">
       <ErrorNotice error={error} />
       <div className="sample-cards">
         {samples?.map(({ name, title, summary, built }) => (
-          <button key={name} type="button" disabled={busy} onClick={() => void openSample(name)}>
+          <button key={name} type="button" disabled={running} onClick={() => void start({ name })}>
             <span className="row"><strong>{title}</strong>{built && <Badge tone="success">Ready</Badge>}</span>
             <span className="muted small">{summary}</span>
           </button>

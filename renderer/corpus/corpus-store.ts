@@ -4,10 +4,9 @@ import { messageOf } from '../../shared/errors';
 import { countRules, type FlagRules, flagRulesSchema } from '../../shared/flag-rules';
 import type { CorpusChoice } from '../../shared/run-config';
 import { matchNames } from '../../shared/subset-list';
-import { call, type CallOptions } from '../api';
+import { call, type CallOptions, createTask } from '../api';
 import { sortRows } from '../ui/table-rows';
 import { applyFilters, type Filters, type ModuleRow, NO_FILTERS } from './filters';
-import { createLastingTask } from './lasting-task';
 import { choiceAt, showChoice, useSelection } from './selection-store';
 
 /** The corpus on screen. Its subset is the modules that pass the filters and are ticked. */
@@ -36,16 +35,17 @@ const CLOSED: OpenCorpus = {
 };
 
 export const useCorpus = create<OpenCorpus>(() => CLOSED);
-export const useOpening = createLastingTask();
+export const useOpening = createTask(async (source: { path: string; flagRules?: FlagRules } | { name: SampleName }, options) => {
+  if ('path' in source) await load(source.path, source.flagRules, options);
+  else await load((await call('corpus.sample', source, options)).root, undefined, options);
+  return true;
+});
 /** The names of the last list that had no usable module, and so changed nothing. */
 export const useRefusedNames = create<{ names?: string[] }>(() => ({}));
 
-export function openCorpus(path: string, flagRules?: FlagRules): Promise<boolean> {
-  return useOpening.getState().run((options) => load(path, flagRules, options));
-}
-
-export function openSample(name: SampleName): Promise<boolean> {
-  return useOpening.getState().run(async (options) => load((await call('corpus.sample', { name }, options)).root, undefined, options));
+/** Gives whether the corpus opened. */
+export async function openCorpus(path: string, flagRules?: FlagRules): Promise<boolean> {
+  return await useOpening.getState().start({ path, flagRules }) ?? false;
 }
 
 /** Brings back the corpus that was on screen before a reload. */
@@ -55,8 +55,7 @@ export function reopenCorpus(): void {
 }
 
 export function closeCorpus(): void {
-  useOpening.getState().cancel();
-  useOpening.setState({ error: undefined });
+  useOpening.getState().reset();
   useSelection.setState({ open: undefined });
 }
 

@@ -1,7 +1,8 @@
 import './doctor.css';
 import { RefreshCw } from 'lucide-react';
-import { type FormEvent, type ReactNode, useEffect, useState } from 'react';
+import { type FormEvent, type ReactNode, useState } from 'react';
 import type { DoctorReport } from '../../shared/calls/system';
+import { queryClient, useCall, useTask } from '../api';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { ChoiceCards } from '../ui/choices';
@@ -12,7 +13,6 @@ import { ErrorNotice, Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { PathField } from '../ui/path-field';
 import { Screen } from '../ui/screen';
-import { checkToolchain, chooseClang, useDoctor } from './doctor-store';
 
 const AUTOMATIC = 'automatic';
 
@@ -30,7 +30,8 @@ function Verdict({ report: { clang, problem, install } }: { report: DoctorReport
   );
 }
 
-function CompilerChoice({ report: { candidates, chosen } }: { report: DoctorReport }): ReactNode {
+/** No path goes back to the newest usable clang. */
+function CompilerChoice({ report: { candidates, chosen }, onChoose }: { report: DoctorReport; onChoose: (path?: string) => void }): ReactNode {
   const [typed, setTyped] = useState('');
   const options = [
     { value: AUTOMATIC, label: 'Automatic', description: 'The newest usable clang' },
@@ -40,14 +41,14 @@ function CompilerChoice({ report: { candidates, chosen } }: { report: DoctorRepo
   ];
   const submit = (event: FormEvent): void => {
     event.preventDefault();
-    chooseClang(typed.trim());
+    onChoose(typed.trim());
   };
   return (
     <Panel title="Compiler" help="A clang is usable when a test compile shows its advisor channel. New runs and corpora use your choice.">
       <div className="stack">
         <ChoiceCards
           label="Compiler" options={options} value={chosen ?? AUTOMATIC}
-          onChange={(value) => chooseClang(value === AUTOMATIC ? undefined : value)}
+          onChange={(value) => onChoose(value === AUTOMATIC ? undefined : value)}
         />
         {candidates.filter(({ problem }) => problem).map(({ path, version, problem }) => (
           <div key={path} className="muted"><span className="mono">{path}</span>{version && ` (${version})`} is not usable: {problem}.</div>
@@ -73,8 +74,20 @@ function Tools({ tools }: Pick<DoctorReport, 'tools'>): ReactNode {
 }
 
 export function DoctorScreen(): ReactNode {
-  const { report, error, busy } = useDoctor();
-  useEffect(checkToolchain, []);
+  const { data: report, error, loading, reload } = useCall('system.doctor', undefined);
+  const choice = useTask('system.chooseClang');
+  const busy = loading || choice.running;
+
+  function checkToolchain(): void {
+    choice.reset();
+    reload();
+  }
+
+  async function choose(path?: string): Promise<void> {
+    const changed = await choice.start({ path });
+    if (changed) queryClient.setQueryData(['system.doctor', undefined], changed);
+  }
+
   return (
     <Screen
       title="Toolchain" subtitle="Whittle trains on a stock clang: nothing has to be built."
@@ -82,8 +95,8 @@ export function DoctorScreen(): ReactNode {
     >
       {!report && busy && <Loading />}
       {report && <Verdict report={report} />}
-      <ErrorNotice error={error} />
-      {report && <CompilerChoice report={report} />}
+      <ErrorNotice error={choice.error ?? error} />
+      {report && <CompilerChoice report={report} onChoose={(path) => void choose(path)} />}
       {report?.clang && <Tools tools={report.tools} />}
       {report && (
         <Panel title="This machine">

@@ -1,13 +1,12 @@
 import './doctor.css';
-import { type ReactNode, useEffect } from 'react';
+import type { ReactNode } from 'react';
+import { useCall } from '../api';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
-import { checkToolchain, useDoctor } from './doctor-store';
 
 /** Warns on any screen that nothing can be compiled yet. Shows nothing when all is well. */
 export function ToolchainNotice({ onOpen }: { onOpen: () => void }): ReactNode {
-  const problem = useDoctor((state) => state.report?.problem);
-  useEffect(checkToolchain, []);
+  const problem = useCall('system.doctor', undefined).data?.problem;
   if (!problem) return null;
   return (
     <div className="doctor-banner">

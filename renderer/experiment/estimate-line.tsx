@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { CorpusChoice } from '../../shared/run-config';
 import type { Workload } from '../../shared/run-summary';
-import { useRuns } from '../runs/runs-store';
+import { useRuns } from '../runs/run-listing';
 import { plural } from '../ui/format';
 import { estimateRun, paceOf, queueSeconds, roughly } from './estimate';
 import type { PlannedRun } from './sweep';

@@ -5,7 +5,7 @@ import { isActive } from '../../shared/run-summary';
 import { useCall } from '../api';
 import { navigate, useRoute } from '../app/navigation';
 import { enterForm, useSelection } from '../corpus/selection-store';
-import { useRuns } from '../runs/runs-store';
+import { useRuns } from '../runs/run-listing';
 import { Button } from '../ui/button';
 import { TextField } from '../ui/fields';
 import { ErrorNotice } from '../ui/notice';
@@ -54,7 +54,7 @@ function ExperimentForm(): ReactNode {
   const taken = runs.flatMap((run) => [run.name, run.sweep?.name ?? '']);
   const madeUpName = freeName(paths, isSweep ? 'sweep' : textIn(texts, 'learner'), taken);
   const disabled = plan.runs.length === 0 || scan.error !== undefined || launch.busy;
-  const start = (queued: boolean) => (): void => void launch.start(name.trim() || madeUpName, plan.runs, queued);
+  const start = (queued: boolean) => (): void => launch.start(name.trim() || madeUpName, plan.runs, queued);
 
   const footer = (
     <div className="stack spacer">

@@ -1,8 +1,7 @@
-import { useState } from 'react';
+import { useMutation } from '@tanstack/react-query';
 import type { OptLevel, SampleName } from '../../shared/corpus';
-import { messageOf } from '../../shared/errors';
 import { MAX_NAME_LENGTH } from '../../shared/run-summary';
-import { call, type Task, useTask } from '../api';
+import { call, type CallTask, useTask } from '../api';
 import { navigate } from '../app/navigation';
 import { addRecent, replaceChoices, useSelection } from '../corpus/selection-store';
 import { useDraft } from './draft-store';
@@ -11,19 +10,17 @@ import type { PlannedRun } from './sweep';
 export const DEFAULT_SAMPLE: SampleName = 'leveldb';
 
 export interface Launch {
-  sample: Task<'corpus.sample'>;
+  sample: CallTask<'corpus.sample'>;
   /** Builds a sample and chooses it. */
   addSample: (name: SampleName) => Promise<void>;
   /** Starts the run, or queues the runs, and shows them. */
-  start: (name: string, runs: PlannedRun[], queued: boolean) => Promise<void>;
+  start: (name: string, runs: PlannedRun[], queued: boolean) => void;
   busy: boolean;
   error?: string;
 }
 
 export function useLaunch(optLevel: OptLevel): Launch {
   const sample = useTask('corpus.sample');
-  const [busy, setBusy] = useState(false);
-  const [error, setError] = useState<string>();
 
   async function addSample(name: SampleName): Promise<void> {
     const built = await sample.start({ name, optLevel });
@@ -53,14 +50,8 @@ export function useLaunch(optLevel: OptLevel): Launch {
     useSelection.setState({ stage: 'launched' });
   }
 
-  async function start(name: string, planned: PlannedRun[], queued: boolean): Promise<void> {
-    setBusy(true);
-    setError(undefined);
-    await launch(name, planned, queued).catch((failure: unknown) => setError(messageOf(failure)));
-    setBusy(false);
-  }
-
-  return { sample, addSample, start, busy: busy || sample.running, error: error ?? sample.error };
+  const { mutate, isPending, error } = useMutation({ mutationFn: (args: Parameters<typeof launch>) => launch(...args) });
+  return { sample, addSample, start: (...args) => mutate(args), busy: isPending || sample.running, error: error?.message ?? sample.error };
 }
 
 function fitted(name: string): string {

@@ -12,20 +12,19 @@ import { Panel } from '../ui/panel';
 import { TaskProgress } from '../ui/progress';
 import { Screen } from '../ui/screen';
 import { ImportForm } from './import-form';
-import { startImport, useImportForm, useImporting, useImportReport } from './import-store';
+import { useImportForm, useImporting } from './import-store';
 
 const HEADING = { title: 'Import', subtitle: 'Make a corpus from your own build.' };
 
 export function ImportScreen(): ReactNode {
-  const { report } = useImportReport();
-  const { running, progress, error, cancel } = useImporting();
+  const { data: report, running, progress, error, start, cancel } = useImporting();
   const hasInput = useImportForm(({ inputs }) => inputs.some((input) => input.trim() !== ''));
   if (report) return <Report report={report} />;
 
   const footer = running ? <div className="spacer"><TaskProgress progress={progress} onCancel={cancel} /></div> : (
     <>
       <span className="spacer" />
-      <Button variant="primary" icon={FolderInput} disabled={!hasInput} onClick={() => void startImport()}>Make corpus</Button>
+      <Button variant="primary" icon={FolderInput} disabled={!hasInput} onClick={() => void start(useImportForm.getState())}>Make corpus</Button>
     </>
   );
   return (
@@ -44,7 +43,7 @@ function Report({ report: { root, modules, skipped, warnings } }: { report: Extr
   }
   const footer = (
     <>
-      <Button icon={ArrowLeft} onClick={() => useImportReport.setState({ report: undefined })}>Import another</Button>
+      <Button icon={ArrowLeft} onClick={useImporting.getState().reset}>Import another</Button>
       <span className="spacer" />
       <Button autoFocus variant="primary" icon={ArrowRight} onClick={open}>Open corpus</Button>
     </>

@@ -1,11 +1,10 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { CallInput } from '../../shared/api';
-import type { ExtractionReport, OptLevel } from '../../shared/corpus';
+import type { OptLevel } from '../../shared/corpus';
 import { shellWords } from '../../shared/shell-words';
-import { call } from '../api';
+import { call, createTask } from '../api';
 import { keptStorage } from '../app/kept-storage';
-import { createLastingTask } from '../corpus/lasting-task';
 import type { InputKind } from './input-kinds';
 
 export interface ImportForm {
@@ -20,15 +19,7 @@ export const useImportForm = create(persist<ImportForm>(
   () => ({ kind: 'commands', inputs: [''], out: '', optLevel: 'own', extraFlags: '' }),
   { name: 'whittle-import', version: 1, storage: keptStorage() },
 ));
-export const useImportReport = create<{ report?: ExtractionReport }>(() => ({}));
-export const useImporting = createLastingTask();
-
-export function startImport(): Promise<boolean> {
-  useImportReport.setState({ report: undefined });
-  return useImporting.getState().run(async (options) => {
-    useImportReport.setState({ report: await call('corpus.extract', requestOf(useImportForm.getState()), options) });
-  });
-}
+export const useImporting = createTask((form: ImportForm, options) => call('corpus.extract', requestOf(form), options));
 
 function requestOf({ kind, inputs, out, optLevel, extraFlags }: ImportForm): CallInput<'corpus.extract'> {
   return {

@@ -11,7 +11,7 @@ import { Loading } from '../ui/empty-state';
 import { formatCount } from '../ui/format';
 import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
-import { useLiveCall } from './use-live-call';
+import { useLiveCall } from '../runs/use-live-call';
 
 /** `shown` is the step to mark. */
 export function HistoryChart({ run, module, shown }: { run: RunSummary; module: ModuleKey; shown?: number }): ReactNode {

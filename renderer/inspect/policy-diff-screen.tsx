@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
 import { useCall } from '../api';
 import { navigate } from '../app/navigation';
-import { useRuns, useRunsLoaded } from '../runs/runs-store';
+import { useRuns, useRunsLoaded } from '../runs/run-listing';
 import { Button } from '../ui/button';
 import { EmptyState, Loading } from '../ui/empty-state';
 import { SelectField } from '../ui/fields';

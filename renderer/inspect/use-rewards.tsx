@@ -8,7 +8,7 @@ import { EmptyState, Loading } from '../ui/empty-state';
 import { plural } from '../ui/format';
 import { ErrorNotice } from '../ui/notice';
 import { moduleLabel } from './module-names';
-import { useLiveCall } from './use-live-call';
+import { useLiveCall } from '../runs/use-live-call';
 
 export type LabelledRow = ModuleRow & { label: string };
 export type LabelledRewards = Omit<ModuleRewards, 'rows'> & { rows: LabelledRow[] };

@@ -1,5 +1,5 @@
 import { RotateCw } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { CallInput, CallName, CallOutput } from '../../shared/api';
 import { useCall } from '../api';
 import { Button } from '../ui/button';
@@ -10,17 +10,9 @@ import { TaskProgress } from '../ui/progress';
 export function useWork<Name extends CallName>(
   name: Name, input: CallInput<Name>,
 ): { data?: CallOutput<Name>; standIn: ReactNode } {
-  const key = JSON.stringify(input);
-  const [cancelledKey, setCancelledKey] = useState<string>();
-  const isCancelled = cancelledKey === key;
-  const { data, error, progress, loading, reload } = useCall(name, isCancelled ? null : input);
-  const again = (label: string, onClick: () => void): ReactNode => (
-    <Button size="small" icon={RotateCw} onClick={onClick}>{label}</Button>
-  );
-  if (isCancelled) {
-    return { standIn: <Notice actions={again('Start again', () => setCancelledKey(undefined))}>Cancelled.</Notice> };
-  }
-  const cancel = (): void => setCancelledKey(key);
+  const { data, error, progress, loading, reload, cancel } = useCall(name, input);
   if (loading) return { standIn: <div className="inspect-wait"><TaskProgress progress={progress} onCancel={cancel} /></div> };
-  return { data, standIn: <div className="run-error"><ErrorNotice error={error} actions={again('Try again', reload)} /></div> };
+  const again = <Button size="small" icon={RotateCw} onClick={reload}>{error ? 'Try again' : 'Start again'}</Button>;
+  if (error) return { standIn: <div className="run-error"><ErrorNotice error={error} actions={again} /></div> };
+  return { data, standIn: !data && <Notice actions={again}>Cancelled.</Notice> };
 }

@@ -1,5 +1,6 @@
 import { Gauge } from 'lucide-react';
 import { type FormEvent, type ReactNode, useState } from 'react';
+import { useStore } from 'zustand';
 import { messageOf } from '../../shared/errors';
 import { type FlagRules, flagRulesSchema } from '../../shared/flag-rules';
 import type { ModelCard } from '../../shared/model-card';
@@ -18,7 +19,7 @@ import { Panel } from '../ui/panel';
 import { PathField } from '../ui/path-field';
 import { TaskProgress } from '../ui/progress';
 import { EvaluationResult } from './evaluation-result';
-import { evaluate, usePolicies } from './policies-store';
+import { evaluationOf } from './policies-store';
 
 const MOST_RECENT = 5;
 
@@ -29,13 +30,13 @@ function trainingRules(card: ModelCard | undefined, corpus: string): FlagRules {
 }
 
 export function EvaluatePanel({ policy, problem, card }: { policy: string; problem: ProblemName; card?: ModelCard }): ReactNode {
-  const last = usePolicies((state) => state.evaluations[policy]);
+  const { input: last, data, error, running, progress, start, cancel } = useStore(evaluationOf(policy));
   const choices = useSelection((state) => state.choices);
   const recent = useCall('corpus.recent', undefined).data?.filter(({ present }) => present).slice(0, MOST_RECENT) ?? [];
-  const [typedCorpus, setTypedCorpus] = useState(last?.request.corpus.path);
-  const [clang, setClang] = useState(last?.request.clang ?? '');
-  const [onlySubset, setOnlySubset] = useState(last?.request.corpus.subset !== undefined);
-  const [typedRules, setTypedRules] = useState(last?.request.corpus.flagRules && formatRules(flagRulesSchema.parse(last.request.corpus.flagRules)));
+  const [typedCorpus, setTypedCorpus] = useState(last?.corpus.path);
+  const [clang, setClang] = useState(last?.clang ?? '');
+  const [onlySubset, setOnlySubset] = useState(last?.corpus.subset !== undefined);
+  const [typedRules, setTypedRules] = useState(last?.corpus.flagRules && formatRules(flagRulesSchema.parse(last.corpus.flagRules)));
   const [typingError, setTypingError] = useState<string>();
   const corpus = typedCorpus ?? choices.at(0)?.path ?? recent.at(0)?.root ?? '';
   const choice = choices.find(({ path }) => path === corpus.trim());
@@ -43,13 +44,13 @@ export function EvaluatePanel({ policy, problem, card }: { policy: string; probl
 
   function submit(event: FormEvent): void {
     event.preventDefault();
-    if (last?.cancel) return;
+    if (running) return;
     const subset = onlySubset ? choice?.subset : undefined;
     try {
-      void evaluate({ policy, corpus: { path: corpus.trim(), subset, flagRules: parseRules(rules) }, clang: clang.trim() || undefined });
+      void start({ policy, corpus: { path: corpus.trim(), subset, flagRules: parseRules(rules) }, clang: clang.trim() || undefined });
       setTypingError(undefined);
-    } catch (error) {
-      setTypingError(messageOf(error));
+    } catch (cause) {
+      setTypingError(messageOf(cause));
     }
   }
 
@@ -77,10 +78,10 @@ export function EvaluatePanel({ policy, problem, card }: { policy: string; probl
             ))}
           </div>
         </form>
-        {last?.cancel && <TaskProgress progress={last.progress} onCancel={last.cancel} />}
-        <ErrorNotice error={typingError ?? last?.error} />
+        {running && <TaskProgress progress={progress} onCancel={cancel} />}
+        <ErrorNotice error={typingError ?? error} />
       </Panel>
-      {last?.result && <EvaluationResult corpus={last.request.corpus.path} problem={problem} evaluation={last.result} />}
+      {last && data && <EvaluationResult corpus={last.corpus.path} problem={problem} evaluation={data} />}
     </>
   );
 }

@@ -1,10 +1,11 @@
 import { PackageOpen, Upload } from 'lucide-react';
-import { type FormEvent, type ReactNode, useEffect, useState } from 'react';
+import { type FormEvent, type ReactNode, useState } from 'react';
 import type { CheckpointChoice, ExportPreview } from '../../shared/policy-listing';
 import { countsBytes } from '../../shared/problems';
-import { useCall, useTask } from '../api';
+import type { RunSummary } from '../../shared/run-summary';
+import { useTask } from '../api';
 import { navigate } from '../app/navigation';
-import { useRun } from '../runs/runs-store';
+import { useLiveCall } from '../runs/use-live-call';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { EmptyState, Loading } from '../ui/empty-state';
@@ -14,24 +15,19 @@ import { ErrorNotice, Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { PathField } from '../ui/path-field';
 import { ModelCardPanel } from './model-card';
-import { forgetEvaluation, usePolicies } from './policies-store';
+import { evaluationOf, usePolicies } from './policies-store';
 import { RecipesPanel } from './recipes-panel';
 
-export function ExportTab({ runId }: { runId: string }): ReactNode {
-  return <RunExport key={runId} runId={runId} />;
-}
-
-function RunExport({ runId }: { runId: string }): ReactNode {
+export function ExportTab({ run }: { run: RunSummary }): ReactNode {
   // Undefined follows the best checkpoint as the run goes on.
   const [step, setStep] = useState<number>();
-  const { data, error, loading, reload } = useCall('policies.preview', { runId, step });
-  const status = useRun(runId)?.status;
-  useEffect(reload, [reload, status?.step, status?.state]);
-  // The last preview stays while the next loads, so that the form keeps its focus.
+  const { data, error, loading, isPlaceholderData, reload } = useLiveCall('policies.preview', { runId: run.id, step }, run);
+  // The last preview stays when the next fails, so that another checkpoint can be chosen.
   const [shown, setShown] = useState(data);
   if (data && data !== shown) setShown(data);
 
-  if (shown) return <ExportForm runId={runId} preview={shown} step={step} onStep={setStep} stale={!data} error={error} />;
+  const stale = !data || isPlaceholderData;
+  if (shown) return <ExportForm runId={run.id} preview={shown} step={step} onStep={setStep} stale={stale} error={error} />;
   if (error) return <ErrorNotice error={error} actions={<Button onClick={reload}>Try again</Button>} />;
   if (loading) return <Loading />;
   return <EmptyState icon={PackageOpen} title="No checkpoint yet">The first one is saved when the warm start ends.</EmptyState>;
@@ -69,7 +65,8 @@ function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormPr
     const policy = await task.start({ runId, step: card.run.step, out, replace });
     if (!policy) return;
     if ('inTheWay' in policy) return setInTheWay(policy.inTheWay);
-    forgetEvaluation(policy.path);
+    // The folder's last evaluation was of another policy.
+    evaluationOf(policy.path).getState().reset();
     setExported({ typed: out, step: card.run.step, path: policy.path });
   }
 

@@ -10,12 +10,12 @@ import { Tabs } from '../ui/tabs';
 import { toastError } from '../ui/toast';
 import { EvaluatePanel } from './evaluate-panel';
 import { FeatureList, ModelCardPanel } from './model-card';
-import { usePolicies } from './policies-store';
+import { evaluationOf } from './policies-store';
 import { RecipesPanel } from './recipes-panel';
 
 export function PolicyDetail({ policy, onRemove }: { policy: ListedPolicy; onRemove: () => Promise<void> }): ReactNode {
   const { path, name, model, card, fault } = policy;
-  const [tab, setTab] = useState(usePolicies.getState().evaluations[path] ? 'evaluate' : 'overview');
+  const [tab, setTab] = useState(evaluationOf(path).getState().input ? 'evaluate' : 'overview');
   const overview = model && (
     <div className="policy-columns">
       <RecipesPanel folder={path} problem={model.problem} />

@@ -1,4 +1,5 @@
 import './run.css';
+import { useQuery } from '@tanstack/react-query';
 import { List } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ModuleKey } from '../../shared/inspection';
@@ -8,12 +9,12 @@ import { useOwnZoom } from '../charts/chart-view';
 import { Swatch } from '../charts/swatch';
 import { ExplainTab } from '../inspect/explain-tab';
 import { ModulesTab } from '../inspect/modules-tab';
-import { useLiveCall } from '../inspect/use-live-call';
+import { useLiveCall } from '../runs/use-live-call';
 import { ExportTab } from '../policies/export-tab';
 import { RunControls } from '../runs/run-controls';
 import { RunMenu } from '../runs/run-menu';
 import { RunStateBadge } from '../runs/run-state-badge';
-import { useRun, useRunsStore } from '../runs/runs-store';
+import { NO_RUNS, runsQuery } from '../runs/run-listing';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { EmptyState, Loading } from '../ui/empty-state';
@@ -55,7 +56,7 @@ function OpenRun({ run, route }: { run: RunSummary; route: RunRoute }): ReactNod
     { value: 'curves', label: 'Curves', content: <CurvesTab run={run} detail={detail} /> },
     { value: 'modules', label: 'Modules', content: <ModulesTab run={run} module={route.module} {...choice} /> },
     { value: 'explain', label: 'Explain', content: <ExplainTab run={run} {...choice} /> },
-    { value: 'export', label: 'Export', content: <ExportTab runId={run.id} /> },
+    { value: 'export', label: 'Export', content: <ExportTab run={run} /> },
     ...(redis ? [{ value: 'workers' as const, label: 'Workers', content: <WorkersTab run={run} redis={redis} /> }] : []),
     {
       value: 'failures',
@@ -78,9 +79,9 @@ function OpenRun({ run, route }: { run: RunSummary; route: RunRoute }): ReactNod
 }
 
 export function RunScreen({ route }: { route: RunRoute }): ReactNode {
-  const run = useRun(route.runId);
-  const loaded = useRunsStore((state) => state.loaded);
-  const damage = useRunsStore((state) => state.damaged.find(({ id }) => id === route.runId)?.cause);
+  const { data: { runs, damaged } = NO_RUNS, isFetched: loaded } = useQuery(runsQuery);
+  const run = runs.find(({ id }) => id === route.runId);
+  const damage = damaged.find(({ id }) => id === route.runId)?.cause;
   if (run) return <OpenRun run={run} route={route} />;
   const back = <Button onClick={() => navigate({ screen: 'runs' })}>See all runs</Button>;
   return (

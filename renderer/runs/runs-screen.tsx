@@ -1,3 +1,4 @@
+import { useQuery } from '@tanstack/react-query';
 import { FlaskConical, FolderOpen, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState, useSyncExternalStore } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
@@ -11,7 +12,7 @@ import { Screen } from '../ui/screen';
 import { DamagedRuns } from './damaged-runs';
 import { OpenRunDialog } from './open-run-dialog';
 import { MEDIUM_COLUMNS, NARROW_COLUMNS, WIDE_COLUMNS } from './run-columns';
-import { reloadRuns, useRunsStore } from './runs-store';
+import { NO_RUNS, runsQuery } from './run-listing';
 import './runs.css';
 import { RunsToolbar } from './runs-toolbar';
 import { SweepLines } from './sweep-lines';
@@ -30,7 +31,7 @@ function columnsThatFit(): typeof NARROW_COLUMNS {
 }
 
 export function RunsScreen(): ReactNode {
-  const { runs, damaged, loaded, error } = useRunsStore();
+  const { data: { runs, damaged } = NO_RUNS, isFetched: loaded, error, refetch } = useQuery(runsQuery);
   const [dialog, setDialog] = useState<'open' | 'trash'>();
   const newExperiment = (
     <Button variant="primary" icon={Plus} onClick={() => navigate({ screen: 'experiment' })}>New experiment</Button>
@@ -46,7 +47,7 @@ export function RunsScreen(): ReactNode {
         </>
       )}
     >
-      <ErrorNotice error={error} actions={<Button size="small" onClick={() => void reloadRuns()}>Try again</Button>} />
+      <ErrorNotice error={error} actions={<Button size="small" onClick={() => void refetch()}>Try again</Button>} />
       <SweepLines runs={runs} />
       {!loaded && <Loading />}
       {loaded && runs.length === 0 && (
@@ -82,6 +83,9 @@ function RunsTable({ runs }: { runs: RunSummary[] }): ReactNode {
         <p className="muted small">
           † Not bytes: the spill cost, which is a proxy, or the cost that the run's reward command gives.
         </p>
+      )}
+      {runs.some(({ best, latest, test }) => best?.gaps ?? latest?.gaps ?? test?.gaps) && (
+        <p className="muted small">‡ The total lacks modules that failed or could not be measured. Point at the mark to see how many.</p>
       )}
     </>
   );

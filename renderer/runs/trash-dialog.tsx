@@ -1,6 +1,6 @@
+import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { TRASH_DAYS, type TrashedRun } from '../../shared/calls/runs';
-import { messageOf } from '../../shared/errors';
 import { call, useCall } from '../api';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
@@ -15,20 +15,16 @@ function fateOf({ keptUntil }: TrashedRun): string {
 
 export function TrashDialog({ onClose }: { onClose: () => void }): ReactNode {
   const { data: runs, error, reload } = useCall('runs.trash', undefined);
-  const [doomed, setDoomed] = useState<TrashedRun[]>();
-  const [failure, setFailure] = useState<string>();
-
-  function act(name: 'runs.putBack' | 'runs.erase', chosen: TrashedRun[]): void {
-    setDoomed(undefined);
-    setFailure(undefined);
-    void call(name, { folders: chosen.map(({ folder }) => folder) })
-      .catch((cause: unknown) => setFailure(messageOf(cause)))
-      .then(reload);
-  }
+  const [toErase, setToErase] = useState<TrashedRun[]>();
+  const { mutate: act, error: failure } = useMutation({
+    mutationFn: ([name, chosen]: ['runs.putBack' | 'runs.erase', TrashedRun[]]) => call(name, { folders: chosen.map(({ folder }) => folder) }),
+    onMutate: () => setToErase(undefined),
+    onSettled: reload,
+  });
 
   const footer = (
     <>
-      <Button disabled={!runs?.length} onClick={() => setDoomed(runs)}>Empty the trash</Button>
+      <Button disabled={!runs?.length} onClick={() => setToErase(runs)}>Empty the trash</Button>
       <Button variant="primary" onClick={onClose}>Done</Button>
     </>
   );
@@ -44,23 +40,23 @@ export function TrashDialog({ onClose }: { onClose: () => void }): ReactNode {
                 <strong title={run.folder}>{run.name}</strong>
                 <div className="muted small">Deleted {formatAgo(run.deletedAt)}, {fateOf(run)}</div>
               </div>
-              <Button size="small" aria-label={`Restore ${run.name}`} onClick={() => act('runs.putBack', [run])}>Restore</Button>
-              <Button size="small" aria-label={`Erase ${run.name}`} onClick={() => setDoomed([run])}>Erase</Button>
+              <Button size="small" aria-label={`Restore ${run.name}`} onClick={() => act(['runs.putBack', [run]])}>Restore</Button>
+              <Button size="small" aria-label={`Erase ${run.name}`} onClick={() => setToErase([run])}>Erase</Button>
             </li>
           ))}
         </ul>
       )}
-      {doomed && (
+      {toErase && (
         <Notice
           tone="warning"
           actions={(
             <>
-              <Button autoFocus size="small" onClick={() => setDoomed(undefined)}>Keep</Button>
-              <Button size="small" variant="danger" onClick={() => act('runs.erase', doomed)}>Erase for good</Button>
+              <Button autoFocus size="small" onClick={() => setToErase(undefined)}>Keep</Button>
+              <Button size="small" variant="danger" onClick={() => act(['runs.erase', toErase])}>Erase for good</Button>
             </>
           )}
         >
-          Erase {namesOf(doomed)}, with every checkpoint? This cannot be undone.
+          Erase {namesOf(toErase)}, with every checkpoint? This cannot be undone.
         </Notice>
       )}
     </Dialog>

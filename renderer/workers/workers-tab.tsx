@@ -1,10 +1,10 @@
-import { type ReactNode, useEffect, useMemo } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { afterItsRun, type WorkerRow } from '../../shared/cluster';
 import { shownAddress } from '../../shared/redis-url';
 import type { RunSummary } from '../../shared/run-summary';
 import { shellQuote } from '../../shared/shell-quote';
 import { sum } from '../../shared/statistics';
-import { useCall } from '../api';
+import { useLiveCall } from '../runs/use-live-call';
 import { Badge, type Tone } from '../ui/badge';
 import { Command } from '../ui/command';
 import { type Column, DataTable } from '../ui/data-table';
@@ -46,14 +46,8 @@ const COLUMNS: Column<WorkerRow>[] = [
 
 /** The remote workers of a run that names a Redis server. */
 export function WorkersTab({ run, redis }: { run: RunSummary; redis: string }): ReactNode {
-  const { data, error, reload } = useCall('cluster.status', { runId: run.id });
   const isRunning = run.status.state === 'running';
-  useEffect(() => {
-    const timer = isRunning ? setInterval(reload, REFRESH_MS) : undefined;
-    reload();
-    return () => clearInterval(timer);
-  }, [isRunning, reload]);
-
+  const { data, error } = useLiveCall('cluster.status', { runId: run.id }, run, isRunning && REFRESH_MS);
   const rows = useMemo(() => (data?.workers ?? []).map((row) => (isRunning ? row : afterItsRun(row))), [data, isRunning]);
   const connected = rows.filter(({ state }) => state === 'working');
   const refusals = [...new Set(rows.flatMap(({ state, note }) => (state === 'refused' && note ? [note] : [])))];
