@@ -1,6 +1,8 @@
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
+import { savePolicy } from '../../electron/policy/policy-file';
+import { constantPolicy } from '../electron/policy/constant-policy';
 import { whittleOk } from '../support/cli';
 import { SMALL_MODULES, smallCorpus } from '../support/corpora';
 import { tempFolder } from '../support/temp';
@@ -46,10 +48,17 @@ test('a checkpoint is exported, evaluated, imported and trained on', async ({ ap
     await page.getByLabel('Policy folder').fill(run);
     await page.keyboard.press('Enter');
     await expect(page.getByRole('alert')).toContainText('not a policy exported by Whittle');
+
+    await savePolicy(out, constantPolicy(false));
+    writeFileSync(path.join(out, 'model.tflite'), 'theirs');
     await page.getByLabel('Policy folder').fill(out);
     await page.keyboard.press('Enter');
+    await page.getByRole('button', { name: 'Keep it' }).click();
+    expect(readFileSync(path.join(out, 'model.tflite'), 'latin1')).toBe('theirs');
+    await page.getByRole('button', { name: 'Export policy' }).click();
+    await page.getByRole('button', { name: 'Replace', exact: true }).click();
     await expect(page.getByText(`Exported step ${1 - bestStep}`)).toBeVisible();
-    expect(existsSync(path.join(out, 'model.tflite'))).toBe(true);
+    expect(readFileSync(path.join(out, 'model.tflite'), 'latin1')).toContain('TFL3');
 
     await expect(page.getByRole('group', { name: 'CMake commands' })).toContainText(`cc;--policy;${out};--`);
     await page.getByRole('checkbox', { name: 'Never worse' }).press('Space');
