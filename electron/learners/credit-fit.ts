@@ -1,5 +1,6 @@
 import { Random } from '../../shared/random';
 import { sum } from '../../shared/statistics';
+import { widened } from '../policy/deferral';
 import { sigmoid } from '../policy/network';
 import { type Policy, withWeights } from '../policy/policy';
 import { observationAt } from '../rollouts/trajectory-recorder';
@@ -35,7 +36,7 @@ export async function fitCredit(start: Policy, evidence: Evidence, context: Step
   const { caution, updates, learningRate, weightDecay } = context.config.credit;
   const measured = examplesOf(evidence, context);
   if (sum(measured.importance) === 0) return start;
-  return withWeights(start, await context.compute('fitCalls', {
+  return withWeights(widened(start, [labels.observations]), await context.compute('fitCalls', {
     policy: start, origin, measured, anchors: anchorsOf(evidence, context), caution, updates, learningRate, weightDecay, seed: context.seed('fit'),
   }));
 }

@@ -1,10 +1,11 @@
 import type { EsSettings } from '../../shared/learner-settings';
 import { Random } from '../../shared/random';
 import { mean, standardDeviation } from '../../shared/statistics';
+import { widened } from '../policy/deferral';
 import { SOFTMAX } from '../policy/exploration';
 import { type Policy, withWeights } from '../policy/policy';
 import { adam, type Moments, momentum, zeroMoments } from './fitting/optimizers';
-import type { Learner, Outcome, StepContext } from './learner';
+import type { Learner, Outcome, RolloutRequest, StepContext } from './learner';
 import { sampleForEntropy } from './sampling';
 
 interface EsState {
@@ -37,7 +38,7 @@ export const es: Learner<EsState> = {
       withWeights(policy, policy.network.weights.map((weight, i) => weight + distance * state.scale[i] * direction[i]));
 
     // Every evaluation of a step compiles the same modules, so that differences come from the weights alone.
-    const centre = evaluate(policy, context);
+    const centre = evaluate(policy, context, { sizesOnly: !policy.deferral });
     const tryDirection = async (index: number): Promise<Trial> => {
       const random = new Random(context.seed('direction', index));
       const direction = state.scale.map(() => random.normal());
@@ -58,7 +59,8 @@ export const es: Learner<EsState> = {
     const moments = structuredClone(state.moments);
     const descent = new Float32Array(gradient.length);
     ({ adam, momentum })[settings.optimizer](descent, gradient, moments, settings.learningRate);
-    return { policy: moved(descent, -1), state: { ...state, moments }, outcomes, sampled, metrics: { accepted: 1 } };
+    const next = widened(moved(descent, -1), outcomes.map(({ rollout }) => rollout.trajectory.observations));
+    return { policy: next, state: { ...state, moments }, outcomes, sampled, metrics: { accepted: 1 } };
   },
 };
 
@@ -82,8 +84,10 @@ export function estimateGradient(trials: readonly Trial[], settings: EsSettings)
 }
 
 /** The mean reward of the step's episodes; with the whole-corpus sampler there is one. A failed compile voids it. */
-async function evaluate(policy: Policy, { modules, objective, play }: StepContext): Promise<{ reward?: number; outcomes: Outcome[] }> {
-  const plays = await Promise.all(objective.groups(modules).map((group) => play(group, () => ({ kind: 'greedy', policy }), { sizesOnly: true })));
+async function evaluate(
+  policy: Policy, { modules, objective, play }: StepContext, request: RolloutRequest = { sizesOnly: true },
+): Promise<{ reward?: number; outcomes: Outcome[] }> {
+  const plays = await Promise.all(objective.groups(modules).map((group) => play(group, () => ({ kind: 'greedy', policy }), request)));
   return {
     reward: plays.every(({ rewards }) => rewards) ? mean(plays.flatMap(({ rewards }) => [...rewards?.values() ?? []])) : undefined,
     outcomes: plays.flatMap(({ outcomes }) => outcomes),

@@ -1,6 +1,8 @@
 import { UserError } from '../../shared/errors';
 import { Random } from '../../shared/random';
 import { mean, sum } from '../../shared/statistics';
+import { columnOf } from '../compiler/tensor-spec';
+import { fitRule, widened } from '../policy/deferral';
 import { actionSpaceOf, distributionOf } from '../policy/distributions';
 import { Layout } from '../policy/layout';
 import { randomNetwork } from '../policy/network';
@@ -40,7 +42,7 @@ export async function imitate(context: StepContext): Promise<{ policy: Policy; a
   const layout = new Layout(features);
   const { rows, legal } = layout.rowsOf(joinFloats(lessons.map(({ observation }) => observation)));
   const eachRow = legal.flat().map((_, row) => rows.subarray(row * layout.rowWidth, (row + 1) * layout.rowWidth));
-  const untrained = untrainedPolicy(features, eachRow, context);
+  const untrained = widened(deferring(untrainedPolicy(features, eachRow, context), lessons), [rows]);
 
   const { decision, teacher } = problems[problem];
   const loss = 'logit' in teacher ? 'squared' : 'logistic';
@@ -85,6 +87,15 @@ function untrainedPolicy(features: Policy['features'], rows: Float32Array[], { c
     network: randomNetwork([inputs.length, ...config.hiddenUnits ?? hiddenUnits, 1], new Random(seed('weights'))),
     outputSpec: [{ logging_name: decision.name, tensor_spec: { ...decision, name: 'StatefulPartitionedCall' } }],
   };
+}
+
+/** Only where one feature tells the teacher's answer can a model stand in for LLVM. The ranges start empty. */
+function deferring(policy: Policy, lessons: Lesson[]): Policy {
+  const { problem, features, inputs } = policy;
+  const decisive = columnOf(features, problems[problem].decisiveFeature ?? '');
+  if (decisive < 0) return policy;
+  const ranges = [...new Set(inputs.map(({ feature }) => feature))].map((feature) => ({ feature, low: 0, high: 0 }));
+  return { ...policy, deferral: { ranges, rule: fitRule(decisive, lessons) } };
 }
 
 /** A rule often ranks several candidates alike, and any of them agrees with it. */

@@ -1,5 +1,6 @@
 import type { PpoSettings } from '../../shared/learner-settings';
 import { mean } from '../../shared/statistics';
+import { widened } from '../policy/deferral';
 import { SOFTMAX } from '../policy/exploration';
 import { withWeights } from '../policy/policy';
 import { joinFloats } from './fitting/arrays';
@@ -49,17 +50,19 @@ export const ppo: Learner<PpoState> = {
     if (advantages.length === 0) return { ...report, policy, state, metrics: {} };
 
     const spread = Math.sqrt(advantages.reduce((total, advantage) => total + advantage ** 2, 0) / advantages.length) || 1;
+    const observations = joinFloats(scored.map(({ rollout }) => rollout.trajectory.observations));
     const { weights, moments, kl, clipFraction } = await context.compute('updatePpo', {
       policy,
       moments: state.moments,
-      observations: joinFloats(scored.map(({ rollout }) => rollout.trajectory.observations)),
+      observations,
       actions: joinFloats(scored.map(({ rollout }) => rollout.trajectory.actions)),
       sampledLogits: joinFloats(scored.map(({ rollout }) => rollout.logits)),
       advantages: advantages.map((advantage) => advantage / spread),
       settings,
       seed: context.seed('update'),
     });
-    return { ...report, policy: withWeights(policy, weights), state: { moments, averages }, metrics: { kl, clip_fraction: clipFraction } };
+    const next = widened(withWeights(policy, weights), [observations]);
+    return { ...report, policy: next, state: { moments, averages }, metrics: { kl, clip_fraction: clipFraction } };
   },
 };
 

@@ -18,8 +18,9 @@ export function bindToFeatures(policy: Policy, offered: TensorSpec[]): Policy {
   }
   // A row's last-column flag comes after the features.
   const moved = [...wanted.map((feature) => available.indexOf(feature)), offered.length];
-  const inputs = policy.inputs.map((input) => ({ ...input, feature: moved[input.feature] }));
-  return { ...policy, features: offered, inputs };
+  const move = <Reader extends { feature: number }>(reader: Reader): Reader => ({ ...reader, feature: moved[reader.feature] });
+  const deferral = policy.deferral && { ranges: policy.deferral.ranges.map(move), rule: move(policy.deferral.rule) };
+  return { ...policy, features: offered, inputs: policy.inputs.map(move), ...deferral && { deferral } };
 }
 
 export function canBind(policy: Policy, offered: TensorSpec[]): boolean {

@@ -6,6 +6,7 @@ import { UserError } from '../../shared/errors';
 import { MEASURES } from '../../shared/measure';
 import { PROBLEMS } from '../../shared/problems';
 import { ifPresent, readJson, writeWhole } from '../files';
+import { actionSpaceOf } from './distributions';
 import { Layout } from './layout';
 import { weightCount } from './network';
 import type { Policy } from './policy';
@@ -19,7 +20,7 @@ const tensorSpec = z.object({ name: z.string(), port: index, type: z.enum(['int6
 const outputEntry = z.object({ logging_name: z.string(), tensor_spec: tensorSpec });
 
 const policySchema = z.object({
-  version: z.literal(1, 'this Whittle reads version 1 policies: a later one needs a newer Whittle'),
+  version: z.literal([1, 2], 'this Whittle reads version 1 and 2 policies: a later one needs a newer Whittle'),
   problem: z.enum(PROBLEMS),
   features: z.array(tensorSpec),
   inputs: z.array(z.object({
@@ -30,8 +31,15 @@ const policySchema = z.object({
     weights: z.pipe(z.array(z.number()), z.transform((weights) => Float32Array.from(weights))),
   }),
   outputSpec: z.tuple([outputEntry], outputEntry),
+  deferral: z.optional(z.object({
+    ranges: z.array(z.object({ feature: index, low: z.number(), high: z.number() })).check(z.minLength(1)),
+    rule: z.object({ feature: index, atMost: z.number() }),
+  })),
   measure: z.optional(z.enum(MEASURES)),
-}).check(z.refine(isWhole, 'the network does not fit its inputs and weights: export the policy again'));
+}).check(
+  z.refine(isWhole, 'the network does not fit its inputs and weights: export the policy again'),
+  z.refine(canDefer, 'the deferral does not fit its features and decision: export the policy again'),
+);
 
 function isWhole({ features, inputs, network: { sizes, weights } }: Policy): boolean {
   const { rowWidth } = new Layout(features);
@@ -39,10 +47,17 @@ function isWhole({ features, inputs, network: { sizes, weights } }: Policy): boo
     && sizes[0] === inputs.length && sizes.at(-1) === 1 && weights.length === weightCount(sizes) && weights.every(Number.isFinite);
 }
 
+function canDefer({ features, outputSpec, deferral }: Policy): boolean {
+  return !deferral || (actionSpaceOf(features, outputSpec[0].tensor_spec) === 'binary'
+    && [...deferral.ranges, deferral.rule].every(({ feature }) => feature < features.length));
+}
+
 export async function savePolicy(folder: string, policy: Policy): Promise<void> {
   // Nine digits give back the same 32-bit float.
   const weights = Array.from(policy.network.weights, (weight) => Number(weight.toPrecision(9)));
-  await writeWhole(path.join(folder, POLICY_FILE), `${JSON.stringify({ version: 1, ...policy, network: { ...policy.network, weights } })}\n`);
+  // A reader of version 1 would pass over a deferral, and decide otherwise.
+  const version = policy.deferral ? 2 : 1;
+  await writeWhole(path.join(folder, POLICY_FILE), `${JSON.stringify({ version, ...policy, network: { ...policy.network, weights } })}\n`);
 }
 
 export async function loadPolicy(folder: string): Promise<Policy> {
@@ -60,6 +75,6 @@ export function builtInPolicy(json: object): Policy {
   return withoutVersion(policySchema.parse(json));
 }
 
-function withoutVersion({ problem, features, inputs, network, outputSpec, measure }: Policy): Policy {
-  return { problem, features, inputs, network, outputSpec, ...measure && { measure } };
+function withoutVersion({ problem, features, inputs, network, outputSpec, deferral, measure }: Policy): Policy {
+  return { problem, features, inputs, network, outputSpec, ...deferral && { deferral }, ...measure && { measure } };
 }

@@ -22,6 +22,14 @@ export interface Network {
   weights: Float32Array;
 }
 
+/** Where a yes or no is left to LLVM, since a network's answers far from its training are guesses. Features index a row. */
+export interface Deferral {
+  /** The network answers while each of these features is within its range. */
+  ranges: { feature: number; low: number; high: number }[];
+  /** LLVM's heuristic, as a model can have it: a model is never told the heuristic's own choice. It says yes up to `atMost`. */
+  rule: { feature: number; atMost: number };
+}
+
 /** An entry of LLVM's `output_spec.json`. */
 export interface OutputSpecEntry {
   logging_name: string;
@@ -40,6 +48,8 @@ export interface Policy {
   network: Network;
   /** The first entry is the decision. */
   outputSpec: [OutputSpecEntry, ...OutputSpecEntry[]];
+  /** Without it, the network always answers. */
+  deferral?: Deferral;
   /** What it was trained to lower. Without it, its problem's default. */
   measure?: Measure;
 }

@@ -1,7 +1,8 @@
+import { deferredLogit, defers } from './deferral';
 import { HiddenLayers } from './hidden-layers';
 import { Layout } from './layout';
 import { type Layer, layersOf } from './network';
-import type { Network, Policy } from './policy';
+import type { Deferral, Network, Policy } from './policy';
 import { Scaler } from './scaling';
 
 /** Runs a policy's network on one observation at a time. Features are in the order of `policy.features`. */
@@ -9,10 +10,12 @@ export class Scorer {
   private readonly layout: Layout;
   private readonly scaler: Scaler;
   private readonly network: Network;
+  private readonly deferral: Deferral | undefined;
   private readonly output: Layer;
   private readonly scores: Float32Array<ArrayBuffer>;
 
-  constructor({ features, inputs, network }: Policy) {
+  constructor({ features, inputs, network, deferral }: Policy) {
+    this.deferral = deferral;
     this.layout = new Layout(features);
     this.scaler = new Scaler(inputs);
     // `HiddenLayers` knows weights by their identity, so these must never change.
@@ -26,9 +29,10 @@ export class Scorer {
     return this.layout.score(observation, this.logit, this.scores);
   }
 
-  /** The network's output for one row. An inlining observation is its own row, and this is the log-odds of inlining. */
+  /** The policy's score of one row. An inlining observation is its own row, and this is the log-odds of inlining. */
   readonly logit = (row: Float32Array): number => {
-    const { network, output: { inputs, matrixAt, biasesAt } } = this;
+    const { network, deferral, output: { inputs, matrixAt, biasesAt } } = this;
+    if (deferral && defers(deferral, row)) return deferredLogit(deferral, row);
     const hidden = HiddenLayers.of(network);
     hidden.input.set(this.scaler.scale(row));
     const activations = hidden.run();

@@ -20,7 +20,7 @@ export interface Problem {
   decision: TensorSpec;
   /** Features that a policy is given but does not read. */
   ignoredFeatures: readonly string[];
-  /** An integer feature at whose sign the teacher's answer turns. Under `credit`, the network gets a sharp view of it. */
+  /** An integer feature at whose sign the teacher's answer turns. A policy defers to it, and under `credit` gets a sharp view of it. */
   decisiveFeature?: string;
   /** The default width of each hidden layer. */
   hiddenUnits: number[];

@@ -1,5 +1,6 @@
 import type { PpoSettings } from '../../../shared/learner-settings';
 import { Random } from '../../../shared/random';
+import { defers } from '../../policy/deferral';
 import { type SmoothDistribution, smoothDistributionOf } from '../../policy/distributions';
 import type { Policy } from '../../policy/policy';
 import { DecisionNetwork } from './decision-network';
@@ -49,10 +50,11 @@ export function updatePpo(update: PpoUpdate): { weights: Float32Array; moments: 
     action, sampledLogits: update.sampledLogits.subarray(index * columns, (index + 1) * columns), advantage: update.advantages[index],
   }));
   const random = new Random(update.seed);
-  const size = Math.ceil(decisions.length / MINIBATCHES);
+  const answered = answeredByNetwork(update);
+  const size = Math.ceil(answered.length / MINIBATCHES);
 
   epochs: for (let epoch = 0; epoch < settings.epochs; epoch++) {
-    const order = random.shuffled([...decisions.keys()]);
+    const order = random.shuffled(answered);
     for (let start = 0; start < order.length; start += size) {
       const minibatch = order.slice(start, start + size);
       let kl = 0;
@@ -66,11 +68,17 @@ export function updatePpo(update: PpoUpdate): { weights: Float32Array; moments: 
   }
 
   let [kl, clipFraction] = [0, 0];
-  network.visit(weights, [...decisions.keys()], (logits, index) => {
-    kl += distribution.divergence(decisions[index].sampledLogits, logits) / decisions.length;
-    clipFraction += Number(Math.abs(importanceRatio(distribution, logits, decisions[index]) - 1) > settings.clip) / decisions.length;
+  network.visit(weights, answered, (logits, index) => {
+    kl += distribution.divergence(decisions[index].sampledLogits, logits) / answered.length;
+    clipFraction += Number(Math.abs(importanceRatio(distribution, logits, decisions[index]) - 1) > settings.clip) / answered.length;
   });
   return { weights, moments, kl, clipFraction };
+}
+
+/** The weights have no say in a decision that was left to LLVM. */
+function answeredByNetwork({ policy: { deferral }, observations, actions }: PpoUpdate): number[] {
+  const width = observations.length / actions.length;
+  return [...actions.keys()].filter((index) => !deferral || !defers(deferral, observations.subarray(index * width, (index + 1) * width)));
 }
 
 function importanceRatio({ logProbability }: SmoothDistribution, logits: ArrayLike<number>, { action, sampledLogits }: PpoDecision): number {

@@ -2,9 +2,10 @@ import path from 'node:path';
 import { PROBLEM_INFO } from '../../../shared/problems';
 import { columnOf, elementCount, MASK_FEATURE } from '../../compiler/tensor-spec';
 import { writeWhole } from '../../files';
+import { DEFERRED_LOGIT } from '../deferral';
 import { type ActionSpace, actionSpaceOf, CONTINUOUS } from '../distributions';
 import { FLOAT_LIMIT, Layout } from '../layout';
-import type { Policy } from '../policy';
+import type { Deferral, Policy } from '../policy';
 
 const BANNER = '// Written by Whittle. Export the policy again in place of editing this file.';
 const VALUES_A_LINE = 6;
@@ -67,7 +68,7 @@ ${features.map((feature, i) => `  ${feature.type} Feature${i}[${elementCount(fea
 `;
 }
 
-function source(name: string, { features, inputs, network, outputSpec }: Policy): string {
+function source(name: string, { features, inputs, network, outputSpec, deferral }: Policy): string {
   const scaledInputs = inputs.map(({ feature, shape, gain, mean, spread }) => (
     `{${feature}, ${shape === 'log'}, ${gain}, ${mean}, ${spread}}`
   ));
@@ -134,7 +135,7 @@ float llvm::${name}::score(int Column) const {
   const float Row[] = {
 ${rows([...row, `Column == ${columns - 1} ? 1.0f : 0.0f`], 1)}
   };
-  float Values[2][Widest];
+${deferral ? deferring(deferral) : ''}  float Values[2][Widest];
   for (int I = 0; I < Sizes[0]; ++I) {
     const ScaledInput &Input = Inputs[I];
     const double X = Row[Input.Feature] * Input.Gain;
@@ -162,6 +163,16 @@ bool llvm::${name}::Run() {
 ${DECISIONS[actionSpaceOf(features, outputSpec[0].tensor_spec)](columns, mask)}
   return true;
 }
+`;
+}
+
+function deferring({ ranges, rule }: Deferral): string {
+  const literal = (value: number): string => value.toExponential();
+  const outside = ranges.map(({ feature, low, high }) => `Row[${feature}] < ${literal(low)} || Row[${feature}] > ${literal(high)}`);
+  return `  // Far from the calls that the network was trained on, LLVM's own rule answers.
+  if (${outside.join(' ||\n      ')})
+    return Row[${rule.feature}] > ${literal(rule.atMost)} ? -${DEFERRED_LOGIT} : ${DEFERRED_LOGIT};
+
 `;
 }
 

@@ -1,10 +1,23 @@
-import type { Network, Policy, ScaledInput } from '../policy';
+import { DEFERRED_LOGIT } from '../deferral';
+import type { Deferral, Network, Policy, ScaledInput } from '../policy';
 import type { Graph } from './graph';
 import type { Tensor } from './schema';
 
 /** Scales and scores each row of raw features, as `Scorer` does: [rows, features] gives [rows, outputs]. */
 export function scoreRows(graph: Graph, policy: Policy, rows: Tensor): Tensor {
-  return applyNetwork(graph, policy.network, scale(graph, policy.inputs, rows));
+  const logits = applyNetwork(graph, policy.network, scale(graph, policy.inputs, rows));
+  return policy.deferral ? defer(graph, policy.deferral, rows, logits) : logits;
+}
+
+function defer(graph: Graph, { ranges, rule }: Deferral, rows: Tensor, logits: Tensor): Tensor {
+  const values = graph.gather(rows, ranges.map(({ feature }) => feature));
+  const above = graph.binary('SUB', values, graph.floats(ranges.map(({ high }) => high)));
+  const below = graph.unary('NEG', graph.binary('SUB', values, graph.floats(ranges.map(({ low }) => low))));
+  const excesses = graph.binary('ADD', graph.unary('RELU', above), graph.unary('RELU', below));
+  const isOutside = graph.binary('GREATER', graph.dense(excesses, ranges.map(() => 1), [0]), graph.floats([0]));
+  const isNo = graph.binary('GREATER', graph.gather(rows, [rule.feature]), graph.floats([rule.atMost]));
+  const deferred = graph.select(isNo, graph.filled(logits.shape, -DEFERRED_LOGIT), graph.filled(logits.shape, DEFERRED_LOGIT));
+  return graph.select(isOutside, deferred, logits);
 }
 
 function scale(graph: Graph, inputs: ScaledInput[], rows: Tensor): Tensor {

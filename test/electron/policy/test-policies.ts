@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { AdvisorChannel } from '../../../electron/compiler/advisor-channel';
-import type { TensorSpec } from '../../../electron/compiler/tensor-spec';
+import { columnOf, type TensorSpec } from '../../../electron/compiler/tensor-spec';
 import { findCompiler } from '../../../electron/compiler/toolchain';
 import { scanCorpus } from '../../../electron/corpus/scan';
 import { weightCount } from '../../../electron/policy/network';
@@ -51,6 +51,18 @@ export function evenPolicy({ features, observations }: Observed, hiddenUnits: nu
   const margin = (cut: number) => Math.min(...logits.map((logit) => Math.abs(logit - cut)));
   weights[weights.length - 1] -= cuts.sort((a, b) => margin(b) - margin(a))[0];
   return policy;
+}
+
+/** Each range ends at values that were observed, as does the rule, so that an export must get the edges right. */
+export function deferring(policy: Policy, { features, observations }: Observed): Policy {
+  const range = (name: string, from: number, to: number) => {
+    const feature = columnOf(features, name);
+    const values = observations.map((observation) => observation[feature]).sort((a, b) => a - b);
+    return { feature, low: values[Math.floor(from * values.length)], high: values[Math.floor(to * values.length)] };
+  };
+  const cost = range('cost_estimate', 0.2, 0.9);
+  const ranges = [cost, range('caller_basic_block_count', 0, 0.7), range('callee_users', 0, 0.8)];
+  return { ...policy, deferral: { ranges, rule: { feature: cost.feature, atMost: 0 } } };
 }
 
 export function decisionsOf(policy: Policy, observations: Float32Array[]): number[] {

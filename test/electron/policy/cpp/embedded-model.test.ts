@@ -6,7 +6,7 @@ import { findCompiler, findTool } from '../../../../electron/compiler/toolchain'
 import { writeEmbeddedModel } from '../../../../electron/policy/cpp/embedded-model';
 import type { Policy } from '../../../../electron/policy/policy';
 import { tempFolder } from '../../../support/temp';
-import { decisionsOf, evenPolicy, type Observed, observeSmallCorpus } from '../test-policies';
+import { decisionsOf, deferring, evenPolicy, type Observed, observeSmallCorpus } from '../test-policies';
 
 const compiler = await findCompiler();
 const clangxx = await findTool(compiler, 'clang++');
@@ -19,7 +19,7 @@ let observed: Observed;
 let policy: Policy;
 beforeAll(async () => {
   observed = await observeSmallCorpus();
-  policy = evenPolicy(observed, [24, 40, 8]);
+  policy = deferring(evenPolicy(observed, [24, 40, 8]), observed);
   await writeEmbeddedModel(folder, policy);
 });
 
@@ -40,5 +40,6 @@ test.skipIf(!hasHeaders)("it decides as Whittle does inside LLVM's ReleaseModeMo
   const input = observed.observations.map((row) => [7, ...row.toReversed()].join(' ')).join('\n');
   const decisions = (await run(path.join(folder, 'runner'), names, { input })).split('\n').map(Number);
   expect(decisions).toEqual(decisionsOf(policy, observed.observations));
+  expect(decisions).not.toEqual(decisionsOf({ ...policy, deferral: undefined }, observed.observations));
   expect(new Set(decisions)).toEqual(new Set([0, 1]));
 });
