@@ -8,7 +8,7 @@ import { packSamples } from './samples.js';
 
 const entryPoints = {
   whittle: 'electron/cli/whittle.ts',
-  worker: 'electron/runs/worker.ts',
+  worker: 'electron/thread/worker.ts',
   watchdog: 'electron/rollouts/watchdog.ts',
   desktop: 'electron/desktop/main.ts',
   // What the launcher imports only when it needs it.

@@ -4,10 +4,10 @@ import path from 'node:path';
 
 const root = path.resolve(import.meta.dirname, '..');
 
-/** The parts of electron/, top first. The files that lie directly in it, but for workbench.ts, are open to all. */
+/** The parts of electron/, top first. The files that lie directly in it are open to all. */
 const LAYERS = [
-  ['desktop'], ['cli'], ['server'], ['launcher'], ['workbench', 'handlers'],
-  ['runs'], ['learners'], ['evaluation'], ['rollouts'], ['problems'], ['policy'], ['corpus'], ['compiler'],
+  ['desktop'], ['cli'], ['server'], ['launcher'], ['workbench'], ['library'],
+  ['thread', 'inspection', 'export', 'training', 'evaluation', 'problems', 'learners', 'rollouts'], ['policy'], ['corpus'], ['compiler'],
 ];
 
 function placeOf(file) {

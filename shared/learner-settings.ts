@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { countsBytes, type ProblemName } from './problems';
+import { countsBytes, type ProblemName } from './problems/registry';
 
 const count = z.int().positive();
 const repeats = count.max(10_000);

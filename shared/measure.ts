@@ -1,4 +1,4 @@
-import { aimsAtLinkedSize, countsBytes, type ProblemName } from './problems';
+import { aimsAtLinkedSize, countsBytes, type ProblemName } from './problems/registry';
 
 /** What a policy can be trained to lower: bytes after a link, bytes of objects, spill cost, or what a reward command prints. */
 export const MEASURES = ['linked', 'object', 'spill cost', 'command'] as const;

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { coverageSchema, describeGaps } from './coverage';
 import { flagRulesSchema } from './flag-rules';
-import { countsBytes } from './problems';
+import { countsBytes } from './problems/registry';
 import { comparisonSchema } from './reward';
 import { LEARNERS, PROBLEMS } from './run-config';
 import { type Split, SPLITS } from './run-records';

@@ -1,6 +1,6 @@
 import type { Coverage } from './coverage';
 import type { ModelCard } from './model-card';
-import type { ProblemInfo } from './problems';
+import type { ProblemInfo } from './problems/registry';
 import type { Comparison } from './reward';
 import type { ProblemName } from './run-config';
 

@@ -1,5 +1,5 @@
 import type { LauncherSetup } from './policy-listing';
-import { countsBytes, modelFlags, PROBLEM_INFO, type ProblemName } from './problems';
+import { countsBytes, modelFlags, PROBLEM_INFO, type ProblemName } from './problems/registry';
 import { shellQuote } from './shell-quote';
 
 export type RecipeName = 'cmake' | 'make' | 'direct' | 'embedded' | 'tflite';

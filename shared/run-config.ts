@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { CORPUS_LIMITS } from './corpus';
 import { flagRulesSchema } from './flag-rules';
 import { creditSchema, esSchema, ppoSchema } from './learner-settings';
-import { type ProblemName, PROBLEMS } from './problems';
+import { type ProblemName, PROBLEMS } from './problems/registry';
 import { redisUrlSchema } from './redis-url';
 import { rewardCommandSchema } from './reward-command';
 

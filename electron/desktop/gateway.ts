@@ -1,7 +1,7 @@
 import { serialize } from 'node:v8';
 import { ipcMain, type WebContents } from 'electron';
 import { IPC_CHANNEL, MAX_REQUEST_BYTES, type Reply, type Request, TOO_LARGE } from '../../shared/messages';
-import type { Connection, Workbench } from '../workbench';
+import type { Connection, Workbench } from '../workbench/workbench';
 import { isOwnPage } from './security';
 
 /** The only IPC listener. It hears the top frame of Whittle's own page, and the workbench validates what it says. */

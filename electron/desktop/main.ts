@@ -1,7 +1,7 @@
 import { app, dialog } from 'electron';
 import { messageOf } from '../../shared/errors';
 import { homePath } from '../paths';
-import { Workbench } from '../workbench';
+import { Workbench } from '../workbench/workbench';
 import { openGateway } from './gateway';
 import { installMenu } from './menu';
 import { nativeDesktop } from './native';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { servePipes } from '../compiler/advisor-pipes';
 import type { Advisor } from '../compiler/advisor-protocol';
 import type { Policy } from '../policy/policy';
-import { problems } from '../problems/problems';
+import { problems } from '../problems/registry';
 import { startActing } from '../rollouts/actor';
 import { PID_FILE } from '../rollouts/reaper';
 import { type Exit, type Launch, runCompiler } from './compiler-process';

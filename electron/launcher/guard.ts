@@ -2,7 +2,7 @@ import { lstatSync, readFileSync, statSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { measureOfPolicy } from '../../shared/measure';
 import type { Policy } from '../policy/policy';
-import { problems } from '../problems/problems';
+import { problems } from '../problems/registry';
 import { compileWithPolicy } from './advised-compile';
 import { type Exit, runCompiler } from './compiler-process';
 import { type Invocation, withCompileFlags } from './invocation';

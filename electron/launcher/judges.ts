@@ -4,7 +4,7 @@ import type { Measure } from '../../shared/measure';
 import { sum } from '../../shared/statistics';
 import { readObject } from '../compiler/objects/read-object';
 import { splitRemarks } from '../compiler/remarks';
-import type { Problem } from '../problems/problem';
+import type { Problem } from '../rollouts/problem';
 import { growthOfLink } from './link-growth';
 
 export type Side = 'advised' | 'plain';

@@ -6,7 +6,7 @@ import type { Policy } from '../policy/policy';
 import type { Actor } from '../rollouts/actor';
 import type { Measurement, Rollout, RolloutOptions } from '../rollouts/job';
 import type { FittingTasks } from './fitting/tasks';
-import type { Objective } from './objective';
+import type { Objective } from '../evaluation/objective';
 
 export interface TrainingModule extends CorpusModule {
   /** An index into the run's corpora. */

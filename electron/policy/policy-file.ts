@@ -4,7 +4,7 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 import { UserError } from '../../shared/errors';
 import { MEASURES } from '../../shared/measure';
-import { PROBLEMS } from '../../shared/problems';
+import { PROBLEMS } from '../../shared/problems/registry';
 import { ifPresent, readJson, writeWhole } from '../files';
 import { actionSpaceOf } from './distributions';
 import { Layout } from './layout';

@@ -7,7 +7,7 @@ import type { Exploration } from '../policy/exploration';
 import { layersOf } from '../policy/network';
 import { type Policy, withWeights } from '../policy/policy';
 import { Scorer } from '../policy/scorer';
-import { problems } from '../problems/problems';
+import { problems } from '../problems/registry';
 
 /** Who answers clang's questions when a policy does. Equal questions always get equal answers. */
 export type PolicyActor =

@@ -1,7 +1,7 @@
 import type { Advisor } from '../compiler/advisor-protocol';
 import type { TensorSpec } from '../compiler/tensor-spec';
-import { type CallSite, tableOfSites } from '../problems/call-sites';
-import type { Trajectory } from '../problems/problem';
+import { type CallSite, tableOfSites } from './call-sites';
+import type { Trajectory } from './problem';
 
 /** Notes an advisor's questions and answers. */
 export class TrajectoryRecorder {

@@ -6,7 +6,7 @@ import { type WebSocket, WebSocketServer } from 'ws';
 import { messageOf, UserError } from '../../shared/errors';
 import { MAX_REQUEST_BYTES } from '../../shared/messages';
 import { wire } from '../../shared/wire';
-import type { Workbench } from '../workbench';
+import type { Workbench } from '../workbench/workbench';
 import { rendererFile } from './renderer-files';
 
 /** Any port, since an SSH tunnel may change it. */

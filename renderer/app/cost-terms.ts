@@ -1,5 +1,5 @@
 import { LINKED_ASSUMES } from '../../shared/linked-estimate';
-import { countsBytes, type ProblemName } from '../../shared/problems';
+import { countsBytes, type ProblemName } from '../../shared/problems/registry';
 import { formatCount, formatNumber } from '../ui/format';
 
 /** How the screens speak of what a problem makes small. */

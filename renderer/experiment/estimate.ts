@@ -1,6 +1,6 @@
 import { probesOf } from '../../shared/learner-settings';
 import { FEWEST_MEASURED, WARM_START_MODULES, workAllowed, workOf } from '../../shared/measured-sample';
-import { countsBytes } from '../../shared/problems';
+import { countsBytes } from '../../shared/problems/registry';
 import { DEFAULT_MINUTES } from '../../shared/run-config';
 import { SPLITS } from '../../shared/run-records';
 import type { RunSummary, Workload } from '../../shared/run-summary';

@@ -1,6 +1,6 @@
 import { ListPlus, Play, RotateCcw } from 'lucide-react';
 import { type ReactNode, useEffect, useLayoutEffect, useMemo } from 'react';
-import { PROBLEM_INFO, type ProblemName } from '../../shared/problems';
+import { PROBLEM_INFO, type ProblemName } from '../../shared/problems/registry';
 import { isActive } from '../../shared/run-summary';
 import { useCall } from '../api';
 import { navigate, useRoute } from '../app/navigation';

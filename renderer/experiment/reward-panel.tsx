@@ -1,6 +1,6 @@
 import { FlaskConical } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { countsBytes, type ProblemName } from '../../shared/problems';
+import { countsBytes, type ProblemName } from '../../shared/problems/registry';
 import { FOLDER_PLACEHOLDER } from '../../shared/reward-command';
 import { useTask } from '../api';
 import { useSelection } from '../corpus/selection-store';

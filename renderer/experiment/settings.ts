@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { PROBLEM_INFO, type ProblemName } from '../../shared/problems';
+import { PROBLEM_INFO, type ProblemName } from '../../shared/problems/registry';
 import { type LearnerName, LEARNERS, type RunConfig, runConfigSchema } from '../../shared/run-config';
 import { parseReward, rewardTexts } from './reward-settings';
 

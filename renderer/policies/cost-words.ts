@@ -1,4 +1,4 @@
-import { countsBytes, type ProblemName } from '../../shared/problems';
+import { countsBytes, type ProblemName } from '../../shared/problems/registry';
 import { formatCount, formatNumber } from '../ui/format';
 
 /** How the screens name and show what a problem's policy saves. */

@@ -4,7 +4,7 @@ import { useStore } from 'zustand';
 import { messageOf } from '../../shared/errors';
 import { type FlagRules, flagRulesSchema } from '../../shared/flag-rules';
 import type { ModelCard } from '../../shared/model-card';
-import type { ProblemName } from '../../shared/problems';
+import type { ProblemName } from '../../shared/problems/registry';
 import { useCall } from '../api';
 import { Link } from '../app/link';
 import { FlagRulesFields } from '../corpus/flag-rules-fields';

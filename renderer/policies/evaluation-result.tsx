@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
 import { describeGaps } from '../../shared/coverage';
 import type { PolicyEvaluation } from '../../shared/policy-listing';
-import type { ProblemName } from '../../shared/problems';
+import type { ProblemName } from '../../shared/problems/registry';
 import type { Comparison } from '../../shared/reward';
 import { LINKED_HELP } from '../app/cost-terms';
 import { CodeBlock, Command } from '../ui/command';

@@ -1,7 +1,7 @@
 import { PackageOpen, Upload } from 'lucide-react';
 import { type FormEvent, type ReactNode, useState } from 'react';
 import type { CheckpointChoice, ExportPreview } from '../../shared/policy-listing';
-import { countsBytes } from '../../shared/problems';
+import { countsBytes } from '../../shared/problems/registry';
 import type { RunSummary } from '../../shared/run-summary';
 import { useTask } from '../api';
 import { navigate } from '../app/navigation';

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { policyRecipes, type RecipeName } from '../../shared/policy-recipes';
-import type { ProblemName } from '../../shared/problems';
+import type { ProblemName } from '../../shared/problems/registry';
 import { useCall } from '../api';
 import { Checkbox, Segmented } from '../ui/choices';
 import { CodeBlock } from '../ui/command';

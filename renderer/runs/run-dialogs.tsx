@@ -1,7 +1,7 @@
 import { RadioGroup } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import type { MetricName } from '../../shared/metrics';
-import { aimsAtLinkedSize, countsBytes } from '../../shared/problems';
+import { aimsAtLinkedSize, countsBytes } from '../../shared/problems/registry';
 import { RUN_COLOURS, runLabelsSchema, type RunSummary } from '../../shared/run-summary';
 import { shellQuote } from '../../shared/shell-quote';
 import { call, useCall } from '../api';

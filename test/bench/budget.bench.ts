@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
-import { RunFolder } from '../../electron/runs/run-folder';
+import { RunFolder } from '../../electron/training/folder/run-folder';
 import { CLI } from '../support/cli';
 import { manyModules } from '../support/many-modules';
 import { tempFolder } from '../support/temp';

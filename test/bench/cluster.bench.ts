@@ -9,7 +9,7 @@ import { scanCorpus } from '../../electron/corpus/scan';
 import { loadPolicy } from '../../electron/policy/policy-file';
 import type { Policy } from '../../electron/policy/policy';
 import type { RolloutOptions, RolloutResult } from '../../electron/rollouts/job';
-import { withWorkers, type Workers } from '../../electron/runs/workers';
+import { withWorkers, type Workers } from '../../electron/rollouts/workers';
 import { quantile } from '../../shared/statistics';
 import { whittleOk } from '../support/cli';
 import { Started, startWorker, stopAll, TestRedis } from '../support/cluster';

@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
-import { RunFolder } from '../../electron/runs/run-folder';
+import { RunFolder } from '../../electron/training/folder/run-folder';
 import type { Comparison } from '../../shared/reward';
 import { launchApp, resize } from '../e2e/support/launch';
 import { tempFolder } from '../support/temp';

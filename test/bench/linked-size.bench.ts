@@ -6,7 +6,7 @@ import type { CorpusModule } from '../../electron/corpus/module';
 import { scanCorpus } from '../../electron/corpus/scan';
 import { loadPolicy } from '../../electron/policy/policy-file';
 import type { Actor } from '../../electron/rollouts/actor';
-import { withWorkers } from '../../electron/runs/workers';
+import { withWorkers } from '../../electron/rollouts/workers';
 import { whittleOk } from '../support/cli';
 import { leveldbCorpus } from '../support/corpora';
 import { LINKS, lldFlags, textAfterLld, textWithLibraries } from '../support/link';

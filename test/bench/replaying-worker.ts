@@ -4,8 +4,8 @@ import path from 'node:path';
 import { deserialize } from 'node:v8';
 import { findCompiler } from '../../electron/compiler/toolchain';
 import type { RolloutResult } from '../../electron/rollouts/job';
-import { FileStore } from '../../electron/rollouts/remote/file-store';
-import { serveRuns } from '../../electron/rollouts/remote/serve-runs';
+import { FileStore } from '../../electron/rollouts/cluster/file-store';
+import { serveRuns } from '../../electron/rollouts/cluster/serve-runs';
 import { parseRedisUrl } from '../../shared/redis-url';
 
 const [url, folder] = process.argv.slice(2);

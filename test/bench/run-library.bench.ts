@@ -1,8 +1,8 @@
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { homePath } from '../../electron/paths';
-import { readColumns } from '../../electron/runs/library/metric-columns';
-import { findRuns } from '../../electron/runs/library/registry';
-import { RunFolder } from '../../electron/runs/run-folder';
+import { readColumns } from '../../electron/library/metric-columns';
+import { findRuns } from '../../electron/library/registry';
+import { RunFolder } from '../../electron/training/folder/run-folder';
 import { madeUpMetrics, recordedRun } from '../support/recorded-run';
 import { tempFolder } from '../support/temp';
 import type { Table } from './table';

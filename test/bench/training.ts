@@ -3,7 +3,7 @@ import { cpSync, existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { findCompiler } from '../../electron/compiler/toolchain';
-import { RunFolder } from '../../electron/runs/run-folder';
+import { RunFolder } from '../../electron/training/folder/run-folder';
 import type { RunConfigInput } from '../../shared/run-config';
 import { quantile } from '../../shared/statistics';
 import { whittleOk } from '../support/cli';

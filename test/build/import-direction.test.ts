@@ -4,14 +4,14 @@ import { expect, it } from 'vitest';
 const eslint = new ESLint();
 
 it.each([
-  ['electron/runs/x.ts', '../compiler/subprocess', true],
+  ['electron/training/x.ts', '../compiler/subprocess', true],
   ['electron/compiler/x.ts', '../files', true],
-  ['electron/handlers/x.ts', '../workbench', true],
+  ['electron/workbench/x.ts', '../library/queue', true],
   ['electron/desktop/x.ts', 'electron', true],
   ['renderer/run/x.tsx', '../../shared/api', true],
-  ['electron/compiler/x.ts', '../runs/run-folder', false],
-  ['electron/runs/library/x.ts', '../../workbench', false],
-  ['electron/handlers/x.ts', '../launcher/plan', false],
+  ['electron/compiler/x.ts', '../training/trainer', false],
+  ['electron/library/x.ts', '../workbench/workbench', false],
+  ['electron/workbench/x.ts', '../launcher/plan', false],
   ['electron/files.ts', './compiler/subprocess', false],
   ['electron/cli/x.ts', 'electron', false],
   ['renderer/run/x.tsx', '../../electron/files', false],

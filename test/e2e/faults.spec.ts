@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
-import { RunFolder } from '../../electron/runs/run-folder';
+import { RunFolder } from '../../electron/training/folder/run-folder';
 import { runConfigSchema } from '../../shared/run-config';
 import { tempFolder } from '../support/temp';
 import { TINY_FLAGS, tinyCorpus } from '../support/tiny-corpus';

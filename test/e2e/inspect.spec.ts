@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Page } from '@playwright/test';
 import { writeJson } from '../../electron/files';
 import { savePolicy } from '../../electron/policy/policy-file';
-import { RunFolder } from '../../electron/runs/run-folder';
+import { RunFolder } from '../../electron/training/folder/run-folder';
 import { constantPolicy } from '../electron/policy/constant-policy';
 import { whittleOk } from '../support/cli';
 import { SMALL_MODULES, smallCorpus } from '../support/corpora';

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { formatCommand } from '../../electron/corpus/flags';
 import { risksInCommands } from '../../electron/corpus/risky-flags';
 import { scanCorpus } from '../../electron/corpus/scan';
-import { Workbench } from '../../electron/workbench';
+import { Workbench } from '../../electron/workbench/workbench';
 import { ConsentNeeded, describeRisks, REFUSED } from '../../shared/consent';
 import { runConfigSchema } from '../../shared/run-config';
 import { shellQuote } from '../../shared/shell-quote';

@@ -4,7 +4,7 @@ import { cp, mkdir, symlink } from 'node:fs/promises';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
 import { homePath } from '../../electron/paths';
-import { RunFolder } from '../../electron/runs/run-folder';
+import { RunFolder } from '../../electron/training/folder/run-folder';
 import { launchApp, resize } from '../e2e/support/launch';
 import { tempFolder } from '../support/temp';
 

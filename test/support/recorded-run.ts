@@ -1,5 +1,5 @@
 import { writeFile } from 'node:fs/promises';
-import { RunFolder } from '../../electron/runs/run-folder';
+import { RunFolder } from '../../electron/training/folder/run-folder';
 import type { StepMetrics } from '../../shared/metrics';
 import { Random } from '../../shared/random';
 import { type RunConfigInput, runConfigSchema } from '../../shared/run-config';

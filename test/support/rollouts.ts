@@ -5,7 +5,7 @@ import type { Actor } from '../../electron/rollouts/actor';
 import type { Rollout, RolloutJob } from '../../electron/rollouts/job';
 import { ModuleCompiler } from '../../electron/rollouts/module-compiler';
 import { runRollout } from '../../electron/rollouts/rollout';
-import type { ProblemName } from '../../shared/problems';
+import type { ProblemName } from '../../shared/problems/registry';
 import { tempFolder } from './temp';
 
 /** Rollouts of a corpus's modules on the real clang, in this thread, one at a time. */

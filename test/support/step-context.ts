@@ -1,6 +1,6 @@
 import { fittingTasks } from '../../electron/learners/fitting/tasks';
 import type { StepContext } from '../../electron/learners/learner';
-import { Objective } from '../../electron/learners/objective';
+import { Objective } from '../../electron/evaluation/objective';
 import { type RunConfigInput, runConfigSchema } from '../../shared/run-config';
 import { rolloutsOf } from './rollouts';
 import { tempFolder } from './temp';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { UserError } from '../../../shared/errors';
-import { RunFolder, type RunRequest } from '../../runs/run-folder';
+import { RunFolder, type RunRequest } from '../../training/folder/run-folder';
 import { type CompilerOptions, withCompilerOptions } from '../options';
 import { reportEnd, trainWithProgress } from './train';
 import { resumeOverrides } from './train-config';

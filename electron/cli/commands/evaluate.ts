@@ -4,7 +4,7 @@ import { UserError } from '../../../shared/errors';
 import type { PolicyEvaluation } from '../../../shared/policy-listing';
 import { MODES, type RunConfig } from '../../../shared/run-config';
 import { loadPolicy } from '../../policy/policy-file';
-import { evaluatePolicy } from '../../runs/evaluate';
+import { evaluatePolicy } from '../../evaluation/evaluate';
 import { collect, type CompilerOptions, positiveNumber, withCompilerOptions } from '../options';
 import { withProgress } from '../progress';
 import { chooseCorpora, withSubset } from './corpus-choices';

@@ -2,11 +2,11 @@ import type { Command } from 'commander';
 import { describeScope } from '../../../shared/coverage';
 import { messageOf, UserError } from '../../../shared/errors';
 import { caveats, type ModelCard, SPLIT_MEANINGS } from '../../../shared/model-card';
-import { countsBytes, PROBLEM_INFO } from '../../../shared/problems';
+import { countsBytes, PROBLEM_INFO } from '../../../shared/problems/registry';
 import { SPLITS } from '../../../shared/run-records';
-import { exportCheckpoint, ExportInTheWay } from '../../runs/export/export-checkpoint';
-import { addPolicy } from '../../runs/export/policy-library';
-import { RunFolder } from '../../runs/run-folder';
+import { exportCheckpoint, ExportInTheWay } from '../../export/export-checkpoint';
+import { addPolicy } from '../../library/policy-library';
+import { RunFolder } from '../../training/folder/run-folder';
 import { wholeNumber } from '../options';
 import { amount, LINKED_NOTE, saving } from './reports';
 

@@ -1,6 +1,6 @@
 import { describeGaps, describeScope } from '../../../shared/coverage';
 import { LINKED_ASSUMES } from '../../../shared/linked-estimate';
-import { countsBytes, PROBLEM_INFO, type ProblemName } from '../../../shared/problems';
+import { countsBytes, PROBLEM_INFO, type ProblemName } from '../../../shared/problems/registry';
 import type { Comparison, Totals } from '../../../shared/reward';
 
 export const LINKED_NOTE = `"Linked" is an estimate. ${LINKED_ASSUMES}`;

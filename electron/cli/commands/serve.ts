@@ -8,7 +8,7 @@ export function addServeCommand(program: Command): void {
     .description('serve the workbench to a browser, on this machine or through an SSH tunnel')
     .option('--port <n>', 'the loopback port (default: any free one)', wholeNumber(0, 65_535))
     .action(async ({ port = 0 }: { port?: number }) => {
-      const [{ Workbench }, { serve }] = await Promise.all([import('../../workbench'), import('../../server/server')]);
+      const [{ Workbench }, { serve }] = await Promise.all([import('../../workbench/workbench'), import('../../server/server')]);
       const workbench = new Workbench();
       try {
         const server = await serve(workbench, port);

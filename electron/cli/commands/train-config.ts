@@ -6,12 +6,12 @@ import { shellWords } from '../../../shared/shell-words';
 import { findNamedCompiler } from '../../compiler/named-compiler';
 import { grantConsent, requireConsent } from '../../consent';
 import { ifPresent, readJson, validate } from '../../files';
-import { holdLogin } from '../../rollouts/remote/logins';
-import { withResolvedPaths } from '../../runs/config-paths';
-import { loadCorpora } from '../../runs/corpora';
-import { risksOfRedis } from '../../runs/run-cluster';
-import { risksOfCommand, risksOfSettings } from '../../runs/run-consent';
-import { loadInitialPolicy } from '../../runs/training/initial-policy';
+import { holdLogin } from '../../rollouts/cluster/logins';
+import { withResolvedPaths } from '../../training/folder/config-paths';
+import { loadCorpora } from '../../corpus/corpora';
+import { risksOfRedis } from '../../training/run-cluster';
+import { risksOfCommand, risksOfSettings } from '../../training/run-consent';
+import { loadInitialPolicy } from '../../training/initial-policy';
 import type { CompilerOptions } from '../options';
 import { chooseCorpora, withSubset } from './corpus-choices';
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { UserError } from '../../../shared/errors';
-import { URL_VARIABLE } from '../../rollouts/remote/logins';
+import { URL_VARIABLE } from '../../rollouts/cluster/logins';
 import { type CompilerOptions, withCompilerOptions } from '../options';
 
 interface WorkerOptions extends CompilerOptions {
@@ -17,7 +17,7 @@ export function addWorkerCommand(program: Command): void {
 
 async function work({ redis = process.env[URL_VARIABLE], ...options }: WorkerOptions): Promise<void> {
   if (!redis) throw new UserError(`Name the Redis server with --redis URL, or in ${URL_VARIABLE}.`);
-  const { runRemoteWorker } = await import('../../runs/remote-worker');
+  const { runRemoteWorker } = await import('../../rollouts/cluster/remote-worker');
   const leaving = new AbortController();
   const leave = (): void => leaving.abort();
   process.once('SIGINT', leave).once('SIGTERM', leave);

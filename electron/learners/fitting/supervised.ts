@@ -2,7 +2,7 @@ import { Random } from '../../../shared/random';
 import { sigmoid } from '../../policy/network';
 import type { Policy } from '../../policy/policy';
 import { BATCH_ROWS, BatchNetwork } from './batch-network';
-import type { Examples } from './examples';
+import type { Examples } from '../../problems/inlining/flips/examples';
 import { adam, zeroMoments } from './optimizers';
 
 export interface RowFit extends Examples {

@@ -1,4 +1,4 @@
-import { fitCalls } from './call-fit';
+import { fitCalls } from '../../problems/inlining/flips/fit';
 import { updatePpo } from './ppo-update';
 import { fitRows } from './supervised';
 

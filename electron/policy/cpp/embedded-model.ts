@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { PROBLEM_INFO } from '../../../shared/problems';
+import { PROBLEM_INFO } from '../../../shared/problems/registry';
 import { columnOf, elementCount, MASK_FEATURE } from '../../compiler/tensor-spec';
 import { writeWhole } from '../../files';
 import { DEFERRED_LOGIT } from '../deferral';

@@ -5,7 +5,7 @@ import { linkedSize } from '../../../electron/compiler/linked-size';
 import { readObject } from '../../../electron/compiler/objects/read-object';
 import { run } from '../../../electron/compiler/subprocess';
 import { findTool } from '../../../electron/compiler/toolchain';
-import { decode, encode } from '../../../electron/rollouts/remote/codec';
+import { decode, encode } from '../../../electron/rollouts/cluster/codec';
 import { LINKS, lldFlags, llvmSizes, textAfterLld } from '../../support/link';
 import { clang, compiler, folderWith } from '../corpus/fixtures';
 

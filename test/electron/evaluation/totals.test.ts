@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { totalsOf } from '../../../electron/evaluation/totals';
-import { beats } from '../../../electron/runs/training/checkpoints';
+import { beats } from '../../../electron/training/checkpoints';
 import { describeGaps, describeScope } from '../../../shared/coverage';
 import { rolloutsOf } from '../../support/rollouts';
 import { tinyCorpus } from '../../support/tiny-corpus';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { splitRemarks } from '../../../electron/compiler/remarks';
 import { builtInPolicy } from '../../../electron/policy/policy-file';
-import { eviction } from '../../../electron/problems/eviction';
+import { eviction } from '../../../electron/problems/regalloc/eviction';
 import { sum } from '../../../shared/statistics';
 import { constantPolicy } from '../policy/constant-policy';
 import { always, clang, policyFolder, workshop } from './workshop';

@@ -4,15 +4,15 @@ import { estimateGradient } from '../../../electron/learners/es';
 import { DecisionNetwork } from '../../../electron/learners/fitting/decision-network';
 import { ppoSlopes } from '../../../electron/learners/fitting/ppo-update';
 import { fitRows } from '../../../electron/learners/fitting/supervised';
-import { evidenceOf } from '../../../electron/learners/function-search';
+import { evidenceOf } from '../../../electron/problems/regalloc/function-es';
 import { compareWithBaseline } from '../../../electron/learners/ppo';
 import { smoothDistributionOf } from '../../../electron/policy/distributions';
 import { weightCount } from '../../../electron/policy/network';
 import { type Policy, withWeights } from '../../../electron/policy/policy';
 import { Scorer } from '../../../electron/policy/scorer';
-import { problems } from '../../../electron/problems/problems';
+import { problems } from '../../../electron/problems/registry';
 import { esSchema, ppoSchema } from '../../../shared/learner-settings';
-import type { ProblemName } from '../../../shared/problems';
+import type { ProblemName } from '../../../shared/problems/registry';
 import { Random } from '../../../shared/random';
 
 function madeUp(problem: ProblemName, count: number) {

@@ -1,5 +1,5 @@
 import type { Policy } from '../../../electron/policy/policy';
-import { inlining } from '../../../electron/problems/inlining';
+import { inlining } from '../../../electron/problems/inlining/inlining';
 
 export const outputSpec: Policy['outputSpec'] = [{ logging_name: 'inlining_decision', tensor_spec: inlining.decision }];
 

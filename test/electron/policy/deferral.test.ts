@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { credit } from '../../../electron/learners/credit';
+import { credit } from '../../../electron/problems/inlining/flips/flips';
 import { imitate } from '../../../electron/learners/imitation';
 import type { TrainingModule } from '../../../electron/learners/learner';
 import { bindToFeatures } from '../../../electron/policy/bind';

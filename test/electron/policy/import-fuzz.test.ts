@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { loadPolicy } from '../../../electron/policy/policy-file';
 import { Scorer } from '../../../electron/policy/scorer';
-import { addPolicy } from '../../../electron/runs/export/policy-library';
+import { addPolicy } from '../../../electron/library/policy-library';
 import { UserError } from '../../../shared/errors';
 import { damagedBytes, damagedJson, FUZZ } from '../../support/damage';
 import { tempFolder } from '../../support/temp';

@@ -7,7 +7,7 @@ import { weightCount } from '../../../electron/policy/network';
 import type { Policy } from '../../../electron/policy/policy';
 import { fitScaling } from '../../../electron/policy/scaling';
 import { Scorer } from '../../../electron/policy/scorer';
-import { inlining } from '../../../electron/problems/inlining';
+import { inlining } from '../../../electron/problems/inlining/inlining';
 import { Random } from '../../../shared/random';
 import { quantile } from '../../../shared/statistics';
 import { smallCorpus } from '../../support/corpora';

@@ -7,7 +7,7 @@ import type { CorpusModule } from '../../../electron/corpus/module';
 import { scanCorpus } from '../../../electron/corpus/scan';
 import { intoBatches } from '../../../electron/rollouts/batches';
 import type { Rollout } from '../../../electron/rollouts/job';
-import { withWorkers } from '../../../electron/runs/workers';
+import { withWorkers } from '../../../electron/rollouts/workers';
 import { smallCorpus } from '../../support/corpora';
 import { faultyClang } from '../../support/faulty-clang';
 import { tinyCorpus } from '../../support/tiny-corpus';

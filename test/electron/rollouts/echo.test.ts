@@ -8,7 +8,7 @@ import type { CorpusModule } from '../../../electron/corpus/module';
 import { SAMPLES } from '../../../electron/corpus/samples/samples';
 import { scanCorpus } from '../../../electron/corpus/scan';
 import type { Rollout } from '../../../electron/rollouts/job';
-import { withWorkers } from '../../../electron/runs/workers';
+import { withWorkers } from '../../../electron/rollouts/workers';
 import { sum } from '../../../shared/statistics';
 import { leveldbCorpus } from '../../support/corpora';
 import { llvmSizes, textAfterLld } from '../../support/link';

@@ -1,0 +1,65 @@
+import type { CallContext } from '../../shared/call';
+import type { PolicyEvaluation } from '../../shared/policy-listing';
+import { countsBytes, PROBLEM_INFO } from '../../shared/problems/registry';
+import { compare } from '../../shared/reward';
+import type { CorpusChoice, RunConfig } from '../../shared/run-config';
+import { totalsOf } from './totals';
+import type { Outcome, TrainingModule } from '../learners/learner';
+import type { Policy } from '../policy/policy';
+import type { RolloutResult } from '../rollouts/job';
+import { loadCorpora, noUsableModule } from '../corpus/corpora';
+import { withWorkers } from '../rollouts/workers';
+
+/** Modules are read as they are queued, so a large corpus is queued in parts. */
+const MODULES_AT_ONCE = 1024;
+
+export interface EvaluateOptions {
+  corpora: CorpusChoice[];
+  clang?: string;
+  mode?: RunConfig['mode'];
+  jobs?: number;
+  timeoutSeconds?: number;
+  cache?: boolean;
+}
+
+/** Compiles each module with LLVM's heuristic and with the policy acting greedily. */
+export function evaluatePolicy(policy: Policy, options: EvaluateOptions, { signal, report }: CallContext): Promise<PolicyEvaluation> {
+  return withWorkers({ ...options, problem: policy.problem }, signal, async (workers) => {
+    const { modules, skipped } = await loadCorpora(options.corpora, workers.settings.compiler);
+    let done = 0;
+    const counted = (result: RolloutResult): RolloutResult => {
+      report({ activity: 'Compiling', done: ++done, total: 2 * modules.length });
+      return result;
+    };
+    const pairs: RolloutResult[][] = [];
+    while (pairs.length < modules.length) {
+      const part = modules.slice(pairs.length, pairs.length + MODULES_AT_ONCE);
+      const [plains, rollouts] = [workers.sizes(part), workers.sizes(part, policy)];
+      pairs.push(...await Promise.all(plains.map((plain, index) => Promise.all([plain.then(counted), rollouts[index].then(counted)]))));
+    }
+
+    const outcomes: Outcome[] = [];
+    const failed: TrainingModule[] = [];
+    const failures: PolicyEvaluation['failures'] = skipped.map((module) => ({ ...module, underPolicy: false }));
+    pairs.forEach(([plain, rollout], index) => {
+      const module = modules[index];
+      if (plain.ok && rollout.ok) outcomes.push({ module: { ...module, baseline: plain }, rollout });
+      else if (plain.ok) failed.push({ ...module, baseline: plain });
+      for (const { reason, stderr, reproducer } of [plain, rollout].filter((result) => !result.ok).slice(0, 1)) {
+        failures.push({ corpus: module.corpus, name: module.name, underPolicy: plain.ok, reason, stderr, reproducer });
+      }
+    });
+    if (outcomes.length + failed.length === 0) throw noUsableModule(failures);
+    const { total, linked, ...coverage } = totalsOf({ outcomes, failed, leftOut: failures.length - failed.length });
+    const rows = outcomes.map(({ module, rollout }) => ({
+      corpus: module.corpus,
+      name: module.name,
+      ...compare(module.baseline.cost, rollout.cost),
+      ...(countsBytes(policy.problem) ? {} : {
+        bytes: compare(module.baseline.object.text, rollout.object.text),
+        seconds: { baseline: module.baseline.seconds, policy: rollout.seconds },
+      }),
+    }));
+    return { unit: PROBLEM_INFO[policy.problem].unit, modules: rows, total, linked, coverage, failures };
+  });
+}

@@ -1,0 +1,67 @@
+import { readdir, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { UserError } from '../../shared/errors';
+import { measureOfRun } from '../../shared/measure';
+import type { ModelCard } from '../../shared/model-card';
+import { ifPresent, writeJson } from '../files';
+import { writeEmbeddedModel } from '../policy/cpp/embedded-model';
+import type { Policy } from '../policy/policy';
+import { loadPolicy } from '../policy/policy-file';
+import { MODEL_FILE, writePolicyFolder } from '../policy/tflite/policy-folder';
+import { ancestryOfRun, writeAncestry } from '../training/folder/ancestry';
+import type { RunFolder } from '../training/folder/run-folder';
+import { CARD_FILE, describeCheckpoint, readCard } from './model-card';
+
+/** The folder holds a policy that only the user may choose to replace. */
+export class ExportInTheWay extends UserError {}
+
+/** Writes a checkpoint as a policy folder, with its C++ form and its model card. It only reads the run, which may be training. */
+export async function exportCheckpoint(run: RunFolder, out: string, step?: number, replace = false): Promise<ModelCard> {
+  const chosen = await chooseCheckpoint(run, step);
+  const policy = { ...await loadPolicy(run.checkpoint(chosen)), measure: measureOfRun(await run.config()) };
+  const card = await describeCheckpoint(run, chosen, policy);
+  if (await holdsExport(out) && !replace) await requireOwnExport(run, out);
+  await writePolicyFolder(out, policy);
+  await writeEmbeddedModel(out, policy);
+  await writeAncestry(out, await ancestryOfRun(run));
+  await writeJson(path.join(out, CARD_FILE), card);
+  return card;
+}
+
+/** `wanted` if it has a checkpoint. Without it, the best one so far. */
+export async function chooseCheckpoint(run: RunFolder, wanted?: number): Promise<number> {
+  await run.config();
+  const step = wanted ?? (await run.result())?.step ?? (await run.status()).bestStep;
+  const steps = await run.checkpointSteps();
+  if (steps.length === 0) throw new UserError(`${run.root} has no checkpoint yet. Export once its warm start has ended.`);
+  if (step === undefined) return steps[0];
+  if (steps.includes(step)) return step;
+  const nearest = steps.toSorted((a, b) => Math.abs(a - step) - Math.abs(b - step)).slice(0, 10).sort((a, b) => a - b);
+  throw new UserError(`Step ${step} has no checkpoint. Choose one that has, such as ${nearest.join(', ')}.`);
+}
+
+/** A checkpoint or an export may lack the measure, which has no part in a decision. */
+export function decideAlike(a: Policy, b: Policy): boolean {
+  return isDeepStrictEqual({ ...a, measure: undefined }, { ...b, measure: undefined });
+}
+
+/** An export replaces its own files in an earlier export, and deletes nothing. Any other folder must be empty. */
+async function holdsExport(out: string): Promise<boolean> {
+  const found = await ifPresent(stat(out));
+  if (!found) return false;
+  if (!found.isDirectory()) throw new UserError(`${out} is a file. Name a new or empty folder for the policy.`);
+  const names = (await readdir(out)).filter((name) => name !== '.DS_Store');
+  if (names.length > 0 && !(names.includes(MODEL_FILE) && names.includes('policy.json'))) {
+    throw new UserError(`${out} holds files that are not a policy exported by Whittle. Name a new or empty folder.`);
+  }
+  return names.length > 0;
+}
+
+/** An export of one of the run's own checkpoints can be made again. Any other may be the only copy of its policy. */
+async function requireOwnExport(run: RunFolder, out: string): Promise<void> {
+  const card = await readCard(out).catch(() => undefined);
+  const policies = card && await Promise.all([out, run.checkpoint(card.run.step)].map((folder) => loadPolicy(folder))).catch(() => undefined);
+  if (policies && decideAlike(policies[0], policies[1])) return;
+  throw new ExportInTheWay(`${out} holds ${card ? `step ${card.run.step} of another run, ${card.run.name}` : 'another policy'}.`);
+}

@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { ExportPreview } from '../../shared/policy-listing';
+import { countsBytes } from '../../shared/problems/registry';
+import { homePath } from '../paths';
+import type { Policy } from '../policy/policy';
+import { loadPolicy } from '../policy/policy-file';
+import type { RunFolder } from '../training/folder/run-folder';
+import { chooseCheckpoint, decideAlike } from './export-checkpoint';
+import { describeCheckpoint } from './model-card';
+
+/** What exporting a step would write. Nothing before the run's first checkpoint. */
+export async function previewExport(run: RunFolder, wanted?: number): Promise<ExportPreview | undefined> {
+  const steps = await run.checkpointSteps();
+  if (steps.length === 0) return undefined;
+  const bestStep = await chooseCheckpoint(run);
+  const step = await chooseCheckpoint(run, wanted ?? bestStep);
+  const policy = await loadPolicy(run.checkpoint(step));
+  const card = await describeCheckpoint(run, step, policy);
+  const score = countsBytes(policy.problem) ? 'validation_linked' : 'validation_total';
+  const metrics = new Map((await run.metrics()).map((line) => [line.step, line]));
+  return {
+    checkpoints: steps.map((each) => ({ step: each, validation: metrics.get(each)?.[score], failed: metrics.get(each)?.validation_failed })),
+    bestStep,
+    card,
+    clang: (await run.setup())?.compiler.path,
+    suggestedPath: await suggestPath(run, step, policy),
+  };
+}
+
+/** Runs in different places may share a name, so a folder that holds another policy is passed over. */
+async function suggestPath(run: RunFolder, step: number, policy: Policy): Promise<string> {
+  for (let copy = 1; ; copy++) {
+    const folder = homePath('policies', `${path.basename(run.root)}-step-${step}${copy === 1 ? '' : `-${copy}`}`);
+    const held = await loadPolicy(folder).catch(() => undefined);
+    if (held ? decideAlike(held, policy) : !existsSync(folder)) return folder;
+  }
+}

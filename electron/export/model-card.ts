@@ -1,0 +1,94 @@
+import path from 'node:path';
+import { UserError } from '../../shared/errors';
+import { type ModelCard, modelCardSchema, type Savings } from '../../shared/model-card';
+import { addComparisons, type Totals } from '../../shared/reward';
+import { type ModuleRow, type RunResult, type RunSetup, type Split, SPLITS } from '../../shared/run-records';
+import { sum } from '../../shared/statistics';
+import { ifPresent, readJson } from '../files';
+import type { Policy } from '../policy/policy';
+import { readLabels } from '../training/folder/labels';
+import type { RunFolder } from '../training/folder/run-folder';
+
+export const CARD_FILE = 'model_card.json';
+
+interface Measured {
+  splits: ModelCard['splits'];
+  corpora: Savings[];
+  rows: ModuleRow[];
+  failures?: ModelCard['failures'];
+}
+
+/** Describes one checkpoint from what its run recorded. Nothing is compiled. */
+export async function describeCheckpoint(run: RunFolder, step: number, policy: Policy): Promise<ModelCard> {
+  const [config, setup, result, labels] = await Promise.all([run.config(), run.setup(), run.result(), readLabels(run.root)]);
+  if (!setup) throw new UserError(`${run.root} has lost its setup.json. Restore it, or train again.`);
+  const { splits, corpora, rows, failures } = result?.step === step ? fromResult(result) : await fromStep(run, step, setup);
+  const names = config.corpora.map((corpus) => path.basename(corpus.path));
+  const worst = rows.reduce<ModuleRow | undefined>((low, row) => (low && low.reward <= row.reward ? low : row), undefined);
+  return {
+    version: 1,
+    problem: policy.problem,
+    run: {
+      name: labels?.name ?? path.basename(run.root), learner: config.learner, seed: config.seed, step,
+      initialPolicy: config.initialPolicy && path.basename(config.initialPolicy), knowsAncestors: setup.knowsAncestors,
+    },
+    compiler: { version: setup.compiler.version, identity: setup.compiler.identity },
+    features: policy.features.map(({ name }) => name),
+    layers: policy.network.sizes,
+    corpora: names.map((name, corpus) => ({
+      name, modules: countModules(setup, corpus), flagRules: config.corpora[corpus].flagRules, savings: corpora[corpus],
+    })),
+    splits,
+    failures,
+    worst: worst && {
+      corpus: names[worst.corpus], name: worst.name, split: worst.split,
+      baseline: worst.baseline, policy: worst.policy, reward: worst.reward,
+    },
+  };
+}
+
+/** Undefined for a folder that has no card. */
+export async function readCard(folder: string): Promise<ModelCard | undefined> {
+  const card = await ifPresent(readJson(path.join(folder, CARD_FILE), modelCardSchema));
+  // The first release left a module that failed out of a figure, and did not say so.
+  const complete = (savings: Savings | undefined, counts: number[]): void => {
+    if (savings) savings.leftOut = Math.max(savings.leftOut, sum(counts) - savings.modules - savings.failed - savings.unsampled);
+  };
+  for (const split of SPLITS) complete(card?.splits[split], card?.corpora.map(({ modules }) => modules[split]) ?? []);
+  for (const { savings, modules } of card?.corpora ?? []) complete(savings, Object.values(modules));
+  return card;
+}
+
+function savingsOf({ total, linked, ...coverage }: Totals): Savings {
+  return { ...coverage, objects: total.reward, linked: linked.reward };
+}
+
+function fromResult({ splits, corpora, rows, failures }: RunResult): Measured {
+  return {
+    splits: Object.fromEntries(Object.entries(splits).map(([split, totals]) => [split, savingsOf(totals)])),
+    corpora: corpora.map(savingsOf),
+    rows,
+    failures: failures.map(({ name, split, reason }) => ({ name, split, reason })),
+  };
+}
+
+/** A step's training rows come from the search that led to the checkpoint, so only its validation rows describe it. */
+async function fromStep(run: RunFolder, step: number, setup: RunSetup): Promise<Measured> {
+  const table = await ifPresent(run.moduleTable(step));
+  const rows = table?.rows.filter(({ split }) => split === 'validation') ?? [];
+  if (table?.totals?.validation) return { splits: { validation: savingsOf(table.totals.validation) }, corpora: [], rows };
+  // A step of the first release has its rows, and no totals.
+  const validation = {
+    modules: rows.length, failed: 0, unsampled: 0,
+    leftOut: setup.modules.filter(({ split }) => split === 'validation').length - rows.length,
+    objects: addComparisons(rows).reward,
+    linked: (await run.metrics()).find((line) => line.step === step)?.validation_linked,
+  };
+  return { splits: rows.length > 0 ? { validation } : {}, corpora: [], rows };
+}
+
+function countModules(setup: RunSetup, corpus: number): Record<Split, number> {
+  const counts = Object.fromEntries(SPLITS.map((split) => [split, 0])) as Record<Split, number>;
+  for (const module of setup.modules) if (module.corpus === corpus) counts[module.split]++;
+  return counts;
+}

@@ -1,0 +1,72 @@
+import { mkdtemp, rm, truncate, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import type { AssemblyRow, FunctionChange, ModuleDifference } from '../../shared/inspection';
+import { encodeReplies } from '../compiler/advisor-protocol';
+import { run } from '../compiler/subprocess';
+import { problems } from '../problems/registry';
+import type { Compiled } from '../rollouts/job';
+import type { LoadedModule } from '../corpus/corpora';
+import { demangler, MANGLED } from './demangle';
+import { functionChanges } from './function-changes';
+import type { RunCompiler } from './run-compiler';
+
+const MOST_LISTINGS = 40;
+/** Zeros after the replies: clang spins for ever at the end of its input. */
+const PADDING_BYTES = 1 << 23;
+
+/** Takes two counted compiles. */
+export async function differenceOf(
+  compiler: RunCompiler, module: LoadedModule, before: Compiled, after: Compiled,
+): Promise<ModuleDifference> {
+  const { workers, context: { signal } } = compiler;
+  const clang = workers.settings.compiler;
+  const growth = (change: FunctionChange): number => Math.abs((change.after ?? 0) - (change.before ?? 0));
+  const changes = functionChanges(before, after).sort((a, b) => growth(b) - growth(a));
+  const listings = await inScratch(async (folder) => {
+    const files = [path.join(folder, 'before.s'), path.join(folder, 'after.s')];
+    await Promise.all(
+      [before, after].map((compiled, side) => compiler.counted(writeAssembly(compiler, module, compiled, files[side]))),
+    );
+    const symbols = changes.map(({ symbol }) => symbol);
+    return workers.compute('compareAssembly', { before: files[0], after: files[1], symbols, most: MOST_LISTINGS });
+  });
+
+  const changed = changes.filter((change) => listings.has(change.symbol) || growth(change) > 0);
+  const mentioned = [...listings.values()].flatMap((rows = []) => (
+    rows.flatMap((row) => `${row.before} ${row.after}`.match(MANGLED) ?? [])
+  ));
+  const demangle = await demangler(clang, [...changed.map(({ symbol }) => symbol), ...mentioned], signal);
+  const readable = (row: AssemblyRow): AssemblyRow => (
+    { ...row, before: row.before?.replace(MANGLED, demangle), after: row.after?.replace(MANGLED, demangle) }
+  );
+  return {
+    before: before.cost,
+    after: after.cost,
+    functions: changed.map((change) => ({
+      ...change, name: demangle(change.symbol), assembly: listings.get(change.symbol)?.map(readable),
+    })),
+  };
+}
+
+/** Repeats a compile with -S. clang reads the known replies from a regular file, so it needs no host. */
+async function writeAssembly(
+  { workers, context }: RunCompiler, module: LoadedModule, { trajectory }: Compiled, file: string,
+): Promise<void> {
+  const { problem, compiler, timeoutSeconds } = workers.settings;
+  const replies = encodeReplies(problems[problem].decision, trajectory.actions);
+  await writeFile(`${file}.in`, replies);
+  await truncate(`${file}.in`, replies.length + PADDING_BYTES);
+  const flags = module.flags.filter((flag) => flag !== '-emit-obj' && flag !== '-fno-verbose-asm');
+  const args = [...flags, '-S', '-x', 'ir', module.bitcode, '-o', file, ...problems[problem].advisorFlags(file)];
+  await run(compiler.path, args, { timeoutSeconds, signal: context.signal });
+}
+
+async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(path.join(tmpdir(), 'whittle-assembly-'));
+  try {
+    return await work(folder);
+  } finally {
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

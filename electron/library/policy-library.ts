@@ -1,0 +1,77 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { readdir, realpath, rm } from 'node:fs/promises';
+import path from 'node:path';
+import * as z from 'zod';
+import { messageOf, UserError } from '../../shared/errors';
+import { type ListedPolicy, POLICY_ORIGINS, type PolicyOrigin } from '../../shared/policy-listing';
+import { ifPresent, readJson, writeJson } from '../files';
+import { homePath } from '../paths';
+import { loadPolicy } from '../policy/policy-file';
+import { readCard } from '../export/model-card';
+
+const entrySchema = z.object({ version: z.literal(1), path: z.string(), origin: z.enum(POLICY_ORIGINS), addedAt: z.iso.datetime() });
+type Entry = z.infer<typeof entrySchema>;
+
+const OWN_FILES = /^(policy\.json|model\.tflite|output_spec\.json|model_card\.json)$/;
+
+function listFolder(): string {
+  return homePath('policy-list');
+}
+
+/** A file a policy, so that exports from several processes need no lock. */
+function entryFile(folder: string): string {
+  return path.join(listFolder(), `${createHash('sha256').update(folder).digest('hex').slice(0, 12)}.json`);
+}
+
+/** Lists a policy where it lies: its files are neither copied nor changed. Naming one of them names its folder. */
+export async function addPolicy(named: string, origin: PolicyOrigin): Promise<ListedPolicy> {
+  const folder = await ifPresent(realpath(OWN_FILES.test(path.basename(named)) ? path.dirname(named) : named));
+  if (!folder) throw new UserError(`${named} does not exist. Name a folder made by "whittle export".`);
+  const entry: Entry = { version: 1, path: folder, origin, addedAt: new Date().toISOString() };
+  const listed = await describe(entry);
+  if (listed.fault) throw new UserError(listed.fault);
+  await writeJson(entryFile(folder), entry);
+  return listed;
+}
+
+/** Takes a policy off the list, and leaves its folder alone. */
+export function forgetPolicy(folder: string): Promise<void> {
+  return rm(entryFile(folder), { force: true });
+}
+
+/** Newest first. */
+export async function listPolicies(): Promise<ListedPolicy[]> {
+  const listed: ListedPolicy[] = [];
+  for (const name of (await ifPresent(readdir(listFolder()))) ?? []) {
+    // An entry that cannot be read names no folder to show. Importing that policy again mends it.
+    const entry = name.endsWith('.json') && await readJson(path.join(listFolder(), name), entrySchema).catch(() => undefined);
+    if (entry) listed.push(await describe(entry));
+  }
+  return listed.sort((a, b) => b.addedAt.localeCompare(a.addedAt));
+}
+
+async function describe({ path: folder, origin, addedAt }: Entry): Promise<ListedPolicy> {
+  const listed = { path: folder, name: path.basename(folder), origin, addedAt };
+  try {
+    explainMistakenFolder(folder);
+    const { problem, features, network } = await loadPolicy(folder);
+    const card = await readCard(folder);
+    return { ...listed, model: { problem, features: features.map(({ name }) => name), layers: network.sizes }, card };
+  } catch (error) {
+    return { ...listed, fault: messageOf(error) };
+  }
+}
+
+function explainMistakenFolder(folder: string): void {
+  const has = (name: string): boolean => existsSync(path.join(folder, name));
+  if (!existsSync(folder)) throw new UserError(`${folder} is gone. If it has moved, import it from its new place.`);
+  if (has('policy.json')) return;
+  if (has('checkpoints')) throw new UserError(`${folder} is a run, not a policy. Export one of its checkpoints first.`);
+  if (has('model.tflite')) {
+    throw new UserError(
+      `${folder} has a model.tflite but no policy.json, as a policy from another tool does. Whittle runs and trains only its own `
+      + 'policies. Import the whole folder that "whittle export" wrote, or give this one to a clang built with TFLite.',
+    );
+  }
+}

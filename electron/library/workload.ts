@@ -1,0 +1,22 @@
+import type { CallContext } from '../../shared/call';
+import { UserError } from '../../shared/errors';
+import type { CorpusChoice } from '../../shared/run-config';
+import type { Workload } from '../../shared/run-summary';
+import { sum } from '../../shared/statistics';
+import { matchNames } from '../../shared/subset-list';
+import { scanCorpus } from '../corpus/scan';
+
+export async function workloadOf(corpora: readonly CorpusChoice[], context: CallContext): Promise<Workload[]> {
+  const workloads: Workload[] = [];
+  for (const { path, subset, flagRules } of corpora) {
+    const { modules } = await scanCorpus(path, { ...context, flagRules });
+    const wanted = subset && new Set(matchNames(subset, modules.map(({ name }) => name)).found);
+    const chosen = modules.filter(({ name }) => wanted?.has(name) ?? true);
+    if (chosen.length === 0) {
+      throw new UserError(`No usable module of ${path} is chosen. Open it on the Corpus screen to see why.`);
+    }
+    const bitcodeBytes = sum(chosen.map((module) => module.bitcodeBytes));
+    workloads.push({ modules: chosen.length, bitcodeBytes, outside: modules.length - chosen.length });
+  }
+  return workloads;
+}

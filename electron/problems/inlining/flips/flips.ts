@@ -1,0 +1,127 @@
+import { probesOf } from '../../../../shared/learner-settings';
+import { Random } from '../../../../shared/random';
+import { sum } from '../../../../shared/statistics';
+import { countCopies } from '../../../compiler/linked-size';
+import { samplers } from '../../../corpus/samplers';
+import { type Exploration, flipAppeal } from '../../../policy/exploration';
+import type { Policy } from '../../../policy/policy';
+import { fitCredit } from './evidence';
+import { type GrowthPrices, repriced, watching } from './growth-prices';
+import { type Labels, noLabels, placeOf, type Probe, withProbes } from './label-store';
+import { type Learner, type Outcome, type SampledOutcome, type StepContext, survivors, type TrainingModule } from '../../../learners/learner';
+import { sampleRollout } from '../../../learners/sampling';
+
+interface CreditState {
+  labels: Labels;
+  prices: GrowthPrices;
+  /** The last fit, if compiles did not bear it out. It is probed in place of the policy, to learn where it errs. */
+  refused?: Policy;
+  /** The policy of step 0. Absent before step 1. */
+  origin?: Policy;
+}
+
+type SampledProbe = Probe & SampledOutcome;
+
+const MAX_FLIP_RATE = 0.4;
+/** The share of a step's probes that the fit does not wait for. They keep the other cores busy, and serve the next fit. */
+const LATE_SHARE = 0.12;
+const STEP_GROWTH = 3;
+/** A fit that was refused would be refused again on nearly the same labels, so the next one waits for this many times as many probes. */
+const PROBES_AFTER_REFUSAL = 3;
+
+/** Per-function credit: flip a few decisions, charge each with the bytes of the functions that it touched, and fit. */
+export const credit: Learner<CreditState> = {
+  exploration: { kind: 'flips', rate: MAX_FLIP_RATE },
+
+  initialState: () => ({ labels: noLabels(), prices: {} }),
+
+  async step(policy, state, offered) {
+    const context = { ...offered, modules: modulesToProbe(offered) };
+    const { refused: explorer = policy, origin = policy } = state;
+    const [kept, explored] = await Promise.all([compileGreedily(policy, context), compileGreedily(explorer, context)]);
+    const prices = repriced(state.prices, explored);
+    const copiesOf = copiesAmong(explored, context);
+    const draws = probesOf(context.config) * (state.refused ? PROBES_AFTER_REFUSAL : 1);
+    const { early, late } = startProbes(explorer, explored, draws, prices, context);
+
+    const fitAndCheck = async (): Promise<{ labels: Labels; candidate: Policy; trial: Outcome[] }> => {
+      const labels = withProbes(state.labels, await early, copiesOf, context.step);
+      const candidate = await fitCredit(explorer, { labels, prices, kept, origin }, context);
+      return { labels, candidate, trial: await compileGreedily(candidate, context) };
+    };
+    const [{ labels: fitted, candidate, trial }, lateProbes] = await Promise.all([fitAndCheck(), late]);
+
+    const sampled = [...await early, ...lateProbes];
+    // Where the candidate answers otherwise, its compile is a probe too, and tells what the fit got wrong.
+    const tried = pairedWith(trial, kept);
+    const labels = withProbes(fitted, [...lateProbes, ...tried], copiesOf, context.step);
+    const accepted = isBetter(tried, kept, context);
+    return {
+      policy: accepted ? candidate : policy,
+      state: { labels, prices: watching(prices, sampled), refused: accepted ? undefined : candidate, origin },
+      outcomes: accepted ? trial : kept,
+      sampled,
+      metrics: { labels: labels.savings.length, accepted: Number(accepted) },
+    };
+  },
+};
+
+/** The first gains show in any few modules, so the first steps take only some of those drawn. */
+function modulesToProbe({ modules, config, step }: StepContext): TrainingModule[] {
+  const count = config.credit.firstModules * STEP_GROWTH ** (step - 1);
+  return count >= modules.length || config.sampler === 'whole' ? modules : samplers.bucketed(modules, config.seed)(step, count);
+}
+
+function compileGreedily(policy: Policy, { modules, rollout }: StepContext): Promise<Outcome[]> {
+  return survivors(modules.map((module) => rollout(module, { kind: 'greedy', policy }, { trace: true })));
+}
+
+/** How many modules would carry a shared function if the policy stopped inlining it. */
+function copiesAmong(explored: Outcome[], { config, objective }: StepContext): (corpus: number, name: string) => number {
+  const calleesOf = ({ rollout: { trajectory: { sites } } }: Outcome): string[] => sites?.callees.map((callee) => sites.names[callee]) ?? [];
+  const users = config.corpora.map((_, corpus) => countCopies(explored.filter(({ module }) => module.corpus === corpus).map(calleesOf)));
+  // The link also holds the modules that training never sees.
+  const trainShare = config.sampler === 'whole' ? 1 : 1 - config.validationShare - config.testShare;
+  return (corpus, name) => {
+    const seen = Math.max(users[corpus].get(name) ?? 1, objective.copies(corpus).get(name) ?? 1);
+    return objective.isLinked ? 1 + (seen - 1) / trainShare : 1;
+  };
+}
+
+function startProbes(
+  explorer: Policy, explored: Outcome[], draws: number, prices: GrowthPrices, context: StepContext,
+): Record<'early' | 'late', Promise<SampledProbe[]>> {
+  const { flipsPerFunction } = context.config.credit;
+  const random = new Random(context.seed('late'));
+  const started: Record<'early' | 'late', Promise<SampledProbe | undefined>[]> = { early: [], late: [] };
+  for (const outcome of explored) {
+    const { module, rollout: { logits, object, trajectory } } = outcome;
+    if (!trajectory.sites?.callers.length) continue;
+    const rate = Math.min(MAX_FLIP_RATE, (flipsPerFunction * Math.max(1, object.functions.size)) / sum(logits.map(flipAppeal)));
+    const request = { trace: true, unlimited: placeOf(module) in prices };
+    const compared = trajectory.cutShort ? context.rollout(module, { kind: 'greedy', policy: explorer }, request) : outcome;
+    for (let draw = 0; draw < draws; draw++) {
+      const background = random.uniform() < LATE_SHARE;
+      const exploration: Exploration = { kind: 'flips', rate };
+      const both = Promise.all([sampleRollout(context, module, explorer, exploration, draw, { ...request, background }), compared]);
+      started[background ? 'late' : 'early'].push(both.then(([probe, reference]) => probe && reference && { ...probe, reference }));
+    }
+  }
+  const late = survivors(started.late);
+  // Awaited later; until then a cancelled step must not count as an unhandled rejection.
+  late.catch(() => undefined);
+  return { early: survivors(started.early), late };
+}
+
+function pairedWith(trial: Outcome[], kept: Outcome[]): Probe[] {
+  const references = new Map(kept.map((outcome) => [outcome.module, outcome]));
+  return trial.flatMap((outcome) => {
+    const reference = references.get(outcome.module);
+    return reference ? [{ ...outcome, reference }] : [];
+  });
+}
+
+/** On the modules that the policy compiles, the candidate must compile too and come out smaller. */
+function isBetter(tried: Probe[], kept: Outcome[], { objective }: StepContext): boolean {
+  return tried.length === kept.length && objective.reward(tried) > objective.reward(kept);
+}

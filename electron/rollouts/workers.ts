@@ -1,0 +1,161 @@
+import { availableParallelism } from 'node:os';
+import { countsBytes } from '../../shared/problems/registry';
+import { type ProblemName, runConfigSchema } from '../../shared/run-config';
+import { sum } from '../../shared/statistics';
+import { findNamedCompiler } from '../compiler/named-compiler';
+import type { Compiler } from '../compiler/toolchain';
+import type { CorpusModule } from '../corpus/module';
+import { homePath } from '../paths';
+import type { Policy } from '../policy/policy';
+import type { Actor } from './actor';
+import { intoBatches } from './batches';
+import { cacheCapBytes } from './cache-pruning';
+import { CompilerWatch, FileWatch } from './input-watch';
+import type { RolloutJob, RolloutOptions, RolloutResult, RolloutSettings } from './job';
+import type { Coordinator, CoordinatorOptions } from './cluster/coordinator';
+import { WorkerPool } from './worker-pool';
+import type { WorkerTasks } from '../thread/worker';
+
+export interface WorkerOptions {
+  problem: ProblemName;
+  mode?: RolloutSettings['mode'];
+  clang?: string;
+  jobs?: number;
+  timeoutSeconds?: number;
+  memoryLimitMb?: number;
+  cache?: boolean;
+  reproducerFolder?: string;
+  cluster?: ClusterOptions;
+  /** For costs that are set beside those of earlier workers. */
+  files?: FileWatch;
+}
+
+export interface ClusterOptions {
+  /** The server's URL. */
+  redis: string;
+  onStatus?: CoordinatorOptions['onStatus'];
+}
+
+const COMPILES_BETWEEN_PRUNES = 2000;
+
+/** This machine's worker threads, and the cache that they fill. */
+export class Threads {
+  private readonly capBytes = cacheCapBytes();
+  private readonly compiler: CompilerWatch;
+  private compilesSincePrune = 0;
+
+  constructor(readonly pool: WorkerPool<WorkerTasks>, compiler: Compiler, private readonly cacheFolder: string | undefined) {
+    this.compiler = new CompilerWatch(compiler);
+  }
+
+  async run(job: RolloutJob, priority: number): Promise<RolloutResult> {
+    const result = await this.compiler.during((compilerStamp) => this.pool.run('rollout', { ...job, compilerStamp }, priority));
+    await this.count([result]);
+    return result;
+  }
+
+  async runBatch(jobs: RolloutJob[], priority: number): Promise<RolloutResult[]> {
+    const results = await this.compiler.during((compilerStamp) => this.pool.run('batch', jobs.map((job) => ({ ...job, compilerStamp })), priority));
+    await this.count(results);
+    return results;
+  }
+
+  async pruneCache(): Promise<void> {
+    const folder = this.cacheFolder;
+    if (folder === undefined || this.compilesSincePrune === 0) return;
+    this.compilesSincePrune = 0;
+    await this.pool.run('pruneCache', { folder, capBytes: this.capBytes }, Infinity);
+  }
+
+  private async count(results: RolloutResult[]): Promise<void> {
+    this.compilesSincePrune += sum(results.map(({ compiles }) => compiles));
+    if (this.compilesSincePrune >= COMPILES_BETWEEN_PRUNES) await this.pruneCache();
+  }
+}
+
+/** The workers of one run or evaluation, bound to its compiler. With a coordinator, the rollouts go to other machines. */
+export class Workers {
+  constructor(
+    private readonly threads: Threads, readonly settings: RolloutSettings, private readonly files: FileWatch, private readonly coordinator?: Coordinator,
+  ) {}
+
+  /** A folder on this machine that goes when the workers do, however they end. */
+  get scratch(): string {
+    return this.threads.pool.scratch;
+  }
+
+  /** Large modules start first, so that no core is left waiting for one at the end. `background` ones wait for all others. */
+  rollout(module: CorpusModule, actor: Actor, options: RolloutOptions & { background?: boolean } = {}): Promise<RolloutResult> {
+    const priority = options.background ? -1 / module.bitcodeBytes : module.bitcodeBytes;
+    return this.files.during([module], () => (this.coordinator ?? this.threads).run(this.jobOf(module, actor, options), priority));
+  }
+
+  /** The sizes of the modules, in their order. Small ones share a clang, whose start would be much of their time. */
+  sizes(modules: readonly CorpusModule[], policy?: Policy): Promise<RolloutResult>[] {
+    const actor: Actor = policy ? { kind: 'greedy', policy } : { kind: 'plain' };
+    const { problem, mode } = this.settings;
+    // A spill cost comes from the remarks, which each module of a batch would write over.
+    if (this.coordinator || mode === 'development' || !countsBytes(problem)) {
+      return modules.map((module) => this.rollout(module, actor, { sizesOnly: true }));
+    }
+    const results = new Map(intoBatches(modules, this.threads.pool.size).flatMap((batch) => {
+      const jobs = batch.map((module) => this.jobOf(module, actor, { sizesOnly: true }));
+      const done = this.files.during(batch, () => this.threads.runBatch(jobs, sum(batch.map(({ bitcodeBytes }) => bitcodeBytes))));
+      return batch.map((module, index) => [module, done.then((all) => all[index])] as const);
+    }));
+    return modules.flatMap((module) => results.get(module) ?? []);
+  }
+
+  /** Any other task of a worker, always on this machine. It goes ahead of the rollouts that are waiting. */
+  compute<Name extends keyof WorkerTasks>(
+    name: Name, input: Parameters<WorkerTasks[Name]>[0],
+  ): Promise<Awaited<ReturnType<WorkerTasks[Name]>>> {
+    return this.threads.pool.run(name, input, Infinity);
+  }
+
+  private jobOf({ name, bitcode, bitcodeBytes, thinltoIndex, flags }: CorpusModule, actor: Actor, options: RolloutOptions): RolloutJob {
+    return { ...this.settings, ...options, actor, module: { name, bitcode, bitcodeBytes, thinltoIndex, flags } };
+  }
+}
+
+/** Runs `work` with a pool that is closed afterwards. An abort kills its compilers and throws the signal's reason. */
+export async function withWorkers<T>(
+  options: WorkerOptions, signal: AbortSignal, work: (workers: Workers) => Promise<T>,
+): Promise<T> {
+  const settings: RolloutSettings = {
+    problem: options.problem,
+    mode: options.mode,
+    compiler: await findNamedCompiler(options.clang),
+    timeoutSeconds: runConfigSchema.shape.timeoutSeconds.parse(options.timeoutSeconds),
+    memoryLimitMb: runConfigSchema.shape.memoryLimitMb.parse(options.memoryLimitMb),
+    cacheFolder: options.cache === false ? undefined : homePath('cache'),
+    reproducerFolder: options.reproducerFolder ?? homePath('reproducers'),
+  };
+  signal.throwIfAborted();
+  const pool = new WorkerPool<WorkerTasks>(options.jobs ?? availableParallelism());
+  const threads = new Threads(pool, settings.compiler, settings.cacheFolder);
+  let coordinator: Coordinator | undefined;
+  const cancel = (): void => {
+    pool.cancel(signal.reason);
+    coordinator?.cancel(signal.reason);
+  };
+  signal.addEventListener('abort', cancel);
+  try {
+    coordinator = options.cluster && await coordinate(options.cluster, settings, threads, signal);
+    signal.throwIfAborted();
+    const result = await work(new Workers(threads, settings, options.files ?? new FileWatch(), coordinator));
+    await threads.pruneCache();
+    return result;
+  } finally {
+    signal.removeEventListener('abort', cancel);
+    await Promise.all([pool.close(), coordinator?.close()]);
+  }
+}
+
+async function coordinate(
+  cluster: ClusterOptions, { compiler }: RolloutSettings, threads: Threads, signal: AbortSignal,
+): Promise<Coordinator> {
+  // A local run never loads BullMQ.
+  const { Coordinator } = await import('./cluster/coordinator');
+  return Coordinator.start({ ...cluster, compiler, runHere: (job, priority) => threads.run(job, priority) }, signal);
+}

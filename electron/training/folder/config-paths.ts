@@ -1,0 +1,16 @@
+import { homedir } from 'node:os';
+import path from 'node:path';
+import type { RunConfig } from '../../../shared/run-config';
+
+/** The paths in a config file are relative to its folder, whether it is given to `--config` or lies in a run. */
+export function withResolvedPaths<Config extends Partial<RunConfig>>(config: Config, folder: string): Config {
+  const resolve = (relative: string): string => path.resolve(folder, relative.replace(/^~(?=\/|$)/, homedir));
+  const { corpora, clang, initialPolicy, rewardCommand } = config;
+  return {
+    ...config,
+    ...(corpora && { corpora: corpora.map((corpus) => ({ ...corpus, path: resolve(corpus.path) })) }),
+    ...(clang?.includes(path.sep) && { clang: resolve(clang) }),
+    ...(initialPolicy && { initialPolicy: resolve(initialPolicy) }),
+    ...(rewardCommand?.directory && { rewardCommand: { ...rewardCommand, directory: resolve(rewardCommand.directory) } }),
+  };
+}

@@ -1,0 +1,18 @@
+import { UserError } from '../../shared/errors';
+import type { RunConfig } from '../../shared/run-config';
+import type { Policy } from '../policy/policy';
+import { loadPolicy } from '../policy/policy-file';
+
+/** The policy that a run goes on from. Settings that it cannot meet are refused, not ignored. */
+export async function loadInitialPolicy(folder: string, { problem, hiddenUnits }: RunConfig): Promise<Policy> {
+  const policy = await loadPolicy(folder);
+  if (policy.problem !== problem) {
+    throw new UserError(`The initial policy is for ${policy.problem}, but the run's problem is ${problem}. Make them the same.`);
+  }
+  const own = policy.network.sizes.slice(1, -1);
+  if (hiddenUnits && hiddenUnits.join() !== own.join()) {
+    throw new UserError(`hiddenUnits asks for [${hiddenUnits.join(', ')}], but the initial policy has [${own.join(', ')}] and keeps its network. `
+      + 'Leave out the hidden units, or the initial policy.');
+  }
+  return policy;
+}

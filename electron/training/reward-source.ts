@@ -1,0 +1,83 @@
+import type { Comparison } from '../../shared/reward';
+import { mean } from '../../shared/statistics';
+import { type Outcome, type Play, type RolloutRequest, survivors, type TrainingModule } from '../learners/learner';
+import { Objective, WHOLE_EPISODE } from '../evaluation/objective';
+import type { Policy } from '../policy/policy';
+import type { Actor } from '../rollouts/actor';
+import { CommandReward } from '../evaluation/command-reward';
+import type { RunModule } from './run-modules';
+import type { Training } from './trainer';
+
+type Commanded = Play & { costs?: Comparison[] };
+
+/** Gives a group of modules its rewards: from the run's command where it has one, else from the problem's own cost. */
+export class Referee {
+  /** As of the latest step. */
+  objective: Objective;
+  /** The training modules that the command's folder lacks, since plain clang fails on them. */
+  unlinked: RunModule[] = [];
+  private linked: TrainingModule[] = [];
+  private command?: CommandReward<TrainingModule>;
+  /** A command is slow, and a policy is scored both as a step's result and as the next step's starting point. */
+  private greedyPlays = new WeakMap<Policy, Promise<Commanded>>();
+
+  constructor(private readonly training: Pick<Training, 'config' | 'workers' | 'compiles' | 'modules'>) {
+    this.objective = new Objective(training.config, []);
+  }
+
+  /** Gives the command all the training modules that have a baseline. It may link them, so a failing policy takes none away. */
+  async prepareCommand(): Promise<void> {
+    const { config, workers, compiles, modules } = this.training;
+    if (!config.rewardCommand) return;
+    const train = modules.filter(({ split }) => split === 'train');
+    const stillOut = new Set(this.unlinked.filter(({ id }) => compiles.failures.isSetAside(id)));
+    if (this.command && stillOut.size === this.unlinked.length) return;
+    this.linked = await compiles.withBaselines(train.filter((module) => !stillOut.has(module)));
+    const ids = new Set(this.linked.map(({ id }) => id));
+    this.unlinked = train.filter(({ id }) => !ids.has(id));
+    this.greedyPlays = new WeakMap();
+    this.command = new CommandReward(config.rewardCommand, this.linked, {
+      config, workers,
+      compilePlain: async (module, keepObjectAt) => await compiles.rollout(module, { kind: 'plain' }, { keepObjectAt }) !== undefined,
+      onFailure: (failure) => compiles.record({ corpus: 0, name: 'Reward command', step: compiles.step, ...failure }),
+    });
+  }
+
+  readonly play = async (group: TrainingModule[], actorOf: (module: TrainingModule) => Actor, request?: RolloutRequest): Promise<Play> => {
+    if (this.command) {
+      const actor = actorOf(group[0]);
+      return actor.kind === 'greedy' && !actor.overrides ? this.playGreedily(this.command, actor.policy) : this.playWith(this.command, actorOf, request);
+    }
+    const outcomes = await survivors(group.map((module) => this.training.compiles.rollout(module, actorOf(module), request)));
+    return { outcomes, rewards: outcomes.length === group.length ? this.objective.rewards(outcomes) : undefined };
+  };
+
+  /** What the command says of the greedy policy. Undefined when the run has none, or when it failed. */
+  async commandCosts(policy: Policy): Promise<Comparison[] | undefined> {
+    return this.command && (await this.playGreedily(this.command, policy)).costs;
+  }
+
+  private playGreedily(command: CommandReward<TrainingModule>, policy: Policy): Promise<Commanded> {
+    const play = this.greedyPlays.get(policy) ?? this.playWith(command, () => ({ kind: 'greedy', policy }), { sizesOnly: true });
+    this.greedyPlays.set(policy, play);
+    return play;
+  }
+
+  private async playWith(
+    command: CommandReward<TrainingModule>, actorOf: (module: TrainingModule) => Actor, request?: RolloutRequest,
+  ): Promise<Commanded> {
+    const { compiles } = this.training;
+    const compiled = new Map<TrainingModule, Outcome | undefined>();
+    const costs = await command.compare(async (module, keepObjectAt) => {
+      const outcome = await compiles.rollout(module, actorOf(module), { ...request, keepObjectAt });
+      compiled.set(module, outcome);
+      return outcome !== undefined;
+    });
+    const outcomes = this.linked.flatMap((module) => compiled.get(module) ?? []);
+    return { outcomes, costs, rewards: costs && new Map([[WHOLE_EPISODE, meanReward(costs)]]) };
+  }
+}
+
+export function meanReward(costs: Comparison[]): number {
+  return mean(costs.map(({ reward }) => reward));
+}

@@ -1,0 +1,31 @@
+import { ConsentNeeded, type Risk } from '../../shared/consent';
+import type { RewardCommand } from '../../shared/reward-command';
+import type { RunConfig } from '../../shared/run-config';
+import { findNamedCompiler, risksOfCompiler } from '../compiler/named-compiler';
+import { requireConsent } from '../consent';
+import { loadCorpora } from '../corpus/corpora';
+import { directoryOf } from '../evaluation/cost-command';
+import { risksOfRedis } from './run-cluster';
+
+/** What a run's settings themselves would run. */
+export async function risksOfSettings(config: RunConfig): Promise<Risk[]> {
+  return [...await risksOfCompiler(config.clang), ...risksOfRedis(config.redis), ...risksOfCommand(config.rewardCommand)];
+}
+
+export function risksOfCommand(settings: RewardCommand | undefined): Risk[] {
+  if (!settings) return [];
+  return [{ origin: `The reward command, run in ${directoryOf(settings)}`, effect: 'runs a program', words: settings.command }];
+}
+
+/** Asks for all that these runs would run, before they are made or started. Any other fault is left for the run to report. */
+export async function requireRunConsent(...configs: RunConfig[]): Promise<void> {
+  const risks = (await Promise.all(configs.map(risksOfSettings))).flat();
+  requireConsent([...new Map(risks.map((risk) => [JSON.stringify(risk), risk])).values()]);
+  // The runs of a sweep share their corpora, which are read once.
+  const config = configs.find(({ sampler }) => sampler === 'whole') ?? configs[0];
+  try {
+    await loadCorpora(config.corpora, await findNamedCompiler(config.clang), config.sampler === 'whole');
+  } catch (error) {
+    if (error instanceof ConsentNeeded) throw error;
+  }
+}

@@ -1,0 +1,188 @@
+import { UserError } from '../../shared/errors';
+import { WARM_START_MODULES } from '../../shared/measured-sample';
+import type { StepMetrics } from '../../shared/metrics';
+import type { RunConfig } from '../../shared/run-config';
+import type { RunSetup } from '../../shared/run-records';
+import { samplers } from '../corpus/samplers';
+import { imitate } from '../learners/imitation';
+import { type StepContext, type StepResult, survivors, type TrainingModule } from '../learners/learner';
+import { learnerOf } from '../problems/learner-registry';
+import { Objective } from '../evaluation/objective';
+import { entropyMetrics, sampleForEntropy } from '../learners/sampling';
+import { bindToFeatures } from '../policy/bind';
+import type { Policy } from '../policy/policy';
+import type { RunFolder } from './folder/run-folder';
+import type { Workers } from '../rollouts/workers';
+import { takeCheckpoint } from './checkpoints';
+import { amendStep, recordStep } from './folder/history';
+import { loadInitialPolicy } from './initial-policy';
+import type { RunProgress } from './progress';
+import { meanReward, type Referee } from './reward-source';
+import type { RunCompiles } from './run-compiles';
+import type { RunModule } from './run-modules';
+import { type SavedState, saveState } from './folder/saved-state';
+import { trainingRecord, validationRecord } from './step-metrics';
+
+export interface Training {
+  run: RunFolder;
+  config: RunConfig;
+  workers: Workers;
+  compiles: RunCompiles;
+  progress: RunProgress;
+  referee: Referee;
+  setup: RunSetup;
+  /** Of every split. */
+  modules: RunModule[];
+}
+
+const MAX_DRAWS = 8;
+
+/** Takes a run from one saved state to the next. It never compiles a test module. */
+export class Trainer {
+  private readonly bySize: RunModule[];
+  /** A resume often follows a repair, so the first step of a process tries every module that was set aside. */
+  private hasRetried = false;
+
+  constructor(private readonly training: Training) {
+    this.bySize = training.modules.filter(({ split }) => split === 'train').sort((a, b) => a.bitcodeBytes - b.bitcodeBytes);
+  }
+
+  /** Step 0. */
+  async warmStart(): Promise<SavedState> {
+    const { config, compiles } = this.training;
+    const learner = learnerOf(config);
+    this.hasRetried = true;
+    const context = await this.context(0, undefined, (inPlay) => this.warmStartModules(inPlay));
+    const { policy, agreement } = config.initialPolicy === undefined
+      ? await imitate(context)
+      : { policy: await this.adopt(await loadInitialPolicy(config.initialPolicy, config), context), agreement: undefined };
+    // Traced, where the credit learner's first step will want them.
+    const request = learner.exploration.kind === 'flips' ? { trace: true } : { sizesOnly: true };
+    const [outcomes, sampled] = await Promise.all([
+      survivors(context.modules.map((module) => compiles.rollout(module, { kind: 'greedy', policy }, request))),
+      sampleForEntropy(context, policy, learner.exploration),
+    ]);
+    const metrics = { imitation_agreement: agreement };
+    return this.finishStep(context, { policy, state: learner.initialState(policy), outcomes, sampled, metrics });
+  }
+
+  async step(before: SavedState): Promise<SavedState> {
+    const { config } = this.training;
+    const step = before.step + 1;
+    const context = await this.context(step, before.policy, (inPlay) =>
+      samplers[config.sampler](inPlay, config.seed)(step, config.sampler === 'whole' ? inPlay.length : config[config.learner].modulesPerStep));
+    const result = await learnerOf(config).step(before.policy, before.learner, context);
+    if (!result.policy.network.weights.every(Number.isFinite)) {
+      throw new UserError(`Step ${step} gave weights that are not finite. The checkpoints before it are intact: `
+        + 'export one, or go on from one with a lower learning rate.');
+    }
+    return this.finishStep(context, result, before);
+  }
+
+  /** Makes the last step a checkpoint if it is none yet, and puts its validation into the history. */
+  async finish(last: SavedState): Promise<SavedState> {
+    const { run, referee } = this.training;
+    await referee.prepareCommand();
+    if (last.isCheckpoint) return last;
+    const { best, validation } = await takeCheckpoint(this.training, last.step, last.policy, last.best);
+    const metrics = validation ? await amendStep(run, last.step, validationRecord(this.training, validation)) : last.metrics;
+    const state = { ...last, best, metrics, isCheckpoint: true };
+    await saveState(run, state);
+    return state;
+  }
+
+  private async finishStep({ step, modules }: StepContext, result: StepResult<unknown>, before?: SavedState): Promise<SavedState> {
+    const { run, config, compiles, progress, referee } = this.training;
+    const { policy, outcomes } = result;
+    const reported = new Set(outcomes.map(({ module }) => module.id));
+    const failed = modules.filter(({ id }) => compiles.failures.failing.has(id) && !reported.has(id));
+    const isDue = step % config[config.learner].validateEvery === 0 || step === config.steps;
+    const { best, validation } = isDue || !before ? await takeCheckpoint(this.training, step, policy, before?.best) : { best: before.best };
+
+    const trained = trainingRecord(this.training, { outcomes, failed, leftOut: [] });
+    const validated = validation && validationRecord(this.training, validation);
+    const costs = await referee.commandCosts(policy);
+    const entropy = entropyMetrics(policy, result.sampled);
+    const metrics: StepMetrics = {
+      ...progress.finishStep(step),
+      ...trained.metrics,
+      ...validated?.metrics,
+      command_reward: costs && meanReward(costs),
+      ...entropy,
+      ...result.metrics,
+    };
+    await recordStep(run, metrics, { rows: [...trained.rows, ...validated?.rows ?? []], totals: { train: trained.totals, validation: validated?.totals } });
+
+    const state: SavedState = {
+      step, policy, learner: result.state, best, isCheckpoint: isDue, smallest: compiles.smallest, metrics, ...compiles.endStep(),
+    };
+    await saveState(run, state);
+    progress.bestStep = best.step;
+    progress.listener.onStep?.(metrics);
+    return state;
+  }
+
+  /** Lays a given policy out for this compiler's observations, which the learners fit to. */
+  private async adopt(policy: Policy, { modules, rollout }: StepContext): Promise<Policy> {
+    for (const module of modules) {
+      const features = (await rollout(module, { kind: 'greedy', policy }))?.rollout.trajectory.features;
+      if (features?.length) return bindToFeatures(policy, features);
+    }
+    throw new UserError('clang asked the initial policy nothing on these training modules. Choose ones not built at -O0.');
+  }
+
+  private warmStartModules(inPlay: RunModule[]): RunModule[] {
+    const sampled = inPlay.filter(({ unsampled }) => !unsampled);
+    return samplers.bucketed(sampled.length > 0 ? sampled : inPlay, this.training.config.seed)(1, WARM_START_MODULES);
+  }
+
+  private async context(step: number, policy: Policy | undefined, draw: (inPlay: RunModule[]) => RunModule[]): Promise<StepContext> {
+    const { config, compiles, workers, progress, referee } = this.training;
+    compiles.step = step;
+    compiles.startingPolicy = policy;
+    progress.begin(step === 0 ? 'Warm start' : `Step ${step}`);
+    await this.retrySetAside(step, policy);
+    await referee.prepareCommand();
+    const modules = await this.drawModules(draw);
+
+    // The warm start's modules stand for the corpus where a step draws few.
+    const inPlay = this.inPlay();
+    const drawn = new Set(modules.map(({ id }) => id));
+    const others = await compiles.withBaselines(this.warmStartModules(inPlay).filter(({ id }) => !drawn.has(id)));
+    const counts = config.corpora.map((_, index) => inPlay.filter(({ corpus }) => corpus === index).length);
+    referee.objective = new Objective(config, [...modules, ...others], counts);
+    return {
+      config, step, modules,
+      objective: referee.objective,
+      play: referee.play,
+      seed: (...key) => [config.seed, step, ...key].join(' '),
+      rollout: compiles.rollout,
+      compute: (name, input) => workers.compute(name, input) as never,
+    };
+  }
+
+  /** Draws again while none of those drawn has a baseline, since each that has none is set aside. */
+  private async drawModules(draw: (inPlay: RunModule[]) => RunModule[]): Promise<TrainingModule[]> {
+    const { run, compiles } = this.training;
+    for (let draws = 0; draws < MAX_DRAWS && this.inPlay().length > 0; draws++) {
+      const modules = await compiles.withBaselines(draw(this.inPlay()));
+      if (modules.length > 0) return modules;
+    }
+    const last = (await run.failures()).at(-1);
+    throw new UserError(`No training module compiles. Check the corpus and the compiler, and resume.\n${last?.name}: ${last?.reason}\n${last?.stderr}`);
+  }
+
+  private async retrySetAside(step: number, policy: Policy | undefined): Promise<void> {
+    const { compiles, modules } = this.training;
+    const { failures } = compiles;
+    const triesAll = !this.hasRetried || this.inPlay().length === 0;
+    this.hasRetried = true;
+    const isDue = ({ id, split }: RunModule): boolean => split !== 'test' && failures.isSetAside(id) && (triesAll || failures.isDueForRetry(id, step));
+    await compiles.retry(modules.filter(isDue), policy);
+  }
+
+  private inPlay(): RunModule[] {
+    const { config, compiles, referee } = this.training;
+    return config.rewardCommand ? this.bySize.filter((module) => !referee.unlinked.includes(module)) : compiles.failures.inPlay(this.bySize);
+  }
+}

@@ -1,0 +1,12 @@
+import type { Handlers } from '../../shared/call';
+import type { clusterCalls } from '../../shared/calls/cluster';
+import { storeLogin } from '../rollouts/cluster/logins';
+import { openRun } from '../library/registry';
+import { readClusterStatus } from '../training/run-cluster';
+
+export function clusterHandlers(): Handlers<typeof clusterCalls> {
+  return {
+    'cluster.status': async ({ runId }) => readClusterStatus(await openRun(runId)),
+    'cluster.login': async ({ url }) => void await storeLogin(url),
+  };
+}

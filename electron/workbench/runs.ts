@@ -1,0 +1,41 @@
+import type { Handlers } from '../../shared/call';
+import type { runsCalls } from '../../shared/calls/runs';
+import { readDetail } from '../library/detail';
+import { RunLibrary } from '../library/library';
+import { readColumns } from '../library/metric-columns';
+import { findRun, openRun } from '../library/registry';
+import { listTrash } from '../library/trash';
+import { workloadOf } from '../library/workload';
+import { tryRewardCommand } from '../training/try-command';
+import type { Host } from './host';
+
+export function runsHandlers(host: Host): Handlers<typeof runsCalls> {
+  const library = new RunLibrary({
+    changed: (changes) => host.emit('runs.changed', changes),
+    sweepEnded: ({ name, finished, failed }) => host.notify(`${name} has ended`, `${finished} finished, ${failed} failed.`),
+  });
+  library.start();
+  host.onDispose(() => library.close());
+
+  return {
+    'runs.list': () => library.list(),
+    'runs.detail': async ({ id }) => readDetail(await openRun(id)),
+    'runs.metrics': async ({ id, names, after }) => readColumns(await findRun(id), names, after),
+    'runs.add': ({ path }) => library.add(path),
+    'runs.cores': () => library.cores,
+    'runs.workload': ({ corpora }, context) => workloadOf(corpora, context),
+    'runs.tryCommand': tryRewardCommand,
+    'runs.launch': (run) => library.launch(run),
+    'runs.enqueue': ({ name, corpora, runs }) =>
+      library.enqueue(name, runs.map((run) => ({ name: run.name, config: { ...run.settings, corpora } }))),
+    'runs.pause': ({ id }) => library.pause(id),
+    'runs.resume': ({ id }) => library.resume(id),
+    'runs.stop': ({ id }) => library.stop(id),
+    'runs.label': ({ id, ...labels }) => library.label(id, labels),
+    'runs.remove': ({ ids }) => library.remove(ids),
+    'runs.restore': ({ ids }) => library.restore(ids),
+    'runs.trash': listTrash,
+    'runs.putBack': ({ folders }) => library.putBack(folders),
+    'runs.erase': ({ folders }) => library.erase(folders),
+  };
+}
