@@ -5,6 +5,10 @@ import typescript from 'typescript-eslint';
 import { importDirection } from './build/import-direction.js';
 
 const source = ['electron/**/*.ts', 'renderer/**/*.{ts,tsx}', 'shared/**/*.ts'];
+const wrapper = 'electron/compiler/subprocess.ts';
+const onlyThroughWrapper = (...names) => ({
+  'no-restricted-imports': ['error', ...names.map((name) => ({ name, message: `Start programs through ${wrapper}.` }))],
+});
 
 export default [
   { ignores: ['dist', 'release', 'test-results'] },
@@ -25,6 +29,8 @@ export default [
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },
   },
+  { files: ['electron/**/*.ts'], rules: onlyThroughWrapper('node:child_process', 'child_process', 'execa') },
+  { files: [wrapper], rules: onlyThroughWrapper('node:child_process', 'child_process') },
   {
     files: ['renderer/**/*.{ts,tsx}'],
     plugins: { 'react-hooks': reactHooks },

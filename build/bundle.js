@@ -8,7 +8,9 @@ import { packSamples } from './samples.js';
 
 const entryPoints = {
   whittle: 'electron/cli/whittle.ts',
-  worker: 'electron/thread/worker.ts',
+  // Piscina starts each thread on the worker.js beside its own code, which then loads the tasks.
+  worker: 'node_modules/piscina/dist/worker.js',
+  tasks: 'electron/thread/worker.ts',
   watchdog: 'electron/rollouts/watchdog.ts',
   desktop: 'electron/desktop/main.ts',
   // What the launcher imports only when it needs it.

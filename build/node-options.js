@@ -12,8 +12,8 @@ export const nodeOptions = {
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  // The last two are optional native speed-ups of `ws`.
-  external: ['electron', 'bufferutil', 'utf-8-validate'],
+  // The rest are optional native addons of `ws` and Piscina.
+  external: ['electron', 'bufferutil', 'utf-8-validate', '@napi-rs/nice'],
   // BullMQ's packer, in the build that does not look for a native addon.
   alias: { msgpackr: 'msgpackr/index-no-eval' },
   plugins: [watForEsbuild],

@@ -1,20 +1,35 @@
+// The one place that starts programs and kills them: argument arrays, never a shell.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { execa } from 'execa';
+import type { Readable } from 'node:stream';
+import { execa, execaSync, type Options } from 'execa';
 import { UserError } from '../../shared/errors';
-import { type Ending, type GroupOptions, runGroup } from './process-group';
 
-export interface ProcessOptions extends GroupOptions {
+export interface ProcessOptions {
+  cwd?: string;
+  env?: Record<string, string>;
+  input?: string | Uint8Array;
+  timeoutSeconds?: number;
   memoryLimitMb?: number;
+  signal?: AbortSignal;
   /** Keeps a terminal's Ctrl-C from the program, and ends whatever it started along with it. */
   ownGroup?: boolean;
+  onSpawn?: (pid: number) => void;
 }
 
-export interface ProcessOutcome extends Omit<Ending, 'cause'> {
+export interface ProcessOutcome {
+  stdout: string;
+  stderr: string;
+  exitCode: number | undefined;
+  signal: string | undefined;
   /** Why the program failed, such as "timed out after 60 s". Absent on success. */
   failure: string | undefined;
 }
 
+export type Descriptor = number | 'pipe' | 'ignore' | 'inherit';
+
+const MAX_OUTPUT_MEGABYTES = 100;
+const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 const PRLIMIT = ['/usr/bin/prlimit', '/bin/prlimit'].find((file) => existsSync(file));
 
 /** The words that go before a command to cap its memory. Only Linux enforces such a cap. */
@@ -22,33 +37,59 @@ export function memoryLimiter(megabytes: number | undefined): string[] {
   return PRLIMIT && megabytes ? [PRLIMIT, `--data=${megabytes * 2 ** 20}`] : [];
 }
 
-/** The one place that starts programs and kills them: argument arrays, never a shell. */
-export async function attempt(program: string, args: readonly string[], options: ProcessOptions = {}): Promise<ProcessOutcome> {
-  const [first, ...rest] = [...memoryLimiter(options.memoryLimitMb), program, ...args];
-  const { cause, ...ending } = await (options.ownGroup ? runGroup : runChild)(first, rest, options);
-  const { signal, exitCode } = ending;
-  return { ...ending, failure: cause ?? (signal ? `was killed by ${signal}` : exitCode ? `exited with code ${exitCode}` : undefined) };
+/** Signals a process, or with a negative `pid` its group. Either may have gone already. */
+export function kill(pid: number, signal: NodeJS.Signals = 'SIGKILL'): void {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // Nothing was left.
+  }
 }
 
-/** Runs a program that ends when this process does. */
-async function runChild(program: string, args: readonly string[], options: GroupOptions): Promise<Ending> {
-  const { cwd, env, input, timeoutSeconds, signal, onSpawn } = options;
-  const child = execa(program, args, {
-    cwd, env, input,
-    stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
-    timeout: timeoutSeconds && Math.ceil(timeoutSeconds * 1000),
-    cancelSignal: signal,
-    killSignal: 'SIGKILL',
-    reject: false,
+/** Runs a program and collects its output. Unless it has its own group, it ends when this process does. */
+export async function attempt(program: string, args: readonly string[], options: ProcessOptions = {}): Promise<ProcessOutcome> {
+  const { cwd, env, input, timeoutSeconds, signal, ownGroup } = options;
+  const [first, ...rest] = [...memoryLimiter(options.memoryLimitMb), program, ...args];
+  // Left to itself, execa would copy the environment, put all the output into an error's message, and on a timeout or a
+  // cancel wait for the pipes, which the program's children may hold open for ever.
+  const child = execa(first, rest, {
+    cwd, env, input, stdin: input === undefined ? 'ignore' : 'pipe', detached: ownGroup, extendEnv: env !== undefined, buffer: false, reject: false,
   });
-  if (child.pid !== undefined) onSpawn?.(child.pid);
-  const result = await child;
-
   let cause: string | undefined;
-  if (result.timedOut) cause = `timed out after ${timeoutSeconds} s`;
-  else if (result.isCanceled) cause = 'was cancelled';
-  else if (result.failed && !result.signal && !result.exitCode) cause = `could not run (${result.code ?? result.shortMessage})`;
-  return { stdout: result.stdout ?? '', stderr: result.stderr ?? '', exitCode: result.exitCode, signal: result.signal, cause };
+  const end = (why: string): void => {
+    cause ??= why;
+    child.kill('SIGKILL');
+    child.stdout.destroy();
+    child.stderr.destroy();
+  };
+  const cancel = (): void => end('was cancelled');
+  const timer = timeoutSeconds && setTimeout(end, Math.ceil(timeoutSeconds * 1000), `timed out after ${timeoutSeconds} s`);
+  const [stdout, stderr] = [child.stdout, child.stderr].map((stream) => collect(stream, end));
+  const { pid } = child;
+  if (pid !== undefined) {
+    if (ownGroup) child.on('exit', () => kill(-pid));
+    signal?.addEventListener('abort', cancel);
+    if (signal?.aborted) cancel();
+    options.onSpawn?.(pid);
+  }
+  const result = await child;
+  clearTimeout(timer);
+  signal?.removeEventListener('abort', cancel);
+
+  if (pid === undefined) cause = `could not run (${result.code ?? result.originalMessage})`;
+  const { exitCode } = result;
+  const failure = cause ?? (result.signal ? `was killed by ${result.signal}` : exitCode ? `exited with code ${exitCode}` : undefined);
+  return { stdout: stdout(), stderr: stderr(), exitCode, signal: result.signal, failure };
+}
+
+/** Gives what the stream has carried, without its last newline. A program that could not start may have no stream. */
+function collect(stream: Readable | undefined, onFlood: (cause: string) => void): () => string {
+  let text = '';
+  stream?.setEncoding('utf8').on('data', (chunk: string) => {
+    if (text.length < MAX_OUTPUT_MEGABYTES * 2 ** 20) text += chunk;
+    else onFlood(`wrote more than ${MAX_OUTPUT_MEGABYTES} MB`);
+  });
+  return () => text.replace(/\r?\n$/, '');
 }
 
 /** The program's stdout, or a `UserError` with its stderr. */
@@ -59,10 +100,39 @@ export async function run(program: string, args: readonly string[], options: Pro
   return stdout;
 }
 
-/** Starts a Node script that outlives this process, with a stdin that closes when this process ends. Returns a way to kill it. */
-export function startCompanion(script: string, args: readonly string[]): () => void {
-  const child = execa(process.execPath, [script, ...args], {
-    env: { ELECTRON_RUN_AS_NODE: '1' }, stdio: ['pipe', 'ignore', 'ignore'], detached: true, reject: false,
+/** Whatever the program prints, for work that cannot wait. */
+export function outputOf(program: string, args: readonly string[]): string {
+  return execaSync(program, args, { reject: false }).stdout ?? '';
+}
+
+/**
+ * Runs a program in this process's place: on its descriptors, and with the signals that it gets. `signal` in the result
+ * is the one that was handed on, if any, and `error` is why the program could not start.
+ */
+export async function runAttached(
+  program: string, args: readonly string[], stdio: Descriptor[], options: Pick<ProcessOptions, 'input' | 'signal' | 'ownGroup' | 'onSpawn'>,
+): Promise<{ exitCode?: number; signal?: NodeJS.Signals; error?: string }> {
+  const { input, ownGroup } = options;
+  let interruption: NodeJS.Signals | undefined;
+  const send = (name: NodeJS.Signals): void => void (child.pid && kill(ownGroup ? -child.pid : child.pid, name));
+  const forward = (name: NodeJS.Signals): void => send(interruption = name);
+  for (const name of FORWARDED_SIGNALS) process.on(name, forward);
+  const child = execa(program, args, {
+    stdio: stdio as unknown as Options['stdio'], input, detached: ownGroup, extendEnv: false, cleanup: false, reject: false,
   });
-  return () => void child.kill('SIGKILL');
+  if (child.pid) options.onSpawn?.(child.pid);
+  // SIGTERM lets clang remove its half-written output.
+  options.signal?.addEventListener('abort', () => send('SIGTERM'));
+  const { exitCode, signal, code } = await child;
+  for (const name of FORWARDED_SIGNALS) process.off(name, forward);
+  if (signal && ownGroup) send('SIGTERM');
+  return { exitCode, signal: interruption ?? signal, error: child.pid ? undefined : code };
+}
+
+/** Starts a program that outlives this process, with a stdin that closes when this process ends. Returns a way to kill it. */
+export function startCompanion(program: string, args: readonly string[], input = ''): () => void {
+  const child = execa(program, args, { env: { ELECTRON_RUN_AS_NODE: '1' }, stdio: ['pipe', 'ignore', 'ignore'], detached: true, reject: false });
+  if (child.pid) child.stdin.write(input);
+  else console.error(`whittle: ${program} is missing, so killing this process would leave clang running.`);
+  return () => void (child.pid && child.kill('SIGKILL'));
 }

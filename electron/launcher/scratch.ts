@@ -1,8 +1,8 @@
-import { execFileSync, spawn } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { messageOf, UserError } from '../../shared/errors';
+import { run, startCompanion } from '../compiler/subprocess';
 
 export class ScratchError extends UserError {
   constructor(readonly reason: string) {
@@ -17,10 +17,12 @@ export function channelIn(scratch: string): string {
 
 /** Lends a folder that holds the advisor's pipes, and removes it however the launcher ends. */
 export async function withScratch<Result>(use: (scratch: string) => Promise<Result>): Promise<Result> {
-  const scratch = inTmpdir(() => mkdtempSync(path.join(tmpdir(), 'whittle-cc-')));
-  const dismissWatchdog = armWatchdog(scratch);
+  const scratch = await inTmpdir(async () => mkdtempSync(path.join(tmpdir(), 'whittle-cc-')));
+  // Cleans up after a launcher that is killed outright. A second Node for every compile would cost too much, so xargs waits
+  // in its place: it starts the watchdog only once its stdin closes, which happens when the launcher ends, however it ends.
+  const dismissWatchdog = startCompanion('xargs', ['-0', process.execPath, path.join(import.meta.dirname, 'watchdog.js')], `${scratch}\0`);
   try {
-    inTmpdir(() => execFileSync('mkfifo', [`${channelIn(scratch)}.in`, `${channelIn(scratch)}.out`], { stdio: 'pipe' }));
+    await inTmpdir(() => run('mkfifo', [`${channelIn(scratch)}.in`, `${channelIn(scratch)}.out`], { ownGroup: true }));
     return await use(scratch);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
@@ -28,22 +30,8 @@ export async function withScratch<Result>(use: (scratch: string) => Promise<Resu
   }
 }
 
-function inTmpdir<Result>(make: () => Result): Result {
-  try {
-    return make();
-  } catch (error) {
-    throw new ScratchError(`its pipes cannot be made in TMPDIR (${messageOf(error).trim()})`);
-  }
-}
-
-/**
- * Cleans up after a launcher that is killed outright. A second Node for every compile would cost too much, so xargs waits
- * in its place: it starts the watchdog only once its stdin closes, which happens when the launcher ends, however it ends.
- */
-function armWatchdog(scratch: string): () => void {
-  const watchdog = path.join(import.meta.dirname, 'watchdog.js');
-  const waiter = spawn('xargs', ['-0', process.execPath, watchdog], { stdio: ['pipe', 'ignore', 'ignore'], detached: true });
-  waiter.on('error', () => console.error('whittle: xargs is missing, so killing this launcher would leave clang running.'));
-  waiter.stdin.on('error', () => {}).write(`${scratch}\0`);
-  return () => void waiter.kill('SIGKILL');
+function inTmpdir<Result>(make: () => Promise<Result>): Promise<Result> {
+  return make().catch((error: unknown) => {
+    throw new ScratchError(`its pipes cannot be made in TMPDIR (${messageOf(error).replaceAll('\n', ' ')})`);
+  });
 }

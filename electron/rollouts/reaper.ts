@@ -1,6 +1,6 @@
-import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { kill, outputOf } from '../compiler/subprocess';
 
 /** Holds the pid of the clang that is running in a scratch folder. */
 export const PID_FILE = 'clang.pid';
@@ -13,7 +13,7 @@ export function reap(scratch: string): void {
   // A host may die between starting a compiler and noting its pid.
   for (const pid of [...noted, ...processesNaming(scratch + path.sep)]) {
     // Each compiler leads a process group, which holds whatever a wrapper script started.
-    if (pid > 1) orNothing(() => process.kill(-pid, 'SIGKILL'));
+    if (pid > 1) kill(-pid);
   }
   rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
 }
@@ -24,8 +24,7 @@ export function processesNaming(text: string): number[] {
     return readdirSync('/proc').map(Number)
       .filter((pid) => pid > 0 && orNothing(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8'))?.includes(text));
   }
-  const lines = orNothing(() => execFileSync('ps', ['-xww', '-o', 'pid=,args='], { encoding: 'utf8', maxBuffer: 1 << 26 }));
-  return (lines ?? '').split('\n').filter((line) => line.includes(text)).map((line) => parseInt(line));
+  return outputOf('ps', ['-xww', '-o', 'pid=,args=']).split('\n').filter((line) => line.includes(text)).map((line) => parseInt(line));
 }
 
 /** The folder, the file or the process may have gone by itself. */

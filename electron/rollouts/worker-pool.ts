@@ -3,38 +3,28 @@ import { mkdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { parentPort, Worker } from 'node:worker_threads';
+import PQueue from 'p-queue';
+import { Piscina } from 'piscina';
 import { messageOf, UserError } from '../../shared/errors';
 import { startCompanion } from '../compiler/subprocess';
 import { distPath } from '../paths';
+import type { Reply, Request, TaskMap } from '../thread/serve-tasks';
 import { reap } from './reaper';
-
-type TaskMap = Record<string, (input: never) => unknown>;
-type Request = { name: string; input: unknown };
-type Reply = { output: unknown } | { error: string; isUserError: boolean };
-
-interface Task extends Request {
-  priority: number;
-  attempts: number;
-  resolve: (output: never) => void;
-  reject: (error: unknown) => void;
-}
 
 /** A task whose thread dies is given to a new thread, up to this many times in all. */
 const MAX_ATTEMPTS = 3;
 /** What the threads may fill between them before their first full garbage collection. */
 const POOL_HEAP_MB = 256;
 
-/** Runs the tasks of `dist/worker.js` on threads, the highest priority first. Each thread gets a scratch folder as its `workerData`. */
+/** Runs the tasks of `dist/tasks.js` on threads, the highest priority first. */
 export class WorkerPool<Tasks extends TaskMap> {
   /** Made only after its watchdog has started, so that it is never left behind. */
   readonly scratch = path.resolve(tmpdir(), `whittle-${randomBytes(8).toString('hex')}`);
-  private readonly endWatchdog = startCompanion(distPath('watchdog.js'), [this.scratch]);
-  private readonly threads = new Map<Worker, Task | undefined>();
-  /** In rising order of priority, the earliest of equals last. */
-  private readonly waiting: Task[] = [];
-  private threadsStarted = 0;
-  private cancelled?: { reason: unknown };
+  private readonly endWatchdog = startCompanion(process.execPath, [distPath('watchdog.js'), this.scratch]);
+  private readonly threads: Piscina<Request, Reply>;
+  /** Piscina has no priorities, so it gets a task only when it has a thread for it. */
+  private readonly queue: PQueue;
+  private cancelled?: { reason: unknown; threadsEnded: Promise<void> };
 
   constructor(readonly size: number) {
     tuneV8(size);
@@ -44,81 +34,52 @@ export class WorkerPool<Tasks extends TaskMap> {
       this.endWatchdog();
       throw new UserError(`Cannot make a scratch folder (${messageOf(error)}). Set TMPDIR to a folder that can be written.`);
     }
+    this.queue = new PQueue({ concurrency: size });
+    this.threads = new Piscina({
+      filename: distPath('tasks.js'), workerData: this.scratch, minThreads: 0, maxThreads: size, idleTimeout: Infinity, recordTiming: false,
+      // The advisor's pipes are opened as files and closed as sockets, between tasks. Node's tracking takes that for a leak.
+      atomics: 'disabled', trackUnmanagedFds: false,
+    });
+    this.threads.on('error', (error) => this.cancel(error));
+    this.threads.on('workerCreate', ({ id }: { id: number }) => {
+      this.threads.threads.find(({ threadId }) => threadId === id)?.on('exit', () => reap(path.join(this.scratch, String(id))));
+    });
   }
 
-  run<Name extends keyof Tasks & string>(
+  async run<Name extends keyof Tasks & string>(
     name: Name, input: Parameters<Tasks[Name]>[0], priority = 0,
   ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
-    return new Promise((resolve, reject) => {
-      if (this.cancelled) return reject(this.cancelled.reason);
-      this.enqueue({ name, input, priority, attempts: 0, resolve, reject });
-    });
+    // Held for a moment, so that tasks queued together start in order of priority.
+    if (!this.queue.isPaused) queueMicrotask(() => this.queue.start());
+    this.queue.pause();
+    const reply = await this.queue.add(() => this.attempt({ name, input }), { priority });
+    if ('output' in reply) return reply.output as never;
+    throw reply.isUserError ? new UserError(reply.error) : new Error(reply.error);
   }
 
   /** Rejects every unfinished and future task. */
   cancel(reason: unknown): void {
-    this.cancelled ??= { reason };
-    for (const task of [...this.waiting.splice(0), ...this.threads.values()]) task?.reject(reason);
+    this.cancelled ??= { reason, threadsEnded: this.threads.destroy() };
   }
 
   /** Leaves no thread, compiler or scratch file. */
   async close(): Promise<void> {
     this.cancel(new Error('The workers have stopped.'));
-    await Promise.all(Array.from(this.threads.keys(), (thread) => thread.terminate()));
+    await this.cancelled?.threadsEnded;
     reap(this.scratch);
     this.endWatchdog();
   }
 
-  private enqueue(task: Task): void {
-    const above = this.waiting.findIndex(({ priority }) => priority >= task.priority);
-    this.waiting.splice(above < 0 ? this.waiting.length : above, 0, task);
-    // Deferred, so that tasks queued together start in order of priority.
-    queueMicrotask(() => this.dispatch());
-  }
-
-  private dispatch(): void {
-    try {
-      this.startWaiting();
-    } catch (error) {
-      this.cancel(error);
+  private async attempt(request: Request): Promise<Reply> {
+    for (let attempts = 0, cause = ''; !this.cancelled; attempts++) {
+      if (attempts === MAX_ATTEMPTS) throw new Error(`A worker thread died ${MAX_ATTEMPTS} times on one task: ${cause}`);
+      try {
+        return await this.threads.run(request);
+      } catch (error) {
+        cause = messageOf(error);
+      }
     }
-  }
-
-  private startWaiting(): void {
-    while (this.waiting.length > 0) {
-      const idle = [...this.threads].find(([, task]) => !task)?.[0];
-      if (!idle && this.threads.size >= this.size) return;
-      const thread = idle ?? this.startThread();
-      const [task] = this.waiting.splice(-1);
-      task.attempts++;
-      this.threads.set(thread, task);
-      thread.postMessage({ name: task.name, input: task.input } satisfies Request);
-    }
-  }
-
-  private startThread(): Worker {
-    const scratch = path.join(this.scratch, String(this.threadsStarted++));
-    mkdirSync(scratch);
-    let cause = 'it exited';
-    // The advisor's pipes are opened as files and closed as sockets, which Node's tracking takes for a leak.
-    const thread = new Worker(distPath('worker.js'), { workerData: scratch, trackUnmanagedFds: false });
-    return thread
-      .on('message', (reply: Reply) => {
-        const task = this.threads.get(thread);
-        this.threads.set(thread, undefined);
-        this.dispatch();
-        if ('output' in reply) task?.resolve(reply.output as never);
-        else task?.reject(reply.isUserError ? new UserError(reply.error) : new Error(reply.error));
-      })
-      .on('error', (error) => (cause = error.message))
-      .on('exit', () => {
-        const task = this.threads.get(thread);
-        this.threads.delete(thread);
-        reap(scratch);
-        if (!task || this.cancelled) return;
-        if (task.attempts < MAX_ATTEMPTS) this.enqueue(task);
-        else task.reject(new Error(`A worker thread died ${MAX_ATTEMPTS} times on one task: ${cause}`));
-      });
+    throw this.cancelled.reason;
   }
 }
 
@@ -131,16 +92,4 @@ function tuneV8(threads: number): void {
   // Every core has a compiler, so V8's helper threads only wait for each other, and contend for memory.
   setFlagsFromString('--no-parallel-scavenge');
   setFlagsFromString('--no-concurrent-recompilation');
-}
-
-/** The thread's side of the pool. */
-export function serveTasks(tasks: TaskMap): void {
-  const answer = async ({ name, input }: Request): Promise<Reply> => {
-    try {
-      return { output: await tasks[name](input as never) };
-    } catch (error) {
-      return { error: messageOf(error), isUserError: error instanceof UserError };
-    }
-  };
-  parentPort?.on('message', (request: Request) => void answer(request).then((reply) => parentPort?.postMessage(reply)));
 }

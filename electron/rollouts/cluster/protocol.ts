@@ -35,7 +35,7 @@ export type Setup = z.infer<typeof setupSchema>;
 
 export async function setupWith({ version: clangVersion, identity }: Compiler): Promise<Setup> {
   // The thread's script names each chunk that it imports by a hash, so its own hash covers all the code of a rollout.
-  const whittle = { version, identity: hashOf(await readFile(distPath('worker.js'))) };
+  const whittle = { version, identity: hashOf(await readFile(distPath('tasks.js'))) };
   return { clang: { version: clangVersion, identity }, whittle };
 }
 
