@@ -3,6 +3,7 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 import { importDirection } from './build/import-direction.js';
+import { problemNames } from './build/problem-names.js';
 
 const source = ['electron/**/*.ts', 'renderer/**/*.{ts,tsx}', 'shared/**/*.ts'];
 const wrapper = 'electron/compiler/subprocess.ts';
@@ -23,7 +24,7 @@ export default [
   },
   {
     files: source,
-    plugins: { whittle: { rules: { 'import-direction': importDirection } } },
+    plugins: { whittle: { rules: { 'import-direction': importDirection, 'problem-names': problemNames } } },
     rules: {
       'whittle/import-direction': 'error',
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
@@ -31,6 +32,7 @@ export default [
   },
   { files: ['electron/**/*.ts'], rules: onlyThroughWrapper('node:child_process', 'child_process', 'execa') },
   { files: [wrapper], rules: onlyThroughWrapper('node:child_process', 'child_process') },
+  { files: source, ignores: ['*/problems/**'], rules: { 'whittle/problem-names': 'error' } },
   {
     files: ['renderer/**/*.{ts,tsx}'],
     plugins: { 'react-hooks': reactHooks },

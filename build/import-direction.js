@@ -6,13 +6,13 @@ const root = path.resolve(import.meta.dirname, '..');
 
 /** The parts of electron/, top first. The files that lie directly in it are open to all. */
 const LAYERS = [
-  ['desktop'], ['cli'], ['server'], ['launcher'], ['workbench'], ['library'],
-  ['thread', 'inspection', 'export', 'training', 'evaluation', 'problems', 'learners', 'rollouts'], ['policy'], ['corpus'], ['compiler'],
+  'desktop', 'cli', 'server', 'launcher', 'thread', 'workbench', 'library', 'inspection', 'export', 'training',
+  'evaluation', 'problems', 'learners', 'rollouts', 'policy', 'corpus', 'compiler',
 ];
 
 function placeOf(file) {
   const [side, part = ''] = path.relative(root, file).split(path.sep);
-  const depth = LAYERS.findIndex((layer) => layer.includes(path.parse(part).name));
+  const depth = LAYERS.indexOf(part);
   return { side, part, depth: depth < 0 ? LAYERS.length : depth };
 }
 

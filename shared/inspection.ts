@@ -48,7 +48,7 @@ export interface Decision {
   action: number;
   /** How likely the policy finds its own action. A continuous action has none. */
   probability?: number;
-  /** What LLVM's heuristic would do. In eviction, where clang does not tell, what the warm start's teacher would. */
+  /** What LLVM's heuristic would do. Where clang does not tell, what the warm start's teacher would. */
   heuristic?: number;
   /** What a flip would answer instead. Absent when nothing else is legal. */
   alternative?: number;
@@ -102,4 +102,8 @@ export interface PolicyComparison {
   b: Totals;
   /** The modules that have no row. */
   failures: (ModuleKey & { reason: string })[];
+}
+
+export function disagrees({ action, heuristic }: Decision): boolean {
+  return heuristic !== undefined && heuristic !== action;
 }

@@ -1,15 +1,26 @@
-import { aimsAtLinkedSize, countsBytes, type ProblemName } from './problems/registry';
+import type { MetricName } from './metrics';
+import { costOf, type ProblemName } from './problems/registry';
 
-/** What a policy can be trained to lower: bytes after a link, bytes of objects, spill cost, or what a reward command prints. */
-export const MEASURES = ['linked', 'object', 'spill cost', 'command'] as const;
-export type Measure = (typeof MEASURES)[number];
-
-export function measureOfRun(config: { problem: ProblemName; objective: string; rewardCommand?: object }): Measure {
-  if (config.rewardCommand) return 'command';
-  if (aimsAtLinkedSize(config)) return 'linked';
-  return countsBytes(config.problem) ? 'object' : 'spill cost';
+interface Aim {
+  problem: ProblemName;
+  objective: string;
+  rewardCommand?: object;
 }
 
-export function measureOfPolicy({ problem, measure }: { problem: ProblemName; measure?: Measure }): Measure {
+/** What a run trains to lower: `linked` or `object` bytes, the unit of a cost by function, or what a reward `command` prints. */
+export function measureOfRun({ problem, objective, rewardCommand }: Aim): string {
+  const { byFunction, unit } = costOf(problem);
+  return rewardCommand ? 'command' : byFunction ? unit : objective;
+}
+
+export function measureOfPolicy({ problem, measure }: { problem: ProblemName; measure?: string }): string {
   return measure ?? measureOfRun({ problem, objective: 'linked' });
+}
+
+/** The metric that chooses a run's best checkpoint. */
+export function decidingMetric(aim: Aim, chosenOn: 'train' | 'validation'): MetricName {
+  const measure = measureOfRun(aim);
+  if (measure === 'command') return 'command_reward';
+  if (costOf(aim.problem).byFunction && chosenOn === 'validation') return 'validation_functions';
+  return `${chosenOn}_${measure === 'linked' ? 'linked' : 'total'}`;
 }

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { coverageSchema, describeGaps } from './coverage';
 import { flagRulesSchema } from './flag-rules';
-import { countsBytes } from './problems/registry';
+import { algorithmOf, PROBLEM_INFO } from './problems/registry';
 import { comparisonSchema } from './reward';
-import { LEARNERS, PROBLEMS } from './run-config';
+import { PROBLEMS } from './run-config';
 import { type Split, SPLITS } from './run-records';
 
 /** Shares saved over LLVM's heuristic, by the policy acting greedily: of the problem's cost over the objects, and of linked bytes. */
@@ -15,7 +15,7 @@ export const modelCardSchema = z.object({
   version: z.literal(1),
   problem: z.enum(PROBLEMS),
   run: z.object({
-    name: z.string(), learner: z.enum(LEARNERS), seed: z.int(), step: z.int(), initialPolicy: z.string().optional(),
+    name: z.string(), learner: z.string(), seed: z.int(), step: z.int(), initialPolicy: z.string().optional(),
     /** Whether all that the initial policy was trained on is known, and so was kept out of the test modules. */
     knowsAncestors: z.boolean().optional(),
   }),
@@ -64,17 +64,15 @@ export function caveats({ problem, splits, corpora, run, layers, failures = [] }
     const example = failures.find((failure) => failure.split === split);
     return gaps ? `The ${split} figure is not whole. ${gaps}${example ? ` See ${example.name}: ${example.reason}.` : ''}` : [];
   });
-  if (!countsBytes(problem)) lines.push('Spill cost is a proxy for run time. Time your program before you rely on it.');
+  const { cost, originCaveat } = PROBLEM_INFO[problem];
+  if (cost.caveat) lines.push(cost.caveat);
   if (!splits.test) {
     lines.push(corpora.some(({ modules }) => modules.test > 0)
       ? 'No test figure: test modules are measured only for the checkpoint that a finished run chose.'
       : 'No test figure: this run had no test modules.');
   }
-  if (run.initialPolicy !== undefined) {
-    if (!run.knowsAncestors) lines.push(unknownAncestors(run.initialPolicy));
-  } else if (problem === 'eviction' && run.learner === 'credit' && layers.length > 2) {
-    // The warm start has no hidden layer by default, and the lead has one.
-    lines.push("The run may have gone on from Whittle's eviction lead. The open-source projects that it was trained on are not held out: docs/problems.md names most of them.");
-  }
-  return lines;
+  const origin = run.initialPolicy === undefined
+    ? originCaveat?.({ learner: algorithmOf({ problem, learner: run.learner }), layers })
+    : !run.knowsAncestors && unknownAncestors(run.initialPolicy);
+  return origin ? [...lines, origin] : lines;
 }

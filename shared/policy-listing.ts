@@ -1,6 +1,5 @@
 import type { Coverage } from './coverage';
 import type { ModelCard } from './model-card';
-import type { ProblemInfo } from './problems/registry';
 import type { Comparison } from './reward';
 import type { ProblemName } from './run-config';
 
@@ -51,14 +50,14 @@ export interface EvaluatedModule extends Comparison {
   /** An index into the corpora that were named. */
   corpus: number;
   name: string;
-  /** Register allocation: the text size and the compile time, which the cost leaves out. */
+  /** Beside a cost by function: the text size and the compile time, which the cost leaves out. */
   bytes?: Comparison;
   seconds?: { baseline?: number; policy?: number };
 }
 
 export interface PolicyEvaluation {
   /** What `modules` and `total` count. `linked` is always in bytes. */
-  unit: ProblemInfo['unit'];
+  unit: string;
   modules: EvaluatedModule[];
   total: Comparison;
   linked: Comparison;

@@ -1,5 +1,5 @@
 import type { LauncherSetup } from './policy-listing';
-import { countsBytes, modelFlags, PROBLEM_INFO, type ProblemName } from './problems/registry';
+import { modelFlags, PROBLEM_INFO, type ProblemName } from './problems/registry';
 import { shellQuote } from './shell-quote';
 
 export type RecipeName = 'cmake' | 'make' | 'direct' | 'embedded' | 'tflite';
@@ -11,10 +11,9 @@ export function policyRecipes(folder: string, problem: ProblemName, setup: Launc
   const cmakeList = launcher.map((word) => word.replaceAll(';', '\\;')).join(';');
   // make hands the variable to a shell, after expanding its own `$`.
   const makeValue = (compiler: string): string => shellQuote([...launcher, compiler]).replaceAll('$', '$$$$');
-  const { embeddedModel: model, optLevel, options } = PROBLEM_INFO[problem];
+  const { embeddedModel: model, otherModel, optLevel, options, cost } = PROBLEM_INFO[problem];
   const level = `-${optLevel}`;
-  const [build, type] = countsBytes(problem) ? ['build-small', 'MinSizeRel'] : ['build-fast', 'Release'];
-  const otherModel = problem === 'eviction' ? 'INLINER' : 'RAEVICT';
+  const { folder: build, type } = cost.build;
   const file = (extension: string): string => `${folder}/${model}.${extension}`;
   return {
     cmake: [

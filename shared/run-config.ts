@@ -1,16 +1,13 @@
 import * as z from 'zod';
 import { CORPUS_LIMITS } from './corpus';
 import { flagRulesSchema } from './flag-rules';
-import { creditSchema, esSchema, ppoSchema } from './learner-settings';
-import { type ProblemName, PROBLEMS } from './problems/registry';
+import { DEFAULT_PROBLEM, OWN_LEARNER, PROBLEM_INFO, type ProblemName, PROBLEMS } from './problems/registry';
 import { redisUrlSchema } from './redis-url';
 import { rewardCommandSchema } from './reward-command';
 
 export { PROBLEMS, type ProblemName };
-export const LEARNERS = ['credit', 'es', 'ppo'] as const;
 export const SAMPLERS = ['bucketed', 'shuffled', 'whole'] as const;
 export const MODES = ['interactive', 'development'] as const;
-export type LearnerName = (typeof LEARNERS)[number];
 export type SamplerName = (typeof SAMPLERS)[number];
 
 /** How long a run trains when it is given neither `steps` nor `minutes`. */
@@ -27,14 +24,15 @@ export type CorpusChoice = z.infer<typeof corpusChoiceSchema>;
 const count = z.int().positive();
 const share = z.number().min(0).max(0.45);
 
-/** `RUN/config.json` and `train --config`. The form takes its labels and help from the metadata. */
-export const runConfigSchema = z.strictObject({
+const defaultUnits = PROBLEMS.map((problem) => `${PROBLEM_INFO[problem].hiddenUnits.join(', ') || 'none'} for ${problem}`).join('; ');
+
+/** The settings that every run has. Its learner declares the rest. The form takes its labels and help from the metadata. */
+export const commonConfigSchema = z.strictObject({
   version: z.literal(1).default(1),
   corpora: z.array(corpusChoiceSchema).min(1).max(1000),
-  problem: z.enum(PROBLEMS).default('inlining')
-    .meta({ title: 'Problem', description: 'The LLVM decision to learn: inlining for size, or two of register allocation.' }),
-  learner: z.enum(LEARNERS).default('credit')
-    .meta({ title: 'Learner', description: 'credit learns from the cost of each function; es and ppo from one number a compile.' }),
+  problem: z.enum(PROBLEMS).default(DEFAULT_PROBLEM)
+    .meta({ title: 'Problem', description: 'The LLVM decision to learn.' }),
+  learner: z.string().default(OWN_LEARNER),
   sampler: z.enum(SAMPLERS).default('bucketed')
     .meta({ title: 'Sampler', description: 'Draws the modules of a step: evenly by size, without replacement, or the whole subset as one reward.' }),
   objective: z.enum(['linked', 'object']).default('linked')
@@ -54,7 +52,7 @@ export const runConfigSchema = z.strictObject({
   splitSeed: z.int().nonnegative().default(0)
     .meta({ title: 'Split seed', description: 'Fixes the split. Runs that share it and their minutes are measured on the same modules.' }),
   hiddenUnits: z.array(count.max(512)).max(4).optional()
-    .meta({ title: 'Hidden units', description: 'The width of each hidden layer. When empty: 64, 32 for inlining, none for eviction, 8 for priority.' }),
+    .meta({ title: 'Hidden units', description: `The width of each hidden layer. When empty: ${defaultUnits}.` }),
   initialPolicy: z.string().optional()
     .meta({ title: 'Initial policy', description: 'A policy folder or checkpoint to go on from, in place of the warm start.' }),
   clang: z.string().optional()
@@ -73,9 +71,17 @@ export const runConfigSchema = z.strictObject({
     .meta({ title: 'Cache', description: 'Reuse a compile whose decisions were already tried.' }),
   /** In place of the problem's own cost. */
   rewardCommand: rewardCommandSchema.optional(),
-  credit: creditSchema.prefault({}),
-  es: esSchema.prefault({}),
-  ppo: ppoSchema.prefault({}),
 });
-export type RunConfig = z.infer<typeof runConfigSchema>;
-export type RunConfigInput = z.input<typeof runConfigSchema>;
+export type RunConfig = z.infer<typeof commonConfigSchema>;
+export type RunConfigInput = z.input<typeof commonConfigSchema>;
+
+/** What every learner's settings include. */
+export interface StepSettings {
+  modulesPerStep: number;
+  validateEvery: number;
+}
+
+/** They lie in the config under the learner's name. */
+export function learnerSettingsOf(config: { learner: string }): StepSettings {
+  return (config as unknown as Record<string, StepSettings>)[config.learner];
+}

@@ -59,7 +59,7 @@ export const moduleRowSchema = z.object({
   /** The smallest size that any compile of the module has had. `policy - best` is the headroom left. */
   best: z.number(),
   decisions: z.int(),
-  /** Register allocation: the time of a compile with the policy, the channel included, and without it. */
+  /** Beside a cost by function: the time of a compile with the policy, the channel included, and without it. */
   seconds: z.number().optional(),
   baselineSeconds: z.number().optional(),
 });

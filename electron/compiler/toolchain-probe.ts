@@ -3,6 +3,7 @@ import { createReadStream } from 'node:fs';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
+import { channelFlags, DEFAULT_PROBLEM } from '../../shared/problems/registry';
 import { pipeline } from 'node:stream/promises';
 import * as z from 'zod';
 import { hash, stampOf } from '../file-identity';
@@ -41,7 +42,7 @@ async function runProbe(clang: string): Promise<{ probe: Probe; isLasting: boole
     const base = path.join(scratch, 'channel');
     // A regular file of zeros answers "do not inline", so the probe needs no host at the other end.
     await writeFile(`${base}.in`, new Uint8Array(64));
-    const flags = ['-mllvm', '-enable-ml-inliner=release', '-mllvm', `-inliner-interactive-channel-base=${base}`];
+    const flags = channelFlags(DEFAULT_PROBLEM, base);
     const { failure, stderr } = await attempt(clang, ['-Oz', '-c', '-x', 'c', '-', '-o', `${base}.o`, ...flags], {
       input: ONE_DECISION, timeoutSeconds: TIMEOUT_SECONDS,
     });

@@ -18,7 +18,7 @@ export class Warnings {
     if (level === '-O0') {
       this.add('Built at -O0: the bitcode is marked optnone and is never inlined. Extract it again at -Oz or -Os.', module);
     } else if (level !== '-Oz' && level !== '-Os') {
-      this.add(`Built at ${level}, which suits register allocation. To train inlining for size, extract it at -Oz or -Os.`, module);
+      this.add(`Built at ${level}, which suits register allocation. To train for size, extract it at -Oz or -Os.`, module);
     }
     if (missingProfile) this.add(missingProfileWarning(missingProfile), module);
   }

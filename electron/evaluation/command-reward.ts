@@ -9,6 +9,7 @@ import { shellQuote } from '../../shared/shell-quote';
 import { DESCRIPTION_FILE } from '../corpus/description';
 import { writeJson } from '../files';
 import { costCalls, directoryOf } from './cost-command';
+import { measureCostsTask } from './cost-task';
 import type { Workers } from '../rollouts/workers';
 
 interface Named {
@@ -70,8 +71,8 @@ export class CommandReward<Module extends Named> {
         await mkdir(path.dirname(objectFile), { recursive: true });
         return compileTo(module, objectFile);
       }));
-      const request = { settings, folder, threads: config.jobs };
-      const outcome = compiled.every(Boolean) ? await this.commands(() => workers.compute('measureCosts', request)) : undefined;
+      const request = { calls: costCalls({ settings, folder, threads: config.jobs }), cwd: directoryOf(settings), timeoutSeconds: settings.timeoutSeconds };
+      const outcome = compiled.every(Boolean) ? await this.commands(() => workers.compute(measureCostsTask, request)) : undefined;
       if (outcome && !outcome.ok) await this.failures(() => this.report(outcome, folder));
       await rm(folder, { recursive: true, force: true });
       return outcome;

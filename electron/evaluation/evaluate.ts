@@ -1,6 +1,6 @@
 import type { CallContext } from '../../shared/call';
 import type { PolicyEvaluation } from '../../shared/policy-listing';
-import { countsBytes, PROBLEM_INFO } from '../../shared/problems/registry';
+import { costOf } from '../../shared/problems/registry';
 import { compare } from '../../shared/reward';
 import type { CorpusChoice, RunConfig } from '../../shared/run-config';
 import { totalsOf } from './totals';
@@ -55,11 +55,11 @@ export function evaluatePolicy(policy: Policy, options: EvaluateOptions, { signa
       corpus: module.corpus,
       name: module.name,
       ...compare(module.baseline.cost, rollout.cost),
-      ...(countsBytes(policy.problem) ? {} : {
+      ...costOf(policy.problem).byFunction && {
         bytes: compare(module.baseline.object.text, rollout.object.text),
         seconds: { baseline: module.baseline.seconds, policy: rollout.seconds },
-      }),
+      },
     }));
-    return { unit: PROBLEM_INFO[policy.problem].unit, modules: rows, total, linked, coverage, failures };
+    return { unit: costOf(policy.problem).unit, modules: rows, total, linked, coverage, failures };
   });
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { ExportPreview } from '../../shared/policy-listing';
-import { countsBytes } from '../../shared/problems/registry';
+import { costOf } from '../../shared/problems/registry';
 import { homePath } from '../paths';
 import type { Policy } from '../policy/policy';
 import { loadPolicy } from '../policy/policy-file';
@@ -17,7 +17,7 @@ export async function previewExport(run: RunFolder, wanted?: number): Promise<Ex
   const step = await chooseCheckpoint(run, wanted ?? bestStep);
   const policy = await loadPolicy(run.checkpoint(step));
   const card = await describeCheckpoint(run, step, policy);
-  const score = countsBytes(policy.problem) ? 'validation_linked' : 'validation_total';
+  const score = `validation_${costOf(policy.problem).figures[0].key}` as const;
   const metrics = new Map((await run.metrics()).map((line) => [line.step, line]));
   return {
     checkpoints: steps.map((each) => ({ step: each, validation: metrics.get(each)?.[score], failed: metrics.get(each)?.validation_failed })),

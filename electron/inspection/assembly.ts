@@ -74,3 +74,5 @@ export function compareAssembly({ symbols, most, ...files }: AssemblyFiles): Map
   }
   return differing;
 }
+
+export const compareAssemblyTask = { name: 'compareAssembly', run: compareAssembly };

@@ -1,19 +1,19 @@
-import { mkdtemp, rm, truncate, writeFile } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { AssemblyRow, FunctionChange, ModuleDifference } from '../../shared/inspection';
-import { encodeReplies } from '../compiler/advisor-protocol';
+import { channelFlags } from '../../shared/problems/registry';
 import { run } from '../compiler/subprocess';
 import { problems } from '../problems/registry';
 import type { Compiled } from '../rollouts/job';
+import { writeReplies } from '../rollouts/reproducer';
 import type { LoadedModule } from '../corpus/corpora';
+import { compareAssemblyTask } from './assembly';
 import { demangler, MANGLED } from './demangle';
 import { functionChanges } from './function-changes';
 import type { RunCompiler } from './run-compiler';
 
 const MOST_LISTINGS = 40;
-/** Zeros after the replies: clang spins for ever at the end of its input. */
-const PADDING_BYTES = 1 << 23;
 
 /** Takes two counted compiles. */
 export async function differenceOf(
@@ -29,7 +29,7 @@ export async function differenceOf(
       [before, after].map((compiled, side) => compiler.counted(writeAssembly(compiler, module, compiled, files[side]))),
     );
     const symbols = changes.map(({ symbol }) => symbol);
-    return workers.compute('compareAssembly', { before: files[0], after: files[1], symbols, most: MOST_LISTINGS });
+    return workers.compute(compareAssemblyTask, { before: files[0], after: files[1], symbols, most: MOST_LISTINGS });
   });
 
   const changed = changes.filter((change) => listings.has(change.symbol) || growth(change) > 0);
@@ -49,16 +49,13 @@ export async function differenceOf(
   };
 }
 
-/** Repeats a compile with -S. clang reads the known replies from a regular file, so it needs no host. */
+/** Repeats a compile with -S. */
 async function writeAssembly(
   { workers, context }: RunCompiler, module: LoadedModule, { trajectory }: Compiled, file: string,
 ): Promise<void> {
   const { problem, compiler, timeoutSeconds } = workers.settings;
-  const replies = encodeReplies(problems[problem].decision, trajectory.actions);
-  await writeFile(`${file}.in`, replies);
-  await truncate(`${file}.in`, replies.length + PADDING_BYTES);
   const flags = module.flags.filter((flag) => flag !== '-emit-obj' && flag !== '-fno-verbose-asm');
-  const args = [...flags, '-S', '-x', 'ir', module.bitcode, '-o', file, ...problems[problem].advisorFlags(file)];
+  const args = [...flags, '-S', '-x', 'ir', module.bitcode, '-o', file, ...channelFlags(problem, writeReplies(file, problems[problem], trajectory.actions))];
   await run(compiler.path, args, { timeoutSeconds, signal: context.signal });
 }
 

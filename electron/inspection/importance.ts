@@ -6,6 +6,7 @@ import { mean } from '../../shared/statistics';
 import { observationAt } from '../rollouts/trajectory-recorder';
 import type { RunFolder } from '../training/folder/run-folder';
 import { checkpointAt } from './checkpoint';
+import { shuffleFeaturesTask } from './permutation';
 import { withRunCompiler } from './run-compiler';
 
 const MOST_MODULES = 16;
@@ -44,7 +45,7 @@ export async function featureImportance(
     ));
     compiler.begin('Shuffling each feature', tasks.length);
     const shares = await Promise.all(tasks.map((shuffled) => (
-      compiler.counted(workers.compute('shuffleFeatures', { policy, features, observations, shuffled }))
+      compiler.counted(workers.compute(shuffleFeaturesTask, { policy, features, observations, shuffled }))
     )));
     const ranked = shares.flat()
       .map((rounds, at) => ({

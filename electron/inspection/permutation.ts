@@ -1,8 +1,8 @@
 import { Random } from '../../shared/random';
 import { elementCount, type TensorSpec } from '../compiler/tensor-spec';
 import { Layout } from '../policy/layout';
+import { greedyModel } from '../policy/model';
 import type { Policy } from '../policy/policy';
-import { startActing } from '../rollouts/actor';
 import { spaceOf } from './choices';
 
 const SHUFFLES = 3;
@@ -18,7 +18,7 @@ export interface Shuffling {
 
 /** For each feature in turn, and each of a few shuffles of its values among the decisions: the share of answers that change. */
 export function shuffleFeatures({ policy, features, observations, shuffled }: Shuffling): number[][] {
-  const decide = startActing({ kind: 'greedy', policy }, features);
+  const decide = greedyModel(policy).bind(features);
   const outcomesOf = (answers: number[]): number[] => (spaceOf(policy) === 'continuous' ? orderOf(answers) : answers);
   const answers = observations.map((observation) => decide(observation, ''));
   const outcomes = outcomesOf(answers);
@@ -48,7 +48,9 @@ function placesOf(features: TensorSpec[], feature: number, observations: Float32
   ));
 }
 
-/** A priority matters only against another's, so each is set against the next of the sample. */
-function orderOf(priorities: number[]): number[] {
-  return priorities.map((priority, index) => Math.sign(priority - priorities[(index + 1) % priorities.length]));
+/** A continuous answer matters only against another, so each is set against the next of the sample. */
+function orderOf(answers: number[]): number[] {
+  return answers.map((answer, index) => Math.sign(answer - answers[(index + 1) % answers.length]));
 }
+
+export const shuffleFeaturesTask = { name: 'shuffleFeatures', run: shuffleFeatures };

@@ -1,10 +1,10 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { channelFlags } from '../../shared/problems/registry';
 import { servePipes } from '../compiler/advisor-pipes';
 import type { Advisor } from '../compiler/advisor-protocol';
+import { greedyModel } from '../policy/model';
 import type { Policy } from '../policy/policy';
-import { problems } from '../problems/registry';
-import { startActing } from '../rollouts/actor';
 import { PID_FILE } from '../rollouts/reaper';
 import { type Exit, type Launch, runCompiler } from './compiler-process';
 import { withCompileFlags } from './invocation';
@@ -15,10 +15,10 @@ export async function compileWithPolicy(policy: Policy, compiler: string, args: 
   let connected = false;
   const advisor: Advisor = ({ features }) => {
     connected = true;
-    return startActing({ kind: 'greedy', policy }, features);
+    return greedyModel(policy).bind(features);
   };
   const channel = channelIn(scratch);
-  const flags = problems[policy.problem].advisorFlags(channel);
+  const flags = channelFlags(policy.problem, channel);
   const pidFile = path.join(scratch, PID_FILE);
   const onGroup = (group: number): void => writeFileSync(pidFile, String(group));
   const exit = await servePipes(channel, advisor, (signal) => runCompiler(compiler, withCompileFlags(args, flags), { ...launch, onGroup, signal }));

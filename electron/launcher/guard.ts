@@ -37,7 +37,7 @@ function obstacleTo(policy: Policy, { lto, outputs, sources }: Invocation): stri
   const measure = measureOfPolicy(policy);
   if (lto) return 'with -flto the code is made in the linker, where the guard cannot judge it';
   if (measure === 'command') return 'it was trained for a reward command, which cannot judge one file';
-  if (measure === 'spill cost' && sources.length > 1) return 'the guard can measure the spill cost of only one source in a command';
+  if (problems[policy.problem].functionCosts && sources.length > 1) return `the guard can measure the ${measure} of only one source in a command`;
   if (!outputs?.every((file) => isFileOrAbsent(file, lstatSync))) return UNMEASURED;
   return sources.every((file) => isFileOrAbsent(file, statSync)) ? undefined : 'a source cannot be read twice';
 }

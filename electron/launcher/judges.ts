@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import type { Measure } from '../../shared/measure';
 import { sum } from '../../shared/statistics';
 import { readObject } from '../compiler/objects/read-object';
-import { splitRemarks } from '../compiler/remarks';
+import { remarkFlags, splitRemarks } from '../compiler/remarks';
 import type { Problem } from '../rollouts/problem';
 import { growthOfLink } from './link-growth';
 
@@ -18,12 +17,12 @@ export interface Judge {
 }
 
 /** A judge may keep files in `scratch`. `links` says that the outputs are programs, whose size needs no estimate. */
-export function judgeOf(measure: Measure, { functionCosts, remarksPass }: Problem, scratch: string, links: boolean): Judge {
-  if (measure === 'spill cost' && functionCosts) {
+export function judgeOf(measure: string, { functionCosts, remarksPass }: Problem, scratch: string, links: boolean): Judge {
+  if (functionCosts) {
     const remarks = (side: Side): string => path.join(scratch, `${side}.yaml`);
     const cost = (side: Side): number => sum(functionCosts(splitRemarks(readFileSync(remarks(side)))).values());
     return {
-      flags: (side) => ['-opt-record-file', remarks(side), '-opt-record-passes', remarksPass, '-opt-record-format', 'yaml'],
+      flags: (side) => remarkFlags(remarksPass, remarks(side)),
       isWorse: () => cost('advised') > cost('plain'),
     };
   }

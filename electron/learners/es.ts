@@ -1,4 +1,4 @@
-import type { EsSettings } from '../../shared/learner-settings';
+import * as z from 'zod';
 import { Random } from '../../shared/random';
 import { mean, standardDeviation } from '../../shared/statistics';
 import { widened } from '../policy/deferral';
@@ -7,6 +7,26 @@ import { type Policy, withWeights } from '../policy/policy';
 import { adam, type Moments, momentum, zeroMoments } from './fitting/optimizers';
 import type { Learner, Outcome, RolloutRequest, StepContext } from './learner';
 import { sampleForEntropy } from './sampling';
+import { count, positive, repeats, stepSettings } from './settings';
+
+const settingsSchema = z.strictObject({
+  ...stepSettings(2, 2),
+  directions: repeats.default(8)
+    .meta({ title: 'Directions', description: 'Random perturbations of the weights a step.' }),
+  estimator: z.enum(['antithetic', 'forward']).default('antithetic')
+    .meta({ title: 'Estimator', description: 'Compare each perturbation with its mirror image, or with the unperturbed policy.' }),
+  sigma: positive.default(0.3)
+    .meta({ title: 'Sigma', description: 'The size of a perturbation, relative to |w| + 0.01 of the warm start.' }),
+  topDirections: count.optional()
+    .meta({ title: 'Top directions', description: 'Use only this many of the best directions. All when empty.' }),
+  normalizeRewards: z.boolean().default(true)
+    .meta({ title: 'Normalize rewards', description: 'Divide reward differences by their spread.' }),
+  optimizer: z.enum(['adam', 'momentum']).default('momentum')
+    .meta({ title: 'Optimizer', description: 'How the gradient estimate moves the weights.' }),
+  learningRate: positive.default(0.3)
+    .meta({ title: 'Learning rate', description: 'The step size, relative to |w| + 0.01 of the warm start.' }),
+});
+type EsSettings = z.infer<typeof settingsSchema>;
 
 interface EsState {
   /** |w| + 0.01 of the warm start: the unit that each weight is perturbed and moved in. */
@@ -24,7 +44,11 @@ export interface Trial {
 const MIN_SUCCESS_SHARE = 0.4;
 
 /** Evolution strategies: perturb the weights, compile greedily, and move towards the perturbations that did better. */
-export const es: Learner<EsState> = {
+export const es: Learner<EsSettings, EsState> = {
+  name: 'es',
+  help: 'perturbs the weights, and learns from one number a compile',
+  settings: settingsSchema,
+  compilesAModule: ({ directions, estimator }) => 1 + directions * (estimator === 'antithetic' ? 2 : 1),
   exploration: SOFTMAX,
 
   initialState: ({ network: { weights } }) => ({
@@ -33,7 +57,7 @@ export const es: Learner<EsState> = {
   }),
 
   async step(policy, state, context) {
-    const settings = context.config.es;
+    const { settings } = context;
     const moved = (direction: Float32Array, distance: number): Policy =>
       withWeights(policy, policy.network.weights.map((weight, i) => weight + distance * state.scale[i] * direction[i]));
 
@@ -85,11 +109,11 @@ export function estimateGradient(trials: readonly Trial[], settings: EsSettings)
 
 /** The mean reward of the step's episodes; with the whole-corpus sampler there is one. A failed compile voids it. */
 async function evaluate(
-  policy: Policy, { modules, objective, play }: StepContext, request: RolloutRequest = { sizesOnly: true },
+  policy: Policy, { modules, objective, runEpisode }: StepContext, request: RolloutRequest = { sizesOnly: true },
 ): Promise<{ reward?: number; outcomes: Outcome[] }> {
-  const plays = await Promise.all(objective.groups(modules).map((group) => play(group, () => ({ kind: 'greedy', policy }), request)));
+  const episodes = await Promise.all(objective.groups(modules).map((group) => runEpisode(group, () => ({ kind: 'greedy', policy }), request)));
   return {
-    reward: plays.every(({ rewards }) => rewards) ? mean(plays.flatMap(({ rewards }) => [...rewards?.values() ?? []])) : undefined,
-    outcomes: plays.flatMap(({ outcomes }) => outcomes),
+    reward: episodes.every(({ rewards }) => rewards) ? mean(episodes.flatMap(({ rewards }) => [...rewards?.values() ?? []])) : undefined,
+    outcomes: episodes.flatMap(({ outcomes }) => outcomes),
   };
 }

@@ -1,12 +1,13 @@
+import type * as z from 'zod';
 import type { MetricName } from '../../shared/metrics';
-import type { RunConfig } from '../../shared/run-config';
+import type { ProblemName, RunConfig, StepSettings } from '../../shared/run-config';
 import type { CorpusModule } from '../corpus/module';
 import type { Exploration } from '../policy/exploration';
 import type { Policy } from '../policy/policy';
 import type { Actor } from '../rollouts/actor';
 import type { Measurement, Rollout, RolloutOptions } from '../rollouts/job';
-import type { FittingTasks } from './fitting/tasks';
-import type { Objective } from '../evaluation/objective';
+import type { Problem } from '../rollouts/problem';
+import type { Compute } from '../rollouts/task';
 
 export interface TrainingModule extends CorpusModule {
   /** An index into the run's corpora. */
@@ -29,9 +30,9 @@ export interface SampledOutcome extends Outcome {
 }
 
 /** A group of modules, compiled once each. */
-export interface Play {
+export interface Episode {
   outcomes: Outcome[];
-  /** By episode. Absent when clang or the reward command failed: that is no reward, not a reward of zero. */
+  /** By the objective's reward keys. Absent when clang or the reward command failed: that is no reward, not a reward of zero. */
   rewards?: Map<string, number>;
 }
 
@@ -40,9 +41,25 @@ export interface RolloutRequest extends RolloutOptions {
   background?: boolean;
 }
 
+/** What a run tries to make small, and which decisions earn one reward together. */
+export interface Objective {
+  isLinked: boolean;
+  /** In how many training modules of a corpus LLVM's heuristic leaves each shared function or constant, judging by those seen. */
+  copies(corpus: number): ReadonlyMap<string, number>;
+  /** The modules that are scored together. One failed module voids its group. */
+  groups(modules: TrainingModule[]): TrainingModule[][];
+  /** Which of an episode's rewards a decision earns. */
+  rewardKeyOf(outcome: Outcome, decision: number): string;
+  /** One figure for any set of modules, which policies that compile them all are compared by. */
+  reward(outcomes: readonly Outcome[]): number;
+}
+
 /** All that a learner may see and do in one step. None of it depends on timing, on the cache or on the number of workers. */
-export interface StepContext {
+export interface StepContext<Settings = StepSettings> {
   config: RunConfig;
+  /** The learner's own. */
+  settings: Settings;
+  problem: Problem;
   step: number;
   /** What the sampler drew. */
   modules: TrainingModule[];
@@ -52,8 +69,9 @@ export interface StepContext {
   /** Undefined when clang failed; the failure is already on record. */
   rollout: (module: TrainingModule, actor: Actor, request?: RolloutRequest) => Promise<Outcome | undefined>;
   /** Compiles and scores one of the objective's groups. */
-  play: (group: TrainingModule[], actorOf: (module: TrainingModule) => Actor, request?: RolloutRequest) => Promise<Play>;
-  compute: <Name extends keyof FittingTasks>(name: Name, input: Parameters<FittingTasks[Name]>[0]) => Promise<ReturnType<FittingTasks[Name]>>;
+  runEpisode: (group: TrainingModule[], actorOf: (module: TrainingModule) => Actor, request?: RolloutRequest) => Promise<Episode>;
+  /** Runs gradient work on a worker thread. */
+  compute: Compute;
 }
 
 export interface StepResult<State> {
@@ -67,11 +85,20 @@ export interface StepResult<State> {
 }
 
 /** `State` is plain data. With the policy, it is all that a run needs to go on. */
-export interface Learner<State = unknown> {
-  /** How the entropy of the warm start is measured. */
+export interface Learner<Settings extends StepSettings = StepSettings, State = unknown> {
+  name: string;
+  /** Follows its name in the form and in `--help`. */
+  help: string;
+  /** Each has a title and a description, which the form shows. */
+  settings: z.ZodObject & z.ZodType<Settings>;
+  /** Without it, every problem. */
+  supports?: (problem: ProblemName) => boolean;
+  /** How many whole compiles a step takes of each module that is drawn, for the estimate of a run's time. */
+  compilesAModule(settings: Settings): number;
+  /** How it strays from its greedy answers. The warm start is made, and its entropy measured, to suit. */
   exploration: Exploration;
   initialState(policy: Policy): State;
-  step(policy: Policy, state: State, context: StepContext): Promise<StepResult<State>>;
+  step(policy: Policy, state: State, context: StepContext<Settings>): Promise<StepResult<State>>;
 }
 
 /** The results of the rollouts that did not fail, in the order asked for. */

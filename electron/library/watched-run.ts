@@ -4,9 +4,9 @@ import path from 'node:path';
 import { describeGaps } from '../../shared/coverage';
 import { messageOf, UserError } from '../../shared/errors';
 import type { MetricName } from '../../shared/metrics';
-import { countsBytes } from '../../shared/problems/registry';
+import { algorithmOf, costOf, DEFAULT_PROBLEM } from '../../shared/problems/registry';
 import type { Totals } from '../../shared/reward';
-import type { RunConfig } from '../../shared/run-config';
+import { commonConfigSchema, learnerSettingsOf, type RunConfig } from '../../shared/run-config';
 import { type DamagedRun, MAX_NAME_LENGTH, type MetricValues, type RunSummary, type Score } from '../../shared/run-summary';
 import { ifPresent } from '../files';
 import { RunFolder } from '../training/folder/run-folder';
@@ -98,7 +98,7 @@ export class WatchedRun {
   private async readScores(metricsBytes: number): Promise<Scores> {
     const last = await readLastValues(this.place);
     const split = this.summary?.chosenOn === 'train' && last.validation_linked === undefined ? 'train' : 'validation';
-    const { problem = 'inlining', rewardCommand } = this.summary?.settings ?? {};
+    const { problem = DEFAULT_PROBLEM, rewardCommand } = this.summary?.settings ?? {};
     const [linked, total]: MetricName[] = [`${split}_linked`, rewardCommand ? 'command_reward' : `${split}_total`];
     const failed: MetricName = `${split}_failed`;
     const scoreOf = (values: MetricValues): Score | undefined => {
@@ -107,7 +107,7 @@ export class WatchedRun {
       const gaps = describeGaps({ failed: values[failed] || 0, leftOut: values.validation_left_out || 0 }) || undefined;
       return rewardCommand
         ? { total: saved, byCommand: true }
-        : { linked: countsBytes(problem) ? values[linked] : undefined, total: saved, gaps };
+        : { linked: costOf(problem).byFunction ? undefined : values[linked], total: saved, gaps };
     };
     const names: MetricName[] = [linked, total, failed, 'validation_left_out'];
     const { columns } = await readColumns(this.place, ['step', ...names]);
@@ -129,15 +129,13 @@ export class WatchedRun {
 
 function scoreOfTotals(totals: Totals | undefined, { problem }: RunSummary['settings']): Score | undefined {
   return totals && {
-    linked: countsBytes(problem) ? totals.linked.reward : undefined, total: totals.total.reward, gaps: describeGaps(totals) || undefined,
+    linked: costOf(problem).byFunction ? undefined : totals.linked.reward, total: totals.total.reward, gaps: describeGaps(totals) || undefined,
   };
 }
 
 function digest({ corpora, ...settings }: RunConfig): Pick<RunSummary, 'settings' | 'corpora' | 'groupKey'> {
-  const unused = {
-    seed: undefined, jobs: undefined, redis: undefined, cache: undefined, credit: undefined, es: undefined, ppo: undefined,
-  };
-  const decisive = { ...settings, ...unused, corpora, [settings.learner]: settings[settings.learner] };
+  const common = commonConfigSchema.strip().parse({ ...settings, corpora, learner: algorithmOf(settings) });
+  const decisive = [{ ...common, seed: undefined, jobs: undefined, redis: undefined, cache: undefined }, learnerSettingsOf(settings)];
   return {
     settings,
     corpora: corpora.map((corpus) => ({ path: corpus.path, subsetSize: corpus.subset?.length })),

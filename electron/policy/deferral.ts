@@ -33,10 +33,10 @@ export function widened(policy: Policy, batches: readonly Float32Array[]): Polic
 export function fitRule(feature: number, lessons: readonly { observation: Float32Array; action: number }[]): Deferral['rule'] {
   const votes = new Map([[0, 0]]);
   for (const { observation, action } of lessons) votes.set(observation[feature], (votes.get(observation[feature]) ?? 0) + (action === 1 ? 1 : -1));
-  let [lead, best] = [0, { lead: -Infinity, atMost: 0 }];
+  let [margin, best] = [0, { margin: -Infinity, atMost: 0 }];
   for (const [value, vote] of [...votes].sort(([a], [b]) => a - b)) {
-    lead += vote;
-    if (lead > best.lead || (lead === best.lead && Math.abs(value) < Math.abs(best.atMost))) best = { lead, atMost: value };
+    margin += vote;
+    if (margin > best.margin || (margin === best.margin && Math.abs(value) < Math.abs(best.atMost))) best = { margin, atMost: value };
   }
   return { feature, atMost: best.atMost };
 }

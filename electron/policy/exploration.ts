@@ -16,8 +16,8 @@ export const SOFTMAX: Exploration = { kind: 'softmax' };
 const SURE_APPEAL = { yes: 0.02, no: 0.7 };
 
 export function flipAppeal(logit: number): number {
-  const inline = sigmoid(logit);
-  return (greedyAction(logit) ? SURE_APPEAL.yes : SURE_APPEAL.no) + 4 * inline * (1 - inline);
+  const yes = sigmoid(logit);
+  return (greedyAction(logit) ? SURE_APPEAL.yes : SURE_APPEAL.no) + 4 * yes * (1 - yes);
 }
 
 export function flipProbability(rate: number, logit: number): number {

@@ -3,7 +3,6 @@ import path from 'node:path';
 // The launcher reads a policy for every file of a build, and the whole of zod is slow to load.
 import * as z from 'zod/mini';
 import { UserError } from '../../shared/errors';
-import { MEASURES } from '../../shared/measure';
 import { PROBLEMS } from '../../shared/problems/registry';
 import { ifPresent, readJson, writeWhole } from '../files';
 import { actionSpaceOf } from './distributions';
@@ -35,7 +34,7 @@ const policySchema = z.object({
     ranges: z.array(z.object({ feature: index, low: z.number(), high: z.number() })).check(z.minLength(1)),
     rule: z.object({ feature: index, atMost: z.number() }),
   })),
-  measure: z.optional(z.enum(MEASURES)),
+  measure: z.optional(z.string()),
 }).check(
   z.refine(isWhole, 'the network does not fit its inputs and weights: export the policy again'),
   z.refine(canDefer, 'the deferral does not fit its features and decision: export the policy again'),

@@ -1,4 +1,3 @@
-import type { Measure } from '../../shared/measure';
 import type { ProblemName } from '../../shared/run-config';
 import type { TensorSpec } from '../compiler/tensor-spec';
 
@@ -50,8 +49,8 @@ export interface Policy {
   outputSpec: [OutputSpecEntry, ...OutputSpecEntry[]];
   /** Without it, the network always answers. */
   deferral?: Deferral;
-  /** What it was trained to lower. Without it, its problem's default. */
-  measure?: Measure;
+  /** What it was trained to lower: see `measureOfRun`. Without it, its problem's default. */
+  measure?: string;
 }
 
 export function withWeights(policy: Policy, weights: Float32Array): Policy {

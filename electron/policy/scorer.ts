@@ -29,7 +29,7 @@ export class Scorer {
     return this.layout.score(observation, this.logit, this.scores);
   }
 
-  /** The policy's score of one row. An inlining observation is its own row, and this is the log-odds of inlining. */
+  /** The policy's score of one row. The observation of a yes or no is its own row, and this is the log-odds of a yes. */
   readonly logit = (row: Float32Array): number => {
     const { network, deferral, output: { inputs, matrixAt, biasesAt } } = this;
     if (deferral && defers(deferral, row)) return deferredLogit(deferral, row);

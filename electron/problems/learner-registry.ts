@@ -1,11 +1,13 @@
-import type { RunConfig } from '../../shared/run-config';
-import { problems } from './registry';
-import { credit } from './inlining/flips/flips';
+import { algorithmOf, type ProblemName } from '../../shared/problems/registry';
 import { es } from '../learners/es';
-import { functionSearch } from './regalloc/function-es';
 import type { Learner } from '../learners/learner';
 import { ppo } from '../learners/ppo';
+import { flips } from './inlining/flips/flips';
+import { functionEs } from './regalloc/function-es';
 
-export function learnerOf({ learner, problem }: RunConfig): Learner {
-  return { credit: problems[problem].functionCosts ? functionSearch : credit, es, ppo }[learner];
+export const learners: Learner[] = [flips, functionEs, es, ppo];
+
+/** For a config that has passed its schema. */
+export function learnerOf(config: { problem: ProblemName; learner: string }): Learner {
+  return learners.find(({ name }) => name === algorithmOf(config)) as Learner;
 }

@@ -4,10 +4,11 @@ import type { TensorSpec } from '../compiler/tensor-spec';
 import { bindToFeatures } from '../policy/bind';
 import { distributionOf } from '../policy/distributions';
 import type { Exploration } from '../policy/exploration';
+import type { Model } from '../policy/model';
 import { layersOf } from '../policy/network';
 import { type Policy, withWeights } from '../policy/policy';
 import { Scorer } from '../policy/scorer';
-import { problems } from '../problems/registry';
+import type { Problem } from './problem';
 
 /** Who answers clang's questions when a policy does. Equal questions always get equal answers. */
 export type PolicyActor =
@@ -24,22 +25,23 @@ export type Actor =
   | { kind: 'heuristic' }
   | PolicyActor;
 
-/** Starts one compile's worth of answers. The policy's logits for each are appended to `record`. */
-export function startActing(actor: PolicyActor, features: TensorSpec[], record: number[] = []): Decide {
-  const policy = bindToFeatures(actor.policy, features);
-  const scorerOf = scorers(actor, policy);
-  const choose = chooser(actor, policy);
-  return (observation, context) => {
-    const logits = scorerOf(context).logits(observation);
-    for (const logit of logits) record.push(logit);
-    return choose(logits, observation);
-  };
-}
+export class ActorModel implements Model {
+  /** The policy's logits at each decision since the last `bind`. */
+  logits: number[] = [];
 
-/** Gives known answers again, and 0 once they run out. */
-export function replaying(actions: ArrayLike<number>): Decide {
-  let next = 0;
-  return () => actions[next++] ?? 0;
+  constructor(private readonly actor: PolicyActor, private readonly problem: Problem) {}
+
+  bind(features: TensorSpec[]): Decide {
+    const policy = bindToFeatures(this.actor.policy, features);
+    const scorerOf = scorers(this.actor, policy);
+    const choose = chooser(this.actor, policy, this.problem);
+    this.logits = [];
+    return (observation, context) => {
+      const logits = scorerOf(context).logits(observation);
+      this.logits.push(...logits);
+      return choose(logits, observation);
+    };
+  }
 }
 
 /** Minutes of compiles cannot place more weights than this. */
@@ -65,7 +67,7 @@ function scorers(actor: PolicyActor, policy: Policy): (context: string) => Score
   };
 }
 
-function chooser(actor: PolicyActor, policy: Policy): (logits: Float32Array, observation: Float32Array) => number {
+function chooser(actor: PolicyActor, policy: Policy, { kinship }: Problem): (logits: Float32Array, observation: Float32Array) => number {
   if (actor.kind !== 'sampled') {
     const { greedy } = distributionOf(policy);
     const overrides = new Map(actor.kind === 'greedy' ? actor.overrides : []);
@@ -73,7 +75,7 @@ function chooser(actor: PolicyActor, policy: Policy): (logits: Float32Array, obs
     return (logits) => overrides.get(index++) ?? greedy(logits);
   }
   const { sample } = distributionOf(policy, actor.exploration);
-  const kinOf = actor.exploration.kind === 'flips' ? problems[policy.problem].kinship?.(policy.features) : undefined;
+  const kinOf = actor.exploration.kind === 'flips' ? kinship?.(policy.features) : undefined;
   const random = new Random(actor.seed);
   return (logits, observation) => {
     // Kin share their random number. Each keeps its own probability, so the estimates of entropy hold.

@@ -1,5 +1,11 @@
+import { readFileSync, rmSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
+import { readObject } from '../compiler/objects/read-object';
 import { withoutFlags } from '../corpus/flags';
 import type { CorpusModule } from '../corpus/module';
+import type { Model } from '../policy/model';
+import type { Compiled, RolloutJob } from './job';
+import type { Workspace } from './workspace';
 
 /** Above this much bitcode, clang's start is a small part of a compile. */
 const MAX_BITCODE_BYTES = 150_000;
@@ -7,7 +13,7 @@ const MAX_BITCODE_BYTES = 150_000;
 const MAX_BATCH = 8;
 
 /** The command that compiles a module along with others, or undefined if it needs a clang of its own. */
-export function sharedFlags({ flags, bitcodeBytes, thinltoIndex }: CorpusModule): string[] | undefined {
+function sharedFlags({ flags, bitcodeBytes, thinltoIndex }: CorpusModule): string[] | undefined {
   const isSmallObject = flags[0] === '-cc1' && flags.includes('-emit-obj') && bitcodeBytes <= MAX_BITCODE_BYTES;
   // A sanitizer writes the input's path into the object.
   if (!isSmallObject || thinltoIndex || flags.some((flag) => flag.startsWith('-fsanitize='))) return undefined;
@@ -30,4 +36,29 @@ export function intoBatches<Module extends CorpusModule>(modules: readonly Modul
     }
   }
   return batches;
+}
+
+/**
+ * Compiles a batch in one clang, which writes each object beside its input. Undefined if anything goes wrong, since
+ * only a compile of its own tells which module is at fault.
+ */
+export async function compileInTurn(jobs: RolloutJob[], workspace: Workspace, model?: Model): Promise<Compiled[] | undefined> {
+  const flags = jobs.length > 1 ? sharedFlags(jobs[0].module) : undefined;
+  if (!flags) return undefined;
+  const bases = jobs.map((_, index) => path.join(workspace.scratch, `batched-${index}`));
+  const inputs = bases.map((base) => `${base}.bc`);
+  try {
+    jobs.forEach(({ module }, index) => symlinkSync(path.resolve(module.bitcode), inputs[index]));
+    const { failure, recorder } = await workspace.runClang(jobs[0], [...flags, '-x', 'ir', ...inputs], model);
+    const trajectories = model ? recorder.finishEach() : jobs.map(() => recorder.finish());
+    if (failure || trajectories.length !== jobs.length) return undefined;
+    return bases.map((base, index) => {
+      const object = readObject(readFileSync(`${base}.o`));
+      return { object, trajectory: { ...trajectories[index], sites: undefined }, cost: object.text };
+    });
+  } catch {
+    return undefined;
+  } finally {
+    for (const file of [...inputs, ...bases.map((base) => `${base}.o`)]) rmSync(file, { force: true });
+  }
 }

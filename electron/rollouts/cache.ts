@@ -4,10 +4,9 @@ import path from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { deflateSync, inflateSync } from 'node:zlib';
 import type { Decide } from '../compiler/advisor-protocol';
-import type { TensorSpec } from '../compiler/tensor-spec';
 import { filesReadFor } from '../corpus/input-flags';
 import { contentHash, hash, stampOf } from '../file-identity';
-import { replaying } from './actor';
+import { type Model, replayModel } from '../policy/model';
 import type { Compiled, RolloutJob } from './job';
 import { callerAt, observationAt } from './trajectory-recorder';
 
@@ -18,8 +17,8 @@ export const ENTRY_SUFFIX = '.compile';
  * The cached compiles of one module under one compiler and command.
  *
  * What clang asks next depends only on the answers so far, so trajectories form a tree. Each is filed under its answers
- * up to the point where it leaves those filed before it. A lookup plays the actor against one trajectory and, where
- * they disagree, moves to the file named by the actor's answers.
+ * up to the point where it leaves those filed before it. A lookup runs the model against one trajectory and, where
+ * they disagree, moves to the file named by the model's answers.
  */
 export class ModuleCache {
   private readonly folder: string;
@@ -39,13 +38,13 @@ export class ModuleCache {
     this.prefix = codegenOnly ? 'codegen-' : unlimited ? 'unlimited-' : '';
   }
 
-  /** The compile that an actor would repeat, if there is one. */
-  find(start: (features: TensorSpec[]) => Decide): Compiled | undefined {
-    return this.walk(start).found;
+  /** The compile that a model would repeat, if there is one. */
+  find(model: Model): Compiled | undefined {
+    return this.walk(model).found;
   }
 
   add(compiled: Compiled): void {
-    this.write(this.walk(() => replaying(compiled.trajectory.actions)).name, compiled);
+    this.write(this.walk(replayModel(compiled.trajectory.actions)).name, compiled);
   }
 
   read(name: string): Compiled | undefined {
@@ -77,7 +76,7 @@ export class ModuleCache {
     return cost;
   }
 
-  private walk(start: (features: TensorSpec[]) => Decide): { name: string; found?: Compiled } {
+  private walk(model: Model): { name: string; found?: Compiled } {
     const answers: number[] = [];
     let decide: Decide | undefined;
     for (;;) {
@@ -88,7 +87,7 @@ export class ModuleCache {
       const { trajectory } = found;
       let agrees = true;
       while (agrees && answers.length < trajectory.actions.length) {
-        decide ??= start(trajectory.features);
+        decide ??= model.bind(trajectory.features);
         const answer = decide(observationAt(trajectory, answers.length), callerAt(trajectory, answers.length));
         agrees = answer === trajectory.actions[answers.length];
         answers.push(answer);

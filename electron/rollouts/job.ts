@@ -21,13 +21,13 @@ export interface RolloutSettings {
 export interface RolloutOptions {
   /** Name each decision's caller and callee. */
   trace?: boolean;
-  /** Also give the choice that the teacher would have made at each decision. For inlining, it takes one more compile. */
+  /** Also give the choice that the teacher would have made at each decision. It may take one more compile. */
   askHeuristic?: boolean;
   /** Leave the observations and logits out of the result, where thousands of results are held at once. */
   sizesOnly?: boolean;
-  /** Register allocation: reuse the module as the optimizer left it. It is for exploring, never for a result. */
+  /** For a decision of the code generator: reuse the module as the optimizer left it. It is for exploring, never for a result. */
   codegenOnly?: boolean;
-  /** Inlining: lift LLVM's limit on growth. It too is for exploring only. */
+  /** Lift LLVM's limit on growth. It too is for exploring only. */
   unlimited?: boolean;
   /** Write the object file here. Always compiles. */
   keepObjectAt?: string;
@@ -43,11 +43,11 @@ export interface RolloutJob extends RolloutSettings, RolloutOptions {
 
 export interface Measurement {
   object: ObjectSummary;
-  /** In the problem's unit: the text size, or the spill cost. */
+  /** In the problem's unit. */
   cost: number;
-  /** Register allocation: the part of the cost that each function has. */
+  /** The part of a cost by function that each one has. */
   functionCosts?: Map<string, number>;
-  /** Register allocation: how long the whole compile took. It is only shown, so that a slow policy is seen. */
+  /** Beside a cost by function: how long the whole compile took. It is only shown, so that a slow policy is seen. */
   seconds?: number;
 }
 

@@ -1,5 +1,7 @@
 import type { TensorSpec } from '../compiler/tensor-spec';
 import type { CallSites } from './call-sites';
+import type { Compiled } from './job';
+import type { ModuleCompiler } from './module-compiler';
 
 /** One compile's questions and answers. */
 export interface Trajectory {
@@ -8,7 +10,7 @@ export interface Trajectory {
   /** Each decision's features in turn, laid out as `features` lists them. */
   observations: Float32Array;
   actions: Float32Array;
-  /** Where each decision was made. For inlining, only when it was asked for and the remarks could be matched. */
+  /** Where each decision was made. Where it takes remarks, only when it was asked for and they could be matched. */
   sites?: CallSites;
   /** Whether clang stopped asking at its growth limit. Known when the sites are. */
   cutShort?: boolean;
@@ -20,12 +22,8 @@ export interface Problem {
   decision: TensorSpec;
   /** Features that a policy is given but does not read. */
   ignoredFeatures: readonly string[];
-  /** An integer feature at whose sign the teacher's answer turns. A policy defers to it, and under `credit` gets a sharp view of it. */
+  /** An integer feature at whose sign the teacher's answer turns. A policy defers to it, and where it explores by flips, gets a sharp view of it. */
   decisiveFeature?: string;
-  /** The default width of each hidden layer. */
-  hiddenUnits: number[];
-  /** Flags that make clang ask on the channel at `base`. They suit both the driver and `-cc1`. */
-  advisorFlags(base: string): string[];
   /** The pass whose remarks the two readers below are given. */
   remarksPass: string;
   /** The site of each decision; undefined when the two cannot be matched. Without it, a site is the channel's context. */
@@ -36,30 +34,15 @@ export interface Problem {
   kinship?(features: TensorSpec[]): (observation: Float32Array) => string | undefined;
   /** Where clang stops asking once a module has grown too much. */
   growthLimit?: { liftingFlags: string[]; wasReached(remarks: readonly string[]): boolean };
-  teacher: CompilerTeacher | RuleTeacher;
-  /** The `policy.json` of a policy trained on other code. `credit` tries it first, and goes on from it if compiles bear it out. */
-  lead?: object;
+  teacher: Teacher;
 }
 
-/** LLVM's own heuristic, where the channel can tell its choice. `ask` runs clang on IR text and gives its questions. */
-export interface CompilerTeacher {
-  discover(ask: (ir: string, flags: string[]) => Promise<Trajectory>): Promise<HeuristicFeed>;
-}
-
-export interface HeuristicFeed {
-  flags: string[];
-  /** The feature that carries the heuristic's choice under those flags. */
-  feature: string;
-  /** Whether that choice overwrites a real feature, so that clean observations take a second compile. */
-  overwrites: boolean;
-}
-
-/** A rule that stands in for the heuristic. It gives the logit that the warm start should give a candidate. */
-export interface RuleTeacher {
-  logit(feature: (name: string) => number, isLastColumn: boolean): number;
-}
-
-export function ruleOnRows(teacher: RuleTeacher, features: TensorSpec[]): (row: Float32Array) => number {
-  const columns = new Map(features.map(({ name }, column) => [name, column]));
-  return (row) => teacher.logit((name) => row[columns.get(name) ?? -1] ?? 0, row[features.length] === 1);
+/** Whom the warm start copies: LLVM's own heuristic where the channel tells its choice, or else a rule. */
+export interface Teacher {
+  /** A compile in which the teacher decides. */
+  follow(compiler: ModuleCompiler): Promise<Compiled>;
+  /** What it would have answered at each decision of another's compile. */
+  along(taken: Trajectory, compiler: ModuleCompiler): Promise<Float32Array>;
+  /** For a rule: the logit that the warm start should give a row. */
+  rule?(features: TensorSpec[]): (row: Float32Array) => number;
 }

@@ -1,88 +1,80 @@
-import type { Advisor } from '../compiler/advisor-protocol';
-import { startActing } from './actor';
+import { ActorModel } from './actor';
+import { compileInTurn } from './batches';
 import { ModuleCache } from './cache';
+import { compileWithModelFolder } from './development-mode';
 import type { Compiled, RolloutJob, RolloutResult } from './job';
-import { CompileFailure, type ModuleCompiler } from './module-compiler';
-import { followTeacher, teacherAlong } from './teaching';
-
-type Acted = Compiled & { logits?: number[] };
+import { ModuleCompiler } from './module-compiler';
+import { CompileFailure } from './reproducer';
+import type { Workspace } from './workspace';
 
 /** One job, from the cache if its decisions have been compiled before. */
-export async function runRollout(job: RolloutJob, compiler: ModuleCompiler): Promise<RolloutResult> {
-  const cache = cacheOf(job);
-  return complete(job, compiler, cache, recall(job, cache));
+export function runRollout(job: RolloutJob, workspace: Workspace): Promise<RolloutResult> {
+  return new RolloutInHand(job, workspace).finish();
 }
 
 /** Jobs that differ only in their modules, which `intoBatches` put together. They ask for sizes only, plain or greedy. */
-export async function runBatch(jobs: RolloutJob[], compiler: ModuleCompiler): Promise<RolloutResult[]> {
-  const caches = jobs.map(cacheOf);
-  const recalled = jobs.map((job, index) => recall(job, caches[index]));
-  const { actor } = jobs[0];
-  const advisor: Advisor | undefined = 'policy' in actor ? ({ features }) => startActing(actor, features) : undefined;
-  const fresh = await compiler.compileInTurn(jobs.filter((_, index) => !recalled[index]), advisor);
+export async function runBatch(jobs: RolloutJob[], workspace: Workspace): Promise<RolloutResult[]> {
+  const rollouts = jobs.map((job) => new RolloutInHand(job, workspace));
+  const missed = rollouts.filter(({ cached }) => !cached);
+  const fresh = await compileInTurn(missed.map(({ job }) => job), workspace, rollouts[0].model);
   const results: RolloutResult[] = [];
-  for (const [index, job] of jobs.entries()) {
-    const compiled = recalled[index] ? undefined : fresh?.shift();
-    if (compiled) remember(job, caches[index], compiled);
-    const result = await complete(job, compiler, caches[index], compiled ?? recalled[index]);
-    results.push(compiled ? { ...result, compiles: 1 } : result);
-  }
+  for (const rollout of rollouts) results.push(await rollout.finish(fresh?.[missed.indexOf(rollout)]));
   return results;
 }
 
-async function complete(job: RolloutJob, compiler: ModuleCompiler, cache?: ModuleCache, known?: Acted): Promise<RolloutResult> {
-  const compilesBefore = compiler.compiles;
-  try {
-    const { logits = [], ...compiled } = known ?? await compile(job, compiler, cache);
-    const { trajectory, cost } = compiled;
-    return {
-      ok: true,
-      ...compiled,
-      trajectory: job.sizesOnly ? { ...trajectory, observations: new Float32Array(), sites: undefined } : trajectory,
-      logits: Float32Array.from(job.sizesOnly ? [] : logits),
-      heuristicActions: job.askHeuristic ? await teacherAlong(trajectory, job, compiler) : undefined,
-      best: job.unlimited ? Infinity : cache?.lowestCost(cost) ?? cost,
-      compiles: compiler.compiles - compilesBefore,
-    };
-  } catch (error) {
-    if (error instanceof CompileFailure) return { ok: false, ...error.failure, compiles: compiler.compiles - compilesBefore };
-    throw error;
-  }
-}
+class RolloutInHand {
+  readonly model?: ActorModel;
+  readonly cached?: Compiled;
+  private readonly cache?: ModuleCache;
+  private readonly compiler: ModuleCompiler;
 
-async function compile(job: RolloutJob, compiler: ModuleCompiler, cache?: ModuleCache): Promise<Acted> {
-  const { actor } = job;
-  if (actor.kind === 'greedy' && runsInsideClang(job)) return compiler.compileWithModel(job, actor.policy);
-  let logits: number[] = [];
-  const compiled = actor.kind === 'heuristic'
-    ? await followTeacher(job, compiler)
-    : await compiler.compile(job, 'policy' in actor ? ({ features }) => startActing(actor, features, (logits = [])) : undefined);
-  remember(job, cache, compiled);
-  return { ...compiled, logits };
+  constructor(readonly job: RolloutJob, private readonly workspace: Workspace) {
+    const { actor, cacheFolder } = job;
+    this.compiler = new ModuleCompiler(job, workspace);
+    if ('policy' in actor) this.model = new ActorModel(actor, this.compiler.problem);
+    if (cacheFolder !== undefined && !job.keepObjectAt) this.cache = new ModuleCache(cacheFolder, job);
+    const found = runsInsideClang(job) ? undefined : this.model ? this.cache?.find(this.model) : this.cache?.read(actor.kind);
+    if (!job.trace || actor.kind === 'plain' || found?.trajectory.sites) this.cached = found;
+  }
+
+  /** `batched` is the module's compile, if it has had one along with others. */
+  async finish(batched?: Compiled): Promise<RolloutResult> {
+    const { job, workspace, compiler: { problem } } = this;
+    const compilesBefore = workspace.compiles - Number(batched !== undefined);
+    try {
+      const compiled = this.cached ?? this.remember(batched ?? await this.compile());
+      const { trajectory, cost } = compiled;
+      const aside = new ModuleCompiler({ ...job, trace: false, keepObjectAt: undefined }, workspace);
+      return {
+        ok: true,
+        ...compiled,
+        trajectory: job.sizesOnly ? { ...trajectory, observations: new Float32Array(), sites: undefined } : trajectory,
+        logits: Float32Array.from(job.sizesOnly ? [] : this.model?.logits ?? []),
+        heuristicActions: job.askHeuristic ? await problem.teacher.along(trajectory, aside) : undefined,
+        best: job.unlimited ? Infinity : this.cache?.lowestCost(cost) ?? cost,
+        compiles: workspace.compiles - compilesBefore,
+      };
+    } catch (error) {
+      if (error instanceof CompileFailure) return { ok: false, ...error.failure, compiles: workspace.compiles - compilesBefore };
+      throw error;
+    }
+  }
+
+  private compile(): Promise<Compiled> {
+    const { job, job: { actor }, compiler } = this;
+    if (actor.kind === 'heuristic') return compiler.problem.teacher.follow(compiler);
+    return 'policy' in actor && runsInsideClang(job) ? compileWithModelFolder(compiler, actor.policy) : compiler.compile(this.model);
+  }
+
+  private remember(compiled: Compiled): Compiled {
+    const { job, cache, model } = this;
+    if (!model) cache?.write(job.actor.kind, compiled);
+    if (job.actor.kind !== 'plain' && !runsInsideClang(job)) cache?.add(compiled);
+    return compiled;
+  }
 }
 
 /** A model inside clang tells nothing of its decisions, so whatever needs them still goes over the channel. */
 function runsInsideClang({ mode, sizesOnly, actor }: RolloutJob): boolean {
   return mode === 'development' && sizesOnly === true && actor.kind === 'greedy';
-}
-
-function cacheOf(job: RolloutJob): ModuleCache | undefined {
-  return job.cacheFolder === undefined || job.keepObjectAt ? undefined : new ModuleCache(job.cacheFolder, job);
-}
-
-function recall(job: RolloutJob, cache?: ModuleCache): Acted | undefined {
-  if (runsInsideClang(job)) return undefined;
-  const { actor } = job;
-  let logits: number[] = [];
-  const cached = 'policy' in actor ? cache?.find((features) => startActing(actor, features, (logits = []))) : cache?.read(actor.kind);
-  return suffices(cached, job) ? { ...cached, logits } : undefined;
-}
-
-function remember({ actor }: RolloutJob, cache: ModuleCache | undefined, compiled: Compiled): void {
-  if (!('policy' in actor)) cache?.write(actor.kind, compiled);
-  if (actor.kind !== 'plain') cache?.add(compiled);
-}
-
-function suffices(cached: Compiled | undefined, job: RolloutJob): cached is Compiled {
-  return cached !== undefined && (!job.trace || job.actor.kind === 'plain' || cached.trajectory.sites !== undefined);
 }

@@ -8,8 +8,8 @@ import { Piscina } from 'piscina';
 import { messageOf, UserError } from '../../shared/errors';
 import { startCompanion } from '../compiler/subprocess';
 import { distPath } from '../paths';
-import type { Reply, Request, TaskMap } from '../thread/serve-tasks';
 import { reap } from './reaper';
+import type { Reply, Request, TaskMap } from './task';
 
 /** A task whose thread dies is given to a new thread, up to this many times in all. */
 const MAX_ATTEMPTS = 3;

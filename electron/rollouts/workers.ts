@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
-import { countsBytes } from '../../shared/problems/registry';
-import { type ProblemName, runConfigSchema } from '../../shared/run-config';
+import { costOf } from '../../shared/problems/registry';
+import { type ProblemName, commonConfigSchema } from '../../shared/run-config';
 import { sum } from '../../shared/statistics';
 import { findNamedCompiler } from '../compiler/named-compiler';
 import type { Compiler } from '../compiler/toolchain';
@@ -14,7 +14,8 @@ import { CompilerWatch, FileWatch } from './input-watch';
 import type { RolloutJob, RolloutOptions, RolloutResult, RolloutSettings } from './job';
 import type { Coordinator, CoordinatorOptions } from './cluster/coordinator';
 import { WorkerPool } from './worker-pool';
-import type { WorkerTasks } from '../thread/worker';
+import type { Compute } from './task';
+import type { RolloutTasks } from './tasks';
 
 export interface WorkerOptions {
   problem: ProblemName;
@@ -44,7 +45,7 @@ export class Threads {
   private readonly compiler: CompilerWatch;
   private compilesSincePrune = 0;
 
-  constructor(readonly pool: WorkerPool<WorkerTasks>, compiler: Compiler, private readonly cacheFolder: string | undefined) {
+  constructor(readonly pool: WorkerPool<RolloutTasks>, compiler: Compiler, private readonly cacheFolder: string | undefined) {
     this.compiler = new CompilerWatch(compiler);
   }
 
@@ -94,8 +95,8 @@ export class Workers {
   sizes(modules: readonly CorpusModule[], policy?: Policy): Promise<RolloutResult>[] {
     const actor: Actor = policy ? { kind: 'greedy', policy } : { kind: 'plain' };
     const { problem, mode } = this.settings;
-    // A spill cost comes from the remarks, which each module of a batch would write over.
-    if (this.coordinator || mode === 'development' || !countsBytes(problem)) {
+    // A cost by function comes from the remarks, which each module of a batch would write over.
+    if (this.coordinator || mode === 'development' || costOf(problem).byFunction) {
       return modules.map((module) => this.rollout(module, actor, { sizesOnly: true }));
     }
     const results = new Map(intoBatches(modules, this.threads.pool.size).flatMap((batch) => {
@@ -107,11 +108,7 @@ export class Workers {
   }
 
   /** Any other task of a worker, always on this machine. It goes ahead of the rollouts that are waiting. */
-  compute<Name extends keyof WorkerTasks>(
-    name: Name, input: Parameters<WorkerTasks[Name]>[0],
-  ): Promise<Awaited<ReturnType<WorkerTasks[Name]>>> {
-    return this.threads.pool.run(name, input, Infinity);
-  }
+  readonly compute: Compute = (task, input) => this.threads.pool.run(task.name as never, input as never, Infinity);
 
   private jobOf({ name, bitcode, bitcodeBytes, thinltoIndex, flags }: CorpusModule, actor: Actor, options: RolloutOptions): RolloutJob {
     return { ...this.settings, ...options, actor, module: { name, bitcode, bitcodeBytes, thinltoIndex, flags } };
@@ -126,13 +123,13 @@ export async function withWorkers<T>(
     problem: options.problem,
     mode: options.mode,
     compiler: await findNamedCompiler(options.clang),
-    timeoutSeconds: runConfigSchema.shape.timeoutSeconds.parse(options.timeoutSeconds),
-    memoryLimitMb: runConfigSchema.shape.memoryLimitMb.parse(options.memoryLimitMb),
+    timeoutSeconds: commonConfigSchema.shape.timeoutSeconds.parse(options.timeoutSeconds),
+    memoryLimitMb: commonConfigSchema.shape.memoryLimitMb.parse(options.memoryLimitMb),
     cacheFolder: options.cache === false ? undefined : homePath('cache'),
     reproducerFolder: options.reproducerFolder ?? homePath('reproducers'),
   };
   signal.throwIfAborted();
-  const pool = new WorkerPool<WorkerTasks>(options.jobs ?? availableParallelism());
+  const pool = new WorkerPool<RolloutTasks>(options.jobs ?? availableParallelism());
   const threads = new Threads(pool, settings.compiler, settings.cacheFolder);
   let coordinator: Coordinator | undefined;
   const cancel = (): void => {

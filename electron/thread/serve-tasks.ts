@@ -3,11 +3,8 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { threadId, workerData } from 'node:worker_threads';
 import { messageOf, UserError } from '../../shared/errors';
-
-export type TaskMap = Record<string, (input: never) => unknown>;
-export type Request = { name: string; input: unknown };
+import type { Reply, Request, TaskMap } from '../rollouts/task';
 /** A task's error is a reply too: that keeps its class, and tells it from the death of the thread. */
-export type Reply = { output: unknown } | { error: string; isUserError: boolean };
 
 /** This thread's own folder. When the thread ends, the pool removes it and kills the compilers that run in it. */
 export const scratch = path.join(workerData as string, String(threadId));

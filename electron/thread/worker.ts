@@ -1,25 +1,19 @@
-// The entry of a worker thread. Every core waits for it to load, so what needs zod is loaded on first use.
-import type { CommandOutcome } from '../../shared/reward-command';
-import { fittingTasks } from '../learners/fitting/tasks';
-import { pruneCache } from '../rollouts/cache-pruning';
-import type { RolloutJob, RolloutResult } from '../rollouts/job';
-import { ModuleCompiler } from '../rollouts/module-compiler';
-import { runBatch, runRollout } from '../rollouts/rollout';
+// The entry of a worker thread. Every core waits for it to load, so nothing here imports zod.
+import { measureCostsTask } from '../evaluation/cost-task';
+import { compareAssemblyTask } from '../inspection/assembly';
+import { shuffleFeaturesTask } from '../inspection/permutation';
+import { updatePpoTask } from '../learners/fitting/ppo-update';
+import { fitRowsTask } from '../learners/fitting/supervised';
+import { problems } from '../problems/registry';
+import { problemTasks } from '../problems/tasks';
+import type { Task } from '../rollouts/task';
+import { rolloutTasks } from '../rollouts/tasks';
+import { Workspace } from '../rollouts/workspace';
 import { scratch, serveTasks } from './serve-tasks';
-import type { CostRequest } from '../evaluation/cost-command';
-import { inspectTasks } from '../inspection/tasks';
 
-const compiler = new ModuleCompiler(scratch);
+const tasks: Task[] = [fitRowsTask, updatePpoTask, ...problemTasks, measureCostsTask, compareAssemblyTask, shuffleFeaturesTask];
 
-const tasks = {
-  ...fittingTasks,
-  ...inspectTasks,
-  rollout: (job: RolloutJob): Promise<RolloutResult> => runRollout(job, compiler),
-  batch: (jobs: RolloutJob[]): Promise<RolloutResult[]> => runBatch(jobs, compiler),
-  measureCosts: async (request: CostRequest): Promise<CommandOutcome> =>
-    (await import('../evaluation/cost-command')).measureCosts(request, scratch),
-  pruneCache: ({ folder, capBytes }: { folder: string; capBytes: number }): void => pruneCache(folder, capBytes),
-};
-export type WorkerTasks = typeof tasks;
-
-export default serveTasks(tasks);
+export default serveTasks({
+  ...rolloutTasks(new Workspace(scratch, problems)),
+  ...Object.fromEntries(tasks.map(({ name, run }) => [name, (input: never) => run(input, scratch)])),
+});

@@ -36,16 +36,16 @@ export function beats(entry: Pick<Judgement['entry'], 'reward' | 'failed'>, riva
   return entry.failed.length < rival.failed.length || (isDeepStrictEqual(entry.failed, rival.failed) && entry.reward > rival.reward);
 }
 
-async function judge({ config, compiles, referee, modules }: Training, step: number, policy: Policy): Promise<Judgement> {
+async function judge({ config, compiles, rewards, modules }: Training, step: number, policy: Policy): Promise<Judgement> {
   const validation = sampleOf(modules, 'validation');
   const judges = validation.length > 0 ? validation : sampleOf(modules, 'train');
-  const inPlay = await compiles.measure(policy, compiles.failures.inPlay(judges));
-  const measured = { ...inPlay, leftOut: judges.filter(({ id }) => compiles.failures.isSetAside(id)) };
-  const costs = await referee.commandCosts(policy);
+  const active = await compiles.measure(policy, compiles.failures.active(judges));
+  const measured = { ...active, leftOut: judges.filter(({ id }) => compiles.failures.isSetAside(id)) };
+  const costs = await rewards.commandCosts(policy);
   const idsOf = (some: readonly { id: string }[]): string[] => some.map(({ id }) => id);
   // A command can only cost the whole subset, so it is the judge where there is one.
   const entry = config.rewardCommand
-    ? { step, reward: costs ? meanReward(costs) : 0, failed: costs ? [] : [COMMAND], leftOut: idsOf(referee.unlinked) }
-    : { step, reward: referee.objective.reward(measured.outcomes), failed: idsOf(measured.failed), leftOut: idsOf(measured.leftOut) };
+    ? { step, reward: costs ? meanReward(costs) : 0, failed: costs ? [] : [COMMAND], leftOut: idsOf(rewards.unlinked) }
+    : { step, reward: rewards.objective.reward(measured.outcomes), failed: idsOf(measured.failed), leftOut: idsOf(measured.leftOut) };
   return { entry, validation: validation.length > 0 ? measured : undefined };
 }

@@ -1,12 +1,12 @@
 /** By module id. It is saved with each step, so that a resumed run sets the same modules aside. */
 export interface Standing {
   /** The steps in a row in which a module has been failing. */
-  strikes: Record<string, number>;
+  failingSteps: Record<string, number>;
   /** The step after which a module was no longer used. */
   setAside: Record<string, number>;
 }
 
-const STRIKES_TO_SET_ASIDE = 2;
+const FAILING_STEPS_TO_SET_ASIDE = 2;
 /** A module that hangs costs a whole timeout each time that it is tried, so the waits grow, up to this many steps. */
 const LONGEST_WAIT = 32;
 
@@ -18,8 +18,8 @@ export class FailureTracker {
   /** Failures less successes in this step. */
   private readonly balances = new Map<string, number>();
 
-  constructor({ strikes, setAside }: Partial<Standing>) {
-    this.standing = { strikes: { ...strikes }, setAside: { ...setAside } };
+  constructor({ failingSteps, setAside }: Partial<Standing>) {
+    this.standing = { failingSteps: { ...failingSteps }, setAside: { ...setAside } };
   }
 
   note(id: string, succeeded: boolean): void {
@@ -41,26 +41,26 @@ export class FailureTracker {
     return waited % LONGEST_WAIT === 0 || (waited >= 2 && Number.isInteger(Math.log2(waited)));
   }
 
-  /** It keeps its strikes, so one more bad step sets it aside again. */
+  /** It keeps its count of failing steps, so one more bad step sets it aside again. */
   bringBack(id: string): void {
     delete this.standing.setAside[id];
   }
 
-  /** A module gets a strike when half or more of its compiles in the step failed. Gives those that are now set aside. */
+  /** A step counts against a module when half or more of its compiles failed. Gives those that are now set aside. */
   endStep(step: number): string[] {
-    const { strikes } = this.standing;
+    const { failingSteps } = this.standing;
     for (const [id, balance] of this.balances) {
-      if (balance >= 0) strikes[id] = (strikes[id] ?? 0) + 1;
-      else delete strikes[id];
+      if (balance >= 0) failingSteps[id] = (failingSteps[id] ?? 0) + 1;
+      else delete failingSteps[id];
     }
-    const out = [...this.balances.keys()].filter((id) => strikes[id] >= STRIKES_TO_SET_ASIDE).sort();
+    const out = [...this.balances.keys()].filter((id) => failingSteps[id] >= FAILING_STEPS_TO_SET_ASIDE).sort();
     for (const id of out) this.setAside(id, step);
     this.balances.clear();
     this.failing.clear();
     return out;
   }
 
-  inPlay<Module extends { id: string }>(modules: readonly Module[]): Module[] {
+  active<Module extends { id: string }>(modules: readonly Module[]): Module[] {
     return modules.filter(({ id }) => !this.isSetAside(id));
   }
 }

@@ -6,7 +6,7 @@ import { type RunModule, sampleOf } from './run-modules';
 import type { Training } from './trainer';
 
 /** Measures the chosen checkpoint on each split, with any module that was set aside. Only now is a test module compiled. */
-export async function writeResult({ run, config, compiles, referee, modules, setup }: Training, step: number): Promise<void> {
+export async function writeResult({ run, config, compiles, rewards, modules, setup }: Training, step: number): Promise<void> {
   const policy = await loadPolicy(run.checkpoint(step));
   const measured = await Promise.all(SPLITS.map((split) => compiles.measure(policy, sampleOf(modules, split))));
   const [outcomes, failed] = [measured.flatMap((split) => split.outcomes), measured.flatMap((split) => split.failed)];
@@ -29,7 +29,7 @@ export async function writeResult({ run, config, compiles, referee, modules, set
       return totalsAmong(modules.filter(isInCorpus), setup.skipped.filter(isInCorpus).length);
     }),
     all: totalsAmong(modules, setup.skipped.length),
-    command: await referee.commandCosts(policy),
+    command: await rewards.commandCosts(policy),
     rows: SPLITS.flatMap((split, index) => compiles.rows(measured[index].outcomes, split)),
     failures: modules.filter(({ id, unsampled }) => !unsampled && !done.has(id))
       .map(({ corpus, name, split, id }) => ({ corpus, name, split, reason: compiles.lastReason(id) })),

@@ -1,28 +1,28 @@
 import type { Comparison } from '../../shared/reward';
 import { mean } from '../../shared/statistics';
-import { type Outcome, type Play, type RolloutRequest, survivors, type TrainingModule } from '../learners/learner';
-import { Objective, WHOLE_EPISODE } from '../evaluation/objective';
+import { type Outcome, type Episode, type RolloutRequest, survivors, type TrainingModule } from '../learners/learner';
+import { RunObjective, WHOLE_EPISODE } from '../evaluation/objective';
 import type { Policy } from '../policy/policy';
 import type { Actor } from '../rollouts/actor';
 import { CommandReward } from '../evaluation/command-reward';
 import type { RunModule } from './run-modules';
 import type { Training } from './trainer';
 
-type Commanded = Play & { costs?: Comparison[] };
+type Commanded = Episode & { costs?: Comparison[] };
 
 /** Gives a group of modules its rewards: from the run's command where it has one, else from the problem's own cost. */
-export class Referee {
+export class RewardSource {
   /** As of the latest step. */
-  objective: Objective;
+  objective: RunObjective;
   /** The training modules that the command's folder lacks, since plain clang fails on them. */
   unlinked: RunModule[] = [];
   private linked: TrainingModule[] = [];
   private command?: CommandReward<TrainingModule>;
   /** A command is slow, and a policy is scored both as a step's result and as the next step's starting point. */
-  private greedyPlays = new WeakMap<Policy, Promise<Commanded>>();
+  private greedyEpisodes = new WeakMap<Policy, Promise<Commanded>>();
 
   constructor(private readonly training: Pick<Training, 'config' | 'workers' | 'compiles' | 'modules'>) {
-    this.objective = new Objective(training.config, []);
+    this.objective = new RunObjective(training.config, []);
   }
 
   /** Gives the command all the training modules that have a baseline. It may link them, so a failing policy takes none away. */
@@ -35,7 +35,7 @@ export class Referee {
     this.linked = await compiles.withBaselines(train.filter((module) => !stillOut.has(module)));
     const ids = new Set(this.linked.map(({ id }) => id));
     this.unlinked = train.filter(({ id }) => !ids.has(id));
-    this.greedyPlays = new WeakMap();
+    this.greedyEpisodes = new WeakMap();
     this.command = new CommandReward(config.rewardCommand, this.linked, {
       config, workers,
       compilePlain: async (module, keepObjectAt) => await compiles.rollout(module, { kind: 'plain' }, { keepObjectAt }) !== undefined,
@@ -43,10 +43,10 @@ export class Referee {
     });
   }
 
-  readonly play = async (group: TrainingModule[], actorOf: (module: TrainingModule) => Actor, request?: RolloutRequest): Promise<Play> => {
+  readonly runEpisode = async (group: TrainingModule[], actorOf: (module: TrainingModule) => Actor, request?: RolloutRequest): Promise<Episode> => {
     if (this.command) {
       const actor = actorOf(group[0]);
-      return actor.kind === 'greedy' && !actor.overrides ? this.playGreedily(this.command, actor.policy) : this.playWith(this.command, actorOf, request);
+      return actor.kind === 'greedy' && !actor.overrides ? this.runGreedily(this.command, actor.policy) : this.runWith(this.command, actorOf, request);
     }
     const outcomes = await survivors(group.map((module) => this.training.compiles.rollout(module, actorOf(module), request)));
     return { outcomes, rewards: outcomes.length === group.length ? this.objective.rewards(outcomes) : undefined };
@@ -54,16 +54,16 @@ export class Referee {
 
   /** What the command says of the greedy policy. Undefined when the run has none, or when it failed. */
   async commandCosts(policy: Policy): Promise<Comparison[] | undefined> {
-    return this.command && (await this.playGreedily(this.command, policy)).costs;
+    return this.command && (await this.runGreedily(this.command, policy)).costs;
   }
 
-  private playGreedily(command: CommandReward<TrainingModule>, policy: Policy): Promise<Commanded> {
-    const play = this.greedyPlays.get(policy) ?? this.playWith(command, () => ({ kind: 'greedy', policy }), { sizesOnly: true });
-    this.greedyPlays.set(policy, play);
-    return play;
+  private runGreedily(command: CommandReward<TrainingModule>, policy: Policy): Promise<Commanded> {
+    const episode = this.greedyEpisodes.get(policy) ?? this.runWith(command, () => ({ kind: 'greedy', policy }), { sizesOnly: true });
+    this.greedyEpisodes.set(policy, episode);
+    return episode;
   }
 
-  private async playWith(
+  private async runWith(
     command: CommandReward<TrainingModule>, actorOf: (module: TrainingModule) => Actor, request?: RolloutRequest,
   ): Promise<Commanded> {
     const { compiles } = this.training;

@@ -1,5 +1,5 @@
 import type { StepMetrics } from '../../shared/metrics';
-import { countsBytes } from '../../shared/problems/registry';
+import { costOf } from '../../shared/problems/registry';
 import type { Totals } from '../../shared/reward';
 import type { ModuleRow } from '../../shared/run-records';
 import { mean, quantile } from '../../shared/statistics';
@@ -49,7 +49,7 @@ export function validationRecord({ compiles, config, modules }: Training, { outc
   const savings = outcomes.length + failed.length === 0 ? {} : {
     validation_total: totals.total.reward,
     validation_linked: totals.linked.reward,
-    validation_functions: countsBytes(config.problem) ? undefined : byFunction(),
+    validation_functions: costOf(config.problem).byFunction ? byFunction() : undefined,
   };
   return { metrics: { ...savings, ...counts }, rows: compiles.rows(outcomes, 'validation'), totals };
 }

@@ -21,7 +21,7 @@ import { Baselines } from './baselines';
 import { rewindTo } from './folder/history';
 import { RunProgress, type TrainingListener } from './progress';
 import { recover, requireCurrentState } from './folder/recovery';
-import { Referee } from './reward-source';
+import { RewardSource } from './reward-source';
 import { writeResult } from './result';
 import { RunCompiles } from './run-compiles';
 import { type RunModule, sampleOf } from './run-modules';
@@ -153,8 +153,8 @@ class RunSession {
     return withWorkers(options, this.interruption.signal, async (workers: Workers) => {
       requireCompiler(setup, workers.settings.compiler);
       const compiles = new RunCompiles(run, workers, progress, baselines, this.state, await run.failures());
-      const referee = new Referee({ config, workers, compiles, modules });
-      await work({ run, config, workers, compiles, progress, referee, setup, modules });
+      const rewards = new RewardSource({ config, workers, compiles, modules });
+      await work({ run, config, workers, compiles, progress, rewards, setup, modules });
     });
   }
 

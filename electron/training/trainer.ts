@@ -1,13 +1,14 @@
 import { UserError } from '../../shared/errors';
 import { WARM_START_MODULES } from '../../shared/measured-sample';
 import type { StepMetrics } from '../../shared/metrics';
-import type { RunConfig } from '../../shared/run-config';
+import { learnerSettingsOf, type RunConfig } from '../../shared/run-config';
 import type { RunSetup } from '../../shared/run-records';
 import { samplers } from '../corpus/samplers';
 import { imitate } from '../learners/imitation';
 import { type StepContext, type StepResult, survivors, type TrainingModule } from '../learners/learner';
 import { learnerOf } from '../problems/learner-registry';
-import { Objective } from '../evaluation/objective';
+import { problems } from '../problems/registry';
+import { RunObjective } from '../evaluation/objective';
 import { entropyMetrics, sampleForEntropy } from '../learners/sampling';
 import { bindToFeatures } from '../policy/bind';
 import type { Policy } from '../policy/policy';
@@ -17,7 +18,7 @@ import { takeCheckpoint } from './checkpoints';
 import { amendStep, recordStep } from './folder/history';
 import { loadInitialPolicy } from './initial-policy';
 import type { RunProgress } from './progress';
-import { meanReward, type Referee } from './reward-source';
+import { meanReward, type RewardSource } from './reward-source';
 import type { RunCompiles } from './run-compiles';
 import type { RunModule } from './run-modules';
 import { type SavedState, saveState } from './folder/saved-state';
@@ -29,7 +30,7 @@ export interface Training {
   workers: Workers;
   compiles: RunCompiles;
   progress: RunProgress;
-  referee: Referee;
+  rewards: RewardSource;
   setup: RunSetup;
   /** Of every split. */
   modules: RunModule[];
@@ -52,11 +53,11 @@ export class Trainer {
     const { config, compiles } = this.training;
     const learner = learnerOf(config);
     this.hasRetried = true;
-    const context = await this.context(0, undefined, (inPlay) => this.warmStartModules(inPlay));
+    const context = await this.context(0, undefined, (active) => this.warmStartModules(active));
     const { policy, agreement } = config.initialPolicy === undefined
-      ? await imitate(context)
+      ? await imitate(context, learner.exploration)
       : { policy: await this.adopt(await loadInitialPolicy(config.initialPolicy, config), context), agreement: undefined };
-    // Traced, where the credit learner's first step will want them.
+    // Traced, where the first step will want them.
     const request = learner.exploration.kind === 'flips' ? { trace: true } : { sizesOnly: true };
     const [outcomes, sampled] = await Promise.all([
       survivors(context.modules.map((module) => compiles.rollout(module, { kind: 'greedy', policy }, request))),
@@ -69,8 +70,8 @@ export class Trainer {
   async step(before: SavedState): Promise<SavedState> {
     const { config } = this.training;
     const step = before.step + 1;
-    const context = await this.context(step, before.policy, (inPlay) =>
-      samplers[config.sampler](inPlay, config.seed)(step, config.sampler === 'whole' ? inPlay.length : config[config.learner].modulesPerStep));
+    const context = await this.context(step, before.policy, (active) =>
+      samplers[config.sampler](active, config.seed)(step, config.sampler === 'whole' ? active.length : learnerSettingsOf(config).modulesPerStep));
     const result = await learnerOf(config).step(before.policy, before.learner, context);
     if (!result.policy.network.weights.every(Number.isFinite)) {
       throw new UserError(`Step ${step} gave weights that are not finite. The checkpoints before it are intact: `
@@ -81,8 +82,8 @@ export class Trainer {
 
   /** Makes the last step a checkpoint if it is none yet, and puts its validation into the history. */
   async finish(last: SavedState): Promise<SavedState> {
-    const { run, referee } = this.training;
-    await referee.prepareCommand();
+    const { run, rewards } = this.training;
+    await rewards.prepareCommand();
     if (last.isCheckpoint) return last;
     const { best, validation } = await takeCheckpoint(this.training, last.step, last.policy, last.best);
     const metrics = validation ? await amendStep(run, last.step, validationRecord(this.training, validation)) : last.metrics;
@@ -92,16 +93,16 @@ export class Trainer {
   }
 
   private async finishStep({ step, modules }: StepContext, result: StepResult<unknown>, before?: SavedState): Promise<SavedState> {
-    const { run, config, compiles, progress, referee } = this.training;
+    const { run, config, compiles, progress, rewards } = this.training;
     const { policy, outcomes } = result;
     const reported = new Set(outcomes.map(({ module }) => module.id));
     const failed = modules.filter(({ id }) => compiles.failures.failing.has(id) && !reported.has(id));
-    const isDue = step % config[config.learner].validateEvery === 0 || step === config.steps;
+    const isDue = step % learnerSettingsOf(config).validateEvery === 0 || step === config.steps;
     const { best, validation } = isDue || !before ? await takeCheckpoint(this.training, step, policy, before?.best) : { best: before.best };
 
     const trained = trainingRecord(this.training, { outcomes, failed, leftOut: [] });
     const validated = validation && validationRecord(this.training, validation);
-    const costs = await referee.commandCosts(policy);
+    const costs = await rewards.commandCosts(policy);
     const entropy = entropyMetrics(policy, result.sampled);
     const metrics: StepMetrics = {
       ...progress.finishStep(step),
@@ -131,41 +132,43 @@ export class Trainer {
     throw new UserError('clang asked the initial policy nothing on these training modules. Choose ones not built at -O0.');
   }
 
-  private warmStartModules(inPlay: RunModule[]): RunModule[] {
-    const sampled = inPlay.filter(({ unsampled }) => !unsampled);
-    return samplers.bucketed(sampled.length > 0 ? sampled : inPlay, this.training.config.seed)(1, WARM_START_MODULES);
+  private warmStartModules(active: RunModule[]): RunModule[] {
+    const sampled = active.filter(({ unsampled }) => !unsampled);
+    return samplers.bucketed(sampled.length > 0 ? sampled : active, this.training.config.seed)(1, WARM_START_MODULES);
   }
 
-  private async context(step: number, policy: Policy | undefined, draw: (inPlay: RunModule[]) => RunModule[]): Promise<StepContext> {
-    const { config, compiles, workers, progress, referee } = this.training;
+  private async context(step: number, policy: Policy | undefined, draw: (active: RunModule[]) => RunModule[]): Promise<StepContext> {
+    const { config, compiles, workers, progress, rewards } = this.training;
     compiles.step = step;
     compiles.startingPolicy = policy;
     progress.begin(step === 0 ? 'Warm start' : `Step ${step}`);
     await this.retrySetAside(step, policy);
-    await referee.prepareCommand();
+    await rewards.prepareCommand();
     const modules = await this.drawModules(draw);
 
     // The warm start's modules stand for the corpus where a step draws few.
-    const inPlay = this.inPlay();
+    const active = this.active();
     const drawn = new Set(modules.map(({ id }) => id));
-    const others = await compiles.withBaselines(this.warmStartModules(inPlay).filter(({ id }) => !drawn.has(id)));
-    const counts = config.corpora.map((_, index) => inPlay.filter(({ corpus }) => corpus === index).length);
-    referee.objective = new Objective(config, [...modules, ...others], counts);
+    const others = await compiles.withBaselines(this.warmStartModules(active).filter(({ id }) => !drawn.has(id)));
+    const counts = config.corpora.map((_, index) => active.filter(({ corpus }) => corpus === index).length);
+    rewards.objective = new RunObjective(config, [...modules, ...others], counts);
     return {
       config, step, modules,
-      objective: referee.objective,
-      play: referee.play,
+      settings: learnerSettingsOf(config),
+      problem: problems[config.problem],
+      objective: rewards.objective,
+      runEpisode: rewards.runEpisode,
       seed: (...key) => [config.seed, step, ...key].join(' '),
       rollout: compiles.rollout,
-      compute: (name, input) => workers.compute(name, input) as never,
+      compute: workers.compute,
     };
   }
 
   /** Draws again while none of those drawn has a baseline, since each that has none is set aside. */
-  private async drawModules(draw: (inPlay: RunModule[]) => RunModule[]): Promise<TrainingModule[]> {
+  private async drawModules(draw: (active: RunModule[]) => RunModule[]): Promise<TrainingModule[]> {
     const { run, compiles } = this.training;
-    for (let draws = 0; draws < MAX_DRAWS && this.inPlay().length > 0; draws++) {
-      const modules = await compiles.withBaselines(draw(this.inPlay()));
+    for (let draws = 0; draws < MAX_DRAWS && this.active().length > 0; draws++) {
+      const modules = await compiles.withBaselines(draw(this.active()));
       if (modules.length > 0) return modules;
     }
     const last = (await run.failures()).at(-1);
@@ -175,14 +178,14 @@ export class Trainer {
   private async retrySetAside(step: number, policy: Policy | undefined): Promise<void> {
     const { compiles, modules } = this.training;
     const { failures } = compiles;
-    const triesAll = !this.hasRetried || this.inPlay().length === 0;
+    const triesAll = !this.hasRetried || this.active().length === 0;
     this.hasRetried = true;
     const isDue = ({ id, split }: RunModule): boolean => split !== 'test' && failures.isSetAside(id) && (triesAll || failures.isDueForRetry(id, step));
     await compiles.retry(modules.filter(isDue), policy);
   }
 
-  private inPlay(): RunModule[] {
-    const { config, compiles, referee } = this.training;
-    return config.rewardCommand ? this.bySize.filter((module) => !referee.unlinked.includes(module)) : compiles.failures.inPlay(this.bySize);
+  private active(): RunModule[] {
+    const { config, compiles, rewards } = this.training;
+    return config.rewardCommand ? this.bySize.filter((module) => !rewards.unlinked.includes(module)) : compiles.failures.active(this.bySize);
   }
 }

@@ -1,11 +1,15 @@
 import type { Handlers } from '../../shared/call';
 import type { runsCalls } from '../../shared/calls/runs';
+import { learnerSettingsOf, type RunConfig } from '../../shared/run-config';
+import { validate } from '../files';
 import { readDetail } from '../library/detail';
 import { RunLibrary } from '../library/library';
 import { readColumns } from '../library/metric-columns';
 import { findRun, openRun } from '../library/registry';
 import { listTrash } from '../library/trash';
 import { workloadOf } from '../library/workload';
+import { learnerOf } from '../problems/learner-registry';
+import { describeLearners, runConfigSchema } from '../training/folder/config-schema';
 import { tryRewardCommand } from '../training/try-command';
 import type { Host } from './host';
 
@@ -24,10 +28,15 @@ export function runsHandlers(host: Host): Handlers<typeof runsCalls> {
     'runs.add': ({ path }) => library.add(path),
     'runs.cores': () => library.cores,
     'runs.workload': ({ corpora }, context) => workloadOf(corpora, context),
+    'runs.learners': describeLearners,
+    'runs.compilesAModule': ({ runs }) => runs.map((settings) => {
+      const config = checked({ ...settings, corpora: [{ path: '.' }] });
+      return learnerOf(config).compilesAModule(learnerSettingsOf(config));
+    }),
     'runs.tryCommand': tryRewardCommand,
-    'runs.launch': (run) => library.launch(run),
+    'runs.launch': ({ name, config }) => library.launch({ name, config: checked(config) }),
     'runs.enqueue': ({ name, corpora, runs }) =>
-      library.enqueue(name, runs.map((run) => ({ name: run.name, config: { ...run.settings, corpora } }))),
+      library.enqueue(name, runs.map((run) => ({ name: run.name, config: checked({ ...run.settings, corpora }) }))),
     'runs.pause': ({ id }) => library.pause(id),
     'runs.resume': ({ id }) => library.resume(id),
     'runs.stop': ({ id }) => library.stop(id),
@@ -38,4 +47,8 @@ export function runsHandlers(host: Host): Handlers<typeof runsCalls> {
     'runs.putBack': ({ folders }) => library.putBack(folders),
     'runs.erase': ({ folders }) => library.erase(folders),
   };
+}
+
+function checked(config: unknown): RunConfig {
+  return validate(config, runConfigSchema, 'the settings');
 }

@@ -1,17 +1,20 @@
 import './app.css';
+import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect } from 'react';
-import { subscribe } from '../api';
+import { call, subscribe } from '../api';
 import { CompareScreen } from '../compare/compare-screen';
 import { ConsentDialog } from '../consent/consent-dialog';
 import { CorpusScreen } from '../corpus/corpus-screen';
 import { DoctorScreen } from '../doctor/doctor-screen';
 import { ToolchainNotice } from '../doctor/toolchain-notice';
+import { fillCatalogues } from '../experiment/catalogue';
 import { ExperimentScreen } from '../experiment/experiment-screen';
 import { ImportScreen } from '../import/import-screen';
 import { PolicyDiffScreen } from '../inspect/policy-diff-screen';
 import { PoliciesScreen } from '../policies/policies-screen';
 import { RunScreen } from '../run/run-screen';
 import { RunsScreen } from '../runs/runs-screen';
+import { ErrorNotice } from '../ui/notice';
 import { toast, Toasts } from '../ui/toast';
 import { HomeScreen } from './home-screen';
 import { navigate, type Route, useRoute } from './navigation';
@@ -35,13 +38,15 @@ function screenOf(route: Route): ReactNode {
 
 export function App(): ReactNode {
   const route = useRoute();
+  const learners = useQuery({ queryKey: ['learners'], queryFn: () => call('runs.learners', undefined).then(fillCatalogues).then(() => true), staleTime: Infinity });
   useEffect(() => subscribe('system.notification', ({ title, body }) => toast(`${title}\n${body}`)), []);
   return (
     <div className="app">
       <Sidebar />
       <main>
         {route.screen !== 'doctor' && <ToolchainNotice onOpen={() => navigate({ screen: 'doctor' })} />}
-        <ScreenBoundary key={route.screen === 'run' ? route.runId : route.screen}>{screenOf(route)}</ScreenBoundary>
+        <ErrorNotice error={learners.error?.message} />
+        {learners.isSuccess && <ScreenBoundary key={route.screen === 'run' ? route.runId : route.screen}>{screenOf(route)}</ScreenBoundary>}
       </main>
       <ConsentDialog />
       <Toasts />

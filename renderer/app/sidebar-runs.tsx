@@ -4,15 +4,15 @@ import { Swatch } from '../charts/swatch';
 import { useRuns } from '../runs/run-listing';
 import { formatPercent } from '../ui/format';
 import { ProgressBar } from '../ui/progress';
-import { termsOf } from './cost-terms';
 import { Link } from './link';
 import { useRoute } from './navigation';
+import { costOf } from '../../shared/problems/registry';
 
 const MOST_IN_A_LIST = 12;
 
 function bestText({ settings }: RunSummary, { linked, total, byCommand }: Score): string {
   if (linked !== undefined) return `${formatPercent(linked)} saved linked, ${formatPercent(total)} in objects`;
-  return `${formatPercent(total)} of the ${byCommand ? "command's cost" : termsOf(settings.problem).unit} saved`;
+  return `${formatPercent(total)} of the ${byCommand ? "command's cost" : costOf(settings.problem).unit} saved`;
 }
 
 function RunLink({ run }: { run: RunSummary }): ReactNode {

@@ -2,7 +2,6 @@ import { SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { METRICS, type MetricName } from '../../shared/metrics';
 import type { RunSummary } from '../../shared/run-summary';
-import { termsOf } from '../app/cost-terms';
 import { ChartGrid } from '../charts/chart-grid';
 import { ChartToolbar } from '../charts/chart-toolbar';
 import { useChartSettings } from '../charts/chart-view';
@@ -16,13 +15,15 @@ import { ErrorNotice, Notice } from '../ui/notice';
 import { useStable } from '../ui/use-stable';
 import { useComparison } from './compare-store';
 import { type Entry, overlayChart } from './overlay';
+import { costOf } from '../../shared/problems/registry';
+import { decidingMetric } from '../../shared/measure';
 
 const CHARTABLE = (Object.keys(METRICS) as MetricName[]).filter((name) => !X_AXES.some((axis) => axis === name));
 
 function defaultMetrics(runs: readonly RunSummary[]): MetricName[] {
   const leading = runs.flatMap(({ chosenOn, settings }): MetricName[] => {
-    if (settings.rewardCommand) return ['command_reward'];
-    return [termsOf(settings.problem).isSize ? `${chosenOn}_linked` : 'validation_functions', `${chosenOn}_total`];
+    const deciding = decidingMetric(settings, chosenOn);
+    return settings.rewardCommand ? [deciding] : [deciding, `${chosenOn}_total`];
   });
   return [...new Set(leading), 'reward_mean', 'entropy'];
 }
@@ -59,11 +60,11 @@ export function OverlayTab({ runs, entries }: { runs: readonly RunSummary[]; ent
   const offered = CHARTABLE.filter((name) => runs.some((run) => name in run.last));
   const metrics = useStable(chosen.filter((name) => offered.includes(name)));
   const { columns, loading, error } = useRunMetrics(runs.map((run) => run.id), ['step', settings.xAxis, ...metrics]);
-  const [first, ...others] = new Set(runs.map((run) => termsOf(run.settings.problem)));
-  const terms = others.length === 0 ? first : undefined;
+  const [first, ...others] = new Set(runs.map((run) => costOf(run.settings.problem)));
+  const cost = others.length === 0 ? first : undefined;
   const charts = useMemo(
-    () => metrics.map((name) => overlayChart(name, entries, columns, settings, terms)),
-    [metrics, entries, columns, settings, terms],
+    () => metrics.map((name) => overlayChart(name, entries, columns, settings, cost)),
+    [metrics, entries, columns, settings, cost],
   );
   const hasSeeds = new Set(runs.map((run) => run.groupKey)).size < runs.length;
   return (

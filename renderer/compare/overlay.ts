@@ -1,12 +1,12 @@
 import type { MetricName } from '../../shared/metrics';
 import type { MetricColumns, RunSummary } from '../../shared/run-summary';
-import type { CostTerms } from '../app/cost-terms';
 import type { ChartSpec, Series } from '../charts/chart-model';
 import type { ChartSettings } from '../charts/chart-view';
 import { meanCurve, smoothed } from '../charts/curve';
 import { collapseOf, frameOf } from '../charts/metric-charts';
 import { curveOf } from '../charts/run-curve';
 import { plural } from '../ui/format';
+import type { Cost } from '../../shared/problems/problem-info';
 
 /** What is drawn as one curve: a run, or the mean of runs that differ only in seed. */
 export interface Entry {
@@ -43,7 +43,7 @@ export function entriesOf(runs: readonly Named[], groupSeeds: boolean): Entry[] 
 type Columns = Record<string, MetricColumns | undefined>;
 
 export function overlayChart(
-  name: MetricName, entries: readonly Entry[], columns: Columns, settings: ChartSettings, terms?: CostTerms,
+  name: MetricName, entries: readonly Entry[], columns: Columns, settings: ChartSettings, cost?: Cost,
 ): ChartSpec {
   const collapsed: string[] = [];
   const meanless: string[] = [];
@@ -60,7 +60,7 @@ export function overlayChart(
     return [];
   });
   const text = warningAbout('Entropy collapsed in', collapsed) ?? warningAbout('No step is shared by all seeds of', meanless);
-  return { ...frameOf(name, terms), series, warning: text === undefined ? undefined : { text } };
+  return { ...frameOf(name, cost), series, warning: text === undefined ? undefined : { text } };
 }
 
 function warningAbout(fault: string, labels: string[]): string | undefined {

@@ -1,6 +1,8 @@
+import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { CorpusChoice } from '../../shared/run-config';
 import type { Workload } from '../../shared/run-summary';
+import { useCall } from '../api';
 import { useRuns } from '../runs/run-listing';
 import { plural } from '../ui/format';
 import { estimateRun, paceOf, queueSeconds, roughly } from './estimate';
@@ -15,8 +17,10 @@ interface EstimateLineProps {
 
 export function EstimateLine({ planned, corpora, workload, cores }: EstimateLineProps): ReactNode {
   const runs = useRuns();
+  const compiles = useCall('runs.compilesAModule', { runs: planned.map(({ settings }) => settings) }, { placeholderData: keepPreviousData }).data;
+  if (compiles?.length !== planned.length) return null;
   const { pace, from } = paceOf(workload, corpora.map(({ path, subset }) => ({ path, subsetSize: subset?.length })), runs, cores);
-  const estimates = planned.map(({ settings }) => estimateRun(settings, workload, { cores, pace }));
+  const estimates = planned.map(({ settings }, index) => estimateRun(settings, compiles[index], workload, { cores, pace }));
   const { steps, jobs } = estimates[0];
   const exact = steps === planned[0].settings.steps;
   const work = planned.length > 1 ? plural(planned.length, 'run') : `${exact ? '' : 'roughly '}${plural(steps, 'step')}`;

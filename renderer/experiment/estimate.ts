@@ -1,7 +1,5 @@
-import { probesOf } from '../../shared/learner-settings';
 import { FEWEST_MEASURED, WARM_START_MODULES, workAllowed, workOf } from '../../shared/measured-sample';
-import { countsBytes } from '../../shared/problems/registry';
-import { DEFAULT_MINUTES } from '../../shared/run-config';
+import { DEFAULT_MINUTES, learnerSettingsOf } from '../../shared/run-config';
 import { SPLITS } from '../../shared/run-records';
 import type { RunSummary, Workload } from '../../shared/run-summary';
 import { sum } from '../../shared/statistics';
@@ -62,23 +60,16 @@ function jobsOf(settings: Settings, cores: number): number {
   return Math.min(settings.jobs ?? cores, cores);
 }
 
-function compilesAModule({ problem, learner, credit, es, ppo }: Settings): number {
-  // In register allocation a probe is a pair, but each skips the optimizer and takes under half the time.
-  if (learner === 'credit') return (countsBytes(problem) ? 1 : 0.5) + probesOf({ problem, credit });
-  if (learner === 'ppo') return ppo.rolloutsPerModule;
-  return 1 + es.directions * (es.estimator === 'antithetic' ? 2 : 1);
-}
-
 /** Counts every rollout as a compile, so the cache can only make a run quicker than this. */
-export function estimateRun(settings: Settings, workload: Workload, { cores, pace }: Machine): Estimate {
+export function estimateRun(settings: Settings, compilesAModule: number, workload: Workload, { cores, pace }: Machine): Estimate {
   const jobs = jobsOf(settings, cores);
   const counts = splitCounts(settings, workload);
   const work = workOf({ bitcodeBytes: workload.bitcodeBytes / workload.modules });
   const [train, validation, test] = SPLITS.map((split) => Math.min(counts[split], Math.max(FEWEST_MEASURED, workAllowed(split, settings) / work)));
-  const { modulesPerStep, validateEvery } = settings[settings.learner];
+  const { modulesPerStep, validateEvery } = learnerSettingsOf(settings);
   const sampled = settings.sampler === 'whole' ? counts.train : Math.min(counts.train, modulesPerStep);
   const secondsFor = (compiles: number): number => (compiles * pace) / jobs;
-  const step = secondsFor(sampled * compilesAModule(settings) + validation / validateEvery);
+  const step = secondsFor(sampled * compilesAModule + validation / validateEvery);
   // Before the first step come the baselines and the warm start's own compiles; after the last, the chosen policy's.
   const [before, after] = [secondsFor(2 * (Math.min(train, WARM_START_MODULES) + validation)), secondsFor(train + 2 * test)];
   const minutes = settings.minutes ?? (settings.steps === undefined ? DEFAULT_MINUTES : Infinity);

@@ -1,6 +1,6 @@
 import { ListPlus, Play, RotateCcw } from 'lucide-react';
 import { type ReactNode, useEffect, useLayoutEffect, useMemo } from 'react';
-import { PROBLEM_INFO, type ProblemName } from '../../shared/problems/registry';
+import { PROBLEM_INFO } from '../../shared/problems/registry';
 import { isActive } from '../../shared/run-summary';
 import { useCall } from '../api';
 import { navigate, useRoute } from '../app/navigation';
@@ -18,7 +18,7 @@ import { EstimateLine } from './estimate-line';
 import './experiment.css';
 import { RewardPanel } from './reward-panel';
 import { freeName } from './run-name';
-import { parseSettings, textIn } from './settings';
+import { parseSettings, problemIn, textIn } from './settings';
 import { SettingsPanel } from './settings-panel';
 import { planRuns } from './sweep';
 import { SweepPanel } from './sweep-panel';
@@ -41,7 +41,7 @@ function ExperimentForm(): ReactNode {
   const { name, texts, axes, seeds } = useDraft();
   const corpora = useSelection((selection) => selection.choices);
   const runs = useRuns();
-  const { purpose, optLevel } = PROBLEM_INFO[textIn(texts, 'problem') as ProblemName];
+  const { purpose, optLevel } = PROBLEM_INFO[problemIn(texts)];
   const launch = useLaunch(optLevel);
   const parsed = parseSettings(texts);
   const cores = useCall('runs.cores', undefined).data;

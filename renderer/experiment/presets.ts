@@ -1,11 +1,7 @@
+import type { Preset } from '../../shared/problems/problem-info';
+import { PROBLEM_INFO } from '../../shared/problems/registry';
 import { DEFAULT_MINUTES } from '../../shared/run-config';
-import { type Settings, SETTINGS, textIn, type Texts, textsOf } from './settings';
-
-export interface Preset {
-  title: string;
-  help: string;
-  settings: Partial<Settings>;
-}
+import { allSettings, textIn, type Texts, textsOf } from './settings';
 
 export const PRESETS: Preset[] = [
   { title: 'Quick look', help: 'One minute, to see the curves move.', settings: { minutes: 1 } },
@@ -17,7 +13,7 @@ export const PRESETS: Preset[] = [
     settings: { learner: 'es', sampler: 'whole', steps: 10 },
   },
   { title: 'PPO', help: 'Policy gradient on one reward a compile.', settings: { learner: 'ppo' } },
-  { title: 'Register allocation', help: 'Ten minutes of eviction. Best on code built at -O2.', settings: { problem: 'eviction', minutes: 10 } },
+  ...Object.values(PROBLEM_INFO).flatMap(({ presets = [] }) => presets),
 ];
 
 /** These say where and from what a run starts, not how it learns, so a preset leaves them be. */
@@ -30,6 +26,6 @@ export function withPreset(texts: Texts, preset: Preset): Texts {
 export function presetOf(texts: Texts): Preset | undefined {
   return PRESETS.find((preset) => {
     const preferred = withPreset(texts, preset);
-    return SETTINGS.every(({ key }) => textIn(texts, key) === textIn(preferred, key));
+    return allSettings(texts).every(({ key }) => textIn(texts, key) === textIn(preferred, key));
   });
 }

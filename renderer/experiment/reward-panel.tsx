@@ -1,6 +1,6 @@
 import { FlaskConical } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { countsBytes, type ProblemName } from '../../shared/problems/registry';
+import { costOf, OWN_LEARNER, type ProblemName } from '../../shared/problems/registry';
 import { FOLDER_PLACEHOLDER } from '../../shared/reward-command';
 import { useTask } from '../api';
 import { useSelection } from '../corpus/selection-store';
@@ -13,7 +13,7 @@ import { PathField } from '../ui/path-field';
 import { TaskProgress } from '../ui/progress';
 import { setText, useDraft } from './draft-store';
 import { REWARD_FIELDS, type RewardField, type RewardKind, rewardKindIn } from './reward-settings';
-import { type ParsedSettings, textIn } from './settings';
+import { type ParsedSettings, problemIn, textIn } from './settings';
 
 const KINDS: { value: RewardKind; label: string }[] = [
   { value: 'built-in', label: 'Built in' }, { value: 'command', label: 'A command' }, { value: 'traces', label: 'Trace model' },
@@ -22,15 +22,14 @@ const KINDS: { value: RewardKind; label: string }[] = [
 function helpFor(kind: RewardKind, problem: ProblemName): string {
   if (kind === 'command') return 'Whittle compiles the whole subset into a folder, and your command prints what it costs.';
   if (kind === 'traces') return "Calls LLVM's basic_block_trace_model on the whole subset, once a trace. Each trace has its own baseline.";
-  return countsBytes(problem)
-    ? "Bytes of code saved over LLVM's heuristic."
-    : "Spills, reloads and copies by block frequency, from clang's remarks. It is a proxy, not a run time.";
+  const { saved, caveat = '' } = costOf(problem);
+  return `${saved} over LLVM's heuristic. ${caveat}`;
 }
 
 /** A command scores the whole subset at once, which ES is made for. */
 function choose(kind: RewardKind): void {
   const { texts } = useDraft.getState();
-  const learner = textIn(texts, 'learner') === 'credit' ? 'es' : texts.learner;
+  const learner = textIn(texts, 'learner') === OWN_LEARNER ? 'es' : texts.learner;
   const command = texts['reward.command'] || (kind === 'traces' ? 'basic_block_trace_model' : '');
   const implied = kind === 'built-in' ? undefined : { sampler: 'whole', learner, 'reward.command': command };
   useDraft.setState({ texts: { ...texts, ...implied, 'reward.kind': kind } });
@@ -46,7 +45,7 @@ export function RewardPanel({ parsed }: { parsed: ParsedSettings }): ReactNode {
     : `No shell runs it. ${FOLDER_PLACEHOLDER} stands for the folder, which otherwise comes last. Lines that are numbers are added up.`;
   return (
     <Panel
-      title="Reward" help={helpFor(kind, textIn(texts, 'problem') as ProblemName)}
+      title="Reward" help={helpFor(kind, problemIn(texts))}
       actions={<Segmented label="Reward" options={KINDS} value={kind} onChange={choose} />}
     >
       {kind !== 'built-in' && (

@@ -3,8 +3,9 @@ import { DEFAULT_MINUTES } from '../../shared/run-config';
 import { Checkbox } from '../ui/choices';
 import { SelectField, TextField } from '../ui/fields';
 import { PathField } from '../ui/path-field';
+import type { Setting } from './catalogue';
 import { setText, useDraft } from './draft-store';
-import { type Setting, textIn, type Texts } from './settings';
+import { textIn, type Texts } from './settings';
 
 const PATHS: Partial<Record<string, 'folder' | 'file'>> = { initialPolicy: 'folder', clang: 'file' };
 

@@ -5,10 +5,11 @@ import { classes } from '../ui/classes';
 import { Disclosure } from '../ui/disclosure';
 import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
+import type { Setting } from './catalogue';
 import { useDraft } from './draft-store';
 import { presetOf, PRESETS, withPreset } from './presets';
 import { SettingField } from './setting-field';
-import { type Setting, SETTINGS, settingsFor, textIn, type Texts } from './settings';
+import { settingOf, settingsFor, textIn, type Texts } from './settings';
 
 /** These are always in sight. Any other setting of the schema appears in one of the folded groups. */
 const MAIN = ['problem', 'learner', 'sampler', 'minutes', 'steps'];
@@ -16,7 +17,7 @@ const MAIN = ['problem', 'learner', 'sampler', 'minutes', 'steps'];
 export function SettingsPanel({ errors }: { errors: Texts }): ReactNode {
   const { texts, axes } = useDraft();
   const learners = axes.find(({ key }) => key === 'learner')?.values ?? [textIn(texts, 'learner')];
-  const serving = (learner: string): Setting[] => settingsFor(learner, textIn(texts, 'problem'));
+  const serving = (learner: string): Setting[] => settingsFor(learner, texts);
   // A run that goes on from a policy says so at once.
   const [main] = useState(() => (texts.initialPolicy ? [...MAIN, 'initialPolicy'] : MAIN));
   const choosePreset = (title: string): void => {
@@ -29,7 +30,7 @@ export function SettingsPanel({ errors }: { errors: Texts }): ReactNode {
           label="Preset" value={presetOf(texts)?.title} onChange={choosePreset}
           options={PRESETS.map(({ title, help }) => ({ value: title, label: title, description: help }))}
         />
-        <Fields className="experiment-main" settings={main.flatMap((key) => SETTINGS.filter((setting) => setting.key === key))} errors={errors} />
+        <Fields className="experiment-main" settings={main.flatMap((key) => settingOf(texts, key) ?? [])} errors={errors} />
         {textIn(texts, 'sampler') === 'whole' && (
           <Notice title="The subset is the training set, whole">
             Validation and test modules come from outside it. Where there are none, the result is measured on training data.

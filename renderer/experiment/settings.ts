@@ -1,70 +1,43 @@
-import * as z from 'zod';
-import { PROBLEM_INFO, type ProblemName } from '../../shared/problems/registry';
-import { type LearnerName, LEARNERS, type RunConfig, runConfigSchema } from '../../shared/run-config';
+import type * as z from 'zod';
+import { algorithmOf, DEFAULT_PROBLEM, OWN_LEARNER, PROBLEM_INFO, type ProblemName } from '../../shared/problems/registry';
+import { learnerSettingsOf, type RunConfig } from '../../shared/run-config';
+import { catalogues, type Setting, textOf } from './catalogue';
 import { parseReward, rewardTexts } from './reward-settings';
 
 export type Settings = Omit<RunConfig, 'corpora'>;
 /** What the user typed, by a setting's key. A setting that is absent or empty takes its default. */
 export type Texts = Record<string, string>;
 
-/** One field of the form, as the config's schema describes it. */
-export interface Setting {
-  /** Such as `seed` or `es.sigma`. */
-  key: string;
-  /** Absent when every learner has the setting. */
-  learner?: LearnerName;
-  /** Present when it serves only the problems whose cost is in this unit. */
-  unit?: string;
-  title: string;
-  help: string;
-  kind: 'choice' | 'switch' | 'integer' | 'number' | 'list' | 'text';
-  choices: string[];
-  defaultText: string;
-}
-
-type Described = z.core.JSONSchema.JSONSchema;
-
-const KINDS: Record<string, Setting['kind']> = { boolean: 'switch', integer: 'integer', number: 'number', array: 'list' };
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
-const settingsSchema = runConfigSchema.omit({ corpora: true });
 
-function settingsOf(schema: Described, learner?: LearnerName): Setting[] {
-  return Object.entries((schema.properties ?? {}) as Record<string, Described>).flatMap(([name, field]): Setting[] => {
-    const owner = learner ? undefined : LEARNERS.find((candidate) => candidate === name);
-    if (owner) return settingsOf(field, owner);
-    if (field.title === undefined) return [];
-    return [{
-      key: learner ? `${learner}.${name}` : name,
-      learner,
-      unit: field.unit as string | undefined,
-      title: field.title,
-      help: field.description ?? '',
-      kind: field.enum ? 'choice' : (KINDS[String(field.type)] ?? 'text'),
-      choices: field.enum?.map(String) ?? [],
-      defaultText: textOf(field.default),
-    }];
-  });
+export function problemIn({ problem }: Texts): ProblemName {
+  return (problem as ProblemName) || DEFAULT_PROBLEM;
 }
 
-export const SETTINGS = settingsOf(z.toJSONSchema(settingsSchema, { io: 'input' }));
-
-export function settingsFor(learner: string, problem = 'inlining'): Setting[] {
-  const { unit } = PROBLEM_INFO[problem as ProblemName];
-  return SETTINGS.filter((setting) => (setting.learner ?? learner) === learner && (setting.unit ?? unit) === unit);
+/** Those of every learner of the problem that the texts choose. */
+export function allSettings(texts: Texts): Setting[] {
+  return catalogues[problemIn(texts)].settings;
 }
 
-function textOf(value: unknown): string {
-  return Array.isArray(value) ? value.join(', ') : String(value ?? '');
+export function settingsFor(learner: string, texts: Texts): Setting[] {
+  return allSettings(texts).filter((setting) => (setting.learner ?? learner) === learner);
+}
+
+export function settingOf(texts: Texts, key: string): Setting | undefined {
+  return allSettings(texts).find((setting) => setting.key === key);
 }
 
 export function textIn(texts: Texts, key: string): string {
-  return texts[key]?.trim() || (SETTINGS.find((setting) => setting.key === key)?.defaultText ?? '');
+  return texts[key]?.trim() || (settingOf(texts, key)?.defaultText ?? '');
 }
 
 /** The settings that differ from their defaults. */
 export function textsOf(settings: Partial<Settings>): Texts {
-  const entries = SETTINGS.flatMap(({ key, defaultText }) => {
-    const value = key.split('.').reduce<unknown>((group, name) => (group as Record<string, unknown> | undefined)?.[name], settings);
+  const { problem = DEFAULT_PROBLEM, learner: named = OWN_LEARNER } = settings;
+  const learner = algorithmOf({ problem, learner: named }) === PROBLEM_INFO[problem].ownLearner ? OWN_LEARNER : named;
+  const values = { ...settings, learner, [learner]: learnerSettingsOf({ ...settings, learner: named }) };
+  const entries = allSettings({ problem }).flatMap(({ key, defaultText }) => {
+    const value = key.split('.').reduce<unknown>((group, name) => (group as Record<string, unknown> | undefined)?.[name], values);
     return value === undefined || textOf(value) === defaultText ? [] : [[key, textOf(value)]];
   });
   return { ...Object.fromEntries(entries) as Texts, ...rewardTexts(settings.rewardCommand) };
@@ -97,14 +70,14 @@ export function parseSettings(texts: Texts): ParsedSettings {
   const shared: Record<string, unknown> = {};
   const own: Record<string, unknown> = {};
   const learner = textIn(texts, 'learner');
-  for (const setting of settingsFor(learner, textIn(texts, 'problem'))) {
+  for (const setting of settingsFor(learner, texts)) {
     const text = texts[setting.key]?.trim();
     if (text) (setting.learner ? own : shared)[setting.key.replace(`${learner}.`, '')] = valueOf(setting, text);
   }
   const { rewardCommand, errors } = parseReward(texts);
   if (rewardCommand && shared.sampler !== 'whole') errors.sampler = 'A reward command costs a whole subset, so choose whole.';
-  const parsed = settingsSchema.safeParse({ ...shared, [learner]: own, ...(rewardCommand && { rewardCommand }) });
-  if (parsed.success) return Object.keys(errors).length > 0 ? { errors } : { settings: parsed.data, errors };
+  const parsed = catalogues[problemIn(texts)].schemaOf(learner).safeParse({ ...shared, [learner]: own, ...(rewardCommand && { rewardCommand }) });
+  if (parsed.success) return Object.keys(errors).length > 0 ? { errors } : { settings: parsed.data as Settings, errors };
   const keyOf = (issue: z.core.$ZodIssue): string => issue.path.filter((part) => typeof part === 'string').join('.');
   return { errors: { ...errors, ...Object.fromEntries(parsed.error.issues.map((issue) => [keyOf(issue), explain(issue)])) } };
 }

@@ -5,8 +5,9 @@ import { Segmented } from '../ui/choices';
 import { TextField } from '../ui/fields';
 import { Menu } from '../ui/menu';
 import { Panel } from '../ui/panel';
+import { everySetting, type Setting } from './catalogue';
 import { useDraft } from './draft-store';
-import { type Setting, SETTINGS, settingsFor, textIn } from './settings';
+import { allSettings, settingOf, textIn } from './settings';
 import { type Axis, suggestedValues } from './sweep';
 
 const SEED_COUNTS = ['1', '2', '3', '5', '10'];
@@ -20,9 +21,9 @@ function nameOf({ learner, title }: Setting): string {
 export function SweepPanel(): ReactNode {
   const { texts, axes, seeds } = useDraft();
   const learners = axes.find(({ key }) => key === 'learner')?.values ?? [textIn(texts, 'learner')];
-  const unswept = SETTINGS
+  const unswept = allSettings(texts)
     .filter(({ key, choices }) => !NOT_SWEPT.includes(key) && choices.length !== 1 && !axes.some((axis) => axis.key === key))
-    .filter((setting) => learners.some((learner) => settingsFor(learner, textIn(texts, 'problem')).includes(setting)))
+    .filter(({ learner }) => learner === undefined || learners.includes(learner))
     .sort((a, b) => Number(!a.learner) - Number(!b.learner));
   const items = unswept.map((setting) => ({
     label: nameOf(setting),
@@ -44,7 +45,7 @@ export function SweepPanel(): ReactNode {
 }
 
 function AxisRow({ axis: { key, values } }: { axis: Axis }): ReactNode {
-  const setting = SETTINGS.find((candidate) => candidate.key === key) as Setting;
+  const setting = (settingOf(useDraft.getState().texts, key) ?? everySetting().find((candidate) => candidate.key === key)) as Setting;
   const name = nameOf(setting);
   const [offered, setOffered] = useState(() => [...new Set([...suggestedValues(setting, useDraft.getState().texts), ...values])]);
   const [typed, setTyped] = useState('');

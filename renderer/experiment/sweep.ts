@@ -1,6 +1,7 @@
 import { MAX_SWEEP_RUNS } from '../../shared/run-summary';
 import { REWARD_FIELDS, type RewardField } from './reward-settings';
-import { parseSettings, type Setting, SETTINGS, type Settings, textIn, type Texts } from './settings';
+import type { Setting } from './catalogue';
+import { parseSettings, settingOf, type Settings, textIn, type Texts } from './settings';
 
 /** A setting and the values to try. */
 export interface Axis {
@@ -36,7 +37,7 @@ export function suggestedValues({ key, kind, choices }: Setting, texts: Texts): 
 
 /** Every combination of the axes' values, seed by seed, so that a sweep cut short has still tried each one. */
 export function planRuns(texts: Texts, axes: readonly Axis[], seeds: number): Plan {
-  const titleOf = (key: string): string => SETTINGS.find((setting) => setting.key === key)?.title ?? REWARD_FIELDS[key as RewardField];
+  const titleOf = (key: string): string => settingOf(texts, key)?.title ?? REWARD_FIELDS[key as RewardField] ?? key;
   const empty = axes.find(({ values }) => values.length === 0);
   if (empty) return { runs: [], error: `Add a value for ${titleOf(empty.key)}, or stop varying it.` };
   const count = axes.reduce((product, { values }) => product * values.length, seeds);

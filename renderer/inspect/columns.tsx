@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
-import { type CostTerms, formatGrowth } from '../app/cost-terms';
 import type { Column } from '../ui/data-table';
 import { Reward } from '../ui/reward';
+import { formatNumber } from '../ui/format';
+import { formatGrowth } from '../app/cost-format';
 
 type Heading = Pick<Column<unknown>, 'id' | 'header' | 'help' | 'width'>;
 
@@ -11,8 +12,8 @@ export function moduleColumn<Row extends { label: string }>(): Column<Row> {
   return { id: 'module', header: 'Module', value: (row) => row.label, cell };
 }
 
-export function costColumn<Row>({ format }: CostTerms, heading: Heading, value: (row: Row) => number | undefined): Column<Row> {
-  return { width: 80, ...heading, value, format };
+export function costColumn<Row>(heading: Heading, value: (row: Row) => number | undefined): Column<Row> {
+  return { width: 80, ...heading, value, format: formatNumber };
 }
 
 export function rewardColumn<Row>(heading: Heading, value: (row: Row) => number): Column<Row> {
@@ -20,9 +21,9 @@ export function rewardColumn<Row>(heading: Heading, value: (row: Row) => number)
 }
 
 /** Cost gained: red above zero and green below. */
-export function growthColumn<Row>(terms: CostTerms, heading: Heading, value: (row: Row) => number): Column<Row> {
+export function growthColumn<Row>(heading: Heading, value: (row: Row) => number): Column<Row> {
   const cell = (row: Row): ReactNode => (
-    <span className={growthTone(value(row)) ?? 'muted'}>{formatGrowth(terms, value(row))}</span>
+    <span className={growthTone(value(row)) ?? 'muted'}>{formatGrowth(value(row))}</span>
   );
   return { width: 80, ...heading, value, cell, numeric: true };
 }

@@ -6,9 +6,9 @@ import { Button } from '../ui/button';
 import { Facts } from '../ui/facts';
 import { formatCount, formatNumber, formatPercent } from '../ui/format';
 import { Panel } from '../ui/panel';
-import { actionText, rivalOf } from './actions';
 import type { DecisionRow } from './decision-rows';
 import { shortName } from './short-name';
+import { PROBLEM_INFO } from '../../shared/problems/registry';
 
 interface DecisionPanelProps {
   problem: ProblemName;
@@ -30,15 +30,15 @@ export function DecisionPanel({ problem, inspection, decision, onFlip }: Decisio
     [to ? 'Caller' : 'Function', from && <code title={from.name}>{shortName(from.name)}</code>],
     ['Callee', to && <code title={to.name}>{shortName(to.name)}</code>],
     ['Line', location && <>{location}{source && <code className="inspect-source">{source}</code>}</>],
-    ['Policy', actionText(problem, action) + (probability === undefined ? '' : `, at ${formatPercent(probability)}`)],
-    [rivalOf(problem).name, heuristic !== undefined && actionText(problem, heuristic)],
+    ['Policy', PROBLEM_INFO[problem].actionText(action) + (probability === undefined ? '' : `, at ${formatPercent(probability)}`)],
+    [PROBLEM_INFO[problem].teacher.name, heuristic !== undefined && PROBLEM_INFO[problem].actionText(heuristic)],
   ];
   const flip = (
     <Button
       size="small" variant="primary" icon={FlipHorizontal2} disabled={alternative === undefined} onClick={onFlip}
       title={alternative === undefined
         ? 'No other answer is legal here'
-        : `Compile again with "${actionText(problem, alternative)}" here`}
+        : `Compile again with "${PROBLEM_INFO[problem].actionText(alternative)}" here`}
     >
       What if
     </Button>

@@ -1,10 +1,10 @@
-import type { Decision, FunctionChange, ModuleInspection } from '../../shared/inspection';
+import { type Decision, disagrees, type FunctionChange, type ModuleInspection } from '../../shared/inspection';
 import type { ProblemName } from '../../shared/run-config';
 import { Badge } from '../ui/badge';
 import type { Column } from '../ui/data-table';
 import { folderName, formatCount, formatPercent } from '../ui/format';
-import { actionText, disagrees, rivalOf } from './actions';
 import { briefName } from './short-name';
+import { PROBLEM_INFO } from '../../shared/problems/registry';
 
 export interface DecisionRow extends Decision {
   index: number;
@@ -22,26 +22,26 @@ export function decisionRows({ decisions, functions }: ModuleInspection): Decisi
 export function decisionColumns(problem: ProblemName, rows: readonly DecisionRow[]): Column<DecisionRow>[] {
   const named = (id: 'from' | 'to', header: string): Column<DecisionRow> =>
     ({ id, header, mono: true, value: (row) => row[id]?.name, cell: (row) => briefName(row[id]?.name ?? '') });
-  const words = (action?: number): string | undefined => (action === undefined ? undefined : actionText(problem, action));
+  const words = (action?: number): string | undefined => (action === undefined ? undefined : PROBLEM_INFO[problem].actionText(action));
   const columns: Column<DecisionRow>[] = [
     {
       id: 'index', header: '#', help: 'The order in which clang asked', width: 52, value: (row) => row.index + 1,
       format: formatCount,
     },
-    named('from', problem === 'inlining' ? 'Caller' : 'Function'),
+    named('from', PROBLEM_INFO[problem].siteTitle),
     named('to', 'Callee'),
     {
       id: 'line', header: 'Line', grow: 0.5, least: 70, value: (row) => row.location,
       cell: (row) => folderName(row.location ?? ''),
     },
-    { id: 'policy', header: 'Policy', width: problem === 'inlining' ? 74 : 120, value: (row) => words(row.action) },
+    { id: 'policy', header: 'Policy', width: 104, value: (row) => words(row.action) },
     {
       id: 'probability', header: 'Prob.', help: 'The probability that the policy gives to its own choice', width: 66,
       value: (row) => row.probability, format: (share) => formatPercent(share),
     },
     {
-      id: 'heuristic', header: rivalOf(problem).name, width: 92,
-      help: `The choice of ${rivalOf(problem).help}, where the policy disagrees.`,
+      id: 'heuristic', header: PROBLEM_INFO[problem].teacher.name, width: 92,
+      help: `The choice of ${PROBLEM_INFO[problem].teacher.help}, where the policy disagrees.`,
       value: (row) => words(row.heuristic),
       cell: (row) => (disagrees(row) ? <Badge tone="warning">{words(row.heuristic)}</Badge> : <span className="muted">same</span>),
     },

@@ -1,13 +1,12 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import type { FunctionChange, ModuleInspection, ModuleKey } from '../../shared/inspection';
+import { disagrees, type FunctionChange, type ModuleInspection, type ModuleKey } from '../../shared/inspection';
 import type { RunSummary } from '../../shared/run-summary';
 import { Button } from '../ui/button';
 import { Checkbox } from '../ui/choices';
 import { DataTable } from '../ui/data-table';
 import { folderName } from '../ui/format';
 import { Panel } from '../ui/panel';
-import { disagrees } from './actions';
 import { DecisionPanel } from './decision-panel';
 import { decisionColumns, type DecisionRow, decisionRows } from './decision-rows';
 import { briefName } from './short-name';

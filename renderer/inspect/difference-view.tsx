@@ -1,16 +1,17 @@
 import { type ReactNode, useState } from 'react';
 import type { ModuleDifference } from '../../shared/inspection';
 import { sum } from '../../shared/statistics';
-import { type CostTerms, formatChange, formatGrowth } from '../app/cost-terms';
 import { plural } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { AssemblyView } from './assembly-view';
 import { growthTone } from './columns';
 import { FunctionTable, growthOf } from './function-table';
+import type { Cost } from '../../shared/problems/problem-info';
+import { formatChange, formatGrowth } from '../app/cost-format';
 
 interface DifferenceViewProps {
-  terms: CostTerms;
+  cost: Cost;
   difference: ModuleDifference;
   /** What to call the two compiles. */
   before: string;
@@ -20,26 +21,26 @@ interface DifferenceViewProps {
 }
 
 /** Two compiles of a module: the change in cost, the functions that differ, and the assembly of one of them. */
-export function DifferenceView({ terms, difference, before, after, first }: DifferenceViewProps): ReactNode {
+export function DifferenceView({ cost, difference, before, after, first }: DifferenceViewProps): ReactNode {
   const { functions } = difference;
   const [symbol, setSymbol] = useState(first);
   const open = functions.find((change) => change.symbol === symbol) ?? functions.at(0);
   const growth = difference.after - difference.before;
-  const outside = terms.isSize ? growth - sum(functions.map(growthOf)) : 0;
+  const outside = Math.round(growth - sum(functions.map(growthOf)));
   return (
     <>
       <div className="row inspect-verdict" role="status">
-        <span className={`stat-value ${growthTone(growth) ?? ''}`}>{formatGrowth(terms, growth)} {terms.unit}</span>
+        <span className={`stat-value ${growthTone(growth) ?? ''}`}>{formatGrowth(growth)} {cost.unit}</span>
         <span className="muted">
-          The module: {formatChange(terms, difference.before, difference.after)}. {plural(functions.length, 'function')} changed.
-          {outside !== 0 && ` Unwind tables, constants and padding: ${formatGrowth(terms, outside)}.`}
+          The module: {formatChange(cost, difference.before, difference.after)}. {plural(functions.length, 'function')} changed.
+          {outside !== 0 && ` Unwind tables, constants and padding: ${formatGrowth(outside)}.`}
         </span>
       </div>
       {!open && <Notice>Both compiles give the same code.</Notice>}
       {open && (
         <Panel flush>
           <FunctionTable
-            terms={terms} rows={functions} before={before} after={after} height={135}
+            cost={cost} rows={functions} before={before} after={after} height={135}
             open={open} onOpen={(row) => setSymbol(row.symbol)}
           />
         </Panel>

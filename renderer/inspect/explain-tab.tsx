@@ -1,12 +1,12 @@
 import './inspect.css';
 import type { ReactNode } from 'react';
-import { termsOf } from '../app/cost-terms';
 import { ImportancePanel } from './importance-panel';
 import type { InspectTabProps } from './modules-tab';
 import { StepPicker } from './step-picker';
 import { Treemap } from './treemap';
 import { describeRewards, type LabelledRewards, useRewards } from './use-rewards';
 import { useSplit } from './use-split';
+import { costOf } from '../../shared/problems/registry';
 
 export function ExplainTab(props: InspectTabProps): ReactNode {
   const { rewards, standIn } = useRewards(props.run, props.step);
@@ -23,7 +23,7 @@ function Explanation({ run, rewards, step, onStep, onOpen }: InspectTabProps & {
         {picker}
       </div>
       <div className="inspect-beside inspect-explain">
-        <Treemap terms={termsOf(run.settings.problem)} rows={rows} onOpen={onOpen} />
+        <Treemap cost={costOf(run.settings.problem)} rows={rows} onOpen={onOpen} />
         <ImportancePanel run={run} step={step} />
       </div>
     </>

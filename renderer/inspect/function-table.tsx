@@ -1,16 +1,16 @@
 import { type ReactNode, useMemo } from 'react';
 import type { FunctionChange } from '../../shared/inspection';
-import type { CostTerms } from '../app/cost-terms';
 import { type Column, DataTable } from '../ui/data-table';
 import { costColumn, growthColumn } from './columns';
 import { shortName } from './short-name';
+import type { Cost } from '../../shared/problems/problem-info';
 
 export function growthOf({ before = 0, after = 0 }: FunctionChange): number {
   return after - before;
 }
 
 interface FunctionTableProps<Row> {
-  terms: CostTerms;
+  cost: Cost;
   rows: readonly Row[];
   /** What to call the two compiles. */
   before: string;
@@ -26,18 +26,18 @@ interface FunctionTableProps<Row> {
 const symbolOf = (row: FunctionChange): string => row.symbol;
 
 export function FunctionTable<Row extends FunctionChange>(props: FunctionTableProps<Row>): ReactNode {
-  const { terms, rows, before, after, more, open, onOpen, height, csvName } = props;
+  const { cost, rows, before, after, more, open, onOpen, height, csvName } = props;
   const columns = useMemo((): Column<Row>[] => {
     const side = (id: 'before' | 'after', header: string): Column<Row> =>
-      costColumn(terms, { id, header, help: `${terms.noun}. A dash: that compile did not emit the function.` }, (row) => row[id]);
+      costColumn({ id, header, help: `${cost.noun}. A dash: that compile did not emit the function.` }, (row) => row[id]);
     return [
       { id: 'function', header: 'Function', mono: true, value: (row) => row.name, cell: (row) => shortName(row.name) },
       side('before', before),
       side('after', after),
-      growthColumn(terms, { id: 'change', header: 'Change' }, growthOf),
+      growthColumn({ id: 'change', header: 'Change' }, growthOf),
       ...(more ?? []),
     ];
-  }, [terms, before, after, more]);
+  }, [cost, before, after, more]);
   return (
     <DataTable
       label="Functions" rows={rows} columns={columns} rowKey={symbolOf} currentKey={open?.symbol} onOpen={onOpen} height={height}

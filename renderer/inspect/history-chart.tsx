@@ -1,7 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
 import type { ModuleKey } from '../../shared/inspection';
 import type { RunSummary } from '../../shared/run-summary';
-import { termsOf } from '../app/cost-terms';
 import { ChartGrid } from '../charts/chart-grid';
 import type { ChartSpec } from '../charts/chart-model';
 import { useChartSettings } from '../charts/chart-view';
@@ -12,6 +11,7 @@ import { formatCount } from '../ui/format';
 import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { useLiveCall } from '../runs/use-live-call';
+import { costOf } from '../../shared/problems/registry';
 
 /** `shown` is the step to mark. */
 export function HistoryChart({ run, module, shown }: { run: RunSummary; module: ModuleKey; shown?: number }): ReactNode {
@@ -29,7 +29,7 @@ export function HistoryChart({ run, module, shown }: { run: RunSummary; module: 
     const markX = shown === undefined ? undefined : xOf(shown);
     const sampling = history.stride > 1 ? ` One step in ${formatCount(history.stride)} is shown.` : '';
     return [{
-      title: 'History', unit: 'saving', yLabel: termsOf(problem).saved,
+      title: 'History', unit: 'saving', yLabel: costOf(problem).saved,
       help: `The module's reward at each step that compiled it. Click a point to inspect that step.${sampling}`,
       mark: markX === undefined ? undefined : { x: markX, label: 'shown' },
       series: [{ key: 'reward', label: 'Reward', colour, curve, runId, module }],

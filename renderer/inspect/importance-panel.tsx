@@ -5,6 +5,7 @@ import { type Column, DataTable } from '../ui/data-table';
 import { formatCount, formatPercent, plural } from '../ui/format';
 import { Panel } from '../ui/panel';
 import { useWork } from './use-work';
+import { PROBLEM_INFO } from '../../shared/problems/registry';
 
 type Feature = FeatureImportance['features'][number];
 
@@ -31,7 +32,7 @@ export function ImportancePanel({ run, step }: { run: RunSummary; step?: number 
   const { data, standIn } = useWork('inspect.importance', { runId: run.id, step });
   const sample = data
     && ` Step ${formatCount(data.step)}, ${plural(data.decisions, 'decision')} of ${plural(data.modules, 'module')}.`;
-  const counted = run.settings.problem === 'priority' ? 'Pairs of live ranges that change order' : 'Decisions that change';
+  const counted = PROBLEM_INFO[run.settings.problem].importanceCounts ?? 'Decisions that change';
   return (
     <Panel title="What the policy relies on" help={<>{counted} when a feature is shuffled.{sample}</>} flush={data !== undefined}>
       {data ? <FeatureTable features={data.features} csvName={`${run.name} importance`} /> : standIn}

@@ -1,9 +1,8 @@
 import { ArrowLeft } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import type { FunctionChange, ModuleInspection, ModuleKey } from '../../shared/inspection';
+import { disagrees, type FunctionChange, type ModuleInspection, type ModuleKey } from '../../shared/inspection';
 import { compare } from '../../shared/reward';
 import type { RunSummary } from '../../shared/run-summary';
-import { PROXY_HELP, termsOf } from '../app/cost-terms';
 import { ResetZoom } from '../charts/chart-toolbar';
 import { Button } from '../ui/button';
 import { Command } from '../ui/command';
@@ -12,7 +11,6 @@ import { folderName, formatCount } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { Stat, Stats } from '../ui/stat';
-import { disagrees, rivalOf } from './actions';
 import { CompileTimeStat } from './compile-time';
 import { CostStat } from './cost-stats';
 import { DecisionsView } from './decisions-view';
@@ -22,6 +20,7 @@ import { moduleLabel } from './module-names';
 import type { InspectTabProps } from './modules-tab';
 import { StepPicker } from './step-picker';
 import { useWork } from './use-work';
+import { costOf, PROBLEM_INFO } from '../../shared/problems/registry';
 
 type FunctionRow = FunctionChange & { decisions: number; disagreements: number };
 
@@ -53,15 +52,15 @@ function Inspection(
   { run, module, inspection }: { run: RunSummary; module: ModuleKey; inspection: ModuleInspection },
 ): ReactNode {
   const functions = useMemo(() => functionRows(inspection), [inspection]);
-  const terms = termsOf(run.settings.problem);
+  const cost = costOf(run.settings.problem);
   const [only, setOnly] = useState<FunctionRow>();
   return (
     <>
       <Panel
-        title="Functions" help={`${terms.noun} under LLVM's heuristic and under the policy. Click one for its decisions.`} flush
+        title="Functions" help={`${cost.noun} under LLVM's heuristic and under the policy. Click one for its decisions.`} flush
       >
         <FunctionTable
-          terms={terms} rows={functions} before="Baseline" after="Policy" height={225}
+          cost={cost} rows={functions} before="Baseline" after="Policy" height={225}
           more={inspection.decisions.at(0)?.heuristic === undefined ? WITHOUT_HEURISTIC : WITH_HEURISTIC}
           open={only} onOpen={(row) => setOnly(row === only ? undefined : row)} csvName={`${folderName(module.name)} functions`}
         />
@@ -72,7 +71,7 @@ function Inspection(
 }
 
 function Summary({ run, inspection }: { run: RunSummary; inspection: ModuleInspection }): ReactNode {
-  const terms = termsOf(run.settings.problem);
+  const cost = costOf(run.settings.problem);
   const { step, before, after, decisions, command } = inspection;
   const disagreements = decisions.filter(disagrees).length;
   const hasHeuristic = decisions.at(0)?.heuristic !== undefined;
@@ -80,14 +79,14 @@ function Summary({ run, inspection }: { run: RunSummary; inspection: ModuleInspe
     <div className="stack">
       <Stats>
         <CostStat
-          terms={terms} label={`Step ${formatCount(step)}`} cost={compare(before, after)}
-          help={`${terms.saved} by the last checkpoint at or before the step, acting greedily. ${terms.isSize ? '' : PROXY_HELP}`}
+          cost={cost} change={compare(before, after)}
+          figure={{ title: `Step ${formatCount(step)}`, help: `${cost.saved} by the last checkpoint at or before the step, acting greedily. ${cost.caveat ?? ''}` }}
         />
         <Stat
           label="Decisions" value={formatCount(decisions.length)}
-          detail={hasHeuristic && `${formatCount(disagreements)} unlike ${rivalOf(run.settings.problem).owner}`}
+          detail={hasHeuristic && `${formatCount(disagreements)} unlike ${PROBLEM_INFO[run.settings.problem].teacher.owner}`}
         />
-        {!terms.isSize && <CompileTimeStat rows={[inspection]} />}
+        {cost.byFunction && <CompileTimeStat rows={[inspection]} />}
       </Stats>
       <Command label="module's command" text={command} />
     </div>

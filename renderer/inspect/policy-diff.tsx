@@ -4,7 +4,6 @@ import { keyOf, type PolicyComparison } from '../../shared/inspection';
 import { rewardOf, type Totals } from '../../shared/reward';
 import type { RunSummary } from '../../shared/run-summary';
 import { sum } from '../../shared/statistics';
-import { type CostTerms, formatGrowth, termsOf } from '../app/cost-terms';
 import { SavingStat, scoreOf } from '../run/saving-stat';
 import { type Column, DataTable } from '../ui/data-table';
 import { Dialog } from '../ui/dialog';
@@ -18,6 +17,9 @@ import { DifferenceView } from './difference-view';
 import { moduleLabel } from './module-names';
 import { useSplit } from './use-split';
 import { useWork } from './use-work';
+import { costOf } from '../../shared/problems/registry';
+import type { Cost } from '../../shared/problems/problem-info';
+import { formatGrowth } from '../app/cost-format';
 
 /** Two policy folders, and the run whose modules they are compared on. */
 export interface PolicyPair {
@@ -28,18 +30,18 @@ export interface PolicyPair {
 
 type Row = PolicyComparison['rows'][number] & { label: string };
 
-function columnsOf(terms: CostTerms): Column<Row>[] {
+function columnsOf(cost: Cost): Column<Row>[] {
   const sides = ['a', 'b'] as const;
   return [
     moduleColumn(),
     { id: 'split', header: 'Split', help: 'In the run that gives the modules', value: (row) => row.split, width: 80 },
     costColumn(
-      terms, { id: 'baseline', header: 'Baseline', help: `${terms.noun} under LLVM's heuristic` }, (row) => row.baseline,
+      { id: 'baseline', header: 'Baseline', help: `${cost.noun} under LLVM's heuristic` }, (row) => row.baseline,
     ),
     ...sides.map((side) => (
-      costColumn<Row>(terms, { id: side, header: side.toUpperCase(), help: terms.noun }, (row) => row[side])
+      costColumn<Row>({ id: side, header: side.toUpperCase(), help: cost.noun }, (row) => row[side])
     )),
-    growthColumn(terms, { id: 'change', header: 'B − A', help: 'Below zero, B is better' }, (row) => row.b - row.a),
+    growthColumn({ id: 'change', header: 'B − A', help: 'Below zero, B is better' }, (row) => row.b - row.a),
     ...sides.map((side) => (
       rewardColumn<Row>(
         { id: `${side}-reward`, header: `${side.toUpperCase()}'s reward`, width: 96 }, (row) => rewardOf(row.baseline, row[side]),
@@ -49,20 +51,20 @@ function columnsOf(terms: CostTerms): Column<Row>[] {
 }
 
 function ModuleDialog(
-  { terms, pair, row, onClose }: { terms: CostTerms; pair: PolicyPair; row: Row; onClose: () => void },
+  { cost, pair, row, onClose }: { cost: Cost; pair: PolicyPair; row: Row; onClose: () => void },
 ): ReactNode {
   const { data, standIn } = useWork('inspect.compareModule', { ...pair, module: { corpus: row.corpus, name: row.name } });
   return (
     <Dialog wide title={row.label} description="From policy A to policy B." onClose={onClose}>
-      {data ? <DifferenceView terms={terms} difference={data} before="A" after="B" /> : standIn}
+      {data ? <DifferenceView cost={cost} difference={data} before="A" after="B" /> : standIn}
     </Dialog>
   );
 }
 
 function Comparison({ run, pair, comparison }: { run: RunSummary; pair: PolicyPair; comparison: PolicyComparison }): ReactNode {
-  const terms = termsOf(run.settings.problem);
+  const cost = costOf(run.settings.problem);
   const corpora = useStable(run.corpora);
-  const columns = useMemo(() => columnsOf(terms), [terms]);
+  const columns = useMemo(() => columnsOf(cost), [cost]);
   const all = useMemo(() => (
     comparison.rows
       .map((row) => ({ ...row, label: moduleLabel(row, corpora) }))
@@ -74,8 +76,8 @@ function Comparison({ run, pair, comparison }: { run: RunSummary; pair: PolicyPa
   const [aWins, bWins] = [rows.filter(({ a, b }) => a < b).length, rows.filter(({ a, b }) => b < a).length];
   const saving = (side: string, totals: Totals): ReactNode => (
     <SavingStat
-      terms={terms} label={`${side}, on ${describeScope(totals)}`} score={scoreOf(totals)}
-      help={`${terms.saved} over LLVM's heuristic, training modules included.`}
+      cost={cost} label={`${side}, on ${describeScope(totals)}`} score={scoreOf(totals)}
+      help={`${cost.saved} over LLVM's heuristic, training modules included.`}
     />
   );
   const [failure] = comparison.failures;
@@ -85,8 +87,8 @@ function Comparison({ run, pair, comparison }: { run: RunSummary; pair: PolicyPa
         {saving('A', comparison.a)}
         {saving('B', comparison.b)}
         <Stat
-          label="B − A" value={formatGrowth(terms, growth)} tone={growthTone(growth)}
-          detail={`${terms.unit}, over ${plural(rows.length, 'module')}`}
+          label="B − A" value={formatGrowth(growth)} tone={growthTone(growth)}
+          detail={`${cost.unit}, over ${plural(rows.length, 'module')}`}
         />
         <Stat
           label="B is better on" value={plural(bWins, 'module')}
@@ -104,7 +106,7 @@ function Comparison({ run, pair, comparison }: { run: RunSummary; pair: PolicyPa
           filterable toolbar={picker} csvName="policies"
         />
       </Panel>
-      {open && <ModuleDialog terms={terms} pair={pair} row={open} onClose={() => setOpen(undefined)} />}
+      {open && <ModuleDialog cost={cost} pair={pair} row={open} onClose={() => setOpen(undefined)} />}
     </>
   );
 }

@@ -3,28 +3,29 @@ import { describeGaps } from '../../shared/coverage';
 import { addComparisons } from '../../shared/reward';
 import type { ModuleRow, Split } from '../../shared/run-records';
 import { sum } from '../../shared/statistics';
-import { type CostTerms, LINKED_HELP } from '../app/cost-terms';
 import { useRunMetrics } from '../runs/use-run-metrics';
-import { formatCount, formatPercent, plural } from '../ui/format';
+import { formatCount, formatNumber, formatPercent, plural } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Reward } from '../ui/reward';
 import { Stat, Stats } from '../ui/stat';
 import { CompileTimeStat } from './compile-time';
-import { LinkedStat, TotalStat } from './cost-stats';
+import { CostStat } from './cost-stats';
 import type { LabelledRewards } from './use-rewards';
+import type { Cost } from '../../shared/problems/problem-info';
+import { LINKED } from '../../shared/size-cost';
 
 export const HEADROOM_HELP = 'How far the policy is from the best that any compile has reached so far.';
 
 interface RewardStatsProps {
   runId: string;
-  terms: CostTerms;
+  cost: Cost;
   rewards: LabelledRewards;
   split: Split | 'all';
   /** The rows of that split. */
   rows: readonly ModuleRow[];
 }
 
-export function RewardStats({ runId, terms, rewards, split, rows }: RewardStatsProps): ReactNode {
+export function RewardStats({ runId, cost, rewards, split, rows }: RewardStatsProps): ReactNode {
   const totals = rewards.totals?.[split];
   const parts = split === 'all' && !totals ? Object.values(rewards.totals ?? {}) : [totals ?? []].flat();
   const objects = addComparisons(parts.length > 0 ? parts.map(({ total }) => total) : rows);
@@ -33,21 +34,25 @@ export function RewardStats({ runId, terms, rewards, split, rows }: RewardStatsP
   const smaller = rows.filter(({ baseline, policy }) => policy < baseline).length;
   const larger = rows.filter(({ baseline, policy }) => policy > baseline).length;
   const same = rows.length - smaller - larger;
-  const linked = totals?.linked;
+  const changes = { linked: totals?.linked, total: objects };
   const stats = (
     <Stats>
-      {terms.isSize && (linked ? <LinkedStat size={linked} /> : <LinkedAtStep runId={runId} step={rewards.step} rows={rows} />)}
-      <TotalStat terms={terms} cost={objects} />
+      {cost.figures.map((figure) => {
+        const change = changes[figure.key];
+        return change
+          ? <CostStat key={figure.key} cost={cost} figure={figure} change={change} />
+          : <LinkedAtStep key={figure.key} runId={runId} step={rewards.step} rows={rows} />;
+      })}
       <Stat
-        label={terms.isSize ? "Smaller than LLVM's" : "Better than LLVM's"}
+        label={`${cost.better} than LLVM's`}
         value={<>{formatCount(smaller)} <span className="stat-unit">of {plural(rows.length, 'module')}</span></>}
-        detail={`${formatCount(larger)} ${terms.isSize ? 'larger' : 'worse'}, ${formatCount(same)} unchanged`}
+        detail={`${formatCount(larger)} ${cost.worse}, ${formatCount(same)} unchanged`}
       />
       <Stat
         label="Headroom" help={HEADROOM_HELP} value={formatPercent(headroom / (objects.baseline || 1), 2)}
-        detail={`${terms.format(headroom)}${terms.isSize ? ' bytes' : ''} above the best seen`}
+        detail={`${formatNumber(headroom)} ${cost.unit} above the best seen`}
       />
-      {!terms.isSize && <CompileTimeStat rows={rows} />}
+      {cost.byFunction && <CompileTimeStat rows={rows} />}
     </Stats>
   );
   return <>{stats}{gaps && <Notice tone="warning" title="These totals are not whole">{gaps} See the Failures tab.</Notice>}</>;
@@ -62,5 +67,5 @@ function LinkedAtStep({ runId, step, rows }: { runId: string; step: number; rows
     const saved = columns?.[`${split}_linked`][columns.step.indexOf(step)];
     return <><Reward value={Number.isFinite(saved) ? saved : undefined} /> <span className="stat-unit">{split}</span></>;
   });
-  return <Stat label="Linked, estimated" help={LINKED_HELP} value={first} detail={second} />;
+  return <Stat label={LINKED.title} help={LINKED.help} value={first} detail={second} />;
 }

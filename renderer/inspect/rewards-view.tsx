@@ -2,7 +2,6 @@ import { X } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { keyOf, type ModuleKey } from '../../shared/inspection';
 import type { RunSummary } from '../../shared/run-summary';
-import { type CostTerms, termsOf } from '../app/cost-terms';
 import { Button } from '../ui/button';
 import { type Column, DataTable } from '../ui/data-table';
 import { formatPercent } from '../ui/format';
@@ -15,20 +14,22 @@ import { type StepChoice, StepPicker } from './step-picker';
 import { describeRewards, type LabelledRewards, type LabelledRow } from './use-rewards';
 import { useSplit } from './use-split';
 import { WorstRegressions } from './worst-regressions';
+import { costOf } from '../../shared/problems/registry';
+import type { Cost } from '../../shared/problems/problem-info';
 
-function columnsOf(terms: CostTerms): Column<LabelledRow>[] {
+function columnsOf(cost: Cost): Column<LabelledRow>[] {
   return [
     moduleColumn(),
     { id: 'split', header: 'Split', value: (row) => row.split, width: 80 },
     costColumn(
-      terms, { id: 'baseline', header: 'Baseline', help: `${terms.noun} under LLVM's heuristic` }, (row) => row.baseline,
+      { id: 'baseline', header: 'Baseline', help: `${cost.noun} under LLVM's heuristic` }, (row) => row.baseline,
     ),
-    costColumn(terms, { id: 'policy', header: 'Policy', help: `${terms.noun} under the policy`, width: 72 }, (row) => row.policy),
+    costColumn({ id: 'policy', header: 'Policy', help: `${cost.noun} under the policy`, width: 72 }, (row) => row.policy),
     rewardColumn(
       { id: 'reward', header: 'Reward', help: 'The share of the baseline that the policy saves' }, (row) => row.reward,
     ),
-    costColumn(terms, { id: 'headroom', header: 'Headroom', help: HEADROOM_HELP, width: 86 }, (row) => row.policy - row.best),
-    ...(terms.isSize ? [] : [compileTimeColumn<LabelledRow>()]),
+    costColumn({ id: 'headroom', header: 'Headroom', help: HEADROOM_HELP, width: 86 }, (row) => row.policy - row.best),
+    ...(cost.byFunction ? [compileTimeColumn<LabelledRow>()] : []),
   ];
 }
 
@@ -39,8 +40,8 @@ interface RewardsViewProps extends StepChoice {
 }
 
 export function RewardsView({ run, rewards, step, onStep, onOpen }: RewardsViewProps): ReactNode {
-  const terms = termsOf(run.settings.problem);
-  const columns = useMemo(() => columnsOf(terms), [terms]);
+  const cost = costOf(run.settings.problem);
+  const columns = useMemo(() => columnsOf(cost), [cost]);
   const { split, rows, picker } = useSplit(rewards.rows);
   const [range, setRange] = useState<[low: number, high: number]>();
   const inRange = useMemo(
@@ -60,7 +61,7 @@ export function RewardsView({ run, rewards, step, onStep, onOpen }: RewardsViewP
         <span className="muted truncate spacer">{describeRewards(rewards)}</span>
         {picker}
       </div>
-      <RewardStats runId={run.id} terms={terms} rewards={rewards} split={split} rows={rows} />
+      <RewardStats runId={run.id} cost={cost} rewards={rewards} split={split} rows={rows} />
       <div className="inspect-beside">
         <Panel flush grow>
           <DataTable
@@ -71,11 +72,11 @@ export function RewardsView({ run, rewards, step, onStep, onOpen }: RewardsViewP
         <div className="stack">
           <Panel title="Rewards" className="inspect-chart">
             <Histogram
-              values={values} highlighted={highlighted} label={terms.saved} signed height={150}
+              values={values} highlighted={highlighted} label={cost.saved} signed height={150}
               format={(share) => formatPercent(share)} onPick={(low, high) => setRange([low, high])}
             />
           </Panel>
-          <WorstRegressions terms={terms} rows={rows} onOpen={onOpen} />
+          <WorstRegressions rows={rows} onOpen={onOpen} />
         </div>
       </div>
     </>

@@ -1,11 +1,12 @@
 import { ChevronUp } from 'lucide-react';
 import { type CSSProperties, type ReactNode, type RefCallback, useCallback, useMemo, useState } from 'react';
-import { type CostTerms, formatGrowth } from '../app/cost-terms';
 import { Button } from '../ui/button';
-import { formatReward } from '../ui/format';
+import { formatNumber, formatReward } from '../ui/format';
 import { Panel } from '../ui/panel';
 import { type Branch, FOLDER_HEADER, type Tile, tilesOf, treeOf } from './treemap-layout';
 import type { LabelledRow } from './use-rewards';
+import type { Cost } from '../../shared/problems/problem-info';
+import { formatGrowth } from '../app/cost-format';
 
 /** The share saved or lost that gets the fullest colour. */
 const FULL_COLOUR_AT = 0.2;
@@ -20,13 +21,13 @@ function useSize(): [size: [width: number, height: number], measure: RefCallback
   return [size, measure];
 }
 
-function TileView({ terms, tile, onClick }: { terms: CostTerms; tile: Tile<LabelledRow>; onClick: () => void }): ReactNode {
+function TileView({ cost, tile, onClick }: { cost: Cost; tile: Tile<LabelledRow>; onClick: () => void }): ReactNode {
   const { branch: { path, name, won, lost, baseline, row }, isOpen, box } = tile;
   const reward = (won - lost) / (baseline || won + lost);
-  const growth = formatGrowth(terms, lost - won);
+  const growth = formatGrowth(lost - won);
   const label = row
-    ? `${path}: ${growth} ${terms.unit}, reward ${formatReward(row.reward)}`
-    : `${path}/: ${terms.format(won)} ${terms.unit} won, ${terms.format(lost)} lost`;
+    ? `${path}: ${growth} ${cost.unit}, reward ${formatReward(row.reward)}`
+    : `${path}/: ${formatNumber(won)} ${cost.unit} won, ${formatNumber(lost)} lost`;
   if (isOpen) {
     return (
       <div className="treemap-folder" style={box}>
@@ -47,7 +48,7 @@ function TileView({ terms, tile, onClick }: { terms: CostTerms; tile: Tile<Label
 }
 
 export function Treemap(
-  { terms, rows, onOpen }: { terms: CostTerms; rows: readonly LabelledRow[]; onOpen: (row: LabelledRow) => void },
+  { cost, rows, onOpen }: { cost: Cost; rows: readonly LabelledRow[]; onOpen: (row: LabelledRow) => void },
 ): ReactNode {
   const [[width, height], measure] = useSize();
   const [trail, setTrail] = useState<string[]>([]);
@@ -59,12 +60,12 @@ export function Treemap(
   const tiles = useMemo(() => tilesOf(folder, width, height), [folder, width, height]);
   const totals = (
     <>
-      <span className="good">{terms.format(folder.won)} won</span>, <span className="bad">{terms.format(folder.lost)} lost</span>
+      <span className="good">{formatNumber(folder.won)} won</span>, <span className="bad">{formatNumber(folder.lost)} lost</span>
     </>
   );
   return (
     <Panel
-      grow title={`${terms.noun} won and lost${entered ? ` in ${entered.path}/` : ''}`}
+      grow title={`${cost.noun} won and lost${entered ? ` in ${entered.path}/` : ''}`}
       help={<>{totals}. Area is the change, and colour its share of the module. Click a folder or a module.</>}
       actions={entered && <Button size="small" icon={ChevronUp} onClick={() => setTrail(trail.slice(0, -1))}>Up</Button>}
     >
@@ -73,7 +74,7 @@ export function Treemap(
         {tiles.map((tile) => {
           const { path, row } = tile.branch;
           return (
-            <TileView key={path} terms={terms} tile={tile} onClick={() => (row ? onOpen(row) : setTrail([...trail, path]))} />
+            <TileView key={path} cost={cost} tile={tile} onClick={() => (row ? onOpen(row) : setTrail([...trail, path]))} />
           );
         })}
       </div>

@@ -1,14 +1,13 @@
 import type { ReactNode } from 'react';
 import type { ModuleKey } from '../../shared/inspection';
 import type { RunSummary } from '../../shared/run-summary';
-import { termsOf } from '../app/cost-terms';
 import { Dialog } from '../ui/dialog';
 import { formatCount } from '../ui/format';
-import { actionText } from './actions';
 import type { DecisionRow } from './decision-rows';
 import { DifferenceView } from './difference-view';
 import { briefName } from './short-name';
 import { useWork } from './use-work';
+import { costOf, PROBLEM_INFO } from '../../shared/problems/registry';
 
 interface WhatIfDialogProps {
   run: RunSummary;
@@ -23,7 +22,7 @@ export function WhatIfDialog({ run, step, module, decision, onClose }: WhatIfDia
   const { index, from, to, action, alternative = action } = decision;
   const { data, standIn } = useWork('inspect.whatIf', { runId: run.id, step, module, decision: index });
   const site = [from, to].flatMap((named) => (named ? [briefName(named.name)] : [])).join(' → ');
-  const [taken, other] = [action, alternative].map((answer) => actionText(problem, answer));
+  const [taken, other] = [action, alternative].map((answer) => PROBLEM_INFO[problem].actionText(answer));
   return (
     <Dialog
       wide onClose={onClose}
@@ -31,7 +30,7 @@ export function WhatIfDialog({ run, step, module, decision, onClose }: WhatIfDia
       description={<>{site && <><code>{site}</code>. </>}The policy takes all later decisions as they come.</>}
     >
       {data
-        ? <DifferenceView terms={termsOf(problem)} difference={data} before="Policy" after="Flipped" first={from?.symbol} />
+        ? <DifferenceView cost={costOf(problem)} difference={data} before="Policy" after="Flipped" first={from?.symbol} />
         : standIn}
     </Dialog>
   );

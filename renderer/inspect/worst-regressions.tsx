@@ -1,20 +1,19 @@
 import type { ReactNode } from 'react';
 import { keyOf } from '../../shared/inspection';
-import { type CostTerms, formatGrowth } from '../app/cost-terms';
 import { plural } from '../ui/format';
 import { Panel } from '../ui/panel';
 import { Reward } from '../ui/reward';
 import type { LabelledRow } from './use-rewards';
+import { formatGrowth } from '../app/cost-format';
 
 const SHOWN = 12;
 
 interface WorstRegressionsProps {
-  terms: CostTerms;
   rows: readonly LabelledRow[];
   onOpen: (row: LabelledRow) => void;
 }
 
-export function WorstRegressions({ terms, rows, onOpen }: WorstRegressionsProps): ReactNode {
+export function WorstRegressions({ rows, onOpen }: WorstRegressionsProps): ReactNode {
   const larger = rows.filter(({ baseline, policy }) => policy > baseline).sort((a, b) => a.reward - b.reward);
   return (
     <Panel title="Worst regressions" className="inspect-regressions" flush>
@@ -24,7 +23,7 @@ export function WorstRegressions({ terms, rows, onOpen }: WorstRegressionsProps)
           <li key={keyOf(row)}>
             <button type="button" title={row.label} onClick={() => onOpen(row)}>
               <span className="truncate spacer">{row.label}</span>
-              <span className="muted small">{formatGrowth(terms, row.policy - row.baseline)}{terms.isSize && ' B'}</span>
+              <span className="muted small">{formatGrowth(row.policy - row.baseline)}</span>
               <Reward value={row.reward} />
             </button>
           </li>

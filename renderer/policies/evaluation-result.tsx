@@ -1,37 +1,33 @@
 import { type ReactNode, useMemo } from 'react';
 import { describeGaps } from '../../shared/coverage';
 import type { PolicyEvaluation } from '../../shared/policy-listing';
-import type { ProblemName } from '../../shared/problems/registry';
-import type { Comparison } from '../../shared/reward';
-import { LINKED_HELP } from '../app/cost-terms';
+import { costOf, type ProblemName } from '../../shared/problems/registry';
+import { CostStat } from '../inspect/cost-stats';
 import { CodeBlock, Command } from '../ui/command';
 import { type Column, DataTable } from '../ui/data-table';
 import { Disclosure } from '../ui/disclosure';
-import { formatCount, formatPercent, plural } from '../ui/format';
+import { formatCount, formatNumber, formatPercent, plural } from '../ui/format';
 import { Histogram } from '../ui/histogram';
 import { Panel } from '../ui/panel';
 import { Reward } from '../ui/reward';
 import { Stat, Stats } from '../ui/stat';
-import { BYTES, type CostWords, costWords } from './cost-words';
+import type { Cost } from '../../shared/problems/problem-info';
+import { BYTES, LINKED } from '../../shared/size-cost';
 
 type Row = PolicyEvaluation['modules'][number];
 
 const MOST_FAILURES_SHOWN = 50;
 
-function columnsFor({ format, unit }: CostWords): Column<Row>[] {
+function columnsFor({ unit }: Cost): Column<Row>[] {
   return [
     { id: 'name', header: 'Module', mono: true, value: ({ name }) => name },
-    { id: 'baseline', header: 'Baseline', help: `In ${unit}`, width: 92, format, value: ({ baseline }) => baseline },
-    { id: 'policy', header: 'Policy', help: `In ${unit}`, width: 84, format, value: ({ policy }) => policy },
+    { id: 'baseline', header: 'Baseline', help: `In ${unit}`, width: 92, format: formatNumber, value: ({ baseline }) => baseline },
+    { id: 'policy', header: 'Policy', help: `In ${unit}`, width: 84, format: formatNumber, value: ({ policy }) => policy },
     {
       id: 'reward', header: 'Saved', width: 84, numeric: true,
       value: ({ reward }) => reward, cell: ({ reward }) => <Reward value={reward} />,
     },
   ];
-}
-
-function change({ baseline, policy }: Comparison, { format, unit }: CostWords): string {
-  return `${format(baseline)} → ${format(policy)} ${unit}`;
 }
 
 interface EvaluationResultProps {
@@ -41,23 +37,17 @@ interface EvaluationResultProps {
 }
 
 export function EvaluationResult({ corpus, problem, evaluation }: EvaluationResultProps): ReactNode {
-  const words = costWords(problem);
-  const columns = useMemo(() => columnsFor(words), [words]);
-  const { modules, total, linked, coverage, failures } = evaluation;
+  const cost = costOf(problem);
+  const columns = useMemo(() => columnsFor(cost), [cost]);
+  const { modules, coverage, failures } = evaluation;
   const rewards = useMemo(() => modules.map(({ reward }) => reward), [modules]);
   const worst = modules.reduce((low, row) => (row.reward < low.reward ? row : low), { name: '', reward: 0 });
   const worse = rewards.filter((reward) => reward < 0).length;
   return (
     <>
       <Stats>
-        <Stat
-          label={`Saved, ${words.total.toLowerCase()}`} value={<Reward value={total.reward} />}
-          detail={change(total, words)} help={words.totalHelp}
-        />
-        <Stat
-          label={`Saved, ${words.linked.toLowerCase()}`} value={<Reward value={linked.reward} />}
-          detail={change(linked, BYTES)} help={LINKED_HELP}
-        />
+        {cost.figures.map((figure) => <CostStat key={figure.key} cost={cost} figure={figure} change={evaluation[figure.key]} />)}
+        {cost.byFunction && <CostStat cost={BYTES} figure={LINKED} change={evaluation.linked} />}
         <Stat
           label="Better modules" value={`${formatCount(rewards.filter((reward) => reward > 0).length)} of ${formatCount(modules.length)}`}
           detail={`${formatCount(worse)} worse`}
@@ -76,7 +66,7 @@ export function EvaluationResult({ corpus, problem, evaluation }: EvaluationResu
           />
         </Panel>
         <Panel title="Spread" help="The dashed line is LLVM's heuristic.">
-          <Histogram values={rewards} label={words.saved} format={(share) => formatPercent(share)} signed height={220} />
+          <Histogram values={rewards} label={cost.saved} format={(share) => formatPercent(share)} signed height={220} />
         </Panel>
       </div>
     </>

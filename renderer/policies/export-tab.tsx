@@ -1,7 +1,6 @@
 import { PackageOpen, Upload } from 'lucide-react';
 import { type FormEvent, type ReactNode, useState } from 'react';
 import type { CheckpointChoice, ExportPreview } from '../../shared/policy-listing';
-import { countsBytes } from '../../shared/problems/registry';
 import type { RunSummary } from '../../shared/run-summary';
 import { useTask } from '../api';
 import { navigate } from '../app/navigation';
@@ -17,6 +16,7 @@ import { PathField } from '../ui/path-field';
 import { ModelCardPanel } from './model-card';
 import { evaluationOf, usePolicies } from './policies-store';
 import { RecipesPanel } from './recipes-panel';
+import { costOf } from '../../shared/problems/registry';
 
 export function ExportTab({ run }: { run: RunSummary }): ReactNode {
   // Undefined follows the best checkpoint as the run goes on.
@@ -117,7 +117,7 @@ function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormPr
 }
 
 function describe({ step, validation, failed }: CheckpointChoice, { bestStep, card }: ExportPreview): string {
-  const measure = countsBytes(card.problem) ? 'linked' : 'spill cost';
+  const measure = costOf(card.problem).figures[0].suffix;
   const score = validation === undefined ? '' : `: ${formatReward(validation)} ${measure} on validation`;
   return `Step ${step}${step === bestStep ? ' (best)' : ''}${score}${failed ? `, ${plural(failed, 'module')} failed` : ''}`;
 }

@@ -2,24 +2,25 @@ import type { ReactNode } from 'react';
 import { describeGaps, describeScope } from '../../shared/coverage';
 import { caveats, type ModelCard, type Savings, SPLIT_MEANINGS } from '../../shared/model-card';
 import { type Split, SPLITS } from '../../shared/run-records';
-import { LINKED_HELP } from '../app/cost-terms';
 import { Disclosure } from '../ui/disclosure';
 import { Facts } from '../ui/facts';
 import { formatCount, plural } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { Reward } from '../ui/reward';
-import { costWords } from './cost-words';
 import './policies.css';
+import { costOf } from '../../shared/problems/registry';
+import { LINKED } from '../../shared/size-cost';
+import { formatChange } from '../app/cost-format';
 
 const SPLIT_TITLES: Record<Split, string> = { test: 'Test', validation: 'Validation', train: 'Training' };
 
 export function ModelCardPanel({ card }: { card: ModelCard }): ReactNode {
   const { run, corpora, compiler, features, layers } = card;
   return (
-    <Panel title="Model card" help={`${costWords(card.problem).saved} over LLVM's heuristic by step ${run.step}, acting greedily.`}>
+    <Panel title="Model card" help={`${costOf(card.problem).saved} over LLVM's heuristic by step ${run.step}, acting greedily.`}>
       <SavingsTable card={card} />
-      <p className="muted small">{LINKED_HELP}</p>
+      <p className="muted small">{LINKED.help}</p>
       {caveats(card).map((caveat) => <Notice key={caveat} tone="warning">{caveat}</Notice>)}
       <Facts
         items={[
@@ -48,7 +49,7 @@ export function FeatureList({ features }: { features: string[] }): ReactNode {
 }
 
 function SavingsTable({ card: { problem, splits, corpora } }: { card: ModelCard }): ReactNode {
-  const { total, linked } = costWords(problem);
+  const total = costOf(problem).figures.find(({ key }) => key === 'total')?.title;
   const rows = [
     ...SPLITS.toReversed().map((split) => ({ title: SPLIT_TITLES[split], meaning: SPLIT_MEANINGS[split], savings: splits[split] })),
     ...corpora.map(({ name, savings }) => ({ title: `${name}, all splits`, meaning: 'training modules included, so not held out', savings })),
@@ -59,7 +60,7 @@ function SavingsTable({ card: { problem, splits, corpora } }: { card: ModelCard 
       <thead>
         <tr>
           <th scope="col">Measured on</th>
-          {['Modules', total, linked].map((head) => <th key={head} scope="col" className="numeric">{head}</th>)}
+          {['Modules', total, LINKED.title].map((head) => <th key={head} scope="col" className="numeric">{head}</th>)}
         </tr>
       </thead>
       <tbody>
@@ -80,14 +81,13 @@ function SavingsTable({ card: { problem, splits, corpora } }: { card: ModelCard 
 }
 
 function Worst({ card: { problem, worst } }: { card: ModelCard }): ReactNode {
-  const { format, unit } = costWords(problem);
   if (!worst) return <span className="muted">Not measured</span>;
   if (worst.reward >= 0) return 'None: no measured module got worse';
   return (
     <>
       <Reward value={worst.reward} /> in <span className="mono">{worst.name}</span>
       <div className="muted">
-        {format(worst.baseline)} → {format(worst.policy)} {unit}; a {SPLIT_TITLES[worst.split].toLowerCase()} module of {worst.corpus}
+        {formatChange(costOf(problem), worst.baseline, worst.policy)}; a {SPLIT_TITLES[worst.split].toLowerCase()} module of {worst.corpus}
       </div>
     </>
   );

@@ -17,6 +17,7 @@ import { toast } from '../ui/toast';
 import { ImportDialog } from './import-dialog';
 import { usePolicies } from './policies-store';
 import { PolicyDetail } from './policy-detail';
+import { LINKED } from '../../shared/size-cost';
 
 function evidence({ card }: ListedPolicy): ReturnType<typeof bestEvidence> {
   return card && bestEvidence(card);
@@ -35,8 +36,8 @@ const COLUMNS: Column<ListedPolicy>[] = [
   },
   { id: 'corpus', header: 'Trained on', value: ({ card }) => card?.corpora.map(({ name }) => name).join(', ') },
   { id: 'problem', header: 'Problem', width: 88, value: ({ model }) => model?.problem },
-  savingsColumn('objects', 'Saved', "Over LLVM's heuristic: bytes of objects for inlining, and otherwise spill cost, a proxy."),
-  savingsColumn('linked', 'Linked', 'Bytes saved once duplicate inline functions merge.'),
+  savingsColumn('objects', 'Saved', "The share of its problem's cost that it saves over LLVM's heuristic, summed over the modules."),
+  savingsColumn('linked', 'Linked', LINKED.help),
   { id: 'split', header: 'Measured on', width: 120, value: (policy) => evidence(policy)?.split },
   { id: 'added', header: 'Added', width: 110, value: ({ addedAt }) => addedAt, cell: ({ addedAt }) => formatAgo(addedAt) },
 ];

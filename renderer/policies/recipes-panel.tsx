@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { policyRecipes, type RecipeName } from '../../shared/policy-recipes';
-import type { ProblemName } from '../../shared/problems/registry';
+import { PROBLEM_INFO, type ProblemName } from '../../shared/problems/registry';
 import { useCall } from '../api';
 import { Checkbox, Segmented } from '../ui/choices';
 import { CodeBlock } from '../ui/command';
@@ -39,8 +39,8 @@ export function RecipesPanel({ folder, problem, clang, help }: RecipesPanelProps
       <div className="row"><Segmented label="Way to use the policy" options={OPTIONS} value={way} onChange={setWay} /></div>
       <p className="muted">{text}</p>
       <ErrorNotice error={setup.error} />
-      {way === 'embedded' && problem === 'priority' ? (
-        <Notice tone="warning">LLVM 22’s CMake has no way to build in a priority model. Use the launcher or TFLite.</Notice>
+      {way === 'embedded' && !PROBLEM_INFO[problem].otherModel ? (
+        <Notice tone="warning">LLVM 22’s CMake has no way to build in a {problem} model. Use the launcher or TFLite.</Notice>
       ) : setup.data && <CodeBlock label={`${label} commands`} text={policyRecipes(folder, problem, setup.data, guarded)[way]} />}
       {launcher && (
         <Checkbox

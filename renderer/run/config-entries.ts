@@ -36,7 +36,7 @@ export function configEntries(config: RunConfig): ConfigEntry[] {
     ofCorpora('corpora', 'Corpora', 'Where the modules come from.', (choice) => choice.path),
     ofCorpora('subset', 'Subset', 'The modules taken from each corpus, with a fingerprint of their names.', subsetText),
     ofCorpora('flagRules', 'Flag rules', "Edits to each corpus's commands.", rulesText),
-    ...settingsFor(config.learner, config.problem)
+    ...settingsFor(textIn(changed, 'learner'), changed)
       .map(({ key, title, help }) => ({ key, title, help, text: textIn(changed, key), changed: key in changed })),
     {
       key: 'rewardCommand', title: 'Reward command', help: "Gives the cost of the whole subset, in place of the problem's own.",

@@ -1,7 +1,6 @@
 import { ChartLine } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { isActive, type RunDetail, type RunSummary } from '../../shared/run-summary';
-import { termsOf } from '../app/cost-terms';
 import { ChartGrid } from '../charts/chart-grid';
 import { ChartToolbar } from '../charts/chart-toolbar';
 import { useChartSettings } from '../charts/chart-view';
@@ -11,6 +10,7 @@ import { ErrorNotice } from '../ui/notice';
 import { LiveStats } from './live-stats';
 import { CommandTable, ResultStats, ResultTable } from './result';
 import { RUN_METRICS, runCharts } from './run-charts';
+import { costOf } from '../../shared/problems/registry';
 
 function NoSteps({ run }: { run: RunSummary }): ReactNode {
   return (
@@ -24,10 +24,10 @@ export function CurvesTab({ run, detail }: { run: RunSummary; detail?: RunDetail
   const { id: runId, status: { bestStep } } = run;
   const settings = useChartSettings();
   const { columns: { [runId]: columns }, loading, error } = useRunMetrics([runId], RUN_METRICS);
-  const terms = termsOf(run.settings.problem);
+  const cost = costOf(run.settings.problem);
   const charts = useMemo(
-    () => (columns ? runCharts({ runId, terms, columns, bestStep, ...settings }) : []),
-    [runId, terms, columns, bestStep, settings],
+    () => (columns ? runCharts({ runId, cost, columns, bestStep, ...settings }) : []),
+    [runId, cost, columns, bestStep, settings],
   );
   if (loading) return <Loading />;
   if (charts.length === 0) return error ? <ErrorNotice error={error} /> : <NoSteps run={run} />;

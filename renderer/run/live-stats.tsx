@@ -1,23 +1,23 @@
 import type { ReactNode } from 'react';
 import { METRICS } from '../../shared/metrics';
 import type { RunSummary } from '../../shared/run-summary';
-import { termsOf } from '../app/cost-terms';
 import { formatCount, formatNumber, formatPercent, plural } from '../ui/format';
 import { Stat, Stats } from '../ui/stat';
 import { SavingStat } from './saving-stat';
+import { costOf } from '../../shared/problems/registry';
 
 export function LiveStats({ run: { status, chosenOn, best, latest, last, settings } }: { run: RunSummary }): ReactNode {
   const size = last.validation_modules === undefined ? 'validation' : plural(last.validation_modules, 'validation module');
   const modules = chosenOn === 'validation' ? size : 'training data';
-  const terms = termsOf(settings.problem);
+  const cost = costOf(settings.problem);
   const agreement = last.imitation_agreement;
   return (
     <Stats>
       <SavingStat
-        terms={terms} label={`Best on ${modules}`} score={best}
-        help={`${terms.saved} by the checkpoint of step ${status.bestStep ?? 0}, which the run keeps if it ends now.`}
+        cost={cost} label={`Best on ${modules}`} score={best}
+        help={`${cost.saved} by the checkpoint of step ${status.bestStep ?? 0}, which the run keeps if it ends now.`}
       />
-      <SavingStat terms={terms} label="Latest" score={latest} help={`${terms.saved} on ${modules} by the last checkpoint.`} />
+      <SavingStat cost={cost} label="Latest" score={latest} help={`${cost.saved} on ${modules} by the last checkpoint.`} />
       <Stat
         label="Step" value={formatCount(last.step ?? 0) + (settings.steps ? ` of ${formatCount(settings.steps)}` : '')}
         detail={agreement !== undefined && `warm start matched ${formatPercent(agreement)}`}

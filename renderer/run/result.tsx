@@ -5,7 +5,6 @@ import type { Comparison } from '../../shared/reward';
 import type { RunConfig } from '../../shared/run-config';
 import type { RunResult, RunSetup } from '../../shared/run-records';
 import { mean } from '../../shared/statistics';
-import { type CostTerms, LINKED_HELP, termsOf } from '../app/cost-terms';
 import { rewardColumn } from '../inspect/columns';
 import { type Column, DataTable } from '../ui/data-table';
 import { folderName, formatCount, formatNumber } from '../ui/format';
@@ -15,6 +14,8 @@ import { Reward } from '../ui/reward';
 import { Stats } from '../ui/stat';
 import { caveatOf, type ResultRow, resultRows } from './result-rows';
 import { SavingStat, scoreOf } from './saving-stat';
+import { costOf } from '../../shared/problems/registry';
+import type { Cost, Figure } from '../../shared/problems/problem-info';
 
 interface ResultProps {
   result: RunResult;
@@ -22,20 +23,20 @@ interface ResultProps {
 }
 
 export function ResultStats({ result, config, setup }: ResultProps & { setup?: RunSetup }): ReactNode {
-  const terms = termsOf(config.problem);
+  const cost = costOf(config.problem);
   const [caveat, gaps, failure] = [caveatOf(result), describeGaps(result.all), result.failures.at(0)];
   return (
     <section className="stack run-result" aria-label="Result">
       <Stats>
         {result.command && (
-          <SavingStat terms={terms} label="Command" help="" score={{
+          <SavingStat cost={cost} label="Command" help="" score={{
             total: mean(result.command.map(({ reward }) => reward)), byCommand: true,
           }} />
         )}
         {resultRows(result, config).map((row) => (
           <SavingStat
-            key={row.key} terms={terms} label={row.unsampled > 0 ? `${row.label}, sample` : row.label} score={scoreOf(row)}
-            help={`${terms.saved} on ${describeScope(row)}, by the checkpoint of step ${result.step}. ${row.note}`}
+            key={row.key} cost={cost} label={row.unsampled > 0 ? `${row.label}, sample` : row.label} score={scoreOf(row)}
+            help={`${cost.saved} on ${describeScope(row)}, by the checkpoint of step ${result.step}. ${row.note}`}
           />
         ))}
       </Stats>
@@ -55,11 +56,11 @@ export function ResultStats({ result, config, setup }: ResultProps & { setup?: R
   );
 }
 
-function costColumns({ format }: CostTerms, size: 'linked' | 'total', name: string): Column<ResultRow>[] {
+function costColumns({ key: size, name }: Figure): Column<ResultRow>[] {
   const rewardOf = (row: ResultRow): number => row[size].reward;
   return [
-    { id: `${size}-baseline`, header: `${name}, LLVM`, value: (row) => row[size].baseline, format, width: 106 },
-    { id: `${size}-policy`, header: `${name}, policy`, value: (row) => row[size].policy, format, width: 106 },
+    { id: `${size}-baseline`, header: `${name}, LLVM`, value: (row) => row[size].baseline, format: formatNumber, width: 106 },
+    { id: `${size}-policy`, header: `${name}, policy`, value: (row) => row[size].policy, format: formatNumber, width: 106 },
     {
       id: size, header: `${name}, saved`, value: rewardOf, cell: (row) => <Reward value={rewardOf(row)} />, numeric: true,
       width: 106,
@@ -73,13 +74,12 @@ const GAP_COLUMNS = [
   { id: 'leftOut', header: 'Left out', help: 'Modules that could not be measured' },
 ] as const;
 
-function columnsOf(terms: CostTerms, { all }: RunResult): Column<ResultRow>[] {
+function columnsOf(cost: Cost, { all }: RunResult): Column<ResultRow>[] {
   return [
     { id: 'label', header: 'Measured on', value: (row) => row.label },
     { id: 'modules', header: 'Modules', value: (row) => row.modules, format: formatCount, width: 76 },
     ...GAP_COLUMNS.filter(({ id }) => all[id] > 0).map((gap) => ({ ...gap, value: (row: ResultRow) => row[gap.id], format: formatCount, width: 84 })),
-    ...(terms.isSize ? costColumns(terms, 'linked', 'Linked') : []),
-    ...costColumns(terms, 'total', terms.isSize ? 'Objects' : 'Proxy'),
+    ...cost.figures.flatMap(costColumns),
   ];
 }
 
@@ -103,14 +103,14 @@ export function CommandTable({ result }: Pick<ResultProps, 'result'>): ReactNode
 }
 
 export function ResultTable({ result, config }: ResultProps): ReactNode {
-  const terms = termsOf(config.problem);
+  const cost = costOf(config.problem);
   return (
     <Panel
       title="Totals" flush
-      help={`${terms.noun} under LLVM's heuristic, and under the checkpoint of step ${result.step}. ${terms.isSize ? LINKED_HELP : ''}`}
+      help={`${cost.noun} under LLVM's heuristic, and under the checkpoint of step ${result.step}. ${cost.figures[0].help}`}
     >
       <DataTable
-        label="Result" rows={resultRows(result, config)} columns={columnsOf(terms, result)}
+        label="Result" rows={resultRows(result, config)} columns={columnsOf(cost, result)}
         rowKey={(row) => row.key} csvName="result" height={400}
       />
     </Panel>

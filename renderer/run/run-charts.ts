@@ -1,11 +1,11 @@
 import { COLLAPSED_ENTROPY, METRICS, type MetricName } from '../../shared/metrics';
 import type { MetricColumns } from '../../shared/run-summary';
-import { type CostTerms, PROXY_HELP } from '../app/cost-terms';
 import type { ChartSpec, Series } from '../charts/chart-model';
 import type { ChartSettings } from '../charts/chart-view';
 import { smoothed } from '../charts/curve';
 import { collapseOf, frameOf } from '../charts/metric-charts';
 import { curveOf } from '../charts/run-curve';
+import type { Cost } from '../../shared/problems/problem-info';
 
 /** Each gets a chart of its own when the run logs it. */
 const SINGLE_METRICS: MetricName[] = [
@@ -29,13 +29,13 @@ const RED = 'var(--series-8)';
 
 interface RunChartsInput extends ChartSettings {
   runId: string;
-  terms: CostTerms;
+  cost: Cost;
   columns: MetricColumns;
   bestStep?: number;
 }
 
 /** The charts of one run. Those of metrics that it does not log are left out. */
-export function runCharts({ runId, terms, columns, bestStep, xAxis, smoothing }: RunChartsInput): ChartSpec[] {
+export function runCharts({ runId, cost, columns, bestStep, xAxis, smoothing }: RunChartsInput): ChartSpec[] {
   function series(name: MetricName, label: string, colour: string, look: Pick<Series, 'dashed' | 'bandLabel'> = {}): Series {
     const raw = curveOf(columns, xAxis, name, look.bandLabel ? ['reward_p10', 'reward_p90'] : undefined);
     return { key: name, label, colour, runId, curve: smoothed(raw, smoothing), raw: smoothing > 0 ? raw : undefined, ...look };
@@ -47,16 +47,16 @@ export function runCharts({ runId, terms, columns, bestStep, xAxis, smoothing }:
   const charts: ChartSpec[] = [
     { ...frameOf('command_reward'), mark, series: [series('command_reward', 'Whole subset', GREEN)] },
     {
-      ...frameOf('reward_mean', terms),
+      ...frameOf('reward_mean', cost),
       title: 'Reward',
-      help: `${terms.saved} over LLVM's heuristic: on the validation modules as a whole, and per training module. `
-        + (terms.isSize ? '' : PROXY_HELP),
+      help: `${cost.saved} over LLVM's heuristic: on the validation modules as a whole, and per training module. `
+        + (cost.caveat ?? ''),
       mark,
       series: [
-        terms.isSize
-          ? series('validation_linked', 'Validation, linked', GREEN)
-          : series('validation_functions', 'Validation, by function', GREEN),
-        series('validation_total', frameOf('validation_total', terms).title, GREEN, { dashed: true }),
+        cost.byFunction
+          ? series('validation_functions', 'Validation, by function', GREEN)
+          : series('validation_linked', 'Validation, linked', GREEN),
+        series('validation_total', frameOf('validation_total', cost).title, GREEN, { dashed: true }),
         series('reward_mean', 'Training mean', BLUE, { bandLabel: hasBand ? '10th to 90th percentile' : undefined }),
       ],
     },
@@ -68,14 +68,14 @@ export function runCharts({ runId, terms, columns, bestStep, xAxis, smoothing }:
       },
       series: [series('entropy', 'Exact', VIOLET), series('approx_entropy', 'approx_entropy', ORANGE, { dashed: true })],
     },
-    terms.isSize ? {
-      ...frameOf('train_linked'),
-      title: 'Training modules',
-      help: "Bytes saved over this step's training modules: once duplicate inline functions merge, and as a sum of object files.",
-      series: [series('train_linked', 'Linked', BLUE), series('train_total', 'Objects', BLUE, { dashed: true })],
-    } : { ...frameOf('train_total', terms), title: 'Training modules', series: [series('train_total', 'Total', BLUE)] },
     {
-      ...frameOf('reward_min', terms),
+      ...frameOf('train_total', cost),
+      title: 'Training modules',
+      help: [`${cost.saved} over this step's training modules.`, ...cost.figures.map(({ help }) => help)].join(' '),
+      series: cost.figures.map(({ key, name }, index) => series(`train_${key}`, name, BLUE, { dashed: index > 0 })),
+    },
+    {
+      ...frameOf('reward_min', cost),
       title: 'Median and worst module',
       help: `${METRICS.reward_p50.help} Below it, the step's worst.`,
       series: [series('reward_p50', 'Median', BLUE), series('reward_min', 'Worst', RED)],

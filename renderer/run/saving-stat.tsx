@@ -3,35 +3,33 @@ import { describeGaps } from '../../shared/coverage';
 import { METRICS } from '../../shared/metrics';
 import type { Totals } from '../../shared/reward';
 import type { Score } from '../../shared/run-summary';
-import { type CostTerms, LINKED_HELP, PROXY_HELP } from '../app/cost-terms';
 import { Reward } from '../ui/reward';
 import { Stat } from '../ui/stat';
+import type { Cost } from '../../shared/problems/problem-info';
 
 export function scoreOf(totals: Totals): Score {
   return { linked: totals.linked.reward, total: totals.total.reward, gaps: describeGaps(totals) || undefined };
 }
 
 interface SavingStatProps {
-  terms: CostTerms;
+  cost: Cost;
   label: string;
   help: string;
   score?: Score;
 }
 
-/** The estimate of bytes saved after linking, beside the sum of the object files. Any other cost has one figure only. */
-export function SavingStat({ terms, label, help, score }: SavingStatProps): ReactNode {
-  const total = <Reward value={score?.total} />;
+/** The cost's most telling figure, with any others below it. */
+export function SavingStat({ cost, label, help, score }: SavingStatProps): ReactNode {
   if (score?.byCommand) {
-    return <Stat label={label} help={METRICS.command_reward.help} value={total} detail="of the command's cost" />;
+    return <Stat label={label} help={METRICS.command_reward.help} value={<Reward value={score.total} />} detail="of the command's cost" />;
   }
   const gaps = score?.gaps && <div className="bad" title={score.gaps}>Not whole: modules failed</div>;
-  const explained = [help, score?.gaps, terms.isSize ? LINKED_HELP : PROXY_HELP].filter(Boolean).join(' ');
-  if (!terms.isSize) return <Stat label={label} help={explained} value={total} detail={<>of the spill cost (proxy){gaps}</>} />;
+  const [first, ...others] = cost.figures;
   return (
     <Stat
-      label={label} help={explained}
-      value={<><Reward value={score?.linked} /> <span className="stat-unit">linked, est.</span></>}
-      detail={<>{total} objects{gaps}</>}
+      label={label} help={[help, score?.gaps, first.help].filter(Boolean).join(' ')}
+      value={<><Reward value={score?.[first.key]} /> {others.length > 0 && <span className="stat-unit">{first.suffix}</span>}</>}
+      detail={<>{others.length > 0 ? others.map(({ key, suffix }) => <span key={key}><Reward value={score?.[key]} /> {suffix}</span>) : first.suffix}{gaps}</>}
     />
   );
 }

@@ -1,6 +1,7 @@
 import type { RunSummary } from '../../shared/run-summary';
 import { folderName } from '../experiment/run-name';
-import { SETTINGS, textIn, textsOf } from '../experiment/settings';
+import { everySetting } from '../experiment/catalogue';
+import { textIn, textsOf } from '../experiment/settings';
 import type { Column } from '../ui/data-table';
 import { formatAgo, formatCount, formatDuration } from '../ui/format';
 import { GapMark, Reward } from '../ui/reward';
@@ -67,7 +68,7 @@ export const WIDE_COLUMNS = [NAME, STATE, LEARNER, ...EFFORT, ...VALIDATION, ...
 const column = (header: string, value: RunColumn['value']): RunColumn => ({ id: header, header, value });
 
 /** All that is known of a run, every setting included. */
-export const CSV_COLUMNS: RunColumn[] = [
+export const csvColumns = (): RunColumn[] => [
   column('Run', (run) => run.name),
   column('Notes', (run) => run.notes),
   column('Sweep', (run) => run.sweep?.name),
@@ -85,6 +86,8 @@ export const CSV_COLUMNS: RunColumn[] = [
   column('Test lacks', (run) => run.test?.gaps),
   column('Created', (run) => run.status.createdAt),
   column('Folder', (run) => run.root),
-  ...SETTINGS.map(({ key, learner }) => column(key, ({ settings }) =>
-    (learner === undefined || learner === settings.learner ? textIn(textsOf(settings), key) : undefined))),
+  ...everySetting().map(({ key, learner }) => column(key, ({ settings }) => {
+    const texts = textsOf(settings);
+    return learner === undefined || learner === textIn(texts, 'learner') ? textIn(texts, key) : undefined;
+  })),
 ];

@@ -1,7 +1,5 @@
 import { RadioGroup } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
-import type { MetricName } from '../../shared/metrics';
-import { aimsAtLinkedSize, countsBytes } from '../../shared/problems/registry';
 import { RUN_COLOURS, runLabelsSchema, type RunSummary } from '../../shared/run-summary';
 import { shellQuote } from '../../shared/shell-quote';
 import { call, useCall } from '../api';
@@ -15,6 +13,7 @@ import { toastError } from '../ui/toast';
 import { cloneRun } from './run-actions';
 import './runs.css';
 import { useRunMetrics } from './use-run-metrics';
+import { decidingMetric } from '../../shared/measure';
 
 interface RunDialogProps {
   run: RunSummary;
@@ -62,16 +61,9 @@ export function LabelsDialog({ run, onClose }: RunDialogProps): ReactNode {
   );
 }
 
-/** The metric that chooses a run's best checkpoint. */
-function judgeOf({ settings, chosenOn }: RunSummary): MetricName {
-  if (settings.rewardCommand) return 'command_reward';
-  if (!countsBytes(settings.problem) && chosenOn === 'validation') return 'validation_functions';
-  return aimsAtLinkedSize(settings) ? `${chosenOn}_linked` : `${chosenOn}_total`;
-}
-
 export function ForkDialog({ run, onClose }: RunDialogProps): ReactNode {
   const { data, error } = useCall('runs.detail', { id: run.id });
-  const judge = judgeOf(run);
+  const judge = decidingMetric(run.settings, run.chosenOn);
   const metrics = useRunMetrics([run.id], [judge]).columns[run.id];
   const [chosen, setChosen] = useState(String(run.status.bestStep));
   const checkpoints = data?.checkpoints.toReversed() ?? [];

@@ -81,7 +81,7 @@ function RunsTable({ runs }: { runs: RunSummary[] }): ReactNode {
       )}
       {runs.some(({ best }) => best && best.linked === undefined) && (
         <p className="muted small">
-          † Not bytes: the spill cost, which is a proxy, or the cost that the run's reward command gives.
+          † Not bytes: the problem's own cost, which is a proxy, or the cost that the run's reward command gives.
         </p>
       )}
       {runs.some(({ best, latest, test }) => best?.gaps ?? latest?.gaps ?? test?.gaps) && (

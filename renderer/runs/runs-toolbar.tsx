@@ -7,7 +7,7 @@ import { formatCount } from '../ui/format';
 import { saveCsv } from '../ui/save-csv';
 import { toastError } from '../ui/toast';
 import { deleteRuns, namesOf } from './run-actions';
-import { CSV_COLUMNS } from './run-columns';
+import { csvColumns } from './run-columns';
 import { RunsControls } from './run-controls';
 
 /** Ticks may be gathered under several filters to compare, but nothing changes a run that the filter hides. */
@@ -34,7 +34,7 @@ export function RunsToolbar({ shown, ticked }: { shown: readonly RunSummary[]; t
       </Button>
       <Button
         size="small" icon={Download} title="Save the ticked runs in sight, or all in sight, with every setting"
-        onClick={() => saveCsv('runs', CSV_COLUMNS, inSight.length > 0 ? inSight : shown)}
+        onClick={() => saveCsv('runs', csvColumns(), inSight.length > 0 ? inSight : shown)}
       >
         CSV
       </Button>

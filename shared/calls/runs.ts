@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { type Calls, takes } from '../call';
 import { metricNameSchema } from '../metrics';
-import { runConfigSchema } from '../run-config';
+import type { LearnerDescription } from '../learner-description';
+import { commonConfigSchema } from '../run-config';
 import {
   MAX_SWEEP_RUNS, type MetricsChunk, metricsCursorSchema, type RunChanges, type RunDetail, runIdSchema,
   runLabelsSchema, type RunListing, runNameSchema, type Workload,
@@ -21,8 +22,11 @@ export interface TrashedRun {
 const oneRun = z.object({ id: runIdSchema });
 const someRuns = z.object({ ids: z.array(runIdSchema) });
 const someTrash = z.object({ folders: z.array(z.string()) });
+/** The learners' settings pass here, and are checked by the learner that they belong to. */
+const runConfigSchema = commonConfigSchema.loose();
+const settingsSchema = runConfigSchema.omit({ corpora: true });
 const { corpora } = runConfigSchema.shape;
-const plannedRun = z.object({ name: runNameSchema, settings: runConfigSchema.omit({ corpora: true }) });
+const plannedRun = z.object({ name: runNameSchema, settings: settingsSchema });
 
 export const runsCalls = {
   'runs.list': takes(z.void()).gives<RunListing>(),
@@ -36,6 +40,9 @@ export const runsCalls = {
   'runs.cores': takes(z.void()).gives<number>(),
   /** An entry for each corpus. */
   'runs.workload': takes(z.object({ corpora })).gives<Workload[]>(),
+  'runs.learners': takes(z.void()).gives<LearnerDescription[]>(),
+  /** For each run, how many compiles a step takes of each module. */
+  'runs.compilesAModule': takes(z.object({ runs: z.array(settingsSchema).max(MAX_SWEEP_RUNS) })).gives<number[]>(),
   /** Runs the config's reward command once, on plain clang's objects, and gives its costs. */
   'runs.tryCommand': takes(runConfigSchema).gives<number[]>(),
   /** Starts a run at once, and gives its id. */

@@ -1,46 +1,24 @@
-import type { OptLevel } from '../corpus';
+import { inlining } from './inlining';
+import type { Cost } from './problem-info';
+import { eviction, priority } from './regalloc';
 
-export interface ProblemInfo {
-  /** Completes "Train a policy that ...". */
-  purpose: string;
-  /** What a module's `baseline` and `policy` figures count. A spill cost is a proxy for run time, and has no linked form. */
-  unit: 'bytes' | 'spill cost';
-  /** The level that suits it, at which a sample is built for it. */
-  optLevel: OptLevel;
-  /** The class that LLVM expects of a built-in model. It also names the exported C++ files and LLVM's CMake variables. */
-  embeddedModel: string;
-  /** The names of LLVM's options for it, each given after `-mllvm`. */
-  options: { advisor: string; channel: string; model: string };
-}
-
-/** What the screens and the exports say of each problem. How it is trained is in `electron/problems`. */
-export const PROBLEM_INFO = {
-  inlining: {
-    purpose: 'inlines for size', unit: 'bytes', optLevel: 'Oz', embeddedModel: 'InlinerSizeModel',
-    options: { advisor: '-enable-ml-inliner', channel: '-inliner-interactive-channel-base', model: '-ml-inliner-model-under-training' },
-  },
-  eviction: {
-    purpose: 'chooses which live range gives up its register', unit: 'spill cost', optLevel: 'O2', embeddedModel: 'RegAllocEvictModel',
-    options: { advisor: '-regalloc-enable-advisor', channel: '-regalloc-evict-interactive-channel-base', model: '-regalloc-model' },
-  },
-  priority: {
-    purpose: 'orders live ranges for register allocation', unit: 'spill cost', optLevel: 'O2', embeddedModel: 'RegAllocPriorityModel',
-    options: {
-      advisor: '-regalloc-enable-priority-advisor', channel: '-regalloc-priority-interactive-channel-base', model: '-regalloc-priority-model',
-    },
-  },
-} satisfies Record<string, ProblemInfo>;
+/** The first is the default. */
+export const PROBLEM_INFO = { inlining, eviction, priority };
 
 export type ProblemName = keyof typeof PROBLEM_INFO;
 export const PROBLEMS = Object.keys(PROBLEM_INFO) as [ProblemName, ...ProblemName[]];
+export const [DEFAULT_PROBLEM] = PROBLEMS;
 
-export function countsBytes(problem: ProblemName): boolean {
-  return PROBLEM_INFO[problem].unit === 'bytes';
+/** The name of a learner that stands for whichever is the problem's own. */
+export const OWN_LEARNER = 'credit';
+
+export function costOf(problem: ProblemName): Cost {
+  return PROBLEM_INFO[problem].cost;
 }
 
-/** Whether a run aims at the size after linking. */
-export function aimsAtLinkedSize({ problem, objective }: { problem: ProblemName; objective: string }): boolean {
-  return countsBytes(problem) && objective === 'linked';
+/** The algorithm that a run's `learner` names. */
+export function algorithmOf({ problem, learner }: { problem: ProblemName; learner: string }): string {
+  return learner === OWN_LEARNER ? PROBLEM_INFO[problem].ownLearner : learner;
 }
 
 /** Flags that make clang ask on the channel at `base`. Like `modelFlags`, they suit both the driver and `-cc1`. */

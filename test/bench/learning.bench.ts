@@ -2,7 +2,6 @@
 // With the baselines, it also draws docs/images/learning-curves.svg.
 import { writeFileSync } from 'node:fs';
 import type { StepMetrics } from '../../shared/metrics';
-import type { LearnerName } from '../../shared/run-config';
 import { quantile } from '../../shared/statistics';
 import { curvesFigure } from './curves-figure';
 import type { Table } from './table';
@@ -17,7 +16,7 @@ function compilesToGoal({ metrics }: ColdRun, uncounted = 0): string {
 
 export default async function learning(flags: string[]): Promise<Table[]> {
   const { wants, seeds, minutes, keep } = readFlags(flags, ['cpp', 'zstd', 'baselines'], 5);
-  const train = async (names: string[], learner: LearnerName) => {
+  const train = async (names: string[], learner: string) => {
     const corpora = [];
     for (const name of names) corpora.push({ path: await sample(name) });
     const runs = [];

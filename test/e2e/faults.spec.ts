@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
 import { RunFolder } from '../../electron/training/folder/run-folder';
-import { runConfigSchema } from '../../shared/run-config';
+import { runConfigSchema } from '../../electron/training/folder/config-schema';
 import { tempFolder } from '../support/temp';
 import { TINY_FLAGS, tinyCorpus } from '../support/tiny-corpus';
 import { leftoversIn, tinyConfig } from '../support/trials';

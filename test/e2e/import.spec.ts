@@ -40,7 +40,7 @@ test('an import is cancelled, then makes a corpus whose faults and flag rules sh
     await button('Make corpus').click();
     await expect(main).toContainText('Made a corpus of 3 modules');
     await expect(main).toContainText('clang does not take -fconserve-stack');
-    await expect(main).toContainText('1 module. No inlining decisions');
+    await expect(main).toContainText('1 module. No calls to decide on');
     await expect(page.getByRole('grid', { name: 'Skipped files' })).toContainText(/broken\.c.*clang cannot compile it/);
     await expectAccessible(page);
     expect(readdirSync(path.dirname(commands))).toHaveLength(5);

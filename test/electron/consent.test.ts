@@ -7,7 +7,7 @@ import { risksInCommands } from '../../electron/corpus/risky-flags';
 import { scanCorpus } from '../../electron/corpus/scan';
 import { Workbench } from '../../electron/workbench/workbench';
 import { ConsentNeeded, describeRisks, REFUSED } from '../../shared/consent';
-import { runConfigSchema } from '../../shared/run-config';
+import { runConfigSchema } from '../../electron/training/folder/config-schema';
 import { shellQuote } from '../../shared/shell-quote';
 import { CLI, whittle } from '../support/cli';
 import { leveldbCorpus } from '../support/corpora';

@@ -1,10 +1,9 @@
 // `npm run soak -- [--kills N] [--seed N]`: random kills, shared among the learners.
 import { parseArgs } from 'node:util';
 import { Random } from '../../shared/random';
-import { LEARNERS } from '../../shared/run-config';
 import { tempFolder } from '../support/temp';
 import { tinyCorpus } from '../support/tiny-corpus';
-import { tinyConfig } from '../support/trials';
+import { LEARNERS, tinyConfig } from '../support/trials';
 import { killAndCompare } from './kill-and-compare';
 
 const { values } = parseArgs({ options: { kills: { type: 'string', default: '100' }, seed: { type: 'string', default: '0' } } });

@@ -2,7 +2,8 @@ import { writeFile } from 'node:fs/promises';
 import { RunFolder } from '../../electron/training/folder/run-folder';
 import type { StepMetrics } from '../../shared/metrics';
 import { Random } from '../../shared/random';
-import { type RunConfigInput, runConfigSchema } from '../../shared/run-config';
+import { type RunConfigInput } from '../../shared/run-config';
+import { runConfigSchema } from '../../electron/training/folder/config-schema';
 
 /** Made-up metrics with a real line's length, for tests of reading. Every fourth step is validated. */
 export function madeUpMetrics(steps: number, seed = 0): StepMetrics[] {

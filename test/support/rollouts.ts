@@ -3,7 +3,8 @@ import { findCompiler } from '../../electron/compiler/toolchain';
 import { scanCorpus } from '../../electron/corpus/scan';
 import type { Actor } from '../../electron/rollouts/actor';
 import type { Rollout, RolloutJob } from '../../electron/rollouts/job';
-import { ModuleCompiler } from '../../electron/rollouts/module-compiler';
+import { problems } from '../../electron/problems/registry';
+import { Workspace } from '../../electron/rollouts/workspace';
 import { runRollout } from '../../electron/rollouts/rollout';
 import type { ProblemName } from '../../shared/problems/registry';
 import { tempFolder } from './temp';
@@ -11,7 +12,7 @@ import { tempFolder } from './temp';
 /** Rollouts of a corpus's modules on the real clang, in this thread, one at a time. */
 export async function rolloutsOf(corpus: string, problem: ProblemName = 'inlining') {
   const [compiler, { modules }] = await Promise.all([findCompiler(), scanCorpus(corpus)]);
-  const host = new ModuleCompiler(tempFolder());
+  const host = new Workspace(tempFolder(), problems);
   const settings = { problem, compiler, timeoutSeconds: 60, reproducerFolder: tempFolder() };
   const inTurn = pLimit(1);
   const attempt = (module: RolloutJob['module'], actor: Actor, options: Partial<RolloutJob> = {}) =>

@@ -1,7 +1,8 @@
-import { fittingTasks } from '../../electron/learners/fitting/tasks';
+import { problems } from '../../electron/problems/registry';
 import type { StepContext } from '../../electron/learners/learner';
-import { Objective } from '../../electron/evaluation/objective';
-import { type RunConfigInput, runConfigSchema } from '../../shared/run-config';
+import { RunObjective } from '../../electron/evaluation/objective';
+import { learnerSettingsOf, type RunConfigInput } from '../../shared/run-config';
+import { runConfigSchema } from '../../electron/training/folder/config-schema';
 import { rolloutsOf } from './rollouts';
 import { tempFolder } from './temp';
 
@@ -14,9 +15,9 @@ export async function stepContext(corpus: string, count: number, settings: Parti
   )));
   const cacheFolder = tempFolder();
   return {
-    config, modules, step: 1, objective: new Objective(config, modules),
+    config, modules, step: 1, settings: learnerSettingsOf(config), problem: problems[config.problem], objective: new RunObjective(config, modules),
     seed: (...key) => key.join(),
     rollout: async (module, actor, request) => ({ module, rollout: await rollout(module, actor, { ...request, cacheFolder }) }),
-    compute: async (name, input) => fittingTasks[name](input as never),
+    compute: async (task, input) => task.run(input, tempFolder()),
   } as StepContext;
 }

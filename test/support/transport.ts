@@ -1,7 +1,7 @@
 import { appendFile } from 'node:fs/promises';
 import path from 'node:path';
 import { RunFolder } from '../../electron/training/folder/run-folder';
-import { runConfigSchema } from '../../shared/run-config';
+import { runConfigSchema } from '../../electron/training/folder/config-schema';
 import { tempFolder } from './temp';
 
 export const rewardAt = (step: number) => Math.sin(step) / 10;

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { describeScope } from '../../../shared/coverage';
 import { messageOf, UserError } from '../../../shared/errors';
 import { caveats, type ModelCard, SPLIT_MEANINGS } from '../../../shared/model-card';
-import { countsBytes, PROBLEM_INFO } from '../../../shared/problems/registry';
+import { costOf } from '../../../shared/problems/registry';
 import { SPLITS } from '../../../shared/run-records';
 import { exportCheckpoint, ExportInTheWay } from '../../export/export-checkpoint';
 import { addPolicy } from '../../library/policy-library';
@@ -29,8 +29,8 @@ export function addExportCommand(program: Command): void {
 }
 
 function summary(card: ModelCard): string[] {
-  const { unit } = PROBLEM_INFO[card.problem];
-  const cost = countsBytes(card.problem) ? 'objects' : unit;
+  const { unit, byFunction } = costOf(card.problem);
+  const cost = byFunction ? unit : 'objects';
   const lines = SPLITS.toReversed().flatMap((split) => {
     const savings = card.splits[split];
     if (!savings) return [];

@@ -1,9 +1,9 @@
 import { describeGaps, describeScope } from '../../../shared/coverage';
-import { LINKED_ASSUMES } from '../../../shared/linked-estimate';
-import { countsBytes, PROBLEM_INFO, type ProblemName } from '../../../shared/problems/registry';
+import { costOf, type ProblemName } from '../../../shared/problems/registry';
 import type { Comparison, Totals } from '../../../shared/reward';
+import { LINKED } from '../../../shared/size-cost';
 
-export const LINKED_NOTE = `"Linked" is an estimate. ${LINKED_ASSUMES}`;
+export const LINKED_NOTE = LINKED.help;
 
 /** Such as "4.00% saved" or "4.00% larger". */
 export function saving(reward: number): string {
@@ -20,9 +20,8 @@ export function describeChange({ baseline, policy, reward }: Comparison, unit = 
 }
 
 export function describeTotals(label: string, { total, linked, ...coverage }: Totals, problem: ProblemName): string {
-  const cost = countsBytes(problem)
-    ? `objects  ${describeChange(total, 'bytes')}`
-    : `${PROBLEM_INFO[problem].unit} (a proxy for run time)  ${describeChange(total)}`;
+  const { byFunction, unit } = costOf(problem);
+  const cost = byFunction ? `${unit} (a proxy for run time)  ${describeChange(total)}` : `objects  ${describeChange(total, unit)}`;
   const lines = [cost, `linked   ${describeChange(linked, 'bytes')} (an estimate)`, describeGaps(coverage)];
   return [`${label} (${describeScope(coverage)})`, ...lines.filter(Boolean)].join('\n  ');
 }

@@ -1,13 +1,14 @@
 import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import { checkRewardCommand } from '../../../shared/reward-command';
-import { type RunConfig, type RunConfigInput, runConfigSchema } from '../../../shared/run-config';
+import type { RunConfig, RunConfigInput } from '../../../shared/run-config';
 import { shellWords } from '../../../shared/shell-words';
 import { findNamedCompiler } from '../../compiler/named-compiler';
 import { grantConsent, requireConsent } from '../../consent';
 import { ifPresent, readJson, validate } from '../../files';
 import { holdLogin } from '../../rollouts/cluster/logins';
 import { withResolvedPaths } from '../../training/folder/config-paths';
+import { configFileSchema, runConfigSchema } from '../../training/folder/config-schema';
 import { loadCorpora } from '../../corpus/corpora';
 import { risksOfRedis } from '../../training/run-cluster';
 import { risksOfCommand, risksOfSettings } from '../../training/run-consent';
@@ -72,7 +73,7 @@ export async function resumeOverrides({ clang, jobs, steps, minutes, cache, redi
 
 /** Paths in the file are relative to it. */
 async function readConfigFile(file: string): Promise<Partial<RunConfig>> {
-  const config = await ifPresent(readJson(file, runConfigSchema.partial({ corpora: true })));
+  const config = await ifPresent(readJson(file, configFileSchema.partial({ corpora: true })));
   if (!config) throw new UserError(`${file} does not exist. Check the path given to --config.`);
   const { redis, rewardCommand } = config;
   const command = rewardCommand && { ...rewardCommand, directory: rewardCommand.directory ?? '.' };

@@ -1,9 +1,10 @@
 import { type Command, Option } from 'commander';
 import { UserError } from '../../../shared/errors';
+import { describeChoice } from '../../../shared/learner-description';
 import type { StepMetrics } from '../../../shared/metrics';
 import { unknownAncestors } from '../../../shared/model-card';
-import { countsBytes } from '../../../shared/problems/registry';
-import { LEARNERS, MODES, type ProblemName, PROBLEMS, type RunConfig, SAMPLERS } from '../../../shared/run-config';
+import { costOf, DEFAULT_PROBLEM, OWN_LEARNER } from '../../../shared/problems/registry';
+import { MODES, type ProblemName, PROBLEMS, type RunConfig, SAMPLERS } from '../../../shared/run-config';
 import { type RunResult, type RunStatus, SPLITS } from '../../../shared/run-records';
 import { shellQuote } from '../../../shared/shell-quote';
 import { registerRun } from '../../library/registry';
@@ -12,6 +13,8 @@ import { type RunOverrides, trainRun } from '../../training/train-run';
 import { collect, once, positiveNumber, wholeNumber, withCompilerOptions } from '../options';
 import { ProgressBar } from '../progress';
 import { describeChange, describeFailure, describeTotals, LINKED_NOTE, saving } from './reports';
+import { learners } from '../../problems/learner-registry';
+import { LEARNERS } from '../../training/folder/config-schema';
 import { newRunConfig, resumeOverrides, type TrainOptions } from './train-config';
 
 export function addTrainCommand(program: Command): void {
@@ -23,8 +26,8 @@ export function addTrainCommand(program: Command): void {
     .description('train a policy; Ctrl-C pauses')
     .option('--corpus <dir>', 'a corpus; repeat it to train on several', collect)
     .option('--out <run>', 'a new folder for the run')
-    .addOption(new Option('--problem <name>', 'the decision to learn (default: inlining)').choices(PROBLEMS))
-    .addOption(new Option('--learner <name>', 'how to learn (default: credit)').choices(LEARNERS))
+    .addOption(new Option('--problem <name>', `the decision to learn (default: ${DEFAULT_PROBLEM})`).choices(PROBLEMS))
+    .addOption(new Option('--learner <name>', `${describeChoice(learners)} (default: ${OWN_LEARNER}, which picks the problem's own)`).choices(LEARNERS))
     .addOption(new Option('--sampler <name>', 'how to draw the modules of a step (default: bucketed)').choices(SAMPLERS))
     .addOption(new Option('--objective <name>', 'the size to minimize (default: linked)').choices(['linked', 'object']))
     .option('--reward-command <line>', 'a program and its arguments that print the cost of a {folder} of objects; no shell runs it')
@@ -91,7 +94,7 @@ export async function trainWithProgress(run: RunFolder, overrides: RunOverrides,
 
 function describeStep(metrics: StepMetrics, problem: ProblemName): string {
   const saved = (label: string, total?: number, linked?: number, failed = 0, leftOut = 0): string[] => {
-    const afterLinking = linked !== undefined && countsBytes(problem) ? ` (linked ${saving(linked)})` : '';
+    const afterLinking = linked !== undefined && !costOf(problem).byFunction ? ` (linked ${saving(linked)})` : '';
     const gaps = (failed > 0 ? `, ${failed} failed` : '') + (leftOut > 0 ? `, ${leftOut} left out` : '');
     return total === undefined ? [] : [`${label} ${saving(total)}${afterLinking}${gaps}`];
   };

@@ -2,6 +2,7 @@ import { mkdtemp, readFile, rm, symlink } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { UserError } from '../../../shared/errors';
+import { channelFlags, DEFAULT_PROBLEM } from '../../../shared/problems/registry';
 import { attempt } from '../../compiler/subprocess';
 import { ifPresent } from '../../files';
 import { firstError } from '../driver';
@@ -17,7 +18,7 @@ export async function hasDecisions(module: CorpusModule, { compiler, signal }: E
     await symlink('/dev/zero', `${channel}.in`);
     const outcome = await attempt(compiler.path, [
       ...module.flags.map((word) => (word === '-emit-obj' ? '-emit-llvm-bc' : word)),
-      '-mllvm', '-enable-ml-inliner=release', '-mllvm', `-inliner-interactive-channel-base=${channel}`,
+      ...channelFlags(DEFAULT_PROBLEM, channel),
       '-x', 'ir', module.bitcode, '-o', '/dev/null',
     ], { signal, timeoutSeconds: 600, cwd: scratch });
     if (outcome.failure) throw new UserError(`clang cannot compile its bitcode: ${firstError(outcome)}`);

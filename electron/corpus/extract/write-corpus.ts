@@ -14,7 +14,7 @@ import type { Candidate, ExtractSettings, Found } from './candidate';
 import { uniqueNamer } from './names';
 import { hasDecisions } from './probe';
 
-const NO_DECISIONS = 'No inlining decisions: a policy can neither learn from these modules nor change them.';
+const NO_DECISIONS = 'No calls to decide on: a policy can neither learn from these modules nor change them.';
 const NEEDS_CONSENT = 'Not checked: the command loads a plugin or names other files. Training will show them and ask first.';
 const NOT_THINLTO = 'it is not the output of a ThinLTO link, and a corpus cannot mix the two kinds';
 const REASONS_SHOWN = 5;

@@ -1,8 +1,8 @@
-import type { PpoSettings } from '../../../shared/learner-settings';
 import { Random } from '../../../shared/random';
 import { defers } from '../../policy/deferral';
 import { type SmoothDistribution, smoothDistributionOf } from '../../policy/distributions';
 import type { Policy } from '../../policy/policy';
+import type { PpoSettings } from '../ppo';
 import { DecisionNetwork } from './decision-network';
 import { adam, type Moments } from './optimizers';
 
@@ -84,3 +84,5 @@ function answeredByNetwork({ policy: { deferral }, observations, actions }: PpoU
 function importanceRatio({ logProbability }: SmoothDistribution, logits: ArrayLike<number>, { action, sampledLogits }: PpoDecision): number {
   return Math.exp(logProbability(logits, action) - logProbability(sampledLogits, action));
 }
+
+export const updatePpoTask = { name: 'updatePpo', run: updatePpo };

@@ -2,8 +2,14 @@ import { Random } from '../../../shared/random';
 import { sigmoid } from '../../policy/network';
 import type { Policy } from '../../policy/policy';
 import { BATCH_ROWS, BatchNetwork } from './batch-network';
-import type { Examples } from '../../problems/inlining/flips/examples';
 import { adam, zeroMoments } from './optimizers';
+
+export interface Examples {
+  /** See `Layout`. */
+  rows: Float32Array;
+  targets: Float32Array;
+  importance: Float32Array;
+}
 
 export interface RowFit extends Examples {
   /** Where the fit starts. */
@@ -54,3 +60,5 @@ function weightedDraws(importance: Float32Array, random: Random): () => number {
     return low;
   };
 }
+
+export const fitRowsTask = { name: 'fitRows', run: fitRows };

@@ -1,31 +1,14 @@
-import { channelFlags } from '../../../shared/problems/registry';
-import { nameOfRemark, parseInlineRemarks } from '../../compiler/remarks';
+import { nameOfRemark } from '../../compiler/remarks';
 import { columnOf, type TensorSpec } from '../../compiler/tensor-spec';
 import { type CallSite, type CallSites, tableOfSites } from '../../rollouts/call-sites';
-import type { HeuristicFeed, Problem, Trajectory } from '../../rollouts/problem';
+import type { Problem, Trajectory } from '../../rollouts/problem';
+import { parseInlineRemarks } from './remarks';
+import { BLOCK_COUNT, heuristic } from './teacher';
 
-const INCLUDE_DEFAULT = ['-mllvm', '-inliner-interactive-include-default'];
-const BLOCK_COUNT = 'callee_basic_block_count';
 const CALLEE_FEATURES = ['callee_conditionally_executed_blocks', 'callee_users', 'callsite_cost', 'call_penalty'];
 
 /** Enough to tell the remark of a decision from that of a mandatory inlining, which repeats stale features. */
 const IDENTIFYING_FEATURES = ['edge_count', 'cost_estimate', 'callee_users'];
-
-/** One call of a function whose three blocks cannot be merged. */
-const THREE_BLOCK_CALLEE = `
-declare void @effect()
-define void @callee(i1 %wanted) {
-  br i1 %wanted, label %act, label %done
-act:
-  call void @effect()
-  br label %done
-done:
-  ret void
-}
-define void @caller(i1 %wanted) {
-  call void @callee(i1 %wanted)
-  ret void
-}`;
 
 export const inlining: Problem = {
   decision: { name: 'inlining_decision', port: 0, type: 'int64_t', shape: [1] },
@@ -33,8 +16,6 @@ export const inlining: Problem = {
   ignoredFeatures: ['node_count', 'edge_count'],
   // At -Oz the heuristic inlines exactly what costs nothing.
   decisiveFeature: 'cost_estimate',
-  hiddenUnits: [64, 32],
-  advisorFlags: (base) => channelFlags('inlining', base),
   remarksPass: 'inline-ml',
   sitesOf,
   kinship,
@@ -42,7 +23,7 @@ export const inlining: Problem = {
     liftingFlags: ['-mllvm', '-ml-advisor-size-increase-threshold=8'],
     wasReached: (remarks) => remarks.some((remark) => nameOfRemark(remark) === 'ForceStop'),
   },
-  teacher: { discover },
+  teacher: heuristic,
 };
 
 /**
@@ -68,11 +49,4 @@ function sitesOf(records: readonly string[], { features, observations, actions }
     if (isNextDecision && sites.length < actions.length) sites.push({ caller, callee, location });
   }
   return sites.length === actions.length ? tableOfSites(sites) : undefined;
-}
-
-/** Until May 2025, LLVM wrote the heuristic's choice over the callee's block count and left `inlining_default` at 0. */
-async function discover(ask: (ir: string, flags: string[]) => Promise<Trajectory>): Promise<HeuristicFeed> {
-  const { features, observations } = await ask(THREE_BLOCK_CALLEE, INCLUDE_DEFAULT);
-  const overwrites = observations[columnOf(features, BLOCK_COUNT)] <= 1;
-  return { flags: INCLUDE_DEFAULT, feature: overwrites ? BLOCK_COUNT : 'inlining_default', overwrites };
 }

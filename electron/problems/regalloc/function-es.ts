@@ -1,13 +1,29 @@
-import { probesOf } from '../../../shared/learner-settings';
+import * as z from 'zod';
+import { costOf, type ProblemName } from '../../../shared/problems/registry';
 import { bindToFeatures, canBind } from '../../policy/bind';
 import { SOFTMAX } from '../../policy/exploration';
 import { type Policy, withWeights } from '../../policy/policy';
 import { builtInPolicy } from '../../policy/policy-file';
-import { problems } from '../registry';
 import { directionFor } from '../../rollouts/actor';
 import { type Learner, type Outcome, type StepContext, survivors, type TrainingModule } from '../../learners/learner';
-import { functionSaving } from '../../evaluation/objective';
+import { functionSaving } from '../../learners/function-saving';
 import { sampleForEntropy } from '../../learners/sampling';
+import { positive, repeats, stepSettings } from '../../learners/settings';
+import eviction from './pretrained-eviction.json';
+
+const settingsSchema = z.strictObject({
+  ...stepSettings(48, 1),
+  probes: repeats.default(2)
+    .meta({ title: 'Probes', description: 'Pairs of perturbed compiles of each module a step.' }),
+  sigma: positive.default(0.08)
+    .meta({ title: 'Sigma', description: "The size of each function's perturbation of the weights." }),
+  stepSize: positive.default(0.5)
+    .meta({ title: 'Step size', description: 'How far a weight moves for each standard error of evidence, in sigmas.' }),
+});
+type Settings = z.infer<typeof settingsSchema>;
+
+/** The `policy.json` of policies that were trained on other code. */
+const PRETRAINED: Partial<Record<ProblemName, object>> = { eviction };
 
 /** What one function gained along its own direction in weight space, against the opposite direction. */
 export interface FunctionTrial {
@@ -19,28 +35,33 @@ export interface FunctionTrial {
 const MAX_GAIN = 0.3;
 /** The step size has halved after this many steps, so that the noise of the later ones averages out. */
 const SETTLING_STEPS = 12;
-/** The share of the way back to the lead that each step goes, so that only evidence which keeps coming moves the weights. */
+/** The share of the way back to the pretrained policy that each step goes, so that only evidence which keeps coming moves the weights. */
 const PULL = 0.4;
 
-/** The weights of the problem's lead, once compiles have borne it out. */
-type Home = Float32Array | null;
+/** The weights of the pretrained policy, once compiles have borne it out. */
+type PriorWeights = Float32Array | null;
 
 /**
  * Per-function credit where each function has a cost of its own. One changed decision reshuffles the rest of an
  * allocation, so flips teach little. Instead every function of a compile tries its own perturbation of the weights,
  * and one compile scores as many of them as it has functions.
  */
-export const functionSearch: Learner<Home> = {
+export const functionEs: Learner<Settings, PriorWeights> = {
+  name: 'function-es',
+  help: 'perturbs the weights in each function, and learns from the cost of each',
+  settings: settingsSchema,
+  supports: (problem) => costOf(problem).byFunction,
+  // A probe is a pair of compiles, but each skips the optimizer and takes under half the time.
+  compilesAModule: ({ probes }) => 0.5 + probes,
   exploration: SOFTMAX,
 
   initialState: () => null,
 
   async step(last, state, context) {
-    const lead = context.step === 1 ? await tryLead(last, context) : undefined;
-    const policy = lead ?? last;
-    const home = lead?.network.weights ?? state;
-    const { sigma, stepSize } = context.config.credit;
-    const probes = probesOf(context.config);
+    const pretrained = context.step === 1 ? await tryPretrained(last, context) : undefined;
+    const policy = pretrained ?? last;
+    const prior = pretrained?.network.weights ?? state;
+    const { sigma, stepSize, probes } = context.settings;
     const [sampled, ...trials] = await Promise.all([
       sampleForEntropy(context, policy, SOFTMAX),
       ...context.modules.flatMap((module) => Array.from({ length: probes }, (_, draw) => tryDirections(policy, module, draw, context))),
@@ -48,9 +69,9 @@ export const functionSearch: Learner<Home> = {
     const evidence = evidenceOf(trials.flat(), policy.network.weights.length);
     const distance = (sigma * stepSize) / (1 + context.step / SETTLING_STEPS);
     const moved = withWeights(policy, policy.network.weights.map((weight, i) =>
-      weight + distance * evidence[i] + (home ? PULL * (home[i] - weight) : 0)));
+      weight + distance * evidence[i] + (prior ? PULL * (prior[i] - weight) : 0)));
     const outcomes = await compileGreedily(moved, context);
-    return { policy: moved, state: home, outcomes, sampled, metrics: { labels: trials.flat().length } };
+    return { policy: moved, state: prior, outcomes, sampled, metrics: { labels: trials.flat().length } };
   },
 };
 
@@ -59,14 +80,14 @@ function compileGreedily(policy: Policy, { modules, rollout }: StepContext): Pro
 }
 
 /**
- * The problem's lead, if it beats the warm start on the training modules. A corpus has few distinct hot
+ * The problem's pretrained policy, if it beats the warm start on the training modules. A corpus has few distinct hot
  * loops, and a free search fits their accidents.
  */
-async function tryLead(warmStart: Policy, context: StepContext): Promise<Policy | undefined> {
+async function tryPretrained(warmStart: Policy, context: StepContext): Promise<Policy | undefined> {
   const { config: { problem, initialPolicy, hiddenUnits }, modules, objective, rollout } = context;
-  const { lead } = problems[problem];
-  if (!lead || initialPolicy !== undefined || hiddenUnits !== undefined) return undefined;
-  const shipped = builtInPolicy(lead);
+  const pretrained = PRETRAINED[problem];
+  if (!pretrained || initialPolicy !== undefined || hiddenUnits !== undefined) return undefined;
+  const shipped = builtInPolicy(pretrained);
   if (!canBind(shipped, warmStart.features)) return undefined;
   const policy = bindToFeatures(shipped, warmStart.features);
   const [before, after] = await Promise.all([
@@ -76,11 +97,11 @@ async function tryLead(warmStart: Policy, context: StepContext): Promise<Policy 
   return after.length >= before.length && objective.reward(after) > objective.reward(before) ? policy : undefined;
 }
 
-async function tryDirections(policy: Policy, module: TrainingModule, draw: number, context: StepContext): Promise<FunctionTrial[]> {
+async function tryDirections(policy: Policy, module: TrainingModule, draw: number, context: StepContext<Settings>): Promise<FunctionTrial[]> {
   const seed = context.seed(module.id, 'direction', draw);
   const along = (distance: number): Promise<Outcome | undefined> =>
     context.rollout(module, { kind: 'perturbed', policy, distance, seed }, { sizesOnly: true, codegenOnly: true });
-  const { sigma } = context.config.credit;
+  const { sigma } = context.settings;
   const [ahead, behind] = await Promise.all([along(sigma), along(-sigma)]);
   if (!ahead || !behind) return [];
   const gains = [...module.baseline.functionCosts?.keys() ?? []]

@@ -12,7 +12,7 @@ import { FileStore } from './file-store';
 import { serverWithLogin } from './logins';
 import { serveRuns } from './serve-runs';
 import { WorkerPool } from '../worker-pool';
-import type { WorkerTasks } from '../../thread/worker';
+import type { RolloutTasks } from '../tasks';
 import { Threads } from '../workers';
 
 export interface RemoteWorkerOptions {
@@ -35,7 +35,7 @@ export async function runRemoteWorker(
   const name = `${hostname()}:${process.pid}`;
   log(`Worker ${name} runs clang ${compiler.version} (${compiler.path}), ${jobs} at a time.`);
 
-  const pool = new WorkerPool<WorkerTasks>(jobs);
+  const pool = new WorkerPool<RolloutTasks>(jobs);
   const threads = new Threads(pool, compiler, cacheFolder);
   // The worker has offered itself to runs as that compiler, so it cannot go on with another.
   const replaced = new AbortController();

@@ -4,13 +4,14 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../../../shared/errors';
 import type { StepMetrics } from '../../../shared/metrics';
-import { type RunConfig, runConfigSchema } from '../../../shared/run-config';
+import type { RunConfig } from '../../../shared/run-config';
 import {
   type ModuleTable, moduleTableSchema, type RunFailure, type RunResult,
   type RunSetup, runSetupSchema, type RunStatus, runStatusSchema,
 } from '../../../shared/run-records';
 import { explainWriting, ifPresent, readJson, readText, targetOfDraft, writeJson, writeWhole } from '../../files';
 import { withResolvedPaths } from './config-paths';
+import { runConfigSchema } from './config-schema';
 import { storedResultSchema, upgradeResult } from './result-upgrade';
 import { isBeingTrained, isClaim, RunLock } from './run-lock';
 

@@ -42,9 +42,10 @@ export async function loadState(run: RunFolder): Promise<SavedState | undefined>
   const decode = (_key: string, value: { float32?: unknown } | null): unknown =>
     (typeof value?.float32 === 'string' ? new Float32Array(Uint8Array.from(Buffer.from(value.float32, 'base64')).buffer) : value);
   try {
-    const state = JSON.parse(text, decode) as SavedState & { version: number };
+    // The first release kept the failing steps as `strikes`.
+    const { strikes, ...state } = JSON.parse(text, decode) as SavedState & { version: number; strikes?: Standing['failingSteps'] };
     const isWhole = Number.isInteger(state.step + state.best.step) && state.policy.network.weights.length > 0;
-    if (state.version === VERSION && isWhole) return state;
+    if (state.version === VERSION && isWhole) return { failingSteps: strikes, ...state };
   } catch {
     // Reported below.
   }

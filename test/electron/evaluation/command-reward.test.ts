@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { costIn } from '../../../electron/evaluation/cost-command';
+import { costIn } from '../../../electron/evaluation/cost-task';
 import { RunFolder } from '../../../electron/training/folder/run-folder';
 import { rewardOf } from '../../../shared/reward';
 import { whittle } from '../../support/cli';

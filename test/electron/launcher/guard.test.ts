@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { splitRemarks } from '../../../electron/compiler/remarks';
 import { builtInPolicy } from '../../../electron/policy/policy-file';
 import { eviction } from '../../../electron/problems/regalloc/eviction';
+import pretrainedJson from '../../../electron/problems/regalloc/pretrained-eviction.json';
 import { sum } from '../../../shared/statistics';
 import { constantPolicy } from '../policy/constant-policy';
 import { always, clang, policyFolder, workshop } from './workshop';
@@ -84,7 +85,7 @@ test.each([[4, false], [9, true]])('an eviction policy is judged by spill cost: 
       return ${values.join(' * ')}; }`,
   });
   const line = `${LINUX} -O2 -ffile-compilation-dir=. -c f.c -fsave-optimization-record`;
-  const policy = await policyFolder(builtInPolicy(eviction.lead!));
+  const policy = await policyFolder(builtInPolicy(pretrainedJson));
   await Promise.all([plain.plain(line), advised.cc(policy, line), guarded.cc(policy, line)]);
   const cost = (shop: typeof plain) => sum(eviction.functionCosts!(splitRemarks(shop.bytes('f.opt.yaml'))).values());
   expect(Math.sign(cost(advised) - cost(plain))).toBe(isWorse ? 1 : -1);

@@ -1,17 +1,16 @@
 import { expect, test } from 'vitest';
 import type { TensorSpec } from '../../../electron/compiler/tensor-spec';
-import { estimateGradient } from '../../../electron/learners/es';
+import { es, estimateGradient } from '../../../electron/learners/es';
 import { DecisionNetwork } from '../../../electron/learners/fitting/decision-network';
 import { ppoSlopes } from '../../../electron/learners/fitting/ppo-update';
 import { fitRows } from '../../../electron/learners/fitting/supervised';
 import { evidenceOf } from '../../../electron/problems/regalloc/function-es';
-import { compareWithBaseline } from '../../../electron/learners/ppo';
+import { compareWithBaseline, ppo } from '../../../electron/learners/ppo';
 import { smoothDistributionOf } from '../../../electron/policy/distributions';
 import { weightCount } from '../../../electron/policy/network';
 import { type Policy, withWeights } from '../../../electron/policy/policy';
 import { Scorer } from '../../../electron/policy/scorer';
 import { problems } from '../../../electron/problems/registry';
-import { esSchema, ppoSchema } from '../../../shared/learner-settings';
 import type { ProblemName } from '../../../shared/problems/registry';
 import { Random } from '../../../shared/random';
 
@@ -35,7 +34,7 @@ function cosine(a: ArrayLike<number>, b: ArrayLike<number>) {
 
 test.each(['inlining', 'eviction', 'priority'] as const)("PPO's gradient matches finite differences of its loss: %s", (problem) => {
   const { policy, observations, random } = madeUp(problem, 150);
-  const settings = ppoSchema.parse({ entropyBonus: 0.1 });
+  const settings = ppo.settings.parse({ entropyBonus: 0.1 });
   const distribution = smoothDistributionOf(policy);
   const older = new Scorer(withWeights(policy, policy.network.weights.map((weight) => weight + 0.08 * random.normal())));
   const decisions = observations.map((observation) => {
@@ -87,14 +86,14 @@ function trialsOnSlope(estimator: 'antithetic' | 'forward', sigma: number) {
 }
 
 test.each(['antithetic', 'forward'] as const)("ES's %s estimator finds a known slope", (estimator) => {
-  const settings = esSchema.parse({ estimator, normalizeRewards: false });
+  const settings = es.settings.parse({ estimator, normalizeRewards: false });
   const trials = trialsOnSlope(estimator, settings.sigma);
   estimateGradient(trials, settings)!.forEach((slope, i) => expect(Math.abs(slope - SLOPE[i])).toBeLessThan(0.25));
   expect(cosine(estimateGradient(trials, { ...settings, normalizeRewards: true, topDirections: 500 })!, SLOPE)).toBeGreaterThan(0.99);
 });
 
 test('ES drops a pair with a failed half, and skips a step with under 40% left', () => {
-  const settings = esSchema.parse({});
+  const settings = es.settings.parse({});
   const trials = trialsOnSlope('antithetic', 1).slice(0, 10);
   const failing = (count: number) => trials.map((trial, i) => (i < count ? { ...trial, behind: undefined } : trial));
   expect(estimateGradient(failing(6), settings)).toEqual(estimateGradient(trials.slice(6), settings));
@@ -108,8 +107,8 @@ test("the functions' trials point up a known slope, and say nothing when there a
 });
 
 test("PPO compares a reward with its group's, or with a moving average", () => {
-  expect(compareWithBaseline([1, 3], 0, ppoSchema.parse({ baseline: 'group' })).advantages).toEqual([-1, 1]);
-  const moving = compareWithBaseline([1, 3], 1, ppoSchema.parse({ baseline: 'moving' }));
+  expect(compareWithBaseline([1, 3], 0, ppo.settings.parse({ baseline: 'group' })).advantages).toEqual([-1, 1]);
+  const moving = compareWithBaseline([1, 3], 1, ppo.settings.parse({ baseline: 'moving' }));
   expect(moving.advantages).toEqual([0, 2]);
   expect(moving.average).toBeCloseTo(0.8 * 1 + 0.2 * 2, 12);
 });

@@ -7,7 +7,7 @@ import { writeLabels } from '../../../electron/training/folder/labels';
 import { nextToStart } from '../../../electron/library/queue';
 import { openRun, registerRun } from '../../../electron/library/registry';
 import { emptyOldTrash } from '../../../electron/library/trash';
-import { runConfigSchema } from '../../../shared/run-config';
+import { runConfigSchema } from '../../../electron/training/folder/config-schema';
 import type { RunSummary } from '../../../shared/run-summary';
 import { madeUpMetrics, recordedRun } from '../../support/recorded-run';
 import { tempFolder } from '../../support/temp';

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { credit } from '../../../electron/problems/inlining/flips/flips';
+import { flips } from '../../../electron/problems/inlining/flips/flips';
 import { imitate } from '../../../electron/learners/imitation';
 import type { TrainingModule } from '../../../electron/learners/learner';
 import { bindToFeatures } from '../../../electron/policy/bind';
@@ -22,7 +22,7 @@ import { decisionsOf } from './test-policies';
 const STORED = path.resolve('test/fixtures/policies/v1-inlining');
 const corpus = await tinyCorpus();
 const context = await stepContext(corpus, 4, { hiddenUnits: [2], credit: { updates: 20, probes: 2, flipsPerFunction: 1 } });
-const { policy: warmStart } = await imitate({ ...context, modules: context.modules.slice(0, 1) });
+const { policy: warmStart } = await imitate({ ...context, modules: context.modules.slice(0, 1) }, flips.exploration);
 const integer = (name: string) => ({ name, port: 0, type: 'int64_t' as const, shape: [1] });
 const rows = (...all: number[][]) => all.map((row) => Float32Array.from(row));
 
@@ -107,7 +107,7 @@ test.each(['es', 'ppo'] as const)('%s widens the ranges as it meets larger modul
 });
 
 test('a fit of credit widens the ranges around the calls that it measured', async () => {
-  const { policy, state } = await credit.step(warmStart, credit.initialState(warmStart), context);
+  const { policy, state } = await flips.step(warmStart, flips.initialState(warmStart), context);
   expectWider(state.refused ?? policy, warmStart);
 });
 

@@ -7,7 +7,7 @@ import { weightCount } from '../../../electron/policy/network';
 import type { Policy } from '../../../electron/policy/policy';
 import { fitScaling } from '../../../electron/policy/scaling';
 import { Scorer } from '../../../electron/policy/scorer';
-import { inlining } from '../../../electron/problems/inlining/inlining';
+import { channelFlags } from '../../../shared/problems/registry';
 import { Random } from '../../../shared/random';
 import { quantile } from '../../../shared/statistics';
 import { smallCorpus } from '../../support/corpora';
@@ -27,7 +27,7 @@ export async function observeSmallCorpus(): Promise<Observed> {
   const random = new Random('answers');
   const observed: Observed = { features: [], observations: [] };
   for (const { flags, bitcode } of modules) {
-    const args = [...flags, '-x', 'ir', bitcode, '-o', path.join(folder, 'out.o'), ...inlining.advisorFlags(channel.base)];
+    const args = [...flags, '-x', 'ir', bitcode, '-o', path.join(folder, 'out.o'), ...channelFlags('inlining', channel.base)];
     await channel.serve(({ features }) => (observation) => {
       observed.features = features;
       observed.observations.push(observation.slice());

@@ -2,9 +2,8 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { findCompiler } from '../../../electron/compiler/toolchain';
-import { LEARNERS } from '../../../shared/run-config';
 import { tinyCorpus } from '../../support/tiny-corpus';
-import { tinyConfig, Trial } from '../../support/trials';
+import { LEARNERS, tinyConfig, Trial } from '../../support/trials';
 
 const [corpus, compiler] = await Promise.all([tinyCorpus(), findCompiler()]);
 

@@ -7,7 +7,6 @@ import { expect, test } from 'vitest';
 import { findTool } from '../../../electron/compiler/toolchain';
 import { loadPolicy } from '../../../electron/policy/policy-file';
 import type { Totals } from '../../../shared/reward';
-import { LEARNERS } from '../../../shared/run-config';
 import { SPLITS } from '../../../shared/run-records';
 import { sum } from '../../../shared/statistics';
 import { whittle, whittleOk } from '../../support/cli';
@@ -15,7 +14,7 @@ import { advised, faultyClang } from '../../support/faulty-clang';
 import { rolloutsOf } from '../../support/rollouts';
 import { tempFolder } from '../../support/temp';
 import { TINY_FLAGS, TINY_MODULES, tinyCorpus } from '../../support/tiny-corpus';
-import { tinyConfig, Trial } from '../../support/trials';
+import { LEARNERS, tinyConfig, Trial } from '../../support/trials';
 
 const [pristine, clang] = await Promise.all([tinyCorpus(), faultyClang()]);
 const { compiler, modules, rollout } = await rolloutsOf(pristine);

@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest';
 import { Random } from '../../../shared/random';
-import { LEARNERS } from '../../../shared/run-config';
 import { killAndCompare } from '../../soak/kill-and-compare';
 import { tinyCorpus } from '../../support/tiny-corpus';
-import { tinyConfig, Trial } from '../../support/trials';
+import { LEARNERS, tinyConfig, Trial } from '../../support/trials';
 
 const corpus = await tinyCorpus();
 

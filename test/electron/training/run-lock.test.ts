@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { RunFolder } from '../../../electron/training/folder/run-folder';
 import { isBeingTrained, RunLock } from '../../../electron/training/folder/run-lock';
-import { runConfigSchema } from '../../../shared/run-config';
+import { runConfigSchema } from '../../../electron/training/folder/config-schema';
 import { tempFolder } from '../../support/temp';
 
 const configWith = (seed: number) => runConfigSchema.parse({ corpora: [{ path: '/corpus' }], seed });

@@ -1,7 +1,9 @@
 import { describe, expect, it } from 'vitest';
+import '../../support/catalogues';
 import { configDiff } from '../../../renderer/compare/config-diff';
 import { entriesOf, overlayChart } from '../../../renderer/compare/overlay';
-import { type RunConfigInput, runConfigSchema } from '../../../shared/run-config';
+import { type RunConfigInput } from '../../../shared/run-config';
+import { runConfigSchema } from '../../../electron/training/folder/config-schema';
 import type { MetricColumns } from '../../../shared/run-summary';
 
 describe('the config diff', () => {

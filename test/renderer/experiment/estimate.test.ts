@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import '../../support/catalogues';
+import { es } from '../../../electron/learners/es';
 import { estimateRun, paceOf, queueSeconds, roughly, splitCounts } from '../../../renderer/experiment/estimate';
 import { parseSettings, type Texts } from '../../../renderer/experiment/settings';
 import type { RunSummary } from '../../../shared/run-summary';
@@ -15,13 +17,14 @@ test('the whole-corpus sampler trains on all the subset and holds out what is ou
 });
 
 test('a step costs its compiles over the cores, and the nearer limit ends the run', () => {
-  const seconds = (texts: Texts) => estimateRun(settings({ ...ES, ...texts }), workload, machine).seconds;
+  const estimate = (texts: Texts) => estimateRun(settings({ ...ES, ...texts }), es.compilesAModule(settings(ES).es), workload, machine);
+  const seconds = (texts: Texts) => estimate(texts).seconds;
   const compilesAStep = 10 * (1 + 2 * 2) + 10;
   expect(seconds({ steps: '11' }) - seconds({ steps: '10' })).toBeCloseTo(compilesAStep / 4);
   expect(seconds({ steps: '10', jobs: '1' })).toBeCloseTo(4 * seconds({ steps: '10', jobs: '64' }));
   expect(seconds({ steps: '10', minutes: '60' })).toBe(seconds({ steps: '10' }));
   expect(seconds({ steps: '1000', minutes: '1' })).toBe(60);
-  expect(estimateRun(settings({ ...ES, minutes: '0.1' }), workload, machine).steps).toBe(0);
+  expect(estimate({ minutes: '0.1' }).steps).toBe(0);
 });
 
 test('an earlier run on the same corpora sets the pace', () => {

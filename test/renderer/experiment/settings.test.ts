@@ -1,30 +1,46 @@
 import { expect, test } from 'vitest';
+import '../../support/catalogues';
+import { learners } from '../../../electron/problems/learner-registry';
+import { runConfigSchema } from '../../../electron/training/folder/config-schema';
 import { presetOf, PRESETS, withPreset } from '../../../renderer/experiment/presets';
-import { parseSettings, SETTINGS, textsOf } from '../../../renderer/experiment/settings';
+import { parseSettings, settingOf, settingsFor, textsOf } from '../../../renderer/experiment/settings';
 import { planRuns, suggestedValues } from '../../../renderer/experiment/sweep';
-import { LEARNERS, runConfigSchema } from '../../../shared/run-config';
+import { commonConfigSchema } from '../../../shared/run-config';
 
-const schema = runConfigSchema.omit({ corpora: true });
-const setting = (key: string) => SETTINGS.find((candidate) => candidate.key === key)!;
+const schema = {
+  parse(settings) {
+    const { corpora, ...rest } = runConfigSchema.parse({ ...settings, corpora: [{ path: '/c' }] });
+    return rest;
+  },
+};
+const setting = (key: string) => settingOf({}, key)!;
+const CHOICES = [['inlining', 'credit', 'flips'], ['eviction', 'credit', 'function-es'], ['inlining', 'es', 'es'], ['priority', 'ppo', 'ppo']];
 
-test('every setting of the schema has a field with a line of help', () => {
-  // The reward command has a panel of its own.
-  const keys = Object.keys(schema.shape).filter((key) => !['version', 'rewardCommand'].includes(key)).flatMap((key) => {
-    const learner = LEARNERS.find((name) => name === key);
-    return learner ? Object.keys(schema.shape[learner].unwrap().shape).map((name) => `${learner}.${name}`) : [key];
-  });
-  expect(SETTINGS.filter(({ help }) => help).map(({ key }) => key)).toEqual(keys);
+test.each(CHOICES)('for %s, %s has a field with a line of help for each setting of %s', (problem, learner, algorithm) => {
+  // The corpora and the reward command have panels of their own.
+  const hidden = ['version', 'corpora', 'rewardCommand', ...(problem === 'inlining' ? [] : ['objective'])];
+  const own = Object.keys(learners.find(({ name }) => name === algorithm)!.settings.shape).map((key) => `${learner}.${key}`);
+  expect(settingsFor(learner, { problem }).filter(({ help }) => help).map(({ key }) => key))
+    .toEqual([...Object.keys(commonConfigSchema.shape).filter((key) => !hidden.includes(key)), ...own]);
 });
 
-test.each(LEARNERS)('every field of %s can be changed, and a clone keeps the change', (learner) => {
-  for (const field of SETTINGS.filter((one) => one.key !== 'learner' && (one.learner ?? learner) === learner)) {
-    const problem = field.unit === 'spill cost' ? 'eviction' : 'inlining';
-    for (const value of suggestedValues(field, { learner })) {
+test.each(CHOICES)('for %s, every field of %s can be changed, and a clone keeps the change', (problem, learner) => {
+  for (const field of settingsFor(learner, { problem }).filter(({ key }) => key !== 'learner')) {
+    for (const value of suggestedValues(field, { learner, problem })) {
       const { settings, errors } = parseSettings({ learner, problem, [field.key]: value });
       expect(errors).toEqual({});
       expect(textsOf(settings!)[field.key] ?? field.defaultText).toBe(value);
     }
   }
+});
+
+test("credit and the name of the problem's own learner share their settings", () => {
+  expect(schema.parse({ learner: 'flips', credit: { anchor: 3, sigma: 1 } }).flips).toEqual(schema.parse({ credit: { anchor: 3 } }).credit);
+  expect(schema.parse({ flips: { anchor: 3 } }).credit.anchor).toBe(3);
+  expect(textsOf(schema.parse({ learner: 'flips', flips: { anchor: 3 } }))).toEqual({ 'credit.anchor': '3' });
+  expect(() => schema.parse({ learner: 'flips', problem: 'eviction' })).toThrow('Choose function-es or es or ppo');
+  expect(() => schema.parse({ credit: { anchr: 3 } })).toThrow('anchr');
+  expect(() => schema.parse({ credit: { anchor: -1 } })).toThrow('anchor');
 });
 
 test('an empty form is the defaults, and numbers are read as people type them', () => {

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { caveatOf, resultRows } from '../../../renderer/run/result-rows';
 import { compare } from '../../../shared/reward';
-import { runConfigSchema } from '../../../shared/run-config';
+import { runConfigSchema } from '../../../electron/training/folder/config-schema';
 import type { RunResult } from '../../../shared/run-records';
 
 const totals = (modules: number) => ({ modules, total: compare(100, 90), linked: compare(80, 75) });

@@ -4,7 +4,7 @@ import { siteAt } from '../../../rollouts/call-sites';
 import type { Rollout } from '../../../rollouts/job';
 
 /** The flips, by their index in the probe, that may explain a difference between two compiles. */
-export interface Blame {
+export interface Attribution {
   /** Why a function's code may differ. */
   body: Map<string, Set<number>>;
   /** Why a function may have gained or lost callers, and so appeared or vanished. */
@@ -16,10 +16,10 @@ export interface Blame {
  * into. It can also tip the policy's later answers, and each of those counts as a flip of its own. Otherwise a trivial
  * call that happens to tip a costly mistake would be taught to stay, in place of the mistake being corrected.
  */
-export function traceBlame(reference: Rollout, probe: Rollout): Blame {
-  const blame: Blame = { body: new Map(), uses: new Map() };
+export function traceAttribution(reference: Rollout, probe: Rollout): Attribution {
+  const attribution: Attribution = { body: new Map(), uses: new Map() };
   const [before, after] = [reference.trajectory.sites, probe.trajectory.sites];
-  if (!before || !after) return blame;
+  if (!before || !after) return attribution;
   const indexes = new Map(after.names.map((name, index) => [name, index]));
   const renumbered = before.names.map((name) => indexIn(indexes, name));
   const keyOf = (caller: number, callee: number): number => caller * indexes.size + callee;
@@ -35,22 +35,22 @@ export function traceBlame(reference: Rollout, probe: Rollout): Blame {
     const { caller, callee } = siteAt(after, index);
     const expected = unmatched.get(keyOf(after.callers[index], after.callees[index]))?.actions.shift();
     if (action !== (expected ?? greedyAction(probe.logits[index]))) {
-      add(blame.body, caller, [index]);
-      add(blame.uses, callee, [index]);
+      add(attribution.body, caller, [index]);
+      add(attribution.uses, callee, [index]);
     } else if (expected === undefined) {
-      add(blame.uses, callee, blame.body.get(caller) ?? []);
+      add(attribution.uses, callee, attribution.body.get(caller) ?? []);
     }
-    if (action === 1) add(blame.body, caller, blame.body.get(callee) ?? []);
+    if (action === 1) add(attribution.body, caller, attribution.body.get(callee) ?? []);
   });
 
   // Calls that only the reference was asked about came into their caller with something that the probe did not inline.
   for (const { first, actions } of unmatched.values()) {
     const { caller, callee } = siteAt(before, first);
-    if (actions.length > 0 && !blame.uses.has(callee)) add(blame.uses, callee, blame.body.get(caller) ?? []);
+    if (actions.length > 0 && !attribution.uses.has(callee)) add(attribution.uses, callee, attribution.body.get(caller) ?? []);
   }
-  return blame;
+  return attribution;
 }
 
-function add(blamed: Map<string, Set<number>>, name: string, flips: Iterable<number>): void {
-  for (const flip of flips) blamed.set(name, (blamed.get(name) ?? new Set<number>()).add(flip));
+function add(causes: Map<string, Set<number>>, name: string, flips: Iterable<number>): void {
+  for (const flip of flips) causes.set(name, (causes.get(name) ?? new Set<number>()).add(flip));
 }

@@ -7,7 +7,7 @@ const CALL_PENALTY_SHARE = 0.3;
 export const CALL_BYTES = 12;
 
 /** Roughly how many bytes hang on an inlining decision, either way: the size of the callee and of the call. */
-export function stakeOf(features: readonly TensorSpec[]): (observation: Float32Array) => number {
+export function bytesEstimator(features: readonly TensorSpec[]): (observation: Float32Array) => number {
   const shares = features.map(({ name }) => (CODE_COSTS.includes(name) ? 1 : name === 'call_penalty' ? CALL_PENALTY_SHARE : 0));
   return (observation) => shares.reduce((bytes, share, column) => bytes + share * Math.max(0, observation[column]), CALL_BYTES);
 }

@@ -5,11 +5,14 @@ import { sigmoid } from '../../../policy/network';
 import { type Policy, withWeights } from '../../../policy/policy';
 import { observationAt } from '../../../rollouts/trajectory-recorder';
 import { joinFloats } from '../../../learners/fitting/arrays';
-import { drawEvenly, type Examples } from './examples';
+import type { Examples } from '../../../learners/fitting/supervised';
+import { drawEvenly } from './examples';
+import { fitCallsTask } from './fit';
+import type { FlipsContext } from './flips';
 import type { GrowthPrices } from './growth-prices';
 import { type Labels, placeOf } from './label-store';
-import type { Outcome, StepContext } from '../../../learners/learner';
-import { CALL_BYTES, soleCallOf, stakeOf } from './estimated-bytes';
+import type { Outcome } from '../../../learners/learner';
+import { CALL_BYTES, soleCallOf, bytesEstimator } from './estimated-bytes';
 
 export interface Evidence {
   labels: Labels;
@@ -30,24 +33,24 @@ const SETTLING_STEPS = 20;
 const SOLE_CALL_SAVING = 80;
 
 /** Weighted by their bytes, the labels pull the logit to the side with the larger expected saving. */
-export async function fitCredit(start: Policy, evidence: Evidence, context: StepContext): Promise<Policy> {
+export async function fitEvidence(start: Policy, evidence: Evidence, context: FlipsContext): Promise<Policy> {
   const { labels, kept, origin } = evidence;
   if (labels.savings.length === 0 || kept.every(({ rollout }) => rollout.logits.length === 0)) return start;
-  const { caution, updates, learningRate, weightDecay } = context.config.credit;
+  const { caution: priorWeight, updates, learningRate, weightDecay } = context.settings;
   const measured = examplesOf(evidence, context);
   if (sum(measured.importance) === 0) return start;
-  return withWeights(widened(start, [labels.observations]), await context.compute('fitCalls', {
-    policy: start, origin, measured, anchors: anchorsOf(evidence, context), caution, updates, learningRate, weightDecay, seed: context.seed('fit'),
+  return withWeights(widened(start, [labels.observations]), await context.compute(fitCallsTask, {
+    policy: start, origin, measured, anchors: anchorsOf(evidence, context), priorWeight, updates, learningRate, weightDecay, seed: context.seed('fit'),
   }));
 }
 
-function examplesOf({ labels, prices, origin: { features } }: Evidence, { config: { credit: settings }, step }: StepContext): Examples {
-  const [stake, isSoleCall] = [stakeOf(features), soleCallOf(features)];
+function examplesOf({ labels, prices, origin: { features } }: Evidence, { settings, step }: FlipsContext): Examples {
+  const [estimatedBytes, isSoleCall] = [bytesEstimator(features), soleCallOf(features)];
   const worths = labels.savings.map((saving, index) => {
     const row = labels.observations.subarray(index * features.length, (index + 1) * features.length);
     if (isSoleCall(row)) return SOLE_CALL_SAVING;
     const price = settings.growthPrice + (prices[placeOf({ corpus: labels.corpora[index], position: labels.positions[index] })] ?? 0);
-    return saving - price * (stake(row) - CALL_BYTES);
+    return saving - price * (estimatedBytes(row) - CALL_BYTES);
   });
   return {
     rows: labels.observations,
@@ -56,15 +59,15 @@ function examplesOf({ labels, prices, origin: { features } }: Evidence, { config
   };
 }
 
-/** The current policy's own answers, drawn by the bytes at stake. */
-function anchorsOf({ kept, origin: { features } }: Evidence, { config, seed, step }: StepContext): Examples {
-  const stake = stakeOf(features);
+/** The current policy's own answers, drawn by their estimated bytes. */
+function anchorsOf({ kept, origin: { features } }: Evidence, { settings, seed, step }: FlipsContext): Examples {
+  const estimatedBytes = bytesEstimator(features);
   const decisions = kept.flatMap(({ rollout }) => Array.from(rollout.logits, (logit, index) => ({ logit, row: observationAt(rollout.trajectory, index) })));
-  const stakes = decisions.map(({ row }) => stake(row));
-  const drawn = drawEvenly(stakes, ANCHORS, new Random(seed('anchors'))).map((index) => decisions[index]);
+  const estimates = decisions.map(({ row }) => estimatedBytes(row));
+  const drawn = drawEvenly(estimates, ANCHORS, new Random(seed('anchors'))).map((index) => decisions[index]);
   return {
     rows: joinFloats(drawn.map(({ row }) => row)),
     targets: Float32Array.from(drawn, ({ logit }) => sigmoid(logit)),
-    importance: new Float32Array(ANCHORS).fill((config.credit.anchor * Math.min(step, SETTLING_STEPS) * sum(stakes)) / ANCHORS),
+    importance: new Float32Array(ANCHORS).fill((settings.anchor * Math.min(step, SETTLING_STEPS) * sum(estimates)) / ANCHORS),
   };
 }

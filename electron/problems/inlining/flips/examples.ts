@@ -1,13 +1,6 @@
 import type { Random } from '../../../../shared/random';
 import { sum } from '../../../../shared/statistics';
 
-export interface Examples {
-  /** See `Layout`. */
-  rows: Float32Array;
-  targets: Float32Array;
-  importance: Float32Array;
-}
-
 /** `count` indexes, each as often as its weight deserves, to within one. Independent draws would be far noisier. */
 export function drawEvenly(weights: ArrayLike<number> & Iterable<number>, count: number, random: Random): number[] {
   const spacing = sum(weights) / count;

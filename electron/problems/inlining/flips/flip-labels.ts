@@ -2,8 +2,8 @@ import { sum } from '../../../../shared/statistics';
 import type { FunctionSize } from '../../../compiler/objects/summary';
 import type { Rollout } from '../../../rollouts/job';
 import { observationAt } from '../../../rollouts/trajectory-recorder';
-import { traceBlame } from './attribution';
-import { stakeOf } from './estimated-bytes';
+import { traceAttribution } from './attribution';
+import { bytesEstimator } from './estimated-bytes';
 
 /** What inlining saves at one decision of a probe, in bytes. Negative when it costs. */
 export interface FlipLabel {
@@ -12,21 +12,21 @@ export interface FlipLabel {
 }
 
 /**
- * Divides each function's change in size between the flips that are to blame for it. Each takes a part in proportion
- * to the square of its stake, which is the best guess at one term of a sum when their spreads are known.
+ * Divides each function's change in size between the flips that it is attributed to. Each takes a part in proportion
+ * to the square of its estimated bytes, which is the best guess at one term of a sum when their spreads are known.
  * `copiesOf` tells how many modules share a function that is linked once.
  */
 export function labelFlips(reference: Rollout, probe: Rollout, copiesOf: (name: string) => number): FlipLabel[] {
-  const blame = traceBlame(reference, probe);
+  const attribution = traceAttribution(reference, probe);
   const { actions } = probe.trajectory;
-  const stake = stakeOf(probe.trajectory.features);
-  const varianceOf = (flip: number): number => stake(observationAt(probe.trajectory, flip)) ** 2;
+  const estimatedBytes = bytesEstimator(probe.trajectory.features);
+  const varianceOf = (flip: number): number => estimatedBytes(observationAt(probe.trajectory, flip)) ** 2;
   // A flip that changed nothing is a label too: it tells of growth that buys nothing.
-  const growth = new Map([...blame.uses.values()].flatMap((flips) => Array.from(flips, (flip) => [flip, 0])));
+  const growth = new Map([...attribution.uses.values()].flatMap((flips) => Array.from(flips, (flip) => [flip, 0])));
   for (const name of new Set([...reference.object.functions.keys(), ...probe.object.functions.keys()])) {
     const before = reference.object.functions.get(name);
     const after = probe.object.functions.get(name);
-    const flips = before && after ? blame.body.get(name) : blame.uses.get(name) ?? blame.body.get(name);
+    const flips = before && after ? attribution.body.get(name) : attribution.uses.get(name) ?? attribution.body.get(name);
     if (!flips) continue;
     const change = chargedBytes(after, copiesOf(name)) - chargedBytes(before, copiesOf(name));
     if (change === 0) continue;

@@ -1,17 +1,46 @@
-import { probesOf } from '../../../../shared/learner-settings';
+import * as z from 'zod';
 import { Random } from '../../../../shared/random';
 import { sum } from '../../../../shared/statistics';
 import { countCopies } from '../../../compiler/linked-size';
 import { samplers } from '../../../corpus/samplers';
 import { type Exploration, flipAppeal } from '../../../policy/exploration';
 import type { Policy } from '../../../policy/policy';
-import { fitCredit } from './evidence';
+import { fitEvidence } from './evidence';
 import { type GrowthPrices, repriced, watching } from './growth-prices';
 import { type Labels, noLabels, placeOf, type Probe, withProbes } from './label-store';
 import { type Learner, type Outcome, type SampledOutcome, type StepContext, survivors, type TrainingModule } from '../../../learners/learner';
 import { sampleRollout } from '../../../learners/sampling';
+import { count, positive, repeats, stepSettings } from '../../../learners/settings';
 
-interface CreditState {
+const settingsSchema = z.strictObject({
+  ...stepSettings(48, 1),
+  firstModules: count.default(6)
+    .meta({ title: 'Modules in step 1', description: 'Each later step takes three times as many, until it has the full number.' }),
+  probes: repeats.default(1)
+    .meta({ title: 'Probes', description: 'Compiles of each module a step with decisions flipped. They are tripled after a refused update.' }),
+  flipsPerFunction: positive.default(0.6)
+    .meta({ title: 'Flips a function', description: 'More flips give more labels a compile, but more of them share a function.' }),
+  maxLabelBytes: positive.default(2000)
+    .meta({ title: 'Label cap (bytes)', description: 'The most that one label weighs in a fit.' }),
+  growthPrice: z.number().nonnegative().default(0.05)
+    .meta({ title: 'Growth price', description: "Bytes charged for each byte inlined, to stay clear of LLVM's limit on growth." }),
+  labelDecay: positive.max(1).default(0.9)
+    .meta({ title: 'Label decay', description: 'The weight that a label keeps each step, as the policy that it was measured under goes stale.' }),
+  anchor: z.number().nonnegative().default(0.01)
+    .meta({ title: 'Anchor', description: "The weight that holds each decision to the last policy's answer, as a share of its estimated bytes. It grows by this much in each of the first 20 steps." }),
+  caution: z.number().nonnegative().default(1)
+    .meta({ title: 'Prior weight', description: "The weight that holds calls unlike any in training to the warm start's answer, relative to that of all labels." }),
+  updates: count.default(500)
+    .meta({ title: 'Updates a fit', description: 'Gradient steps of 128 decisions each.' }),
+  learningRate: positive.default(0.005)
+    .meta({ title: 'Learning rate', description: "Adam's step size." }),
+  weightDecay: z.number().nonnegative().default(0.3)
+    .meta({ title: 'Weight decay', description: 'Pulls the weights to zero, against overfitting.' }),
+});
+type FlipsSettings = z.infer<typeof settingsSchema>;
+export type FlipsContext = StepContext<FlipsSettings>;
+
+interface FlipsState {
   labels: Labels;
   prices: GrowthPrices;
   /** The last fit, if compiles did not bear it out. It is probed in place of the policy, to learn where it errs. */
@@ -30,7 +59,12 @@ const STEP_GROWTH = 3;
 const PROBES_AFTER_REFUSAL = 3;
 
 /** Per-function credit: flip a few decisions, charge each with the bytes of the functions that it touched, and fit. */
-export const credit: Learner<CreditState> = {
+export const flips: Learner<FlipsSettings, FlipsState> = {
+  name: 'flips',
+  help: 'flips a few decisions, and learns from the size of each function',
+  settings: settingsSchema,
+  supports: (problem) => problem === 'inlining',
+  compilesAModule: ({ probes }) => 1 + probes,
   exploration: { kind: 'flips', rate: MAX_FLIP_RATE },
 
   initialState: () => ({ labels: noLabels(), prices: {} }),
@@ -41,12 +75,12 @@ export const credit: Learner<CreditState> = {
     const [kept, explored] = await Promise.all([compileGreedily(policy, context), compileGreedily(explorer, context)]);
     const prices = repriced(state.prices, explored);
     const copiesOf = copiesAmong(explored, context);
-    const draws = probesOf(context.config) * (state.refused ? PROBES_AFTER_REFUSAL : 1);
+    const draws = context.settings.probes * (state.refused ? PROBES_AFTER_REFUSAL : 1);
     const { early, late } = startProbes(explorer, explored, draws, prices, context);
 
     const fitAndCheck = async (): Promise<{ labels: Labels; candidate: Policy; trial: Outcome[] }> => {
       const labels = withProbes(state.labels, await early, copiesOf, context.step);
-      const candidate = await fitCredit(explorer, { labels, prices, kept, origin }, context);
+      const candidate = await fitEvidence(explorer, { labels, prices, kept, origin }, context);
       return { labels, candidate, trial: await compileGreedily(candidate, context) };
     };
     const [{ labels: fitted, candidate, trial }, lateProbes] = await Promise.all([fitAndCheck(), late]);
@@ -67,9 +101,9 @@ export const credit: Learner<CreditState> = {
 };
 
 /** The first gains show in any few modules, so the first steps take only some of those drawn. */
-function modulesToProbe({ modules, config, step }: StepContext): TrainingModule[] {
-  const count = config.credit.firstModules * STEP_GROWTH ** (step - 1);
-  return count >= modules.length || config.sampler === 'whole' ? modules : samplers.bucketed(modules, config.seed)(step, count);
+function modulesToProbe({ modules, config, settings, step }: FlipsContext): TrainingModule[] {
+  const wanted = settings.firstModules * STEP_GROWTH ** (step - 1);
+  return wanted >= modules.length || config.sampler === 'whole' ? modules : samplers.bucketed(modules, config.seed)(step, wanted);
 }
 
 function compileGreedily(policy: Policy, { modules, rollout }: StepContext): Promise<Outcome[]> {
@@ -89,9 +123,9 @@ function copiesAmong(explored: Outcome[], { config, objective }: StepContext): (
 }
 
 function startProbes(
-  explorer: Policy, explored: Outcome[], draws: number, prices: GrowthPrices, context: StepContext,
+  explorer: Policy, explored: Outcome[], draws: number, prices: GrowthPrices, context: FlipsContext,
 ): Record<'early' | 'late', Promise<SampledProbe[]>> {
-  const { flipsPerFunction } = context.config.credit;
+  const { flipsPerFunction } = context.settings;
   const random = new Random(context.seed('late'));
   const started: Record<'early' | 'late', Promise<SampledProbe | undefined>[]> = { early: [], late: [] };
   for (const outcome of explored) {

@@ -4,7 +4,7 @@ import type { Outcome } from '../../../learners/learner';
 /**
  * LLVM stops all inlining in a module once its IR has doubled, counting each inlined copy and taking back no inline
  * function that has died. Template code gets there quickly, and then comes out far larger than with the heuristic. So
- * inlining pays a price for the room that it uses: in bytes, for each byte at stake. This holds the extra price of each
+ * inlining pays a price for the room that it uses: in bytes, for each estimated byte. This holds the extra price of each
  * module that has reached the limit, by its place.
  */
 export type GrowthPrices = Record<string, number>;

@@ -34,7 +34,7 @@ export function placeOf({ corpus, position }: Pick<TrainingModule, 'corpus' | 'p
 
 export function withProbes(labels: Labels, probes: Probe[], copiesOf: (corpus: number, name: string) => number, step: number): Labels {
   const fresh = probes
-    // Past LLVM's growth limit nothing is inlined, which would be blamed on the flips.
+    // Past LLVM's growth limit nothing is inlined, which would be attributed to the flips.
     .filter(({ rollout, reference }) => !rollout.trajectory.cutShort && !reference.rollout.trajectory.cutShort)
     .flatMap(({ module, reference, rollout }) => labelFlips(reference.rollout, rollout, (name) => copiesOf(module.corpus, name))
       .map(({ decision, saving }) => ({ observation: observationAt(rollout.trajectory, decision), saving, module })))

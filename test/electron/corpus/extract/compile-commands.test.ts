@@ -127,7 +127,7 @@ it('gives a reason for each entry that it skips, and warns of what would waste a
   expect(warnings).toEqual([
     { message: expect.stringContaining('optnone'), modules: ['mon projét/debug.o'] },
     { message: expect.stringContaining('-O2'), modules: ['mon projét/fast.o'] },
-    { message: expect.stringContaining('No inlining decisions'), modules: ['leaf.o', 'mon projét/debug.o'] },
+    { message: expect.stringContaining('No calls to decide on'), modules: ['leaf.o', 'mon projét/debug.o'] },
   ]);
 });
 

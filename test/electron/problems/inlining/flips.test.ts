@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { credit } from '../../../../electron/problems/inlining/flips/flips';
+import { flips } from '../../../../electron/problems/inlining/flips/flips';
 import { labelFlips } from '../../../../electron/problems/inlining/flips/flip-labels';
 import { imitate } from '../../../../electron/learners/imitation';
 import { type Labels, MAX_LABELS, noLabels, withProbes } from '../../../../electron/problems/inlining/flips/label-store';
@@ -80,8 +80,8 @@ test.each([['bucketed', [1, 3]], ['whole', [4, 4]]] as const)('with the %s sampl
 
 test('a step after a refused fit takes three times as many probes', async () => {
   const context = await stepContext(await tinyCorpus(), 1, { hiddenUnits: [8], credit: { updates: 1 } });
-  const { policy } = await imitate(context);
-  const probesAfter = async (refused?: typeof policy) => (await credit.step(policy, { ...credit.initialState(policy), refused }, context)).sampled.length;
+  const { policy } = await imitate(context, flips.exploration);
+  const probesAfter = async (refused?: typeof policy) => (await flips.step(policy, { ...flips.initialState(policy), refused }, context)).sampled.length;
   expect([await probesAfter(), await probesAfter(policy)]).toEqual([1, 3]);
 });
 

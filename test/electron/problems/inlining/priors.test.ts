@@ -1,8 +1,9 @@
 // What a policy knows before any label, and keeps to on code that it has not seen.
 import { expect, test } from 'vitest';
 import { columnOf } from '../../../../electron/compiler/tensor-spec';
-import { fitCredit } from '../../../../electron/problems/inlining/flips/evidence';
+import { fitEvidence } from '../../../../electron/problems/inlining/flips/evidence';
 import { imitate } from '../../../../electron/learners/imitation';
+import { flips } from '../../../../electron/problems/inlining/flips/flips';
 import { Scorer } from '../../../../electron/policy/scorer';
 import { observationAt } from '../../../../electron/rollouts/trajectory-recorder';
 import { smallCorpus } from '../../../support/corpora';
@@ -12,7 +13,7 @@ import { stepContext } from '../../../support/step-context';
 const corpus = await smallCorpus();
 const { modules, rollout } = await rolloutsOf(corpus);
 const context = await stepContext(corpus, 3, { credit: { updates: 300, caution: 0, anchor: 0 } });
-const { policy: warmStart } = await imitate(context);
+const { policy: warmStart } = await imitate(context, flips.exploration);
 
 test("three small modules teach the warm start 99% of the heuristic's answers on others", async () => {
   const scorer = new Scorer(warmStart);
@@ -36,7 +37,7 @@ test('a measured loss counts against inlining, unless the call is the only one o
   const each = (value: number) => Float32Array.of(value, value);
   const labels = { observations: Float32Array.of(...usual, ...sole), savings: each(-500), steps: each(1), corpora: each(0), positions: each(0) };
 
-  const scorer = new Scorer(await fitCredit(warmStart, { labels, prices: {}, kept: [kept], origin: warmStart }, context));
+  const scorer = new Scorer(await fitEvidence(warmStart, { labels, prices: {}, kept: [kept], origin: warmStart }, context));
   expect(scorer.logits(usual)[0]).toBeLessThan(0);
   expect(scorer.logits(sole)[0]).toBeGreaterThan(0);
 });

@@ -22,3 +22,18 @@ it.each([
   const [{ messages }] = await eslint.lintText(code, { filePath });
   expect(messages.map(({ ruleId }) => ruleId)).toEqual(isAllowed ? [] : Array(3).fill('whittle/import-direction'));
 });
+
+it.each([
+  ['electron/learners/x.ts', "show('cost_estimate');", false],
+  ['electron/learners/x.ts', 'show(`${1} use_def_density`);', false],
+  ['renderer/run/x.tsx', "show('eviction');", false],
+  ['renderer/run/x.tsx', 'show(<p>Only for inlining</p>);', false],
+  ['renderer/run/x.tsx', 'show(PROBLEM_INFO.priority);', false],
+  ['electron/training/x.ts', "import '../problems/regalloc/spill-cost';", false],
+  ['electron/training/x.ts', "import '../problems/registry';", true],
+  ['electron/rollouts/x.ts', 'show(job.priority);', true],
+  ['electron/problems/inlining/x.ts', "show('inlining', 'cost_estimate');", true],
+])('%s may say %s: %s', async (filePath, code, isAllowed) => {
+  const [{ messages }] = await eslint.lintText(code, { filePath });
+  expect(messages.map(({ ruleId }) => ruleId)).toEqual(isAllowed ? [] : ['whittle/problem-names']);
+});

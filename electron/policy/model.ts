@@ -1,0 +1,32 @@
+import type { Decide } from '../compiler/advisor-protocol';
+import type { TensorSpec } from '../compiler/tensor-spec';
+import { bindToFeatures } from './bind';
+import { distributionOf } from './distributions';
+import type { Policy } from './policy';
+import { Scorer } from './scorer';
+
+/** Whoever answers clang's questions. */
+export interface Model {
+  /** Starts one module's worth of answers, for a compiler that sends these features. */
+  bind(features: TensorSpec[]): Decide;
+}
+
+export function greedyModel(policy: Policy): Model {
+  return {
+    bind(features) {
+      const bound = bindToFeatures(policy, features);
+      const [scorer, { greedy }] = [new Scorer(bound), distributionOf(bound)];
+      return (observation) => greedy(scorer.logits(observation));
+    },
+  };
+}
+
+/** Gives known answers again, and 0 once they run out. */
+export function replayModel(actions: ArrayLike<number>): Model {
+  return {
+    bind() {
+      let next = 0;
+      return () => actions[next++] ?? 0;
+    },
+  };
+}

@@ -1,0 +1,48 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { channelFlags, type ProblemName } from '../../shared/problems/registry';
+import { AdvisorChannel } from '../compiler/advisor-channel';
+import { attempt, type ProcessOptions, type ProcessOutcome } from '../compiler/subprocess';
+import type { Model } from '../policy/model';
+import type { RolloutSettings } from './job';
+import { OptimizedModules } from './optimized-modules';
+import type { Problem } from './problem';
+import { PID_FILE } from './reaper';
+import { TrajectoryRecorder } from './trajectory-recorder';
+
+/** Where one thread runs clang, one process at a time: a scratch folder, with the channel that clang asks on. */
+export class Workspace {
+  /** Modules compiled so far, failures included. */
+  compiles = 0;
+  readonly optimized: OptimizedModules;
+  private channel?: Promise<AdvisorChannel>;
+
+  constructor(readonly scratch: string, readonly problems: Record<ProblemName, Problem>) {
+    this.optimized = new OptimizedModules(scratch, async (job, args) => !(await this.runClang(job, args)).failure);
+  }
+
+  /** With a model, clang asks it for the problem's decisions, and the recorder holds them. */
+  async runClang(
+    { problem, compiler, timeoutSeconds, memoryLimitMb }: RolloutSettings, args: string[], model?: Model, input?: string,
+  ): Promise<ProcessOutcome & { recorder: TrajectoryRecorder }> {
+    const recorder = new TrajectoryRecorder();
+    const outcome = await watched(this.scratch, async (watch) => {
+      const options = { ...watch, input, timeoutSeconds, memoryLimitMb };
+      if (!model) return attempt(compiler.path, args, options);
+      const channel = await (this.channel ??= AdvisorChannel.create(this.scratch));
+      const advisor = recorder.around(({ features }) => model.bind(features));
+      return channel.serve(advisor, compiler.path, [...args, ...channelFlags(problem, channel.base)], options);
+    });
+    return { ...outcome, recorder };
+  }
+}
+
+/** Notes a process in a thread's scratch folder while it runs, so that it is killed if the thread or the run dies. */
+export async function watched<T>(scratch: string, start: (options: ProcessOptions) => Promise<T>): Promise<T> {
+  const pidFile = path.join(scratch, PID_FILE);
+  try {
+    return await start({ ownGroup: true, onSpawn: (pid) => writeFileSync(pidFile, String(pid)) });
+  } finally {
+    rmSync(pidFile, { force: true });
+  }
+}

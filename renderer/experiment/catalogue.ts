@@ -1,0 +1,75 @@
+import * as z from 'zod';
+import { describeChoice, type LearnerDescription } from '../../shared/learner-description';
+import { costOf, OWN_LEARNER, PROBLEM_INFO, type ProblemName, PROBLEMS } from '../../shared/problems/registry';
+import { commonConfigSchema } from '../../shared/run-config';
+
+/** One field of the form, as a schema describes it. */
+export interface Setting {
+  /** Such as `seed` or `es.sigma`. */
+  key: string;
+  /** Absent when every learner has the setting. */
+  learner?: string;
+  title: string;
+  help: string;
+  kind: 'choice' | 'switch' | 'integer' | 'number' | 'list' | 'text';
+  choices: string[];
+  defaultText: string;
+}
+
+/** What can be set in a run of one problem. */
+interface Catalogue {
+  settings: Setting[];
+  schemaOf: (learner: string) => z.ZodType;
+}
+
+type Described = z.core.JSONSchema.JSONSchema;
+
+const KINDS: Record<string, Setting['kind']> = { boolean: 'switch', integer: 'integer', number: 'number', array: 'list' };
+const commonSchema = commonConfigSchema.omit({ corpora: true });
+
+/** Filled before any screen is drawn. */
+export const catalogues = {} as Record<ProblemName, Catalogue>;
+
+export function fillCatalogues(learners: LearnerDescription[]): void {
+  for (const problem of PROBLEMS) {
+    const able = learners.filter(({ problems }) => problems.includes(problem));
+    // The problem's own learner goes by `credit`, so that the choice holds when the problem changes.
+    const offered = able.map((learner) => (learner.name === PROBLEM_INFO[problem].ownLearner ? { ...learner, name: OWN_LEARNER } : learner));
+    const learner = z.enum(offered.map(({ name }) => name), `This learner cannot learn ${problem}.`).default(OWN_LEARNER)
+      .meta({ title: 'Learner', description: `${describeChoice(offered)}.` });
+    const schema = commonSchema.extend({ learner });
+    const own = new Map(offered.map(({ name, settings }) => [name, z.fromJSONSchema(settings)]));
+    catalogues[problem] = {
+      settings: [
+        ...settingsIn(z.toJSONSchema(schema, { io: 'input' }), problem),
+        ...offered.flatMap(({ name, settings }) => settingsIn(settings, problem, name)),
+      ],
+      schemaOf: (name) => schema.extend({ [name]: own.get(name) ?? z.unknown() }),
+    };
+  }
+}
+
+/** Of any problem, one for each key. */
+export function everySetting(): Setting[] {
+  return [...new Map(Object.values(catalogues).flatMap(({ settings }) => settings).map((setting) => [setting.key, setting])).values()];
+}
+
+function settingsIn(schema: Described, problem: ProblemName, learner?: string): Setting[] {
+  const { unit } = costOf(problem);
+  return Object.entries((schema.properties ?? {}) as Record<string, Described>).flatMap(([name, field]) => {
+    if (field.title === undefined || (field.unit ?? unit) !== unit) return [];
+    return {
+      key: learner ? `${learner}.${name}` : name,
+      learner,
+      title: field.title,
+      help: field.description ?? '',
+      kind: field.enum ? 'choice' : (KINDS[String(field.type)] ?? 'text'),
+      choices: field.enum?.map(String) ?? [],
+      defaultText: textOf(field.default),
+    };
+  });
+}
+
+export function textOf(value: unknown): string {
+  return Array.isArray(value) ? value.join(', ') : String(value ?? '');
+}

@@ -1,0 +1,16 @@
+import { BYTES } from '../size-cost';
+import type { ProblemInfo } from './problem-info';
+
+export const inlining: ProblemInfo = {
+  purpose: 'inlines for size',
+  cost: BYTES,
+  ownLearner: 'flips',
+  hiddenUnits: [64, 32],
+  optLevel: 'Oz',
+  options: { advisor: '-enable-ml-inliner', channel: '-inliner-interactive-channel-base', model: '-ml-inliner-model-under-training' },
+  embeddedModel: 'InlinerSizeModel',
+  otherModel: 'RAEVICT',
+  siteTitle: 'Caller',
+  actionText: (action) => (action === 1 ? 'inline' : 'keep call'),
+  teacher: { name: 'LLVM', owner: "LLVM's", help: "LLVM's heuristic" },
+};
