@@ -9,10 +9,10 @@ import { tempFolder } from './temp';
 
 const MEASURED = ['seconds', 'compiles', 'cache_hits', 'rollouts', 'compiles_per_second', 'clang_cpu_share', 'memory_mb', 'failures'];
 
-/** Settings under which a step on the tiny corpus takes a few compiles. */
 /** Those that train a network for the default problem. */
 export const LEARNERS = ['credit', 'es', 'ppo'];
 
+/** Settings under which a step on the tiny corpus takes a few compiles. */
 export function tinyConfig(corpus: string, settings: Partial<RunConfigInput> = {}): RunConfigInput {
   return {
     corpora: [{ path: corpus }], hiddenUnits: [8], steps: 3, jobs: 1, validationShare: 0.25, testShare: 0,
