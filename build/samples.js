@@ -2,11 +2,11 @@
 import { existsSync } from 'node:fs';
 import { copyFile, mkdir, mkdtemp, readFile, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import * as tar from 'tar';
+import { root } from './node-options.js';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
 const samples = path.join(root, 'electron/corpus/samples');
 const cache = path.join(root, 'node_modules/.cache/whittle');
 

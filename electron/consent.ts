@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { ConsentNeeded, type Risk } from '../shared/consent';
+import { hash } from './file-identity';
 import { writeJson } from './files';
 import { homePath } from './paths';
 
@@ -16,5 +16,5 @@ export async function grantConsent(risks: readonly Risk[]): Promise<void> {
 
 /** In the data folder, so that consent never travels with a run or a corpus. */
 function grantFile({ origin, effect, words }: Risk): string {
-  return homePath('consent', `${createHash('sha256').update(JSON.stringify([origin, effect, words])).digest('hex')}.json`);
+  return homePath('consent', `${hash(JSON.stringify([origin, effect, words]), 64)}.json`);
 }

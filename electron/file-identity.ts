@@ -21,6 +21,7 @@ export function contentHash(file: string): string {
   return digest;
 }
 
-export function hash(data: string | Uint8Array | Float32Array): string {
-  return createHash('sha256').update(data).digest('hex').slice(0, 32);
+/** The start of a SHA-256, in hex. */
+export function hash(data: string | Uint8Array | Float32Array, digits = 32): string {
+  return createHash('sha256').update(data).digest('hex').slice(0, digits);
 }

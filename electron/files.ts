@@ -1,15 +1,17 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import en from 'zod/v4/locales/en.js';
 import * as z from 'zod/v4/core';
 import { messageOf, UserError } from '../shared/errors';
-import { faultInJson } from './json-faults';
+import { inTurn } from './in-turn';
 
 const MAX_JSON_MEBIBYTES = 256;
 const ISSUES_SHOWN = 10;
 const DRAFT = /^\.(.+)\.[0-9a-f]{12}\.draft$/;
 
+const JSON_ADVICE = 'Save it as UTF-8, with straight double quotes, no comments and no comma after a last item.';
 const FREE_SPACE = 'Free some space and try again.';
 const WRITE_FAULTS: Record<string, string | undefined> = {
   ENOSPC: `the disk is full. ${FREE_SPACE}`,
@@ -35,7 +37,7 @@ export async function readJson<T>(file: string, schema: z.$ZodType<T>): Promise<
   try {
     value = JSON.parse(text);
   } catch (error) {
-    throw new UserError(`${file} is not valid UTF-8 JSON: ${faultInJson(text, error)}`);
+    throw new UserError(`${file} is not valid UTF-8 JSON: ${messageOf(error)}. ${JSON_ADVICE}`);
   }
   return validate(value, schema, file);
 }
@@ -48,30 +50,22 @@ export function validate<T>(value: unknown, schema: z.$ZodType<T>, source: strin
   throw new UserError(`Correct ${source} and try again:\n${z.prettifyError({ issues: issues.slice(0, ISSUES_SHOWN) })}${rest}`);
 }
 
-/** The last write that was asked for, of each file that is being written. */
-const writes = new Map<string, Promise<void>>();
-
-/** A reader sees the old file or the new one, never a part. Writes to one file land in the order of the calls. */
+/**
+ * A reader sees the old file or the new one, never a part. Writes to one file land in the order of the calls.
+ * Not write-file-atomic, which takes the short write of a disk that fills up for a whole one.
+ */
 export function writeWhole(file: string, content: string | Uint8Array, mode?: number): Promise<void> {
-  const write = (): Promise<void> => replaceFile(file, content, mode);
-  const written: Promise<void> = (writes.get(file)?.then(write, write) ?? write()).finally(() => {
-    if (writes.get(file) === written) writes.delete(file);
-  });
-  writes.set(file, written);
-  return written;
-}
-
-/** Not write-file-atomic, which takes the short write of a disk that fills up for a whole one. */
-async function replaceFile(file: string, content: string | Uint8Array, mode?: number): Promise<void> {
   const draft = path.join(path.dirname(file), `.${path.basename(file)}.${randomBytes(6).toString('hex')}.draft`);
-  try {
-    await mkdir(path.dirname(file), { recursive: true });
-    await writeFile(draft, content, { flush: true, mode });
-    await rename(draft, file);
-  } catch (error) {
-    await rm(draft, { force: true }).catch(() => undefined);
-    throw explainWriting(error, file);
-  }
+  return inTurn(`write ${file}`, async () => {
+    try {
+      await mkdir(path.dirname(file), { recursive: true });
+      await writeFile(draft, content, { flush: true, mode });
+      await rename(draft, file);
+    } catch (error) {
+      await rm(draft, { force: true }).catch(() => undefined);
+      throw explainWriting(error, file);
+    }
+  });
 }
 
 /** For the draft that a killed `writeWhole` left, the name of the file that it was to become. */
@@ -87,6 +81,17 @@ export function explainWriting(error: unknown, place: string): unknown {
 
 export async function writeJson(file: string, value: unknown): Promise<void> {
   await writeWhole(file, `${JSON.stringify(value, null, 2)}\n`);
+}
+
+/** Lends a new folder in TMPDIR, and removes it afterwards. */
+export async function withTempFolder<T>(purpose: string, use: (folder: string) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(path.join(tmpdir(), `whittle-${purpose}-`));
+  return use(folder).finally(() => rm(folder, { recursive: true, force: true }));
+}
+
+/** The names in a folder, which may not have been made yet. */
+export async function namesIn(folder: string): Promise<string[]> {
+  return await ifPresent(readdir(folder)) ?? [];
 }
 
 /** Turns "no such file" into `undefined`. */

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { isRoot, onPath, outputOf, say, succeeds } from './system.js';
 
-export const canUseApt = isRoot && onPath('apt-get');
+const canUseApt = isRoot && onPath('apt-get');
 export const conda = ['micromamba', 'mamba', 'conda'].find(onPath);
 export const CONDA_FORGE = ['--override-channels', '-c', 'conda-forge'];
 

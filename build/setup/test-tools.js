@@ -21,7 +21,7 @@ function ensureBuildTools() {
 }
 
 /** Debian's redis-server package adds only a service and a link to a program of redis-tools, so the link is made here. */
-export function ensureRedis() {
+function ensureRedis() {
   const prefix = cachePath('redis');
   const server = path.join(prefix, 'bin/redis-server');
   if (onPath('redis-server') || existsSync(server)) return;

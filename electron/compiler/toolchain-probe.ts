@@ -1,13 +1,12 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import os from 'node:os';
+import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { channelFlags, DEFAULT_PROBLEM } from '../../shared/problems/registry';
 import { pipeline } from 'node:stream/promises';
 import * as z from 'zod';
 import { hash, stampOf } from '../file-identity';
-import { ifPresent, readJson, readText, writeJson } from '../files';
+import { ifPresent, readJson, readText, withTempFolder, writeJson } from '../files';
 import { homePath } from '../paths';
 import { attempt } from './subprocess';
 
@@ -37,8 +36,7 @@ async function runProbe(clang: string): Promise<{ probe: Probe; isLasting: boole
     return { probe: { problem: banner.failure ? `it ${banner.failure} when asked for its version` : 'it is not clang' }, isLasting: false };
   }
 
-  const scratch = await mkdtemp(path.join(os.tmpdir(), 'whittle-probe-'));
-  try {
+  return withTempFolder('probe', async (scratch) => {
     const base = path.join(scratch, 'channel');
     // A regular file of zeros answers "do not inline", so the probe needs no host at the other end.
     await writeFile(`${base}.in`, new Uint8Array(64));
@@ -54,9 +52,7 @@ async function runProbe(clang: string): Promise<{ probe: Probe; isLasting: boole
       return { probe: { version, problem: 'it has no advisor channel' }, isLasting: true };
     }
     return { probe: { version, problem: `a test compile ${failure}: ${stderr.split('\n')[0]}` }, isLasting: false };
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+  });
 }
 
 /** The same for one build of clang wherever it is installed. */

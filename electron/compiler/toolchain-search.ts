@@ -9,14 +9,11 @@ export function condaPrefix(): string {
   return path.join(envPaths('whittle', { suffix: '' }).cache, 'llvm');
 }
 
-export function pathFolders(): string[] {
-  return (process.env.PATH ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder));
-}
-
 /** Homebrew keeps its LLVM off the PATH, and so does set-up. */
 export function searchFolders(): string[] {
   const homebrew = ['/opt/homebrew/opt/llvm/bin', '/usr/local/opt/llvm/bin'];
-  return [...pathFolders(), ...homebrew, path.join(condaPrefix(), 'bin')];
+  const onPath = (process.env.PATH ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+  return [...onPath, ...homebrew, path.join(condaPrefix(), 'bin')];
 }
 
 export async function firstExecutable(files: readonly string[]): Promise<string | undefined> {

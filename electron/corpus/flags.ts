@@ -62,12 +62,8 @@ export function valueOf(words: readonly string[], flag: string): string | undefi
   return words[at] === flag ? words[at + 1] : words[at].slice(flag.length + 1);
 }
 
-export function isOptLevel(word: string): boolean {
-  return word.startsWith('-O') && /^-O(\d*|s|z|g|fast)$/.test(word);
-}
-
 export function optLevelOf(words: readonly string[]): string {
-  return words.findLast(isOptLevel) ?? '-O0';
+  return words.findLast((word) => word.startsWith('-O') && /^-O(\d*|s|z|g|fast)$/.test(word)) ?? '-O0';
 }
 
 /** The words of a `.cmd` file. */

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import pLimit from 'p-limit';
 import * as z from 'zod';
 import type { RecentCorpus } from '../../shared/calls/corpus';
 import { type FlagRules, flagRulesSchema } from '../../shared/flag-rules';
 import { ifPresent, readJson, writeJson } from '../files';
+import { inTurn } from '../in-turn';
 import { homePath } from '../paths';
 import { DESCRIPTION_FILE } from './description';
 
@@ -13,8 +13,6 @@ const KEPT = 50;
 const entrySchema = z.object({ root: z.string(), modules: z.number(), flagRules: flagRulesSchema });
 type Entry = z.infer<typeof entrySchema>;
 const fileSchema = z.object({ version: z.literal(1), corpora: z.array(entrySchema) });
-
-const inTurn = pLimit(1);
 
 export async function recentCorpora(): Promise<RecentCorpus[]> {
   return (await read()).map((entry) => ({ ...entry, present: existsSync(path.join(entry.root, DESCRIPTION_FILE)) }));
@@ -37,7 +35,7 @@ async function read(): Promise<Entry[]> {
 }
 
 function replace(root: string, newest: Entry[]): Promise<void> {
-  return inTurn(async () => {
+  return inTurn('recent corpora', async () => {
     const others = (await read()).filter((entry) => entry.root !== root);
     await writeJson(homePath('recent-corpora.json'), { version: 1, corpora: [...newest, ...others].slice(0, KEPT) });
   });

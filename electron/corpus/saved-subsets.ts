@@ -1,16 +1,16 @@
-import { createHash } from 'node:crypto';
-import { readdir, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
 import type { SavedSubset } from '../../shared/calls/corpus';
 import { UserError } from '../../shared/errors';
-import { ifPresent, readJson, writeJson } from '../files';
+import { hash } from '../file-identity';
+import { ifPresent, namesIn, readJson, writeJson } from '../files';
 import { homePath } from '../paths';
 
 const subsetSchema = z.object({ version: z.literal(1), corpus: z.string(), name: z.string(), modules: z.array(z.string()) });
 
 export async function listSubsets(root: string): Promise<SavedSubset[]> {
-  const files = (await ifPresent(readdir(folderOf(root))) ?? []).filter((file) => file.endsWith('.json'));
+  const files = (await namesIn(folderOf(root))).filter((file) => file.endsWith('.json'));
   const subsets = await Promise.all(files.map((file) => readJson(path.join(folderOf(root), file), subsetSchema)));
   return subsets.map(({ name, modules }) => ({ name, modules: modules.length })).sort((a, b) => a.name.localeCompare(b.name));
 }
@@ -33,13 +33,9 @@ export async function deleteSubset(root: string, name: string): Promise<string[]
 
 /** Subsets lie in the data folder, since a corpus may be shared or read-only. */
 function folderOf(root: string): string {
-  return homePath('subsets', digest(root));
+  return homePath('subsets', hash(root, 20));
 }
 
 function fileOf(root: string, name: string): string {
-  return path.join(folderOf(root), `${digest(name)}.json`);
-}
-
-function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 20);
+  return path.join(folderOf(root), `${hash(name, 20)}.json`);
 }

@@ -6,7 +6,7 @@ import { type MetricName, metricNameSchema } from '../../shared/metrics';
 import { type MetricsCursor, metricsCursorSchema, type MetricValues } from '../../shared/run-summary';
 import { readJson, writeJson } from '../files';
 import { homePath } from '../paths';
-import { inTurn } from './in-turn';
+import { inTurn } from '../in-turn';
 import { type MetricsFile, START } from './metrics-file';
 
 const NAMES = metricNameSchema.options;

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
+import pLimit from 'p-limit';
 import { UserError } from '../../shared/errors';
 import type { RunConfig } from '../../shared/run-config';
 import {
@@ -10,7 +11,6 @@ import { loadPolicy } from '../policy/policy-file';
 import { requireRunConsent } from '../training/run-consent';
 import { RunFolder } from '../training/folder/run-folder';
 import { createRun } from './create-run';
-import { inTurn } from './in-turn';
 import { freeColour, writeLabels } from '../training/folder/labels';
 import { isQueueable, nextToStart, SweepEnds } from './queue';
 import { placeOf, registerRun } from './registry';
@@ -37,6 +37,8 @@ export class RunLibrary {
   private readonly trainers = new Trainers((id) => this.refresh(id));
   private readonly sweepEnds = new SweepEnds();
   private readonly undoings = new Map<string, () => Promise<unknown>>();
+  /** The queue and the user's commands take turns, so that a run is never started while it is paused or deleted. */
+  private readonly inOrder = pLimit(1);
   private closing = false;
 
   constructor(private readonly listener: LibraryListener, readonly cores = availableParallelism()) {
@@ -234,10 +236,5 @@ export class RunLibrary {
   private async refresh(id: string): Promise<void> {
     const run = this.watcher.get(id);
     if (run) await this.watcher.look([run]);
-  }
-
-  /** The queue and the user's commands take turns, so that a run is never started while it is paused or deleted. */
-  private inOrder<T>(work: () => Promise<T>): Promise<T> {
-    return inTurn('library', work);
   }
 }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { MetricName } from '../../shared/metrics';
 import type { MetricsChunk, MetricsCursor, MetricValues } from '../../shared/run-summary';
 import { ColumnCache, columnOf, lastOf } from './column-cache';
-import { inTurn } from './in-turn';
+import { inTurn } from '../in-turn';
 import { MetricsFile, type MetricsSlice, START } from './metrics-file';
 import type { RunPlace } from './registry';
 

@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { readdir, realpath, rm } from 'node:fs/promises';
+import { realpath, rm } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
 import { messageOf, UserError } from '../../shared/errors';
 import { type ListedPolicy, POLICY_ORIGINS, type PolicyOrigin } from '../../shared/policy-listing';
-import { ifPresent, readJson, writeJson } from '../files';
+import { hash } from '../file-identity';
+import { ifPresent, namesIn, readJson, writeJson } from '../files';
 import { homePath } from '../paths';
 import { loadPolicy } from '../policy/policy-file';
 import { readCard } from '../export/model-card';
@@ -21,7 +21,7 @@ function listFolder(): string {
 
 /** A file a policy, so that exports from several processes need no lock. */
 function entryFile(folder: string): string {
-  return path.join(listFolder(), `${createHash('sha256').update(folder).digest('hex').slice(0, 12)}.json`);
+  return path.join(listFolder(), `${hash(folder, 12)}.json`);
 }
 
 /** Lists a policy where it lies: its files are neither copied nor changed. Naming one of them names its folder. */
@@ -43,7 +43,7 @@ export function forgetPolicy(folder: string): Promise<void> {
 /** Newest first. */
 export async function listPolicies(): Promise<ListedPolicy[]> {
   const listed: ListedPolicy[] = [];
-  for (const name of (await ifPresent(readdir(listFolder()))) ?? []) {
+  for (const name of await namesIn(listFolder())) {
     // An entry that cannot be read names no folder to show. Importing that policy again mends it.
     const entry = name.endsWith('.json') && await readJson(path.join(listFolder(), name), entrySchema).catch(() => undefined);
     if (entry) listed.push(await describe(entry));

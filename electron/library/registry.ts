@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { readdir, realpath, rm } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
 import { messageOf, UserError } from '../../shared/errors';
-import { ifPresent, readJson, writeJson } from '../files';
+import { hash } from '../file-identity';
+import { ifPresent, namesIn, readJson, writeJson } from '../files';
 import { homePath } from '../paths';
 import { RunFolder } from '../training/folder/run-folder';
 
@@ -29,7 +29,7 @@ function entryFile(id: string): string {
 
 /** `key` is a folder's name in the data folder, or else its real path. */
 function idOf(key: string): string {
-  return createHash('sha256').update(key).digest('hex').slice(0, 12);
+  return hash(key, 12);
 }
 
 function ownPlace(name: string): RunPlace {
@@ -62,7 +62,7 @@ async function ownRuns(): Promise<RunPlace[]> {
 }
 
 async function registeredIds(): Promise<string[]> {
-  const names = (await ifPresent(readdir(homePath('registry')))) ?? [];
+  const names = await namesIn(homePath('registry'));
   return names.filter((name) => /^[0-9a-f]{12}\.json$/.test(name)).map((name) => path.basename(name, '.json'));
 }
 

@@ -10,7 +10,7 @@ import { commonConfigSchema, learnerSettingsOf, type RunConfig } from '../../sha
 import { type DamagedRun, MAX_NAME_LENGTH, type MetricValues, type RunSummary, type Score } from '../../shared/run-summary';
 import { ifPresent } from '../files';
 import { RunFolder } from '../training/folder/run-folder';
-import { inTurn } from './in-turn';
+import { inTurn } from '../in-turn';
 import { readLabels, type StoredLabels, writeLabels } from '../training/folder/labels';
 import { readColumns, readLastValues } from './metric-columns';
 import type { RunPlace } from './registry';

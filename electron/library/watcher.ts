@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { messageOf } from '../../shared/errors';
 import { isStarting, type RunChanges, type RunListing } from '../../shared/run-summary';
-import { inTurn } from './in-turn';
+import { inTurn } from '../in-turn';
 import { freeColour } from '../training/folder/labels';
 import { findRuns } from './registry';
 import { WatchedRun } from './watched-run';

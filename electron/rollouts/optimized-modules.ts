@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import path from 'node:path';
+import { LRUCache } from 'lru-cache';
 import { filesReadFor } from '../corpus/input-flags';
 import { stampOf } from '../file-identity';
 import type { RolloutJob } from './job';
@@ -11,8 +12,7 @@ const MAX_KEPT = 500;
  * over half of a compile, so it is done once.
  */
 export class OptimizedModules {
-  /** The last used is last. */
-  private readonly files = new Map<string, string>();
+  private readonly files = new LRUCache<string, string>({ max: MAX_KEPT, dispose: (file) => rmSync(file, { force: true }) });
   private written = 0;
 
   constructor(private readonly folder: string, private readonly runClang: (job: RolloutJob, args: string[]) => Promise<boolean>) {}
@@ -24,9 +24,7 @@ export class OptimizedModules {
     const key = JSON.stringify([flags, [job.compiler.path, ...filesReadFor(job.module)].map(stampOf)]);
     const file = this.files.get(key) ?? await this.optimize(job);
     if (file === undefined) return undefined;
-    this.files.delete(key);
     this.files.set(key, file);
-    if (this.files.size > MAX_KEPT) this.dropOldest();
     return ['-disable-llvm-passes', '-x', 'ir', file];
   }
 
@@ -35,11 +33,5 @@ export class OptimizedModules {
     const flags = job.module.flags.map((flag) => (flag === '-emit-obj' ? '-emit-llvm-bc' : flag));
     // The order of a value's uses steers code generation, and bitcode forgets it unless asked.
     return await this.runClang(job, [...flags, '-emit-llvm-uselists', '-x', 'ir', job.module.bitcode, '-o', file]) ? file : undefined;
-  }
-
-  private dropOldest(): void {
-    const [[key, file]] = this.files;
-    this.files.delete(key);
-    rmSync(file, { force: true });
   }
 }

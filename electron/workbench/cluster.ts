@@ -4,9 +4,7 @@ import { storeLogin } from '../rollouts/cluster/logins';
 import { openRun } from '../library/registry';
 import { readClusterStatus } from '../training/run-cluster';
 
-export function clusterHandlers(): Handlers<typeof clusterCalls> {
-  return {
-    'cluster.status': async ({ runId }) => readClusterStatus(await openRun(runId)),
-    'cluster.login': async ({ url }) => void await storeLogin(url),
-  };
-}
+export const clusterHandlers: Handlers<typeof clusterCalls> = {
+  'cluster.status': async ({ runId }) => readClusterStatus(await openRun(runId)),
+  'cluster.login': async ({ url }) => void await storeLogin(url),
+};

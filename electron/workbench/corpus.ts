@@ -1,5 +1,3 @@
-import { homedir } from 'node:os';
-import pLimit from 'p-limit';
 import type { Handlers } from '../../shared/call';
 import type { corpusCalls } from '../../shared/calls/corpus';
 import { SAMPLE_NAMES } from '../../shared/corpus';
@@ -9,42 +7,36 @@ import { openCorpus } from '../corpus/listing';
 import { forgetCorpus, recentCorpora } from '../corpus/recent';
 import { buildSample, isBuilt, sampleFolder, SAMPLES } from '../corpus/samples/samples';
 import { deleteSubset, listSubsets, loadSubset, saveSubset } from '../corpus/saved-subsets';
+import { inTurn } from '../in-turn';
+import { expandHome } from '../paths';
 
-export function corpusHandlers(): Handlers<typeof corpusCalls> {
-  // A build takes every core, and a second request for the same sample then finds it done.
-  const inTurn = pLimit(1);
-  return {
-    'corpus.open': ({ path, flagRules }, context) => openCorpus(fromHome(path), flagRules, context),
-    'corpus.recent': recentCorpora,
-    'corpus.forget': ({ root }) => forgetCorpus(root),
+export const corpusHandlers: Handlers<typeof corpusCalls> = {
+  'corpus.open': ({ path, flagRules }, context) => openCorpus(expandHome(path), flagRules, context),
+  'corpus.recent': recentCorpora,
+  'corpus.forget': ({ root }) => forgetCorpus(root),
 
-    async 'corpus.samples'() {
-      const compiler = await findCompiler().catch(() => undefined);
-      return Promise.all(SAMPLE_NAMES.map(async (name) => ({
-        name,
-        title: SAMPLES[name].title,
-        summary: SAMPLES[name].summary,
-        built: compiler !== undefined && await isBuilt({ name, compiler, out: sampleFolder(name, compiler) }),
-      })));
-    },
-    async 'corpus.sample'({ name, optLevel }, context) {
-      const compiler = await findCompiler();
-      return inTurn(() => buildSample({ name, compiler, optLevel, out: sampleFolder(name, compiler, optLevel) }, context));
-    },
-    async 'corpus.extract'(request, context) {
-      const inputs = request.inputs.map(fromHome);
-      const out = request.out === undefined ? defaultFolder(inputs[0]) : fromHome(request.out);
-      return extractCorpus({ ...request, inputs, out, compiler: await findCompiler() }, context);
-    },
+  async 'corpus.samples'() {
+    const compiler = await findCompiler().catch(() => undefined);
+    return Promise.all(SAMPLE_NAMES.map(async (name) => ({
+      name,
+      title: SAMPLES[name].title,
+      summary: SAMPLES[name].summary,
+      built: compiler !== undefined && await isBuilt({ name, compiler, out: sampleFolder(name, compiler) }),
+    })));
+  },
+  async 'corpus.sample'({ name, optLevel }, context) {
+    const compiler = await findCompiler();
+    // A build takes every core, and a second request for the same sample then finds it done.
+    return inTurn('sample', () => buildSample({ name, compiler, optLevel, out: sampleFolder(name, compiler, optLevel) }, context));
+  },
+  async 'corpus.extract'(request, context) {
+    const inputs = request.inputs.map(expandHome);
+    const out = request.out === undefined ? defaultFolder(inputs[0]) : expandHome(request.out);
+    return extractCorpus({ ...request, inputs, out, compiler: await findCompiler() }, context);
+  },
 
-    'corpus.subsets': ({ root }) => listSubsets(root),
-    'corpus.loadSubset': ({ root, name }) => loadSubset(root, name),
-    'corpus.saveSubset': ({ root, name, modules }) => saveSubset(root, name, modules),
-    'corpus.deleteSubset': ({ root, name }) => deleteSubset(root, name),
-  };
-}
-
-/** No shell stands between a typed path and Whittle to expand its `~`. */
-function fromHome(typed: string): string {
-  return typed.replace(/^~(?=\/|$)/, homedir);
-}
+  'corpus.subsets': ({ root }) => listSubsets(root),
+  'corpus.loadSubset': ({ root, name }) => loadSubset(root, name),
+  'corpus.saveSubset': ({ root, name, modules }) => saveSubset(root, name, modules),
+  'corpus.deleteSubset': ({ root, name }) => deleteSubset(root, name),
+};

@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import path from 'node:path';
 import type { Handlers } from '../../shared/call';
 import type { policiesCalls } from '../../shared/calls/policies';
@@ -10,33 +9,32 @@ import { previewExport } from '../export/export-preview';
 import { findLauncherSetup } from '../export/launcher-setup';
 import { addPolicy, forgetPolicy, listPolicies } from '../library/policy-library';
 import { openRun } from '../library/registry';
+import { expandHome } from '../paths';
 
-export function policiesHandlers(): Handlers<typeof policiesCalls> {
-  return {
-    'policies.preview': async ({ runId, step }) => previewExport(await openRun(runId), step),
-    'policies.export': async ({ runId, step, out, replace }) => {
-      const folder = typedPath(out);
-      try {
-        await exportCheckpoint(await openRun(runId), folder, step, replace);
-      } catch (error) {
-        if (error instanceof ExportInTheWay) return { inTheWay: error.message };
-        throw error;
-      }
-      return addPolicy(folder, 'exported');
-    },
-    'policies.launcherSetup': ({ clang }) => findLauncherSetup(clang),
-    'policies.list': listPolicies,
-    'policies.add': (input) => addPolicy(typedPath(input.path), input.origin),
-    'policies.forget': (input) => forgetPolicy(input.path),
-    'policies.evaluate': async ({ policy, corpus, clang }, context) => (
-      evaluatePolicy(await loadPolicy(policy), { corpora: [{ ...corpus, path: typedPath(corpus.path) }], clang }, context)
-    ),
-  };
-}
+export const policiesHandlers: Handlers<typeof policiesCalls> = {
+  'policies.preview': async ({ runId, step }) => previewExport(await openRun(runId), step),
+  'policies.export': async ({ runId, step, out, replace }) => {
+    const folder = typedPath(out);
+    try {
+      await exportCheckpoint(await openRun(runId), folder, step, replace);
+    } catch (error) {
+      if (error instanceof ExportInTheWay) return { inTheWay: error.message };
+      throw error;
+    }
+    return addPolicy(folder, 'exported');
+  },
+  'policies.launcherSetup': ({ clang }) => findLauncherSetup(clang),
+  'policies.list': listPolicies,
+  'policies.add': (input) => addPolicy(typedPath(input.path), input.origin),
+  'policies.forget': (input) => forgetPolicy(input.path),
+  'policies.evaluate': async ({ policy, corpus, clang }, context) => (
+    evaluatePolicy(await loadPolicy(policy), { corpora: [{ ...corpus, path: typedPath(corpus.path) }], clang }, context)
+  ),
+};
 
-/** No shell has seen a path that was typed into the window, and the window has no folder that the user knows as current. */
+/** The window has no folder that the user knows as current. */
 function typedPath(text: string): string {
-  const expanded = text.replace(/^~(?=\/|$)/, homedir);
+  const expanded = expandHome(text);
   if (!path.isAbsolute(expanded)) throw new UserError(`Give the whole path of ${text}, starting with / or ~/.`);
   return expanded;
 }

@@ -21,7 +21,6 @@ const requestSchema: z.ZodType<Request> = z.discriminatedUnion('kind', [
 ]);
 
 type Send = (reply: Reply) => void;
-type Slice = (host: Host) => Partial<Handlers<typeof calls>>;
 
 /** One window's line to the workbench. Closing it cancels that window's calls. */
 export interface Connection {
@@ -42,10 +41,8 @@ export class Workbench {
       notify: desktop?.notify ?? ((title, body) => host.emit('system.notification', { title, body })),
       onDispose: (dispose) => void this.disposers.push(dispose),
     };
-    const from = <S extends Slice>(slice: S): ReturnType<S> => slice(host) as ReturnType<S>;
     this.handlers = {
-      ...from(systemHandlers), ...from(corpusHandlers), ...from(runsHandlers), ...from(policiesHandlers), ...from(inspectHandlers),
-      ...from(clusterHandlers),
+      ...systemHandlers(host), ...runsHandlers(host), ...corpusHandlers, ...policiesHandlers, ...inspectHandlers, ...clusterHandlers,
     };
   }
 

@@ -14,6 +14,6 @@ const recorded = deserialize(readFileSync(path.join(folder, 'results'))) as Reco
 await serveRuns(parseRedisUrl(url), {
   id: 'replaying', name: 'replaying', jobs: 500, scratch: folder, compiler: await findCompiler(), log: console.error,
   files: new FileStore(path.join(folder, 'fetched'), Infinity),
-  objection: () => undefined,
+  refusalOf: () => undefined,
   run: async ({ module, sizesOnly }) => recorded[sizesOnly ? 'sizes' : 'traced'].get(module.name) as RolloutResult,
 }, new AbortController().signal);

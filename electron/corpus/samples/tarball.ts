@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
-import { mkdir, mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
-import os from 'node:os';
+import { mkdir, readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import * as tar from 'tar';
 import { UserError } from '../../../shared/errors';
 import { attempt } from '../../compiler/subprocess';
+import { withTempFolder } from '../../files';
 
 export interface Pin {
   package: string;
@@ -16,9 +16,8 @@ export interface Pin {
 }
 
 /** Fetches a package through the user's own npm, and so through their registry and cache. Nothing in it is run. */
-export async function fetchTarball(pin: Pin, signal?: AbortSignal): Promise<Buffer> {
-  const scratch = await mkdtemp(path.join(os.tmpdir(), 'whittle-sample-'));
-  try {
+export function fetchTarball(pin: Pin, signal?: AbortSignal): Promise<Buffer> {
+  return withTempFolder('sample', async (scratch) => {
     // Under `npm pack --dry-run` or `--pack-destination`, those settings would be inherited.
     const args = ['pack', pin.package, '--ignore-scripts', '--prefer-offline', '--dry-run=false', '--pack-destination', scratch];
     const { failure, stderr } = await attempt('npm', [...args, '--loglevel=error'], { cwd: scratch, signal, timeoutSeconds: 300 });
@@ -30,9 +29,7 @@ export async function fetchTarball(pin: Pin, signal?: AbortSignal): Promise<Buff
       throw new UserError(`The registry's ${pin.package} is not the one that Whittle pins. Check which registry npm uses.`);
     }
     return tarball;
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+  });
 }
 
 /** Writes the library's files, its licence among them, and gives their paths within `destination`. */

@@ -9,9 +9,9 @@ import { Backlog, type Task } from './backlog';
 import { Unreachable } from './connection';
 import { type Answer, Dispatcher } from './dispatcher';
 import { serverWithLogin } from './logins';
-import { Packer } from './serialized-job';
-import { BEAT_MS, type Offer, setupWith } from './protocol';
-import { Roster } from './roster';
+import { JobSerializer } from './serialized-job';
+import { HEARTBEAT_MS, type Offer, setupWith } from './protocol';
+import { WorkerRegistry } from './worker-registry';
 import { Session } from './session';
 
 const RETRY_MS = 500;
@@ -26,18 +26,18 @@ export interface CoordinatorOptions {
   onStatus?: (status: ClusterStatus) => Promise<void> | void;
 }
 
-interface Promised extends Task {
+interface PendingTask extends Task {
   resolve: (result: RolloutResult) => void;
   reject: (error: unknown) => void;
 }
 
 /** Has a run's rollouts done by remote workers. It holds every unfinished one itself, so Redis may lose anything. */
 export class Coordinator {
-  private readonly backlog = new Backlog<Promised>();
-  private readonly packer = new Packer();
-  private readonly roster = new Roster();
+  private readonly backlog = new Backlog<PendingTask>();
+  private readonly serializer = new JobSerializer();
+  private readonly registry = new WorkerRegistry();
   private readonly closing = new AbortController();
-  private dispatcher?: Dispatcher<Promised>;
+  private dispatcher?: Dispatcher<PendingTask>;
   private loops: Promise<void>[] = [];
   private tasksMade = 0;
   /** Why there is no session. */
@@ -46,13 +46,13 @@ export class Coordinator {
   private constructor(
     private readonly options: CoordinatorOptions, private readonly server: RedisServer, private readonly offer: Offer,
   ) {
-    offer.turnedAway = this.roster.turnedAway;
+    offer.refusals = this.registry.refusals;
   }
 
   /** Fails if Redis cannot be used now, which is most often a typo. Later outages are waited out. */
   static async start(options: CoordinatorOptions, signal: AbortSignal): Promise<Coordinator> {
     const server = await serverWithLogin(options.redis);
-    const offer = { ...await setupWith(options.compiler), turnedAway: {} };
+    const offer = { ...await setupWith(options.compiler), refusals: {} };
     const session = await Session.open(server, offer, [], signal).catch((error: unknown) => {
       signal.throwIfAborted();
       if (error instanceof UserError) throw error;
@@ -88,10 +88,10 @@ export class Coordinator {
   }
 
   private async dispatch(first: Session): Promise<void> {
-    const { backlog, packer, roster, offer, closing: { signal } } = this;
-    const settle = (task: Promised, answer?: Answer): void => void this.resultOf(task, answer).then(task.resolve, task.reject);
+    const { backlog, serializer, registry, offer, closing: { signal } } = this;
+    const settle = (task: PendingTask, answer?: Answer): void => void this.resultOf(task, answer).then(task.resolve, task.reject);
     for (let session = first; ; session = await this.reopen(session.id)) {
-      this.dispatcher = new Dispatcher(session, { backlog, packer, roster, offer, settle });
+      this.dispatcher = new Dispatcher(session, { backlog, serializer, registry, offer, settle });
       const failure = await this.dispatcher.run(signal).catch((error: unknown) => error);
       if (signal.aborted || failure instanceof UserError) {
         this.cancel(failure);
@@ -126,15 +126,15 @@ export class Coordinator {
       return answer.result as RolloutResult;
     }
     const result = await this.options.runHere(job, priority);
-    if (result.ok && answer?.kind === 'failed') this.roster.blame(answer.worker, answer.reason);
+    if (result.ok && answer?.kind === 'failed') this.registry.countFalseFailure(answer.worker, answer.reason);
     return result;
   }
 
   private async report(): Promise<void> {
     const { signal } = this.closing;
     do {
-      await sleep(BEAT_MS, undefined, { signal }).catch(() => undefined);
-      const workers = this.roster.survey();
+      await sleep(HEARTBEAT_MS, undefined, { signal }).catch(() => undefined);
+      const workers = this.registry.survey();
       const pending = signal.aborted ? 0 : this.backlog.size + (this.dispatcher?.pending ?? 0);
       const waitingFor = pending > 0 ? this.obstacle(workers) : undefined;
       await this.options.onStatus?.({ version: 1, pending, waitingFor, workers });
@@ -145,7 +145,7 @@ export class Coordinator {
     const { address } = this.server;
     // A session that fails again at once, as when Redis is full, does not end the outage.
     if (!this.dispatcher?.isSound && this.outage) return `Waiting for Redis at ${address}: ${this.outage}`;
-    if (this.roster.jobs > 0) return undefined;
+    if (this.registry.jobs > 0) return undefined;
     const refused = workers.findLast(({ state }) => state === 'refused');
     if (refused) return `Waiting for a worker. ${refused.name} was turned away. ${refused.note}`;
     return `Waiting for a worker. Start one with: whittle worker --redis ${address}`;

@@ -1,8 +1,8 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { Backlog, Task } from './backlog';
-import type { PackedJob, Packer } from './serialized-job';
-import { BEAT_MS, type Message, type Offer, readMessage } from './protocol';
-import type { Roster } from './roster';
+import type { OutgoingJob, JobSerializer } from './serialized-job';
+import { HEARTBEAT_MS, type Message, type Offer, readMessage } from './protocol';
+import type { WorkerRegistry } from './worker-registry';
 import { MESSAGES_AT_ONCE, type Session } from './session';
 
 /** Redis holds this many jobs, and a few more for each compile that the workers run at a time. The rest wait here. */
@@ -17,8 +17,8 @@ export type Answer = Extract<Message, { kind: 'done' | 'failed' }>;
 
 export interface DispatchHost<T extends Task> {
   backlog: Backlog<T>;
-  packer: Packer;
-  roster: Roster;
+  serializer: JobSerializer;
+  registry: WorkerRegistry;
   offer: Offer;
   /** Without an answer, the task cannot be sent. */
   settle: (task: T, answer?: Answer) => void;
@@ -27,7 +27,7 @@ export interface DispatchHost<T extends Task> {
 /** Moves tasks from the backlog through one session. A rollout is a pure function, so one that is done twice does no harm. */
 export class Dispatcher<T extends Task> {
   /** The oldest first. */
-  private readonly sent = new Map<number, { task: T; packed?: PackedJob; jobId?: string }>();
+  private readonly sent = new Map<number, { task: T; outgoing?: OutgoingJob; jobId?: string }>();
   private readonly uploads = new Set<string>();
   private readonly ending = new AbortController();
   private jobsAdded = 0;
@@ -69,7 +69,7 @@ export class Dispatcher<T extends Task> {
   }
 
   private get room(): number {
-    return QUEUED_BASE + QUEUED_PER_JOB * this.host.roster.jobs - this.sent.size;
+    return QUEUED_BASE + QUEUED_PER_JOB * this.host.registry.jobs - this.sent.size;
   }
 
   private watch(work: Promise<void>): void {
@@ -84,19 +84,19 @@ export class Dispatcher<T extends Task> {
   }
 
   private async sendBatch(): Promise<void> {
-    const { backlog, packer, settle } = this.host;
+    const { backlog, serializer, settle } = this.host;
     // Tasks that are queued together start in order of priority.
     await setImmediate();
     if (this.isOver) return;
     const entries = await Promise.all(backlog.take(Math.min(this.room, ADDED_AT_ONCE)).map(async (task) => {
       this.sent.set(task.id, { task });
-      const packed = await packer.pack(task.id, task.job).catch(() => undefined);
-      if (!packed && this.sent.delete(task.id)) settle(task);
-      return packed ? [{ task, packed, jobId: `r${this.jobsAdded++}` }] : [];
+      const outgoing = await serializer.serialize(task.id, task.job).catch(() => undefined);
+      if (!outgoing && this.sent.delete(task.id)) settle(task);
+      return outgoing ? [{ task, outgoing, jobId: `r${this.jobsAdded++}` }] : [];
     }));
     if (this.isOver) return;
     const jobs = entries.flat().filter(({ task }) => this.sent.has(task.id)).map((entry) => {
-      const { task, packed: { data, policy }, jobId } = entry;
+      const { task, outgoing: { data, policy }, jobId } = entry;
       this.sent.set(task.id, entry);
       if (policy && !this.session.hasBlob(policy.hash)) this.watch(this.session.putBlob(policy));
       return { id: jobId, data, priority: queuePriority(task.priority) };
@@ -121,21 +121,21 @@ export class Dispatcher<T extends Task> {
   }
 
   private handle(message: Message): void {
-    this.host.roster.hear(message);
+    this.host.registry.hear(message);
     const entry = 'task' in message ? this.sent.get(message.task) : undefined;
     if (!entry) return;
     if (message.kind === 'returned') this.takeBack(message.task);
-    if (message.kind === 'needs' && entry.packed) this.watch(this.supply(entry.packed, message.hash));
+    if (message.kind === 'needs' && entry.outgoing) this.watch(this.supply(entry.outgoing, message.hash));
     if (message.kind === 'done' || message.kind === 'failed') {
       this.sent.delete(message.task);
       this.host.settle(entry.task, message);
     }
   }
 
-  private async supply(packed: PackedJob, hash: string): Promise<void> {
+  private async supply(outgoing: OutgoingJob, hash: string): Promise<void> {
     if (this.uploads.has(hash) || this.session.isBlobFresh(hash)) return;
     this.uploads.add(hash);
-    const blob = await this.host.packer.read(packed, hash);
+    const blob = await this.host.serializer.read(outgoing, hash);
     if (blob && !this.isOver) await this.session.putBlob(blob);
     this.uploads.delete(hash);
   }
@@ -143,7 +143,7 @@ export class Dispatcher<T extends Task> {
   /** BullMQ brings back the jobs of a dead worker. This finds those that Redis has dropped, which end up the oldest. */
   private async keepUp(): Promise<void> {
     let missing = { jobId: '', since: 0 };
-    while (await sleep(BEAT_MS, true, { signal: this.ending.signal })) {
+    while (await sleep(HEARTBEAT_MS, true, { signal: this.ending.signal })) {
       await this.session.renew(this.host.offer);
       await this.session.trimBlobs();
       const [oldest] = this.sent.values();

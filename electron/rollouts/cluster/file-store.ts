@@ -1,8 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import { existsSync, rmSync } from 'node:fs';
-import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { readFile, stat, utimes } from 'node:fs/promises';
 import path from 'node:path';
-import { ifPresent } from '../../files';
+import { ifPresent, namesIn, targetOfDraft, writeWhole } from '../../files';
+import { inTurn } from '../../in-turn';
 import { hashOf } from './protocol';
 
 type Fetch = (hash: string) => Promise<Uint8Array>;
@@ -12,7 +12,6 @@ export class FileStore {
   /** When this process last used each file whose content it has checked. */
   private readonly usedAt = new Map<string, number>();
   private readonly users = new Map<string, number>();
-  private readonly arriving = new Map<string, Promise<void>>();
   private bytesSincePrune = Infinity;
 
   constructor(private readonly folder: string, private readonly capBytes: number) {}
@@ -35,15 +34,12 @@ export class FileStore {
     }
   }
 
-  private async ensure(hash: string, fetch: Fetch): Promise<void> {
-    // Another job's fetch may fail for a reason of its own, such as the end of its run.
-    while (this.arriving.has(hash)) await this.arriving.get(hash)?.catch(() => undefined);
-    if (!this.usedAt.has(hash) || !existsSync(this.pathOf(hash))) {
-      const arrival = this.checkOrFetch(hash, fetch).finally(() => this.arriving.delete(hash));
-      this.arriving.set(hash, arrival);
-      await arrival;
-    }
-    this.usedAt.set(hash, Date.now());
+  private ensure(hash: string, fetch: Fetch): Promise<void> {
+    // Each job takes its own turn, since another's fetch may fail for a reason such as the end of its run.
+    return inTurn(`fetch ${hash}`, async () => {
+      if (!this.usedAt.has(hash) || !existsSync(this.pathOf(hash))) await this.checkOrFetch(hash, fetch);
+      this.usedAt.set(hash, Date.now());
+    });
   }
 
   private async checkOrFetch(hash: string, fetch: Fetch): Promise<void> {
@@ -51,28 +47,21 @@ export class FileStore {
     const stored = await ifPresent(readFile(file));
     if (stored && hashOf(stored) === hash) return utimes(file, new Date(), new Date());
     const bytes = await fetch(hash);
-    const draft = `${file}.${randomUUID()}`;
-    await mkdir(this.folder, { recursive: true });
-    try {
-      await writeFile(draft, bytes);
-      await rename(draft, file);
-    } finally {
-      await rm(draft, { force: true });
-    }
+    await writeWhole(file, bytes);
     this.bytesSincePrune += bytes.length;
   }
 
   /** Deletes the files that were used longest ago until the rest fit. */
   private async prune(): Promise<void> {
     this.bytesSincePrune = 0;
-    const files = await Promise.all((await ifPresent(readdir(this.folder)) ?? []).map(async (hash) => {
+    const files = await Promise.all((await namesIn(this.folder)).map(async (hash) => {
       const stats = await ifPresent(stat(this.pathOf(hash)));
       return { hash, bytes: stats?.size ?? 0, usedAt: this.usedAt.get(hash) ?? stats?.mtimeMs ?? 0 };
     }));
     let kept = 0;
     for (const { hash, bytes } of files.sort((a, b) => b.usedAt - a.usedAt)) {
       kept += bytes;
-      if (kept <= this.capBytes || this.users.has(path.parse(hash).name)) continue;
+      if (kept <= this.capBytes || this.users.has(targetOfDraft(hash) ?? hash)) continue;
       this.usedAt.delete(hash);
       rmSync(this.pathOf(hash), { force: true });
     }

@@ -11,7 +11,7 @@ export const KEY_PREFIX = 'whittle';
 /** The set of all sessions. */
 export const SESSIONS_KEY = `${KEY_PREFIX}:sessions`;
 /** How often either side shows that it is there. */
-export const BEAT_MS = 1000;
+export const HEARTBEAT_MS = 1000;
 
 /** A session's keys. Those of its BullMQ queue, which has its name, begin the same way. */
 export const keys = {
@@ -52,13 +52,13 @@ export function mismatch(run: Setup, worker: Setup): string | undefined {
 }
 
 /** A run's call for workers, as JSON. It expires unless the coordinator renews it. */
-export const offerSchema = setupSchema.extend({ /** Reasons, by worker id. */ turnedAway: z.record(z.string(), z.string()) });
+export const offerSchema = setupSchema.extend({ /** Reasons, by worker id. */ refusals: z.record(z.string(), z.string()) });
 export type Offer = z.infer<typeof offerSchema>;
 
 const [worker, task, text] = [z.string().max(64), z.int(), z.string().transform((whole) => whole.slice(0, 500))];
 
 const messageSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('here'), worker, name: text, jobs: z.int().min(1).max(1024), refusal: text.optional() }),
+  z.object({ kind: z.literal('heartbeat'), worker, name: text, jobs: z.int().min(1).max(1024), refusal: text.optional() }),
   z.object({ kind: z.literal('left'), worker }),
   z.object({ kind: z.literal('needs'), worker, task, hash: hashSchema }),
   z.object({ kind: z.literal('done'), worker, task, result: z.unknown(), object: z.instanceof(Uint8Array).optional() }),

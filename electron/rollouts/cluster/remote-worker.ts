@@ -46,7 +46,7 @@ export async function runRemoteWorker(
   try {
     await serveRuns(server, {
       id: randomUUID(), name, jobs, compiler, cacheFolder, files, log, run, scratch: pool.scratch,
-      objection: (flags) => objectionTo(flags, trust),
+      refusalOf: (flags) => refusalOf(flags, trust),
     }, AbortSignal.any([signal, replaced.signal]));
     replaced.signal.throwIfAborted();
     await threads.pruneCache();
@@ -55,7 +55,7 @@ export async function runRemoteWorker(
   }
 }
 
-function objectionTo(flags: string[], trust = false): string | undefined {
+function refusalOf(flags: string[], trust = false): string | undefined {
   if (trust) return undefined;
   const remedy = 'A worker started with --trust allows it.';
   // The driver has many more ways to run a program, and no corpus's command reaches a job in its form.

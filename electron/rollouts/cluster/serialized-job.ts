@@ -21,7 +21,7 @@ const IS_PLAIN: Record<keyof RolloutJob, boolean> = {
 };
 const PLAIN_FIELDS = Object.entries(IS_PLAIN).flatMap(([field, isPlain]) => (isPlain ? [field] : []));
 
-const parcelSchema = z.object({
+const serializedJobSchema = z.object({
   task: z.int(),
   fields: z.record(z.string(), z.unknown()),
   actor: z.record(z.string(), z.unknown()),
@@ -32,14 +32,14 @@ const parcelSchema = z.object({
   usesCache: z.boolean(),
   wantsObject: z.boolean(),
 });
-export type Parcel = z.infer<typeof parcelSchema>;
+export type SerializedJob = z.infer<typeof serializedJobSchema>;
 
 export interface Blob {
   hash: string;
   bytes: Buffer;
 }
 
-export interface PackedJob {
+export interface OutgoingJob {
   /** The data of its BullMQ job. */
   data: string;
   policy?: Blob;
@@ -47,27 +47,27 @@ export interface PackedJob {
   files: ReadonlyMap<string, string>;
 }
 
-type PackedModule = Pick<Parcel, 'module' | 'flags'> & Pick<PackedJob, 'files'>;
+type SerializedModule = Pick<SerializedJob, 'module' | 'flags'> & Pick<OutgoingJob, 'files'>;
 
 /** The coordinator's side. Each file is hashed once, and each policy encoded once. */
-export class Packer {
+export class JobSerializer {
   private readonly hashes = new Map<string, Promise<string>>();
   private readonly policies = new WeakMap<object, Blob>();
   private readonly reading = pLimit(4);
 
-  async pack(task: number, job: RolloutJob): Promise<PackedJob> {
-    const { module, flags, files } = await this.packModule(job.module);
+  async serialize(task: number, job: RolloutJob): Promise<OutgoingJob> {
+    const { module, flags, files } = await this.serializeModule(job.module);
     const { policy: wholePolicy, ...actor } = { policy: undefined, ...job.actor };
     const policy = wholePolicy && remembered(this.policies, wholePolicy, () => blobOf(encode(wholePolicy)));
-    const parcel: Parcel = {
+    const serialized: SerializedJob = {
       task, fields: plainFields(job), actor, policy: policy?.hash, module, flags,
       usesCache: job.cacheFolder !== undefined, wantsObject: job.keepObjectAt !== undefined,
     };
-    return { data: encode(parcel).toString('base64'), policy, files };
+    return { data: encode(serialized).toString('base64'), policy, files };
   }
 
   /** The bytes of a hash that a job names. */
-  async read({ policy, files }: PackedJob, hash: string): Promise<Blob | undefined> {
+  async read({ policy, files }: OutgoingJob, hash: string): Promise<Blob | undefined> {
     const file = files.get(hash);
     if (file === undefined) return policy?.hash === hash ? policy : undefined;
     const blob = await this.reading(() => readFile(file)).then(blobOf, () => undefined);
@@ -75,7 +75,7 @@ export class Packer {
     return blob;
   }
 
-  private async packModule({ name, bitcode, bitcodeBytes, thinltoIndex, flags }: CorpusModule): Promise<PackedModule> {
+  private async serializeModule({ name, bitcode, bitcodeBytes, thinltoIndex, flags }: CorpusModule): Promise<SerializedModule> {
     const inputs = inputsOf(flags);
     const paths = [bitcode, ...thinltoIndex ? [thinltoIndex] : [], ...inputs];
     const hashes = await Promise.all(paths.map((file) => remembered(this.hashes, `${stampOf(file)} ${file}`, () => this.reading(hashFile, file))));
@@ -88,12 +88,12 @@ export class Packer {
   }
 }
 
-export function openParcel(data: string): Parcel {
-  return parcelSchema.parse(decode(Buffer.from(data, 'base64')));
+export function parseJob(data: string): SerializedJob {
+  return serializedJobSchema.parse(decode(Buffer.from(data, 'base64')));
 }
 
 /** Throws if a flag names a file by anything but a hash. */
-export function filesOf({ module, flags }: Parcel): string[] {
+export function filesOf({ module, flags }: SerializedJob): string[] {
   const inputs = inputsOf(flags.split('\0'));
   if (!inputs.every((input) => hashSchema.safeParse(input).success)) throw new Error('The job names a file by its path.');
   return [module.bitcode, module.thinltoIndex ?? [], inputs].flat();
@@ -105,14 +105,14 @@ export interface WorkerPlaces extends Pick<RolloutJob, 'compiler' | 'cacheFolder
 }
 
 /** The worker's side: the job again, with every path the worker's own. */
-export function unpack(parcel: Parcel, policy: unknown, places: WorkerPlaces): RolloutJob {
-  const { module, flags, actor } = parcel;
+export function deserializeJob(serialized: SerializedJob, policy: unknown, places: WorkerPlaces): RolloutJob {
+  const { module, flags, actor } = serialized;
   const { compiler, cacheFolder, reproducerFolder, objectFile, pathOf } = places;
   return {
-    ...plainFields(parcel.fields), compiler, reproducerFolder,
+    ...plainFields(serialized.fields), compiler, reproducerFolder,
     actor: policy === undefined ? actor : { ...actor, policy },
-    cacheFolder: parcel.usesCache ? cacheFolder : undefined,
-    keepObjectAt: parcel.wantsObject ? objectFile : undefined,
+    cacheFolder: serialized.usesCache ? cacheFolder : undefined,
+    keepObjectAt: serialized.wantsObject ? objectFile : undefined,
     module: {
       ...module,
       bitcode: pathOf(module.bitcode),

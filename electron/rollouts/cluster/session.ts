@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { RedisServer } from '../../../shared/redis-url';
+import { sum } from '../../../shared/statistics';
 import { connect, repliesOf } from './connection';
 import type { Blob } from './serialized-job';
 import { KEY_PREFIX, keys, type Offer, SESSIONS_KEY } from './protocol';
@@ -29,7 +30,6 @@ export class Session {
   private readonly queue: Queue;
   /** The oldest first. */
   private readonly blobs = new Map<string, { bytes: number; sentAt: number }>();
-  private blobBytes = 0;
 
   private constructor(private readonly redis: Redis, private readonly listener: Redis) {
     this.queue = new Queue(this.id, {
@@ -94,19 +94,20 @@ export class Session {
   }
 
   async putBlob({ hash, bytes }: Blob): Promise<void> {
-    this.forgetBlob(hash);
+    this.blobs.delete(hash);
     const entry = { bytes: bytes.length, sentAt: Infinity };
     this.blobs.set(hash, entry);
-    this.blobBytes += bytes.length;
     await this.redis.set(keys.blob(this.id, hash), bytes);
     entry.sentAt = performance.now();
   }
 
   async trimBlobs(): Promise<void> {
     const old: string[] = [];
-    for (const hash of this.blobs.keys()) {
-      if (this.blobBytes <= BLOB_CAP_BYTES || this.isBlobFresh(hash)) break;
-      this.forgetBlob(hash);
+    let kept = sum(Array.from(this.blobs.values(), ({ bytes }) => bytes));
+    for (const [hash, { bytes }] of this.blobs) {
+      if (kept <= BLOB_CAP_BYTES || this.isBlobFresh(hash)) break;
+      kept -= bytes;
+      this.blobs.delete(hash);
       old.push(keys.blob(this.id, hash));
     }
     if (old.length > 0) await this.redis.unlink(old);
@@ -119,10 +120,5 @@ export class Session {
   drop(): void {
     this.redis.disconnect();
     this.listener.disconnect();
-  }
-
-  private forgetBlob(hash: string): void {
-    this.blobBytes -= this.blobs.get(hash)?.bytes ?? 0;
-    this.blobs.delete(hash);
   }
 }

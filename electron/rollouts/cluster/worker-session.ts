@@ -5,13 +5,14 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Job, Worker } from 'bullmq';
 import type { Redis, RedisOptions } from 'ioredis';
+import { LRUCache } from 'lru-cache';
 import { messageOf } from '../../../shared/errors';
 import type { RolloutJob, RolloutResult, RolloutSettings } from '../job';
 import { decode, encode } from './codec';
 import { repliesOf } from './connection';
 import type { FileStore } from './file-store';
-import { filesOf, openParcel, type Parcel, unpack } from './serialized-job';
-import { BEAT_MS, hashOf, KEY_PREFIX, keys, type Message } from './protocol';
+import { filesOf, parseJob, type SerializedJob, deserializeJob } from './serialized-job';
+import { HEARTBEAT_MS, hashOf, KEY_PREFIX, keys, type Message } from './protocol';
 
 /** A job whose worker has been silent this long goes to another. */
 const LOCK_MS = 6000;
@@ -22,7 +23,7 @@ const CLOSE_MS = 2000;
 const INBOX_SECONDS = 60;
 
 /** What a worker process brings to every run that it serves. */
-export interface Workshop extends Pick<RolloutSettings, 'compiler' | 'cacheFolder'> {
+export interface WorkerContext extends Pick<RolloutSettings, 'compiler' | 'cacheFolder'> {
   id: string;
   name: string;
   jobs: number;
@@ -30,54 +31,59 @@ export interface Workshop extends Pick<RolloutSettings, 'compiler' | 'cacheFolde
   files: FileStore;
   run: (job: RolloutJob) => Promise<RolloutResult>;
   /** Why this worker will not run a command. */
-  objection: (flags: string[]) => string | undefined;
+  refusalOf: (flags: string[]) => string | undefined;
   log: (line: string) => void;
 }
 
 /** One worker's part in one session. */
-export class Shift {
+export class WorkerSession {
   rollouts = 0;
   private refusal?: string;
   private queue?: Worker;
   private readonly leaving = new AbortController();
-  /** The least recently used first. */
-  private readonly policies = new Map<string, Promise<unknown>>();
+  /** By hash. A fetch's context is the task that needs the policy. */
+  private readonly policies: LRUCache<string, object, number>;
   private stopped?: Promise<void>;
 
-  constructor(private readonly session: string, private readonly redis: Redis, private readonly workshop: Workshop) {}
+  constructor(private readonly session: string, private readonly redis: Redis, private readonly context: WorkerContext) {
+    this.policies = new LRUCache({
+      max: POLICIES_KEPT + context.jobs, ignoreFetchAbort: true,
+      fetchMethod: async (hash, _stale, { context: task }) => decode(await this.fetch(hash, task)) as object,
+    });
+  }
 
   start(connection: RedisOptions): void {
     setMaxListeners(0, this.leaving.signal);
     this.queue = new Worker(this.session, (job: Job<string>) => this.process(job.data), {
-      connection: { ...connection, retryStrategy: () => (this.leaving.signal.aborted ? null : BEAT_MS) },
-      prefix: KEY_PREFIX, concurrency: this.workshop.jobs,
-      lockDuration: LOCK_MS, lockRenewTime: LOCK_MS / 3, stalledInterval: BEAT_MS, runRetryDelay: BEAT_MS,
+      connection: { ...connection, retryStrategy: () => (this.leaving.signal.aborted ? null : HEARTBEAT_MS) },
+      prefix: KEY_PREFIX, concurrency: this.context.jobs,
+      lockDuration: LOCK_MS, lockRenewTime: LOCK_MS / 3, stalledInterval: HEARTBEAT_MS, runRetryDelay: HEARTBEAT_MS,
       // A wait for work holds the process open for this long after Redis has gone.
-      drainDelay: BEAT_MS / 1000,
+      drainDelay: HEARTBEAT_MS / 1000,
       // However often its workers are killed, a job must not fail for it.
       maxStalledCount: Number.MAX_SAFE_INTEGER,
     });
     // Jobs vanish when their run ends, and the coordinator sends again any that are lost before.
     this.queue.on('error', () => undefined);
-    this.workshop.log(`Joined run ${this.session}.`);
+    this.context.log(`Joined run ${this.session}.`);
   }
 
   async refuse(reason: string): Promise<void> {
     if (this.refusal !== undefined) return;
     this.refusal = reason;
-    this.workshop.log(`Turned away from run ${this.session}. ${reason}`);
-    await Promise.all([this.sayHere(), this.stop()]);
+    this.context.log(`Turned away from run ${this.session}. ${reason}`);
+    await Promise.all([this.sendHeartbeat(), this.stop()]);
   }
 
-  sayHere(): Promise<void> {
-    const { id: worker, name, jobs } = this.workshop;
-    return this.send({ kind: 'here', worker, name, jobs, refusal: this.refusal });
+  sendHeartbeat(): Promise<void> {
+    const { id: worker, name, jobs } = this.context;
+    return this.send({ kind: 'heartbeat', worker, name, jobs, refusal: this.refusal });
   }
 
   /** Hands back the jobs in hand, so that nobody waits for them. */
   async end(): Promise<void> {
     await this.stop();
-    await this.send({ kind: 'left', worker: this.workshop.id });
+    await this.send({ kind: 'left', worker: this.context.id });
     // BullMQ makes some of a queue's keys anew when it looks for work there.
     const leftovers = [keys.inbox(this.session), ...Object.values(this.queue?.keys ?? {})];
     if (!await this.redis.exists(keys.offer(this.session))) await this.redis.unlink(leftovers);
@@ -94,17 +100,17 @@ export class Shift {
   }
 
   private async process(data: string): Promise<void> {
-    const parcel = openParcel(data);
-    const from = { worker: this.workshop.id, task: parcel.task };
-    const objection = this.workshop.objection(parcel.flags.split('\0'));
-    if (objection) this.refuse(objection).catch(() => undefined);
-    const message = await this.unlessLeaving(() => this.perform(parcel)).then(
+    const serialized = parseJob(data);
+    const from = { worker: this.context.id, task: serialized.task };
+    const refusal = this.context.refusalOf(serialized.flags.split('\0'));
+    if (refusal) this.refuse(refusal).catch(() => undefined);
+    const message = await this.unlessLeaving(() => this.perform(serialized)).then(
       (outcome): Message => (outcome ? { kind: 'done', ...from, ...outcome } : { kind: 'returned', ...from }),
-      (error: unknown): Message => ({ kind: 'failed', ...from, reason: `${parcel.module.name}: ${messageOf(error)}` }),
+      (error: unknown): Message => ({ kind: 'failed', ...from, reason: `${serialized.module.name}: ${messageOf(error)}` }),
     );
     await this.send(message);
     if (message.kind === 'done') this.rollouts++;
-    if (message.kind === 'failed') this.workshop.log(`Left to the coordinator: ${message.reason}`);
+    if (message.kind === 'failed') this.context.log(`Left to the coordinator: ${message.reason}`);
   }
 
   private unlessLeaving<T>(work: () => Promise<T>): Promise<T | undefined> {
@@ -117,34 +123,24 @@ export class Shift {
     });
   }
 
-  private async perform(parcel: Parcel): Promise<{ result: RolloutResult; object?: Buffer<ArrayBuffer> }> {
-    const { files, scratch, compiler, cacheFolder, run } = this.workshop;
+  private async perform(serialized: SerializedJob): Promise<{ result: RolloutResult; object?: Buffer<ArrayBuffer> }> {
+    const { files, scratch, compiler, cacheFolder, run } = this.context;
     const folder = path.join(scratch, randomUUID());
     const places = {
       compiler, cacheFolder, reproducerFolder: folder, objectFile: path.join(folder, 'module.o'), pathOf: files.pathOf,
     };
-    const policy = parcel.policy && await this.policy(parcel.policy, parcel.task);
-    return files.withFiles(filesOf(parcel), (hash) => this.fetch(hash, parcel.task), async () => {
+    const policy = serialized.policy && await this.policies.fetch(serialized.policy, { context: serialized.task });
+    return files.withFiles(filesOf(serialized), (hash) => this.fetch(hash, serialized.task), async () => {
       let result: RolloutResult | undefined;
       try {
-        if (parcel.wantsObject) await mkdir(folder);
-        result = await run(unpack(parcel, policy, places));
+        if (serialized.wantsObject) await mkdir(folder);
+        result = await run(deserializeJob(serialized, policy, places));
         if (!result.ok) throw new Error(result.reason);
-        return { result, object: parcel.wantsObject ? await readFile(places.objectFile) : undefined };
+        return { result, object: serialized.wantsObject ? await readFile(places.objectFile) : undefined };
       } finally {
-        if (parcel.wantsObject || !result?.ok) await rm(folder, { recursive: true, force: true });
+        if (serialized.wantsObject || !result?.ok) await rm(folder, { recursive: true, force: true });
       }
     });
-  }
-
-  private policy(hash: string, task: number): Promise<unknown> {
-    const policy = this.policies.get(hash) ?? this.fetch(hash, task).then(decode);
-    this.policies.delete(hash);
-    this.policies.set(hash, policy);
-    policy.catch(() => this.policies.delete(hash));
-    const [oldest] = this.policies.keys();
-    if (this.policies.size > POLICIES_KEPT + this.workshop.jobs) this.policies.delete(oldest);
-    return policy;
   }
 
   /** The coordinator uploads a file only when a worker lacks it. */
@@ -153,9 +149,9 @@ export class Shift {
     for (let askedAt = -Infinity, pause = 1; performance.now() - start < FETCH_MS; pause = Math.min(pause * 1.5, 200)) {
       const bytes = await this.redis.getBuffer(keys.blob(this.session, hash));
       if (bytes && hashOf(bytes) === hash) return bytes;
-      if (performance.now() - askedAt > BEAT_MS) {
+      if (performance.now() - askedAt > HEARTBEAT_MS) {
         askedAt = performance.now();
-        await this.send({ kind: 'needs', worker: this.workshop.id, task, hash });
+        await this.send({ kind: 'needs', worker: this.context.id, task, hash });
       }
       await sleep(pause, undefined, { signal: this.leaving.signal });
     }

@@ -1,10 +1,10 @@
-import { homedir } from 'node:os';
 import path from 'node:path';
 import type { RunConfig } from '../../../shared/run-config';
+import { expandHome } from '../../paths';
 
 /** The paths in a config file are relative to its folder, whether it is given to `--config` or lies in a run. */
 export function withResolvedPaths<Config extends Partial<RunConfig>>(config: Config, folder: string): Config {
-  const resolve = (relative: string): string => path.resolve(folder, relative.replace(/^~(?=\/|$)/, homedir));
+  const resolve = (relative: string): string => path.resolve(folder, expandHome(relative));
   const { corpora, clang, initialPolicy, rewardCommand } = config;
   return {
     ...config,

@@ -6,9 +6,9 @@ import type { RolloutJob } from '../../../../electron/rollouts/job';
 import { decode, encode } from '../../../../electron/rollouts/cluster/codec';
 import { FileStore } from '../../../../electron/rollouts/cluster/file-store';
 import { holdLogin, serverWithLogin, storeLogin } from '../../../../electron/rollouts/cluster/logins';
-import { filesOf, openParcel, Packer, unpack } from '../../../../electron/rollouts/cluster/serialized-job';
+import { filesOf, parseJob, JobSerializer, deserializeJob } from '../../../../electron/rollouts/cluster/serialized-job';
 import { hashOf, readMessage } from '../../../../electron/rollouts/cluster/protocol';
-import { Roster } from '../../../../electron/rollouts/cluster/roster';
+import { WorkerRegistry } from '../../../../electron/rollouts/cluster/worker-registry';
 import { clusterOf, readClusterStatus, risksOfRedis } from '../../../../electron/training/run-cluster';
 import { RunFolder } from '../../../../electron/training/folder/run-folder';
 import { tempFolder } from '../../../support/temp';
@@ -42,23 +42,23 @@ test('a job travels without a path, and a worker takes none from it', async () =
       name: 'a', bitcode, bitcodeBytes: 4, flags: ['-cc1', `-fprofile-sample-use=${profile}`, '-mlink-bitcode-file', bitcode],
     },
   };
-  const packer = new Packer();
-  const packed = await packer.pack(1, job);
-  expect(Buffer.from(packed.data, 'base64').includes(folder)).toBe(false);
+  const serializer = new JobSerializer();
+  const outgoing = await serializer.serialize(1, job);
+  expect(Buffer.from(outgoing.data, 'base64').includes(folder)).toBe(false);
 
-  const parcel = openParcel(packed.data);
+  const serialized = parseJob(outgoing.data);
   const places = {
     compiler: { ...job.compiler, path: '/own/clang' }, cacheFolder: '/own', reproducerFolder: '/own', objectFile: '/own/o',
     pathOf: (hash: string) => `/own/${hash}`,
   };
-  const unpacked = unpack({ ...parcel, fields: { ...job } }, undefined, places);
-  expect(JSON.stringify(unpacked)).not.toContain(folder);
-  expect(unpacked.module.flags[1]).toBe(`-fprofile-sample-use=/own/${hashOf(Buffer.from('prof'))}`);
-  expect(() => filesOf({ ...parcel, flags: job.module.flags.join('\0') })).toThrow('by its path');
-  expect(() => openParcel(encode({ ...parcel, module: { ...parcel.module, bitcode: '../a.bc' } }).toString('base64'))).toThrow();
+  const received = deserializeJob({ ...serialized, fields: { ...job } }, undefined, places);
+  expect(JSON.stringify(received)).not.toContain(folder);
+  expect(received.module.flags[1]).toBe(`-fprofile-sample-use=/own/${hashOf(Buffer.from('prof'))}`);
+  expect(() => filesOf({ ...serialized, flags: job.module.flags.join('\0') })).toThrow('by its path');
+  expect(() => parseJob(encode({ ...serialized, module: { ...serialized.module, bitcode: '../a.bc' } }).toString('base64'))).toThrow();
 
   writeFileSync(bitcode, 'edited');
-  await expect(packer.read(packed, parcel.module.bitcode)).rejects.toThrow('changed during the run');
+  await expect(serializer.read(outgoing, serialized.module.bitcode)).rejects.toThrow('changed during the run');
 });
 
 test('fetched files are kept up to the cap, and a damaged one is fetched again', async () => {
@@ -84,13 +84,13 @@ test('fetched files are kept up to the cap, and a damaged one is fetched again',
   expect(await listed()).toEqual([]);
 });
 
-test("the roster gives each worker's rate, and notices one that falls silent", () => {
-  const roster = new Roster();
-  for (const worker of ['busy', 'silent']) roster.hear({ kind: 'here', worker, name: worker, jobs: 4 }, 0);
-  expect(roster.jobs).toBe(8);
-  for (let task = 0; task < 30; task++) roster.hear({ kind: 'done', worker: 'busy', task, result: {} }, 9000);
-  expect(roster.survey(10_000)).toMatchObject([{ state: 'working', rollouts: 30, rate: 3 }, { state: 'lost', rate: 0 }]);
-  expect(roster.jobs).toBe(4);
+test("the registry gives each worker's rate, and notices one that falls silent", () => {
+  const registry = new WorkerRegistry();
+  for (const worker of ['busy', 'silent']) registry.hear({ kind: 'heartbeat', worker, name: worker, jobs: 4 }, 0);
+  expect(registry.jobs).toBe(8);
+  for (let task = 0; task < 30; task++) registry.hear({ kind: 'done', worker: 'busy', task, result: {} }, 9000);
+  expect(registry.survey(10_000)).toMatchObject([{ state: 'working', rollouts: 30, rate: 3 }, { state: 'lost', rate: 0 }]);
+  expect(registry.jobs).toBe(4);
 });
 
 test("a worker's counts go on when a stopped run measures its result", async () => {

@@ -201,7 +201,7 @@ test('Redis holds a bounded share of a large step', async () => {
 
 test('old blobs make room, and what a dead coordinator left is cleared by the next', async () => {
   const build = { version: '1', identity: 'x' };
-  const session = await Session.open(parseRedisUrl(redis.url), { clang: build, whittle: build, turnedAway: {} }, [], never);
+  const session = await Session.open(parseRedisUrl(redis.url), { clang: build, whittle: build, refusals: {} }, [], never);
   for (const hash of ['old', 'new']) await session.putBlob({ hash, bytes: Buffer.alloc(33 * 2 ** 20) });
   await until(() => !session.isBlobFresh('new'));
   await session.trimBlobs();

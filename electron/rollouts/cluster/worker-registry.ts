@@ -1,9 +1,9 @@
 import type { WorkerRow } from '../../../shared/cluster';
 import { sum } from '../../../shared/statistics';
-import { BEAT_MS, type Message } from './protocol';
+import { HEARTBEAT_MS, type Message } from './protocol';
 
-const LOST_AFTER_MS = 8 * BEAT_MS;
-const RATE_BEATS = 10;
+const LOST_AFTER_MS = 8 * HEARTBEAT_MS;
+const RATE_HEARTBEATS = 10;
 /** Workers that have gone stay on the list, up to this many. */
 const GONE_KEPT = 200;
 /** A broken machine fails quickly, so it would take most of the jobs and leave them to the coordinator. */
@@ -12,27 +12,27 @@ const MAX_FALSE_FAILURES = 5;
 interface Member {
   row: WorkerRow;
   heardAt: number;
-  /** Its count of rollouts at each of the last beats. */
+  /** Its count of rollouts at each of the last heartbeats. */
   counts: { at: number; rollouts: number }[];
   /** Failures in a row that the coordinator could not repeat. */
   falseFailures: number;
 }
 
 /** The workers that a run has heard from. It goes by this machine's clock alone. */
-export class Roster {
+export class WorkerRegistry {
   /** Reasons, by worker id. */
-  readonly turnedAway: Record<string, string> = {};
+  readonly refusals: Record<string, string> = {};
   /** Compiles at a time, over all workers. */
   jobs = 0;
   private readonly members = new Map<string, Member>();
 
   hear(message: Message, now = performance.now()): void {
-    const member = this.members.get(message.worker) ?? (message.kind === 'here' ? this.enrol(message.worker, now) : undefined);
+    const member = this.members.get(message.worker) ?? (message.kind === 'heartbeat' ? this.register(message.worker, now) : undefined);
     if (!member) return;
     member.heardAt = now;
     const { row } = member;
     this.jobs -= jobsOf(row);
-    if (message.kind === 'here') {
+    if (message.kind === 'heartbeat') {
       const { name, jobs, refusal } = message;
       Object.assign(row, { name, jobs, state: refusal ? 'refused' : 'working', note: refusal ?? row.note });
     } else if (message.kind === 'done') {
@@ -48,19 +48,19 @@ export class Roster {
   }
 
   /** A rollout that failed on a worker has succeeded on the coordinator. */
-  blame(worker: string, reason: string): void {
+  countFalseFailure(worker: string, reason: string): void {
     const member = this.members.get(worker);
     if (!member || ++member.falseFailures < MAX_FALSE_FAILURES) return;
-    this.turnedAway[worker] ??= `${MAX_FALSE_FAILURES} rollouts in a row failed on the worker but not on the coordinator. `
+    this.refusals[worker] ??= `${MAX_FALSE_FAILURES} rollouts in a row failed on the worker but not on the coordinator. `
       + `Mend the machine and start the worker again. The last failure: ${reason}`;
   }
 
-  /** To be called once a beat. */
+  /** To be called once a heartbeat. */
   survey(now = performance.now()): WorkerRow[] {
     for (const { row, heardAt, counts } of this.members.values()) {
       if (row.state === 'working' && now - heardAt > LOST_AFTER_MS) row.state = 'lost';
-      if (counts.length > RATE_BEATS) counts.shift();
-      const seconds = Math.max(BEAT_MS, now - counts[0].at) / 1000;
+      if (counts.length > RATE_HEARTBEATS) counts.shift();
+      const seconds = Math.max(HEARTBEAT_MS, now - counts[0].at) / 1000;
       row.rate = row.state === 'working' ? (row.rollouts - counts[0].rollouts) / seconds : 0;
       counts.push({ at: now, rollouts: row.rollouts });
     }
@@ -71,7 +71,7 @@ export class Roster {
     return rows;
   }
 
-  private enrol(id: string, now: number): Member {
+  private register(id: string, now: number): Member {
     const row: WorkerRow = { id, name: '', state: 'working', jobs: 0, rollouts: 0, rate: 0, failures: 0 };
     const member = { row, heardAt: now, counts: [{ at: now, rollouts: 0 }], falseFailures: 0 };
     this.members.set(id, member);
