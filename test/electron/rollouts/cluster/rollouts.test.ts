@@ -154,7 +154,7 @@ test('a command that loads a plugin waits for a worker that trusts the run', asy
   await execa(compiler.path, ['-shared', '-nostdlib', '-fuse-ld=lld', '-x', 'c', '/dev/null', '-o', plugin]);
   await remotely(async (pool) => {
     const result = pool.rollout({ ...modules[0], flags: [...modules[0].flags, '-load', plugin] }, PLAIN);
-    await wary.says(`A command has -load ${plugin}, which loads code into the compiler`);
+    await wary.says(`A command has -load ${hashOf(readFileSync(plugin))}, which loads code into the compiler`);
     await until(() => status?.waitingFor?.includes('--trust'));
     join(['--trust']);
     expect(await result).toMatchObject({ ok: true });

@@ -128,7 +128,8 @@ test('a worker whose compiler is replaced says so and leaves', async () => {
   const clang = await faultyClang();
   const worker = startWorker(['--redis', url, '--clang', clang.path], TLS);
   await worker.says('runs clang');
-  clang.inject('*.o.bc*', 'echo "# another build" >> "$0"');
+  // A worker's bitcode is named by its hash.
+  clang.inject("*' -x ir '*", 'echo "# another build" >> "$0"');
   const args = ['train', '--config', config, '--out', path.join(folder, 'replaced'), '--redis', url, '--clang', clang.path];
   const train = new Started(process.execPath, [CLI, ...args], TLS);
   await worker.says(`The compiler ${clang.path} changed`);
