@@ -27,7 +27,7 @@ async function check([tool, ...args], { live = false } = {}) {
 await main(async () => {
   installAndBuild();
   // These need none of the tools, and the installs mostly wait for the network.
-  const statics = [check(['eslint', '--max-warnings=0']), check(['tsc'])];
+  const statics = [check(['eslint', '--max-warnings=0']), check(['tsc']), check(['prettier', '--check', '.'])];
   ensureTestTools();
   electronPath();
   const tests = [check(['vitest', 'run'], { live: true }), check(['playwright', 'test'])];
