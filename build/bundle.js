@@ -28,7 +28,12 @@ async function buildRenderer() {
     base: './',
     logLevel: 'warn',
     plugins: [react.default()],
-    build: { outDir: path.join(dist, 'renderer'), emptyOutDir: true, chunkSizeWarningLimit: 2000, reportCompressedSize: false },
+    build: {
+      outDir: path.join(dist, 'renderer'),
+      emptyOutDir: true,
+      chunkSizeWarningLimit: 2000,
+      reportCompressedSize: false,
+    },
   });
   const sources = output.flatMap((file) => file.moduleIds ?? file.originalFileNames);
   return sources.filter((id) => !id.startsWith('\0')).map((id) => path.resolve(renderer, id));
@@ -37,7 +42,13 @@ async function buildRenderer() {
 /** A sandboxed preload must be one CommonJS file. */
 function buildPreload() {
   const outfile = path.join(dist, 'preload.cjs');
-  return build({ entryPoints: [path.join(root, 'electron/desktop/preload.ts')], outfile, bundle: true, format: 'cjs', external: ['electron'] });
+  return build({
+    entryPoints: [path.join(root, 'electron/desktop/preload.ts')],
+    outfile,
+    bundle: true,
+    format: 'cjs',
+    external: ['electron'],
+  });
 }
 
 /** One CommonJS file loads faster than the same code as modules, and `whittle cc` starts once for every source. */
@@ -52,7 +63,10 @@ function buildLauncher() {
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
     splitting: false,
-    plugins: [...nodeOptions.plugins, { name: 'entries', setup: (bundle) => bundle.onResolve({ filter: /^\./ }, toEntry) }],
+    plugins: [
+      ...nodeOptions.plugins,
+      { name: 'entries', setup: (bundle) => bundle.onResolve({ filter: /^\./ }, toEntry) },
+    ],
     banner: {},
     define: { 'import.meta.dirname': '__dirname' },
   });

@@ -6,8 +6,23 @@ const root = path.resolve(import.meta.dirname, '..');
 
 /** The parts of electron/, top first. The files that lie directly in it are open to all. */
 const LAYERS = [
-  'desktop', 'cli', 'server', 'launcher', 'thread', 'workbench', 'library', 'inspection', 'export', 'training',
-  'evaluation', 'problems', 'learners', 'rollouts', 'policy', 'corpus', 'compiler',
+  'desktop',
+  'cli',
+  'server',
+  'launcher',
+  'thread',
+  'workbench',
+  'library',
+  'inspection',
+  'export',
+  'training',
+  'evaluation',
+  'problems',
+  'learners',
+  'rollouts',
+  'policy',
+  'corpus',
+  'compiler',
 ];
 
 function placeOf(file) {
@@ -18,14 +33,17 @@ function placeOf(file) {
 
 function objection(file, specifier) {
   const from = placeOf(file);
-  if (specifier === 'electron') return from.part === 'desktop' ? undefined : 'Only electron/desktop may import Electron.';
-  if (isBuiltin(specifier)) return from.side === 'electron' ? undefined : `${from.side}/ runs in a browser, which lacks ${specifier}.`;
+  if (specifier === 'electron')
+    return from.part === 'desktop' ? undefined : 'Only electron/desktop may import Electron.';
+  if (isBuiltin(specifier))
+    return from.side === 'electron' ? undefined : `${from.side}/ runs in a browser, which lacks ${specifier}.`;
   if (!specifier.startsWith('.')) return undefined;
 
   const to = placeOf(path.resolve(path.dirname(file), specifier));
   if (to.side === 'shared' || to.side === 'package.json') return undefined;
   if (to.side !== from.side) return `${from.side}/ may not import ${to.side}/.`;
-  if (from.side === 'electron' && to.depth < from.depth) return `${from.part} may not import ${to.part}, which lies above it.`;
+  if (from.side === 'electron' && to.depth < from.depth)
+    return `${from.part} may not import ${to.part}, which lies above it.`;
   return undefined;
 }
 

@@ -10,21 +10,33 @@ import { ensureVirtualDisplay } from './setup/test-tools.js';
 
 const [mode, ...testArgs] = process.argv.slice(2);
 
-const UNPACKED_APP = process.platform === 'darwin'
-  ? `release/mac${process.arch === 'arm64' ? '-arm64' : ''}/Whittle.app/Contents/MacOS/Whittle`
-  : `release/linux${process.arch === 'x64' ? '' : `-${process.arch}`}-unpacked/whittle`;
+const UNPACKED_APP =
+  process.platform === 'darwin'
+    ? `release/mac${process.arch === 'arm64' ? '-arm64' : ''}/Whittle.app/Contents/MacOS/Whittle`
+    : `release/linux${process.arch === 'x64' ? '' : `-${process.arch}`}-unpacked/whittle`;
 
 /** On Linux, the runtime that set-up found, since the pinned one may be out of reach. */
 function runtimeOptions() {
   if (process.platform !== 'linux') return [];
   const folder = path.dirname(electronPath());
-  return [`-c.electronDist=${folder}`, `-c.electronVersion=${readFileSync(path.join(folder, 'version'), 'utf8').trim()}`];
+  return [
+    `-c.electronDist=${folder}`,
+    `-c.electronVersion=${readFileSync(path.join(folder, 'version'), 'utf8').trim()}`,
+  ];
 }
 
 await main(() => {
   installAndBuild();
-  const options = ['--config', 'build/electron-builder.yml', '--publish', 'never', ...runtimeOptions(), ...(mode ? ['--dir'] : [])];
-  if (!succeeds('node_modules/.bin/electron-builder', options)) throw new Error('electron-builder failed. Its reason is above.');
+  const options = [
+    '--config',
+    'build/electron-builder.yml',
+    '--publish',
+    'never',
+    ...runtimeOptions(),
+    ...(mode ? ['--dir'] : []),
+  ];
+  if (!succeeds('node_modules/.bin/electron-builder', options))
+    throw new Error('electron-builder failed. Its reason is above.');
   if (mode !== '--test') return;
 
   const problem = ensureClang();

@@ -7,11 +7,16 @@ const read = (file) => readFileSync(path.join(root, file), 'utf8');
 
 const PROBLEMS = /PROBLEM_INFO = \{([^}]*)\}/.exec(read('shared/problems/registry.ts'))[1].match(/\w+/g);
 /** A policy lists all that clang sends. Names of one word, such as `mask`, are too common to be told apart. */
-const FEATURES = ['test/fixtures/policies/v2-inlining/policy.json', 'electron/problems/regalloc/pretrained-eviction.json']
+const FEATURES = [
+  'test/fixtures/policies/v2-inlining/policy.json',
+  'electron/problems/regalloc/pretrained-eviction.json',
+]
   .flatMap((file) => JSON.parse(read(file)).features.map(({ name }) => name))
   .concat('li_size')
   .filter((name) => name.includes('_'));
-const FOLDERS = readdirSync(path.join(root, 'electron/problems'), { withFileTypes: true }).filter((entry) => entry.isDirectory()).map(({ name }) => name);
+const FOLDERS = readdirSync(path.join(root, 'electron/problems'), { withFileTypes: true })
+  .filter((entry) => entry.isDirectory())
+  .map(({ name }) => name);
 
 const NAME = new RegExp(`\\b(${[...PROBLEMS, ...FEATURES].join('|')})\\b|problems/(${FOLDERS.join('|')})\\b`);
 const REGISTRIES = ['problems', 'PROBLEM_INFO'];
@@ -27,7 +32,8 @@ export const problemNames = {
       Literal: (node) => typeof node.value === 'string' && check(node, node.value),
       JSXText: (node) => check(node, node.value),
       TemplateElement: (node) => check(node, node.value.raw),
-      MemberExpression: (node) => !node.computed && REGISTRIES.includes(node.object.name) && check(node, node.property.name),
+      MemberExpression: (node) =>
+        !node.computed && REGISTRIES.includes(node.object.name) && check(node, node.property.name),
     };
   },
 };

@@ -7,6 +7,13 @@ import { nodeOptions, root } from './node-options.js';
 
 const [file] = process.argv.splice(2, 1);
 const outfile = path.join(root, 'dist', `script-${process.pid}.js`);
-await build({ ...nodeOptions, entryPoints: [file], outfile, outdir: undefined, splitting: false, packages: 'external' });
+await build({
+  ...nodeOptions,
+  entryPoints: [file],
+  outfile,
+  outdir: undefined,
+  splitting: false,
+  packages: 'external',
+});
 process.on('exit', () => rmSync(outfile, { force: true }));
 await import(pathToFileURL(outfile).href);

@@ -25,7 +25,13 @@ async function repack(pin, destination) {
   try {
     // The product's own fetcher is used, so that the pin is checked in one place.
     const outfile = path.join(scratch, 'tarball.mjs');
-    await build({ entryPoints: [path.join(samples, 'tarball.ts')], outfile, bundle: true, format: 'esm', packages: 'external' });
+    await build({
+      entryPoints: [path.join(samples, 'tarball.ts')],
+      outfile,
+      bundle: true,
+      format: 'esm',
+      packages: 'external',
+    });
     const { fetchTarball, unpackLibrary } = await import(pathToFileURL(outfile).href);
     await unpackLibrary(await fetchTarball(pin), pin, path.join(scratch, pin.folder));
     const packed = path.join(scratch, 'packed.tar.gz');

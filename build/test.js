@@ -18,7 +18,10 @@ async function check([tool, ...args], { live = false } = {}) {
   const output = live ? 'inherit' : openSync(log, 'w');
   // Tests download nothing, and each of their many Node processes would take 150 ms to read a proxy's certificates.
   const env = { ...process.env, WHITTLE_BUILT: '1', NODE_EXTRA_CA_CERTS: undefined };
-  const [code] = await once(spawn(`node_modules/.bin/${tool}`, args, { env, stdio: ['ignore', output, output] }), 'exit');
+  const [code] = await once(
+    spawn(`node_modules/.bin/${tool}`, args, { env, stdio: ['ignore', output, output] }),
+    'exit',
+  );
   if (!live) process.stdout.write(readFileSync(log));
   say(`${tool} ${code === 0 ? 'passed' : 'FAILED'}, ${Math.round(process.uptime())} s from the start`);
   return code === 0 ? [] : [tool];

@@ -14,4 +14,8 @@ export const watForEsbuild = {
   setup: (build) => build.onLoad({ filter: /\.wat$/ }, async ({ path }) => ({ contents: await assemble(path) })),
 };
 
-export const watForVite = { name: 'wat', enforce: 'pre', load: (id) => (id.endsWith('.wat') ? assemble(id) : undefined) };
+export const watForVite = {
+  name: 'wat',
+  enforce: 'pre',
+  load: (id) => (id.endsWith('.wat') ? assemble(id) : undefined),
+};

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import en from 'zod/v4/locales/en.js';
 import * as z from 'zod/v4/core';
+import en from 'zod/v4/locales/en.js';
 import { messageOf, UserError } from '../shared/errors';
 import { inTurn } from './in-turn';
 
@@ -30,7 +30,9 @@ export async function readJson<T>(file: string, schema: z.$ZodType<T>): Promise<
   const stats = await stat(file);
   if (stats.isDirectory() || stats.isCharacterDevice()) throw new UserError(`${file} is not a file. Name a JSON file.`);
   if (stats.size > MAX_JSON_MEBIBYTES * 2 ** 20) {
-    throw new UserError(`${file} is larger than the limit of ${MAX_JSON_MEBIBYTES} MiB. Check that it is the right file.`);
+    throw new UserError(
+      `${file} is larger than the limit of ${MAX_JSON_MEBIBYTES} MiB. Check that it is the right file.`,
+    );
   }
   const text = await readText(file);
   let value: unknown;
@@ -47,7 +49,9 @@ export function validate<T>(value: unknown, schema: z.$ZodType<T>, source: strin
   if (parsed.success) return parsed.data;
   const { issues } = parsed.error;
   const rest = issues.length > ISSUES_SHOWN ? `\nand ${issues.length - ISSUES_SHOWN} more` : '';
-  throw new UserError(`Correct ${source} and try again:\n${z.prettifyError({ issues: issues.slice(0, ISSUES_SHOWN) })}${rest}`);
+  throw new UserError(
+    `Correct ${source} and try again:\n${z.prettifyError({ issues: issues.slice(0, ISSUES_SHOWN) })}${rest}`,
+  );
 }
 
 /**
@@ -91,7 +95,7 @@ export async function withTempFolder<T>(purpose: string, use: (folder: string) =
 
 /** The names in a folder, which may not have been made yet. */
 export async function namesIn(folder: string): Promise<string[]> {
-  return await ifPresent(readdir(folder)) ?? [];
+  return (await ifPresent(readdir(folder))) ?? [];
 }
 
 /** Turns "no such file" into `undefined`. */

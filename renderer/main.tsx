@@ -10,5 +10,9 @@ import { followTheme } from './app/theme';
 
 followTheme();
 createRoot(document.getElementById('root') as HTMLElement).render(
-  <StrictMode><QueryClientProvider client={queryClient}><App /></QueryClientProvider></StrictMode>,
+  <StrictMode>
+    <QueryClientProvider client={queryClient}>
+      <App />
+    </QueryClientProvider>
+  </StrictMode>,
 );

@@ -8,7 +8,14 @@ import { runsCalls, type RunsEvents } from './calls/runs';
 import { systemCalls, type SystemEvents } from './calls/system';
 
 /** The one contract between the renderer and the workbench. */
-export const calls = { ...systemCalls, ...corpusCalls, ...runsCalls, ...policiesCalls, ...inspectCalls, ...clusterCalls };
+export const calls = {
+  ...systemCalls,
+  ...corpusCalls,
+  ...runsCalls,
+  ...policiesCalls,
+  ...inspectCalls,
+  ...clusterCalls,
+};
 
 export type CallName = keyof typeof calls;
 export type CallInput<Name extends CallName> = z.input<(typeof calls)[Name]['input']>;

@@ -28,5 +28,8 @@ export interface Progress {
 }
 
 export type Handlers<C extends Calls> = {
-  [Name in keyof C]: (input: z.output<C[Name]['input']>, context: CallContext) => OutputOf<C[Name]> | Promise<OutputOf<C[Name]>>;
+  [Name in keyof C]: (
+    input: z.output<C[Name]['input']>,
+    context: CallContext,
+  ) => OutputOf<C[Name]> | Promise<OutputOf<C[Name]>>;
 };

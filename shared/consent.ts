@@ -34,7 +34,9 @@ export function groupRisks(risks: readonly Risk[]): { heading: string; lines: st
 }
 
 export function describeRisks(risks: readonly Risk[]): string {
-  return groupRisks(risks).map(({ heading, lines }) => [heading, ...lines].join('\n  ')).join('\n');
+  return groupRisks(risks)
+    .map(({ heading, lines }) => [heading, ...lines].join('\n  '))
+    .join('\n');
 }
 
 /** A control character could make a terminal, or a right-to-left mark a page, show another command than will run. */

@@ -24,7 +24,9 @@ export function describeGaps({ failed, leftOut }: Pick<Coverage, 'failed' | 'lef
   return [
     failed > 0 && `The policy failed on ${countOf(failed)}, counted as no saving: the true figure may be far worse.`,
     leftOut > 0 && `It lacks ${countOf(leftOut)} that could not be measured.`,
-  ].filter(Boolean).join(' ');
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 export function countOf(modules: number): string {

@@ -3,7 +3,8 @@ import type { Totals } from './reward';
 import type { ModuleRow, Split } from './run-records';
 
 export const moduleKeySchema = z.object({
-  /** An index into the run's corpora. */ corpus: z.int().nonnegative(), name: z.string(),
+  /** An index into the run's corpora. */ corpus: z.int().nonnegative(),
+  name: z.string(),
 });
 export type ModuleKey = z.infer<typeof moduleKeySchema>;
 

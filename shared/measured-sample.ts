@@ -16,7 +16,10 @@ export function workOf({ bitcodeBytes }: { bitcodeBytes: number }): number {
   return START_BYTES + bitcodeBytes;
 }
 
-export function sampleMegabytesOf({ sampleMegabytes, minutes = DEFAULT_MINUTES }: Pick<RunConfig, 'sampleMegabytes' | 'minutes'>): number {
+export function sampleMegabytesOf({
+  sampleMegabytes,
+  minutes = DEFAULT_MINUTES,
+}: Pick<RunConfig, 'sampleMegabytes' | 'minutes'>): number {
   return sampleMegabytes ?? Number((MEGABYTES_IN_A_MINUTE * Math.sqrt(Math.max(1, minutes))).toFixed(1));
 }
 

@@ -2,9 +2,7 @@ import type { Progress } from './call';
 import type { Risk } from './consent';
 
 /** What the renderer sends, over IPC or a WebSocket alike. */
-export type Request =
-  | { kind: 'call'; id: number; name: string; input?: unknown }
-  | { kind: 'cancel'; id: number };
+export type Request = { kind: 'call'; id: number; name: string; input?: unknown } | { kind: 'cancel'; id: number };
 
 /** What the workbench sends. A call gets any number of `progress`, then one `result`, `error` or `consent`. */
 export type Reply =

@@ -15,20 +15,26 @@ export const modelCardSchema = z.object({
   version: z.literal(1),
   problem: z.enum(PROBLEMS),
   run: z.object({
-    name: z.string(), learner: z.string(), seed: z.int(), step: z.int(), initialPolicy: z.string().optional(),
+    name: z.string(),
+    learner: z.string(),
+    seed: z.int(),
+    step: z.int(),
+    initialPolicy: z.string().optional(),
     /** Whether all that the initial policy was trained on is known, and so was kept out of the test modules. */
     knowsAncestors: z.boolean().optional(),
   }),
   compiler: z.object({ version: z.string(), identity: z.string() }),
   features: z.array(z.string()),
   layers: z.array(z.int()),
-  corpora: z.array(z.object({
-    name: z.string(),
-    modules: z.record(z.enum(SPLITS), z.int()),
-    flagRules: flagRulesSchema.optional(),
-    /** Over all these modules, whatever their split. Only for the step that a finished run chose. */
-    savings: savingsSchema.optional(),
-  })),
+  corpora: z.array(
+    z.object({
+      name: z.string(),
+      modules: z.record(z.enum(SPLITS), z.int()),
+      flagRules: flagRulesSchema.optional(),
+      /** Over all these modules, whatever their split. Only for the step that a finished run chose. */
+      savings: savingsSchema.optional(),
+    }),
+  ),
   /** `test` is there only for the step that a finished run chose. */
   splits: z.partialRecord(z.enum(SPLITS), savingsSchema),
   /** The modules that `splits` has no cost for. Only for the step that a finished run chose. */
@@ -62,17 +68,22 @@ export function caveats({ problem, splits, corpora, run, layers, failures = [] }
   const lines = SPLITS.toReversed().flatMap((split) => {
     const gaps = splits[split] && describeGaps(splits[split]);
     const example = failures.find((failure) => failure.split === split);
-    return gaps ? `The ${split} figure is not whole. ${gaps}${example ? ` See ${example.name}: ${example.reason}.` : ''}` : [];
+    return gaps
+      ? `The ${split} figure is not whole. ${gaps}${example ? ` See ${example.name}: ${example.reason}.` : ''}`
+      : [];
   });
   const { cost, originCaveat } = PROBLEM_INFO[problem];
   if (cost.caveat) lines.push(cost.caveat);
   if (!splits.test) {
-    lines.push(corpora.some(({ modules }) => modules.test > 0)
-      ? 'No test figure: test modules are measured only for the checkpoint that a finished run chose.'
-      : 'No test figure: this run had no test modules.');
+    lines.push(
+      corpora.some(({ modules }) => modules.test > 0)
+        ? 'No test figure: test modules are measured only for the checkpoint that a finished run chose.'
+        : 'No test figure: this run had no test modules.',
+    );
   }
-  const origin = run.initialPolicy === undefined
-    ? originCaveat?.({ learner: algorithmOf({ problem, learner: run.learner }), layers })
-    : !run.knowsAncestors && unknownAncestors(run.initialPolicy);
+  const origin =
+    run.initialPolicy === undefined
+      ? originCaveat?.({ learner: algorithmOf({ problem, learner: run.learner }), layers })
+      : !run.knowsAncestors && unknownAncestors(run.initialPolicy);
   return origin ? [...lines, origin] : lines;
 }

@@ -63,5 +63,12 @@ export interface PolicyEvaluation {
   linked: Comparison;
   coverage: Coverage;
   /** The modules that have no row. The totals count one that failed `underPolicy` as no saving, and lack the others. */
-  failures: { corpus: number; name: string; underPolicy: boolean; reason: string; stderr?: string; reproducer?: string }[];
+  failures: {
+    corpus: number;
+    name: string;
+    underPolicy: boolean;
+    reason: string;
+    stderr?: string;
+    reproducer?: string;
+  }[];
 }

@@ -5,7 +5,12 @@ import { shellQuote } from './shell-quote';
 export type RecipeName = 'cmake' | 'make' | 'direct' | 'embedded' | 'tflite';
 
 /** For each way to use a policy, the commands to paste into a shell. */
-export function policyRecipes(folder: string, problem: ProblemName, setup: LauncherSetup, guarded = true): Record<RecipeName, string> {
+export function policyRecipes(
+  folder: string,
+  problem: ProblemName,
+  setup: LauncherSetup,
+  guarded = true,
+): Record<RecipeName, string> {
   const { whittle, clang, clangxx } = setup;
   const launcher = [...whittle, 'cc', '--policy', folder, ...(guarded ? [] : ['--no-guard']), '--'];
   const cmakeList = launcher.map((word) => word.replaceAll(';', '\\;')).join(';');
@@ -27,7 +32,11 @@ export function policyRecipes(folder: string, problem: ProblemName, setup: Launc
       ),
       command(['cmake', '--build', build, '--parallel']),
     ].join('\n'),
-    make: command(['make', '-j8', `CFLAGS=${level}`, `CXXFLAGS=${level}`], [`CC=${makeValue(clang)}`], [`CXX=${makeValue(clangxx)}`]),
+    make: command(
+      ['make', '-j8', `CFLAGS=${level}`, `CXXFLAGS=${level}`],
+      [`CC=${makeValue(clang)}`],
+      [`CXX=${makeValue(clangxx)}`],
+    ),
     direct: command(launcher, [clangxx, level, '-c', 'main.cpp', '-o', 'main.o']),
     embedded: [
       command([clangxx, '-O2', '-fPIC', '-c', file('cpp')], ['-o', file('o')]),

@@ -17,11 +17,15 @@ export interface RedisServer extends RedisLogin {
 
 const DEFAULT_PORT = 6379;
 /** The login runs to the last `@`, so that a password may hold `@`, `/` or `#` unescaped. */
-const URL_PARTS = /^(?:(?:redis|valkey)(s?):\/\/|(?!\w+:\/))(?:(.*)@)?([\w.-]+|\[[\da-f:.]+\])(?::(\d{1,5}))?(?:\/(\d{0,4}))?$/i;
+const URL_PARTS =
+  /^(?:(?:redis|valkey)(s?):\/\/|(?!\w+:\/))(?:(.*)@)?([\w.-]+|\[[\da-f:.]+\])(?::(\d{1,5}))?(?:\/(\d{0,4}))?$/i;
 // It never quotes the text, which may hold a password.
 const EXPECTED = 'Write the Redis URL as redis://[[user]:password@]host[:port][/database], or with rediss:// for TLS.';
 
-export const redisUrlSchema = z.string().max(4096).refine((url) => readUrl(url) !== undefined, EXPECTED);
+export const redisUrlSchema = z
+  .string()
+  .max(4096)
+  .refine((url) => readUrl(url) !== undefined, EXPECTED);
 
 export function parseRedisUrl(url: string): RedisServer {
   const server = readUrl(url);
@@ -40,13 +44,23 @@ function readUrl(url: string): RedisServer | undefined {
   if (!name || port < 1 || port > 65_535) return undefined;
   const host = name.toLowerCase();
   const address = `${secure ? 'rediss' : 'redis'}://${host}:${port}${db ? `/${db}` : ''}`;
-  return { address, host: host.replace(/^\[|\]$/g, ''), port, db, tls: Boolean(secure), ...(login ? readLogin(login) : {}) };
+  return {
+    address,
+    host: host.replace(/^\[|\]$/g, ''),
+    port,
+    db,
+    tls: Boolean(secure),
+    ...(login ? readLogin(login) : {}),
+  };
 }
 
 /** As in `redis-cli`, a login without a colon is a password. */
 function readLogin(login: string): RedisLogin {
   const colon = login.indexOf(':');
-  return { username: colon > 0 ? unescaped(login.slice(0, colon)) : undefined, password: unescaped(login.slice(colon + 1)) };
+  return {
+    username: colon > 0 ? unescaped(login.slice(0, colon)) : undefined,
+    password: unescaped(login.slice(colon + 1)),
+  };
 }
 
 function unescaped(text: string): string {

@@ -24,50 +24,114 @@ export type CorpusChoice = z.infer<typeof corpusChoiceSchema>;
 const count = z.int().positive();
 const share = z.number().min(0).max(0.45);
 
-const defaultUnits = PROBLEMS.map((problem) => `${PROBLEM_INFO[problem].hiddenUnits.join(', ') || 'none'} for ${problem}`).join('; ');
+const defaultUnits = PROBLEMS.map(
+  (problem) => `${PROBLEM_INFO[problem].hiddenUnits.join(', ') || 'none'} for ${problem}`,
+).join('; ');
 
 /** The settings that every run has. Its learner declares the rest. The form takes its labels and help from the metadata. */
 export const commonConfigSchema = z.strictObject({
   version: z.literal(1).default(1),
   corpora: z.array(corpusChoiceSchema).min(1).max(1000),
-  problem: z.enum(PROBLEMS).default(DEFAULT_PROBLEM)
+  problem: z
+    .enum(PROBLEMS)
+    .default(DEFAULT_PROBLEM)
     .meta({ title: 'Problem', description: 'The LLVM decision to learn.' }),
   learner: z.string().default(OWN_LEARNER),
-  sampler: z.enum(SAMPLERS).default('bucketed')
-    .meta({ title: 'Sampler', description: 'Draws the modules of a step: evenly by size, without replacement, or the whole subset as one reward.' }),
-  objective: z.enum(['linked', 'object']).default('linked')
-    .meta({ unit: 'bytes', title: 'Objective', description: 'linked estimates the size of the executable; object sums the object files.' }),
-  steps: count.optional()
-    .meta({ title: 'Steps', description: 'Stop after this many steps.' }),
-  minutes: z.number().positive().optional()
+  sampler: z
+    .enum(SAMPLERS)
+    .default('bucketed')
+    .meta({
+      title: 'Sampler',
+      description:
+        'Draws the modules of a step: evenly by size, without replacement, or the whole subset as one reward.',
+    }),
+  objective: z
+    .enum(['linked', 'object'])
+    .default('linked')
+    .meta({
+      unit: 'bytes',
+      title: 'Objective',
+      description: 'linked estimates the size of the executable; object sums the object files.',
+    }),
+  steps: count.optional().meta({ title: 'Steps', description: 'Stop after this many steps.' }),
+  minutes: z
+    .number()
+    .positive()
+    .optional()
     .meta({ title: 'Minutes', description: 'Stop after this long, warm start included.' }),
-  seed: z.int().nonnegative().default(0)
-    .meta({ title: 'Seed', description: 'Fixes every random draw of training.' }),
-  validationShare: share.default(0.2)
-    .meta({ title: 'Validation share', description: 'Modules that choose the best checkpoint and are never trained on.' }),
-  testShare: share.default(0.2)
+  seed: z.int().nonnegative().default(0).meta({ title: 'Seed', description: 'Fixes every random draw of training.' }),
+  validationShare: share
+    .default(0.2)
+    .meta({
+      title: 'Validation share',
+      description: 'Modules that choose the best checkpoint and are never trained on.',
+    }),
+  testShare: share
+    .default(0.2)
     .meta({ title: 'Test share', description: 'Modules that are measured once, after the policy is chosen.' }),
-  sampleMegabytes: z.number().positive().optional()
-    .meta({ title: 'Measured sample (MB)', description: 'A split with more bitcode is measured on a sample. When empty, 1.5 times the square root of the minutes.' }),
-  splitSeed: z.int().nonnegative().default(0)
-    .meta({ title: 'Split seed', description: 'Fixes the split. Runs that share it and their minutes are measured on the same modules.' }),
-  hiddenUnits: z.array(count.max(512)).max(4).optional()
+  sampleMegabytes: z
+    .number()
+    .positive()
+    .optional()
+    .meta({
+      title: 'Measured sample (MB)',
+      description:
+        'A split with more bitcode is measured on a sample. When empty, 1.5 times the square root of the minutes.',
+    }),
+  splitSeed: z
+    .int()
+    .nonnegative()
+    .default(0)
+    .meta({
+      title: 'Split seed',
+      description: 'Fixes the split. Runs that share it and their minutes are measured on the same modules.',
+    }),
+  hiddenUnits: z
+    .array(count.max(512))
+    .max(4)
+    .optional()
     .meta({ title: 'Hidden units', description: `The width of each hidden layer. When empty: ${defaultUnits}.` }),
-  initialPolicy: z.string().optional()
-    .meta({ title: 'Initial policy', description: 'A policy folder or checkpoint to go on from, in place of the warm start.' }),
-  clang: z.string().optional()
+  initialPolicy: z
+    .string()
+    .optional()
+    .meta({
+      title: 'Initial policy',
+      description: 'A policy folder or checkpoint to go on from, in place of the warm start.',
+    }),
+  clang: z
+    .string()
+    .optional()
     .meta({ title: 'Compiler', description: 'The clang to run. Found by a probe compile when empty.' }),
-  mode: z.enum(MODES).default('interactive')
-    .meta({ title: 'Mode', description: 'interactive answers a stock clang over a pipe; development hands the policy folder to a clang built with TFLite.' }),
-  jobs: count.max(1024).optional()
-    .meta({ title: 'Jobs', description: 'Compiles at a time. All cores when empty.' }),
-  redis: redisUrlSchema.optional()
-    .meta({ title: 'Redis URL', description: "Compile on this server's workers. A password in it is kept apart from the run." }),
-  timeoutSeconds: z.number().positive().max(86_400).default(60)
+  mode: z
+    .enum(MODES)
+    .default('interactive')
+    .meta({
+      title: 'Mode',
+      description:
+        'interactive answers a stock clang over a pipe; development hands the policy folder to a clang built with TFLite.',
+    }),
+  jobs: count.max(1024).optional().meta({ title: 'Jobs', description: 'Compiles at a time. All cores when empty.' }),
+  redis: redisUrlSchema
+    .optional()
+    .meta({
+      title: 'Redis URL',
+      description: "Compile on this server's workers. A password in it is kept apart from the run.",
+    }),
+  timeoutSeconds: z
+    .number()
+    .positive()
+    .max(86_400)
+    .default(60)
     .meta({ title: 'Timeout (s)', description: 'A compile that takes longer is killed and costs that rollout only.' }),
-  memoryLimitMb: z.int().min(256).max(2 ** 24).default(4096)
+  memoryLimitMb: z
+    .int()
+    .min(256)
+    .max(2 ** 24)
+    .default(4096)
     .meta({ title: 'Memory limit (MB)', description: 'A compile that asks for more fails. Linux only.' }),
-  cache: z.boolean().default(true)
+  cache: z
+    .boolean()
+    .default(true)
     .meta({ title: 'Cache', description: 'Reuse a compile whose decisions were already tried.' }),
   /** In place of the problem's own cost. */
   rewardCommand: rewardCommandSchema.optional(),

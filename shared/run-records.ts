@@ -36,16 +36,18 @@ export const runSetupSchema = z.object({
   sampleMegabytes: z.number().optional(),
   /** With an initial policy: whether all that it was trained on is known, and so kept out of the test modules. */
   knowsAncestors: z.boolean().optional(),
-  modules: z.array(z.object({
-    ...moduleKey,
-    split: z.enum(SPLITS),
-    /** It lies outside the sample that its split is measured on. */
-    unsampled: z.boolean().optional(),
-    /** Equal for modules that were compiled from one source. */
-    source: z.string().optional(),
-    /** Of its files and its command, in a run that began without an inputs.json. */
-    digest: z.string().optional(),
-  })),
+  modules: z.array(
+    z.object({
+      ...moduleKey,
+      split: z.enum(SPLITS),
+      /** It lies outside the sample that its split is measured on. */
+      unsampled: z.boolean().optional(),
+      /** Equal for modules that were compiled from one source. */
+      source: z.string().optional(),
+      /** Of its files and its command, in a run that began without an inputs.json. */
+      digest: z.string().optional(),
+    }),
+  ),
   skipped: z.array(z.object({ ...moduleKey, reason: z.string() })),
 });
 export type RunSetup = z.infer<typeof runSetupSchema>;
@@ -67,7 +69,10 @@ export type ModuleRow = z.infer<typeof moduleRowSchema>;
 
 /** `RUN/modules/<step>.json`: the modules that the step compiled. Test modules are in the result only. */
 export const moduleTableSchema = z.object({
-  version: z.literal(1), step: z.int(), rows: z.array(moduleRowSchema), totals: z.partialRecord(z.enum(SPLITS), totalsSchema).optional(),
+  version: z.literal(1),
+  step: z.int(),
+  rows: z.array(moduleRowSchema),
+  totals: z.partialRecord(z.enum(SPLITS), totalsSchema).optional(),
 });
 export type ModuleTable = z.infer<typeof moduleTableSchema>;
 

@@ -123,7 +123,11 @@ export interface RunDetail {
 }
 
 /** How much of `metrics.jsonl` a reader has seen. `mark` tells whether that part has been rewritten since. */
-export const metricsCursorSchema = z.object({ rows: z.int().nonnegative(), bytes: z.int().nonnegative(), mark: z.int() });
+export const metricsCursorSchema = z.object({
+  rows: z.int().nonnegative(),
+  bytes: z.int().nonnegative(),
+  mark: z.int(),
+});
 export type MetricsCursor = z.infer<typeof metricsCursorSchema>;
 
 /** A value a step, NaN where the step did not log the metric. */

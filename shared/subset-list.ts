@@ -9,7 +9,8 @@ const jsonListSchema = z.union([namesSchema, z.object({ modules: namesSchema }).
 
 /** The module names in a list of lines, a spreadsheet's table, a JSON array or a corpus description. */
 export function parseSubsetList(text: string, source: string): string[] {
-  if (/[\0\uFFFD]/.test(text)) throw new UserError(`${source} is not UTF-8 text. Save it as UTF-8 text or CSV and try again.`);
+  if (/[\0\uFFFD]/.test(text))
+    throw new UserError(`${source} is not UTF-8 text. Save it as UTF-8 text or CSV and try again.`);
   const names = [...new Set(/^\s*(\{|\[\s*["\]])/.test(text) ? namesInJson(text, source) : namesInTable(text, source))];
   if (names.length === 0) throw new UserError(`${source} names no modules. List one module name a line.`);
   if (names.length > CORPUS_LIMITS.modules) {
@@ -20,11 +21,17 @@ export function parseSubsetList(text: string, source: string): string[] {
 
 export function formatSubsetList(names: readonly string[]): string {
   const quotes = (name: string): boolean => /^[#{[]|[;\t|]/.test(name);
-  return `${Papa.unparse(names.map((name) => [name]), { newline: '\n', escapeFormulae: true, quotes })}\n`;
+  return `${Papa.unparse(
+    names.map((name) => [name]),
+    { newline: '\n', escapeFormulae: true, quotes },
+  )}\n`;
 }
 
 /** Finds each wanted name in a corpus. Another spelling of a name counts when it fits one module only. */
-export function matchNames(wanted: readonly string[], known: readonly string[]): { found: string[]; unknown: string[] } {
+export function matchNames(
+  wanted: readonly string[],
+  known: readonly string[],
+): { found: string[]; unknown: string[] } {
   const exact = new Set(known);
   let loose: Map<string, string | undefined> | undefined;
   const found = new Set<string>();
@@ -47,14 +54,19 @@ function bySpelling(names: Iterable<string>): Map<string, string | undefined> {
 }
 
 function spellingOf(name: string): string {
-  return name.normalize().toLowerCase().replaceAll('\\', '/').replace(/^(\.\/|')|\.(bc|cmd)$/g, '');
+  return name
+    .normalize()
+    .toLowerCase()
+    .replaceAll('\\', '/')
+    .replace(/^(\.\/|')|\.(bc|cmd)$/g, '');
 }
 
 function namesInJson(text: string, source: string): string[] {
   try {
     return jsonListSchema.parse(JSON.parse(text));
   } catch (error) {
-    const cause = error instanceof z.ZodError ? 'it is neither an array of names nor a corpus description' : messageOf(error);
+    const cause =
+      error instanceof z.ZodError ? 'it is neither an array of names nor a corpus description' : messageOf(error);
     throw new UserError(`${source} cannot be read as JSON: ${cause}. Correct it and try again.`);
   }
 }

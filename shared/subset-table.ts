@@ -2,7 +2,10 @@ import Papa from 'papaparse';
 import { UserError } from './errors';
 
 /** The headers of a column of modules, the surest first. */
-const HEADERS = [/^modules?([ _-]?(name|path|file)s?)?$/i, /^((object|bitcode|file)[ _-]?)?(name|path|file|object)s?$/i];
+const HEADERS = [
+  /^modules?([ _-]?(name|path|file)s?)?$/i,
+  /^((object|bitcode|file)[ _-]?)?(name|path|file|object)s?$/i,
+];
 const NOTES = /^(note|comment|remark|description|reason)s?$/i;
 const OBJECT_FILE = /\.(o|obj|bc)$/i;
 const TOTALS = /^(grand )?(totals?|sum|mean|average):?$/i;
@@ -29,19 +32,22 @@ export function namesInTable(text: string, source: string): string[] {
   const columns = moduleColumns(header, body);
   if (columns.length > 1) {
     const names = columns.map((column) => (header[column] ? `"${header[column]}"` : column + 1));
-    throw new UserError(`${source} may name its modules in the columns ${names.join(' and ')}. `
-      + 'Give every column a header, Module for the one to read, or list one name a line.');
+    throw new UserError(
+      `${source} may name its modules in the columns ${names.join(' and ')}. ` +
+        'Give every column a header, Module for the one to read, or list one name a line.',
+    );
   }
   const [column] = columns;
   return body
     .filter((row, index) => isHeader(header[column]) || index >= firstObject || !isTitle(row))
-    .map((row) => (column === undefined ? row.find(Boolean) ?? '' : row[column]))
+    .map((row) => (column === undefined ? (row.find(Boolean) ?? '') : row[column]))
     .filter((cell) => cell && cell !== header[column]);
 }
 
 function rowsOf(text: string, source: string): string[][] {
   const { data, errors } = Papa.parse<string[]>(text, { delimiter: separatorOf(text), newline: '\n', comments: '#' });
-  if (errors.length > 0) throw new UserError(`${source} has an unmatched quote in row ${(errors[0].row ?? 0) + 1}. Remove it.`);
+  if (errors.length > 0)
+    throw new UserError(`${source} has an unmatched quote in row ${(errors[0].row ?? 0) + 1}. Remove it.`);
   const rows = data.map((row) => row.map((cell) => cell.trim())).filter((row) => row.some(Boolean));
   const [aboveLast, last] = rows.slice(-2);
   return last && TOTALS.test(last[0]) && aboveLast.some(isObject) ? rows.slice(0, -1) : rows;
@@ -77,18 +83,22 @@ function isTitle(row: string[]): boolean {
 /** The columns that are likeliest to hold the modules. */
 function moduleColumns(header: string[], body: string[][]): number[] {
   const width = body.reduce((widest, row) => Math.max(widest, row.length), header.length);
-  const columns = Array.from({ length: width }, (_, column) => column).filter((column) => !NOTES.test(header[column] ?? ''));
+  const columns = Array.from({ length: width }, (_, column) => column).filter(
+    (column) => !NOTES.test(header[column] ?? ''),
+  );
   const withObjects = body.filter((row) => row.some(isObject));
   const objectsIn = (column: number): number => withObjects.filter((row) => isObject(row[column])).length;
-  const headed = (among: number[]): number[] | undefined => HEADERS
-    .map((pattern) => among.filter((column) => pattern.test(header[column] ?? '')))
-    .find((fitting) => fitting.length > 0);
+  const headed = (among: number[]): number[] | undefined =>
+    HEADERS.map((pattern) => among.filter((column) => pattern.test(header[column] ?? ''))).find(
+      (fitting) => fitting.length > 0,
+    );
   const holding = columns.filter((column) => objectsIn(column) > 0);
   const most = Math.max(...holding.map(objectsIn));
   const fullest = holding.filter((column) => objectsIn(column) === most);
   // Names need not have an extension, so a header gives way only to a column that is mostly object files.
   const likeliest = headed(holding) ?? (2 * most > body.length ? undefined : headed(columns)) ?? fullest;
   // Nothing tells whether a column of object files with no header holds notes or more of the list.
-  const isBare = (column: number): boolean => !header[column] && body.every((row) => !row[column] || isObject(row[column]));
+  const isBare = (column: number): boolean =>
+    !header[column] && body.every((row) => !row[column] || isObject(row[column]));
   return columns.filter((column) => likeliest.includes(column) || (holding.includes(column) && isBare(column)));
 }

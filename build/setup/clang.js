@@ -19,7 +19,10 @@ export function ensureClang() {
   if (report.install) {
     const majors = report.clang ? [parseInt(report.clang.version)] : llvm.majors;
     if (!majors.some((major) => aptInstall(debianToolchain(major)))) {
-      condaInstall(cachePath('llvm'), llvm.conda.map((name) => `${name}=${NEWEST}`));
+      condaInstall(
+        cachePath('llvm'),
+        llvm.conda.map((name) => `${name}=${NEWEST}`),
+      );
     }
     report = doctor();
   }

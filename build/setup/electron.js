@@ -14,7 +14,9 @@ function installed() {
   const record = path.join(PACKAGE, 'path.txt');
   const pinned = existsSync(record) && path.join(PACKAGE, 'dist', readFileSync(record, 'utf8'));
   const override = process.env.ELECTRON_OVERRIDE_DIST_PATH;
-  return [override && path.join(override, 'electron'), pinned, path.join(FALLBACK, 'electron')].find((file) => file && existsSync(file));
+  return [override && path.join(override, 'electron'), pinned, path.join(FALLBACK, 'electron')].find(
+    (file) => file && existsSync(file),
+  );
 }
 
 /** An Electron that can start here, fetched on first use. Throws with the next step where there is none. */
@@ -29,7 +31,8 @@ export function electronPath() {
 
 function download() {
   say('downloading Electron');
-  if (!succeeds(process.execPath, [path.join(PACKAGE, 'install.js')], { stdio: 'ignore', timeout: 600_000 })) say('that download failed');
+  if (!succeeds(process.execPath, [path.join(PACKAGE, 'install.js')], { stdio: 'ignore', timeout: 600_000 }))
+    say('that download failed');
 }
 
 function unpackFallback() {
@@ -62,5 +65,7 @@ function ensureLibraries(electron) {
   // Newer Debian and Ubuntu have renamed some of them.
   aptInstall([...DEBIAN_LIBRARIES.map((name) => (aptOffers(`${name}t64`) ? `${name}t64` : name)), 'fonts-dejavu-core']);
   if (missing().length === 0) return;
-  throw new Error(`Electron needs ${missing().join(', ')}. On Debian, run:\n  sudo apt-get install ${DEBIAN_LIBRARIES.join(' ')}`);
+  throw new Error(
+    `Electron needs ${missing().join(', ')}. On Debian, run:\n  sudo apt-get install ${DEBIAN_LIBRARIES.join(' ')}`,
+  );
 }

@@ -19,7 +19,11 @@ export function aptInstall(names) {
   if (!aptOffers(...names)) return false;
   say(`installing ${names.join(', ')} with apt-get`);
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-  return succeeds('apt-get', ['install', '-y', '-qq', '--no-install-recommends', '-o', 'DPkg::Lock::Timeout=300', ...names], { env });
+  return succeeds(
+    'apt-get',
+    ['install', '-y', '-qq', '--no-install-recommends', '-o', 'DPkg::Lock::Timeout=300', ...names],
+    { env },
+  );
 }
 
 /** Makes a new conda-forge environment, or leaves nothing. */

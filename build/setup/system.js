@@ -13,7 +13,11 @@ export function hasDisplay() {
 /** A path in the folder that `env-paths` gives the product as its cache. */
 export function cachePath(...parts) {
   const linux = process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache');
-  return path.join(process.platform === 'darwin' ? path.join(os.homedir(), 'Library', 'Caches') : linux, 'whittle', ...parts);
+  return path.join(
+    process.platform === 'darwin' ? path.join(os.homedir(), 'Library', 'Caches') : linux,
+    'whittle',
+    ...parts,
+  );
 }
 
 export function onPath(program) {

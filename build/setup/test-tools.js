@@ -17,7 +17,8 @@ function ensureBuildTools() {
   process.env.PATH += path.delimiter + path.join(prefix, 'bin');
   const missing = Object.keys(BUILD_TOOLS).filter((program) => !onPath(program));
   if (missing.length === 0 || aptInstall(missing.map((program) => BUILD_TOOLS[program]))) return;
-  if (!condaInstall(prefix, Object.keys(BUILD_TOOLS))) throw new Error(`The tests need ${missing.join(', ')}. Install and try again.`);
+  if (!condaInstall(prefix, Object.keys(BUILD_TOOLS)))
+    throw new Error(`The tests need ${missing.join(', ')}. Install and try again.`);
 }
 
 /** Debian's redis-server package adds only a service and a link to a program of redis-tools, so the link is made here. */
@@ -42,7 +43,8 @@ export function ensureVirtualDisplay() {
 
 /** Installs what the tests run beside Whittle. A test whose optional tool cannot be had skips itself, and says so. */
 export function ensureTestTools() {
-  const optional = (what, isThere) => isThere || say(`WARNING: ${what} could not be installed, so its tests will be SKIPPED.`);
+  const optional = (what, isThere) =>
+    isThere || say(`WARNING: ${what} could not be installed, so its tests will be SKIPPED.`);
 
   // First, so that an older clang does not stand in for the one whose headers the tests use.
   if (!onPath(`clang-${NEWEST}`)) aptInstall(debianToolchain(NEWEST));
@@ -58,5 +60,8 @@ export function ensureTestTools() {
   const wanted = OPTIONAL_PROGRAMS.filter((program) => !onPath(program));
   if (wanted.length > 0 && !aptInstall(wanted)) for (const program of wanted) optional(program, aptInstall([program]));
   const tensorBoard = cachePath('tensorboard');
-  optional('TensorBoard', existsSync(path.join(tensorBoard, 'bin/tensorboard')) || condaInstall(tensorBoard, TENSORBOARD));
+  optional(
+    'TensorBoard',
+    existsSync(path.join(tensorBoard, 'bin/tensorboard')) || condaInstall(tensorBoard, TENSORBOARD),
+  );
 }

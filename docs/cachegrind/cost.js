@@ -19,10 +19,21 @@ function run(program, args, env) {
   }
 }
 
-run(process.env.CC ?? 'cc', ['-O2', workload, ...modules.map((name) => `./${name}.bc.o`), '-pthread', '-o', 'workload']);
+run(process.env.CC ?? 'cc', [
+  '-O2',
+  workload,
+  ...modules.map((name) => `./${name}.bc.o`),
+  '-pthread',
+  '-o',
+  'workload',
+]);
 // The size of the environment moves the stack, and with it the counts.
-run('valgrind', ['-q', '--tool=cachegrind', '--cache-sim=yes', '--cachegrind-out-file=counts', './workload'], { PATH: process.env.PATH });
+run('valgrind', ['-q', '--tool=cachegrind', '--cache-sim=yes', '--cachegrind-out-file=counts', './workload'], {
+  PATH: process.env.PATH,
+});
 
 const counts = readFileSync(path.join(folder, 'counts'), 'utf8');
-const [events, totals] = ['events', 'summary'].map((label) => new RegExp(`^${label}: (.*)`, 'm').exec(counts)[1].trim().split(' '));
+const [events, totals] = ['events', 'summary'].map((label) =>
+  new RegExp(`^${label}: (.*)`, 'm').exec(counts)[1].trim().split(' '),
+);
 for (const event of ['Ir', 'Dr', 'Dw']) console.log(totals[events.indexOf(event)]);

@@ -7,11 +7,15 @@ import { grantConsent } from '../consent';
 export async function askingConsent(command: () => Promise<unknown>, isTrusted: () => boolean): Promise<void> {
   for (;;) {
     try {
-      return void await command();
+      return void (await command());
     } catch (error) {
-      if (!(error instanceof ConsentNeeded) || !(isTrusted() || (process.stdin.isTTY && process.stderr.isTTY))) throw error;
+      if (!(error instanceof ConsentNeeded) || !(isTrusted() || (process.stdin.isTTY && process.stderr.isTTY)))
+        throw error;
       console.error(describeRisks(error.risks));
-      if (!isTrusted() && !await confirm('Allow this only if you trust where it came from. Allow it, now and later? [y/N] ')) {
+      if (
+        !isTrusted() &&
+        !(await confirm('Allow this only if you trust where it came from. Allow it, now and later? [y/N] '))
+      ) {
         throw new UserError(REFUSED);
       }
       await grantConsent(error.risks);

@@ -9,18 +9,22 @@ export interface CompilerOptions {
 
 /** Adds `--clang` and `--jobs`, which every command that compiles takes. */
 export function withCompilerOptions(command: Command): Command {
-  return command
-    .option('--clang <path>', 'the clang to run (default: the one that "whittle doctor" shows)')
-    .option('--jobs <n>', 'compiles at a time (default: all cores)', wholeNumber(1, 1024))
-    // To type a compiler's path is to agree to run it.
-    .hook('preAction', async () => grantConsent(await risksOfCompiler(command.opts<CompilerOptions>().clang)));
+  return (
+    command
+      .option('--clang <path>', 'the clang to run (default: the one that "whittle doctor" shows)')
+      .option('--jobs <n>', 'compiles at a time (default: all cores)', wholeNumber(1, 1024))
+      // To type a compiler's path is to agree to run it.
+      .hook('preAction', async () => grantConsent(await risksOfCompiler(command.opts<CompilerOptions>().clang)))
+  );
 }
 
 /** An option parser. */
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number ${most < Number.MAX_SAFE_INTEGER ? `from ${least} to ${most}` : `of ${least} or more`}.`);
+    throw new InvalidArgumentError(
+      `Give a whole number ${most < Number.MAX_SAFE_INTEGER ? `from ${least} to ${most}` : `of ${least} or more`}.`,
+    );
   };
 }
 

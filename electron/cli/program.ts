@@ -11,8 +11,11 @@ import { addWorkerCommand } from './commands/worker';
 import { askingConsent } from './consent';
 
 export async function runProgram(argv: string[]): Promise<void> {
-  const program = new Command('whittle').description(description).version(version).showHelpAfterError('Add --help for usage.');
-  program.option('--trust', "allow what a corpus or a config would run, without asking");
+  const program = new Command('whittle')
+    .description(description)
+    .version(version)
+    .showHelpAfterError('Add --help for usage.');
+  program.option('--trust', 'allow what a corpus or a config would run, without asking');
   program.configureHelp({ showGlobalOptions: true });
   // A mistyped option is quoted with its value, which may be a URL with a password.
   program.configureOutput({ outputError: (text, write) => write(text.replace(/(?<=:\/\/).*@/, '***@')) });
@@ -30,5 +33,8 @@ export async function runProgram(argv: string[]): Promise<void> {
   // `whittle ... | head` closes the pipe early, which is no failure.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
   // Left to itself, commander would read the arguments differently under Electron.
-  await askingConsent(() => program.parseAsync(argv, { from: 'user' }), () => program.opts<{ trust?: boolean }>().trust === true);
+  await askingConsent(
+    () => program.parseAsync(argv, { from: 'user' }),
+    () => program.opts<{ trust?: boolean }>().trust === true,
+  );
 }

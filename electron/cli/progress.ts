@@ -5,9 +5,15 @@ const LOG_INTERVAL_MS = 5000;
 
 /** Progress on stderr: a bar in a terminal, and an occasional line in a log. */
 export class ProgressBar {
-  private readonly bar = new SingleBar({
-    format: '{bar} {percentage}% | {eta_formatted} left | {activity}', barsize: 24, clearOnComplete: true, linewrap: true,
-  }, Presets.shades_classic);
+  private readonly bar = new SingleBar(
+    {
+      format: '{bar} {percentage}% | {eta_formatted} left | {activity}',
+      barsize: 24,
+      clearOnComplete: true,
+      linewrap: true,
+    },
+    Presets.shades_classic,
+  );
   private shown: Progress | undefined;
   private loggedAt = -Infinity;
 

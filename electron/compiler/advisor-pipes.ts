@@ -9,7 +9,10 @@ const CHUNK_BYTES = 1 << 16;
  * its signal aborts, which it does when the advisor throws or `signal` aborts. That error is then rethrown.
  */
 export async function servePipes<Outcome extends { failure?: string }>(
-  base: string, advisor: Advisor, compile: (signal: AbortSignal) => Promise<Outcome>, signal?: AbortSignal,
+  base: string,
+  advisor: Advisor,
+  compile: (signal: AbortSignal) => Promise<Outcome>,
+  signal?: AbortSignal,
 ): Promise<Outcome> {
   // Opened read-write, so that neither open waits for a clang that may never ask, and clang never reads an EOF, on which it spins.
   const flags = constants.O_RDWR | constants.O_NONBLOCK;
@@ -27,7 +30,10 @@ export async function servePipes<Outcome extends { failure?: string }>(
     return true;
   };
   const reading: SocketConstructorOpts & { onread: OnReadOpts } = {
-    fd: questions, readable: true, writable: false, onread: { buffer: chunk, callback: receive },
+    fd: questions,
+    readable: true,
+    writable: false,
+    onread: { buffer: chunk, callback: receive },
   };
   const socket = new Socket(reading).on('error', (error) => broken.abort(error));
   // Unlike a bare descriptor, a socket is closed when its thread is terminated.

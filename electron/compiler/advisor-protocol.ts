@@ -45,7 +45,10 @@ export class AdvisorProtocol {
   private session?: Session;
 
   /** A reply is overwritten by the next. */
-  constructor(private readonly advisor: Advisor, private readonly send: (reply: Buffer) => void) {}
+  constructor(
+    private readonly advisor: Advisor,
+    private readonly send: (reply: Buffer) => void,
+  ) {}
 
   receive(chunk: Buffer): void {
     const bytes = this.pending.length === 0 ? chunk : Buffer.concat([this.pending, chunk]);
@@ -69,7 +72,14 @@ export class AdvisorProtocol {
       const features = readableFeatures(header.features);
       const elements = elementsOf(features, header.features);
       const observation = new Float32Array(elements.length);
-      this.session = { decide: this.advisor({ features, advice }), observation, observationBytes, elements, advice, reply: encodeReplies(advice, [0]) };
+      this.session = {
+        decide: this.advisor({ features, advice }),
+        observation,
+        observationBytes,
+        elements,
+        advice,
+        reply: encodeReplies(advice, [0]),
+      };
       return lineEnd;
     }
     if (startsWith(bytes, start, CONTEXT_START)) this.context = parseContext(bytes.toString('utf8', start, lineEnd));
@@ -108,7 +118,9 @@ function elementsOf(wanted: TensorSpec[], sent: TensorSpec[]): Element[] {
   return sent.flatMap((spec) => {
     const [start, { type }] = [end, spec];
     end += byteSize(spec);
-    return wanted.includes(spec) ? Array.from({ length: elementCount(spec) }, (_, i) => ({ type, at: start + i * ELEMENT_BYTES[type] })) : [];
+    return wanted.includes(spec)
+      ? Array.from({ length: elementCount(spec) }, (_, i) => ({ type, at: start + i * ELEMENT_BYTES[type] }))
+      : [];
   });
 }
 

@@ -7,21 +7,28 @@ const ASSUMED_LINK: LinkOptions = { gcSections: true, icf: true };
 
 /** The text size of an executable that lld makes of the objects, in this order, without running it. */
 export function linkedSize(objects: readonly ObjectSummary[], link = ASSUMED_LINK): number {
-  const sections = sectionsLinked(objects.flatMap(({ graph }) => graph ?? []), link);
+  const sections = sectionsLinked(
+    objects.flatMap(({ graph }) => graph ?? []),
+    link,
+  );
   const laidOut = sizeOf(sections.map(({ output, bytes, alignment }) => ({ name: output, bytes, alignment })));
-  return laidOut + sum(sections.map(({ unwindBytes }) => unwindBytes)) + mergedSize(objects.filter(({ graph }) => !graph));
+  return (
+    laidOut + sum(sections.map(({ unwindBytes }) => unwindBytes)) + mergedSize(objects.filter(({ graph }) => !graph))
+  );
 }
 
 /** For the formats whose references are not read: only the copies of what is shared go. */
 function mergedSize(objects: readonly ObjectSummary[]): number {
   const firstCopies = new Map<string, number>();
-  for (const { shared } of objects) for (const [key, bytes] of shared) if (!firstCopies.has(key)) firstCopies.set(key, bytes);
+  for (const { shared } of objects)
+    for (const [key, bytes] of shared) if (!firstCopies.has(key)) firstCopies.set(key, bytes);
   return sizeOf(objects.flatMap(({ own }) => own)) + sum(firstCopies.values());
 }
 
 function sizeOf(sections: OwnSection[]): number {
   const ends = new Map<string, number>();
-  for (const { name, bytes, alignment } of sections) ends.set(name, Math.ceil((ends.get(name) ?? 0) / alignment) * alignment + bytes);
+  for (const { name, bytes, alignment } of sections)
+    ends.set(name, Math.ceil((ends.get(name) ?? 0) / alignment) * alignment + bytes);
   return sum(ends.values());
 }
 

@@ -12,8 +12,8 @@ export async function findNamedCompiler(name: string | undefined): Promise<Compi
 
 /** None for a clang that is installed on this machine, or that the user chose as the default. */
 export async function risksOfCompiler(name: string | undefined): Promise<Risk[]> {
-  const file = name && await locate(name);
-  if (!file || file === await chosenCompiler()) return [];
+  const file = name && (await locate(name));
+  if (!file || file === (await chosenCompiler())) return [];
   const installed = await Promise.all((await installedClangs()).map((clang) => realpath(clang)));
   if (installed.includes(await realpath(file))) return [];
   return [{ origin: 'The compiler setting', effect: 'runs a program that is not an installed clang', words: [file] }];

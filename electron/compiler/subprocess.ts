@@ -47,13 +47,24 @@ export function kill(pid: number, signal: NodeJS.Signals = 'SIGKILL'): void {
 }
 
 /** Runs a program and collects its output. Unless it has its own group, it ends when this process does. */
-export async function attempt(program: string, args: readonly string[], options: ProcessOptions = {}): Promise<ProcessOutcome> {
+export async function attempt(
+  program: string,
+  args: readonly string[],
+  options: ProcessOptions = {},
+): Promise<ProcessOutcome> {
   const { cwd, env, input, timeoutSeconds, signal, ownGroup } = options;
   const [first, ...rest] = [...memoryLimiter(options.memoryLimitMb), program, ...args];
   // Left to itself, execa would copy the environment, put all the output into an error's message, and on a timeout or a
   // cancel wait for the pipes, which the program's children may hold open for ever.
   const child = execa(first, rest, {
-    cwd, env, input, stdin: input === undefined ? 'ignore' : 'pipe', detached: ownGroup, extendEnv: env !== undefined, buffer: false, reject: false,
+    cwd,
+    env,
+    input,
+    stdin: input === undefined ? 'ignore' : 'pipe',
+    detached: ownGroup,
+    extendEnv: env !== undefined,
+    buffer: false,
+    reject: false,
   });
   let cause: string | undefined;
   const end = (why: string): void => {
@@ -63,7 +74,8 @@ export async function attempt(program: string, args: readonly string[], options:
     child.stderr.destroy();
   };
   const cancel = (): void => end('was cancelled');
-  const timer = timeoutSeconds && setTimeout(end, Math.ceil(timeoutSeconds * 1000), `timed out after ${timeoutSeconds} s`);
+  const timer =
+    timeoutSeconds && setTimeout(end, Math.ceil(timeoutSeconds * 1000), `timed out after ${timeoutSeconds} s`);
   const [stdout, stderr] = [child.stdout, child.stderr].map((stream) => collect(stream, end));
   const { pid } = child;
   if (pid !== undefined) {
@@ -78,7 +90,8 @@ export async function attempt(program: string, args: readonly string[], options:
 
   if (pid === undefined) cause = `could not run (${result.code ?? result.originalMessage})`;
   const { exitCode } = result;
-  const failure = cause ?? (result.signal ? `was killed by ${result.signal}` : exitCode ? `exited with code ${exitCode}` : undefined);
+  const failure =
+    cause ?? (result.signal ? `was killed by ${result.signal}` : exitCode ? `exited with code ${exitCode}` : undefined);
   return { stdout: stdout(), stderr: stderr(), exitCode, signal: result.signal, failure };
 }
 
@@ -110,15 +123,23 @@ export function outputOf(program: string, args: readonly string[]): string {
  * is the one that was handed on, if any, and `error` is why the program could not start.
  */
 export async function runAttached(
-  program: string, args: readonly string[], stdio: Descriptor[], options: Pick<ProcessOptions, 'input' | 'signal' | 'ownGroup' | 'onSpawn'>,
+  program: string,
+  args: readonly string[],
+  stdio: Descriptor[],
+  options: Pick<ProcessOptions, 'input' | 'signal' | 'ownGroup' | 'onSpawn'>,
 ): Promise<{ exitCode?: number; signal?: NodeJS.Signals; error?: string }> {
   const { input, ownGroup } = options;
   let interruption: NodeJS.Signals | undefined;
   const send = (name: NodeJS.Signals): void => void (child.pid && kill(ownGroup ? -child.pid : child.pid, name));
-  const forward = (name: NodeJS.Signals): void => send(interruption = name);
+  const forward = (name: NodeJS.Signals): void => send((interruption = name));
   for (const name of FORWARDED_SIGNALS) process.on(name, forward);
   const child = execa(program, args, {
-    stdio: stdio as unknown as Options['stdio'], input, detached: ownGroup, extendEnv: false, cleanup: false, reject: false,
+    stdio: stdio as unknown as Options['stdio'],
+    input,
+    detached: ownGroup,
+    extendEnv: false,
+    cleanup: false,
+    reject: false,
   });
   if (child.pid) options.onSpawn?.(child.pid);
   // SIGTERM lets clang remove its half-written output.
@@ -131,7 +152,12 @@ export async function runAttached(
 
 /** Starts a program that outlives this process, with a stdin that closes when this process ends. Returns a way to kill it. */
 export function startCompanion(program: string, args: readonly string[], input = ''): () => void {
-  const child = execa(program, args, { env: { ELECTRON_RUN_AS_NODE: '1' }, stdio: ['pipe', 'ignore', 'ignore'], detached: true, reject: false });
+  const child = execa(program, args, {
+    env: { ELECTRON_RUN_AS_NODE: '1' },
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+    reject: false,
+  });
   if (child.pid) child.stdin.write(input);
   else console.error(`whittle: ${program} is missing, so killing this process would leave clang running.`);
   return () => void (child.pid && child.kill('SIGKILL'));

@@ -12,7 +12,9 @@ export async function installCommand(wanted?: number): Promise<string> {
   if (existsSync('/etc/arch-release')) return 'sudo pacman -S clang lld llvm';
 
   // Each release of Debian and Ubuntu offers its own few versions.
-  const offered = (await attempt('/usr/bin/apt-cache', ['pkgnames', 'clang-'], { timeoutSeconds: 10 })).stdout.split('\n');
+  const offered = (await attempt('/usr/bin/apt-cache', ['pkgnames', 'clang-'], { timeoutSeconds: 10 })).stdout.split(
+    '\n',
+  );
   const major = [wanted, ...packages.majors].find((candidate) => offered.includes(`clang-${candidate}`));
   if (major) return `sudo apt-get install ${packages.debian.map((name) => `${name}-${major}`).join(' ')}`;
   const specs = packages.conda.map((name) => `${name}=${packages.majors[0]}`);

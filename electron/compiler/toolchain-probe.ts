@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { channelFlags, DEFAULT_PROBLEM } from '../../shared/problems/registry';
 import { pipeline } from 'node:stream/promises';
 import * as z from 'zod';
+import { channelFlags, DEFAULT_PROBLEM } from '../../shared/problems/registry';
 import { hash, stampOf } from '../file-identity';
 import { ifPresent, readJson, readText, withTempFolder, writeJson } from '../files';
 import { homePath } from '../paths';
@@ -13,7 +13,11 @@ import { attempt } from './subprocess';
 const TIMEOUT_SECONDS = 30;
 const ONE_DECISION = 'int callee(int x) { return x + 1; }\nint caller(int x) { return callee(x) * 2; }\n';
 
-const probeSchema = z.object({ version: z.string().optional(), identity: z.string().optional(), problem: z.string().optional() });
+const probeSchema = z.object({
+  version: z.string().optional(),
+  identity: z.string().optional(),
+  problem: z.string().optional(),
+});
 const storedSchema = z.object({ version: z.literal(1), probe: probeSchema });
 export type Probe = z.infer<typeof probeSchema>;
 
@@ -33,7 +37,10 @@ async function runProbe(clang: string): Promise<{ probe: Probe; isLasting: boole
   const banner = await attempt(clang, ['--version'], { timeoutSeconds: TIMEOUT_SECONDS });
   const version = /clang version (\d+(?:\.\d+)*)/.exec(banner.stdout)?.[1];
   if (!version) {
-    return { probe: { problem: banner.failure ? `it ${banner.failure} when asked for its version` : 'it is not clang' }, isLasting: false };
+    return {
+      probe: { problem: banner.failure ? `it ${banner.failure} when asked for its version` : 'it is not clang' },
+      isLasting: false,
+    };
   }
 
   return withTempFolder('probe', async (scratch) => {
@@ -42,7 +49,8 @@ async function runProbe(clang: string): Promise<{ probe: Probe; isLasting: boole
     await writeFile(`${base}.in`, new Uint8Array(64));
     const flags = channelFlags(DEFAULT_PROBLEM, base);
     const { failure, stderr } = await attempt(clang, ['-Oz', '-c', '-x', 'c', '-', '-o', `${base}.o`, ...flags], {
-      input: ONE_DECISION, timeoutSeconds: TIMEOUT_SECONDS,
+      input: ONE_DECISION,
+      timeoutSeconds: TIMEOUT_SECONDS,
     });
     const questions = (await ifPresent(readText(`${base}.out`))) ?? '';
     if (!failure && questions.includes('"observation"')) {

@@ -26,7 +26,9 @@ export async function firstExecutable(files: readonly string[]): Promise<string 
 /** A path, or a bare name that is looked up as a shell would. */
 export function locate(program: string): Promise<string | undefined> {
   const isPath = program.includes(path.sep);
-  return firstExecutable(isPath ? [path.resolve(program)] : searchFolders().map((folder) => path.join(folder, program)));
+  return firstExecutable(
+    isPath ? [path.resolve(program)] : searchFolders().map((folder) => path.join(folder, program)),
+  );
 }
 
 /** Every clang on this machine, each once however many links lead to it. */

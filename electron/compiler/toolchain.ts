@@ -45,12 +45,16 @@ export async function findTool(compiler: Compiler, name: ToolName): Promise<stri
     ...folders.map((folder) => path.join(folder, name)),
   ]);
   if (tool) return tool;
-  throw new UserError(`${name} was not found beside ${compiler.path} or on the PATH. Install it:\n  ${await installCommand(major)}`);
+  throw new UserError(
+    `${name} was not found beside ${compiler.path} or on the PATH. Install it:\n  ${await installCommand(major)}`,
+  );
 }
 
 /** Every clang on this machine with its probe, newest first. */
 export async function surveyCompilers(): Promise<(Probe & { path: string })[]> {
-  const probes = await Promise.all((await installedClangs()).map(async (path) => ({ path, ...(await probeCompiler(path)) })));
+  const probes = await Promise.all(
+    (await installedClangs()).map(async (path) => ({ path, ...(await probeCompiler(path)) })),
+  );
   return probes.sort((a, b) => (b.version ?? '').localeCompare(a.version ?? '', 'en', { numeric: true }));
 }
 

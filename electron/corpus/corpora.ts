@@ -25,24 +25,37 @@ export interface SkippedModule {
  * All that is compiled comes from here, so this is where a command's flags need consent.
  */
 export async function loadCorpora(
-  choices: readonly CorpusChoice[], compiler: Compiler, withOutsiders = false,
+  choices: readonly CorpusChoice[],
+  compiler: Compiler,
+  withOutsiders = false,
 ): Promise<{ modules: LoadedModule[]; skipped: SkippedModule[] }> {
-  const loaded = await Promise.all(choices.map(async ({ path, subset, flagRules }, corpus) => {
-    const { root, modules: members, problems, unknown } = await scanCorpus(path, { flagRules, compiler, subset });
-    if (unknown.length > 0) {
-      throw new UserError(`The subset names ${unknown.length} module(s) that ${path} lacks, such as "${unknown[0]}". `
-        + 'Use the names that "whittle corpus scan" lists.');
-    }
-    const chosen = new Set(members.map(({ name }) => name));
-    const modules = withOutsiders && subset ? (await scanCorpus(path, { flagRules, compiler })).modules : members;
-    return {
-      modules: modules.map((module, position) => ({
-        ...module, corpus, position, id: moduleId({ corpus, name: module.name }), inSubset: chosen.has(module.name),
-      })),
-      risks: risksInCommands(modules.map(({ flags }) => flags), `The corpus ${root}`),
-      skipped: problems.map(({ name, reason }) => ({ corpus, name, reason })),
-    };
-  }));
+  const loaded = await Promise.all(
+    choices.map(async ({ path, subset, flagRules }, corpus) => {
+      const { root, modules: members, problems, unknown } = await scanCorpus(path, { flagRules, compiler, subset });
+      if (unknown.length > 0) {
+        throw new UserError(
+          `The subset names ${unknown.length} module(s) that ${path} lacks, such as "${unknown[0]}". ` +
+            'Use the names that "whittle corpus scan" lists.',
+        );
+      }
+      const chosen = new Set(members.map(({ name }) => name));
+      const modules = withOutsiders && subset ? (await scanCorpus(path, { flagRules, compiler })).modules : members;
+      return {
+        modules: modules.map((module, position) => ({
+          ...module,
+          corpus,
+          position,
+          id: moduleId({ corpus, name: module.name }),
+          inSubset: chosen.has(module.name),
+        })),
+        risks: risksInCommands(
+          modules.map(({ flags }) => flags),
+          `The corpus ${root}`,
+        ),
+        skipped: problems.map(({ name, reason }) => ({ corpus, name, reason })),
+      };
+    }),
+  );
   const modules = loaded.flatMap((corpus) => corpus.modules);
   const skipped = loaded.flatMap((corpus) => corpus.skipped);
   if (!modules.some(({ inSubset }) => inSubset)) throw noUsableModule(skipped);

@@ -26,11 +26,15 @@ export async function readDescription(root: string): Promise<Description> {
   const description = await readJson(file, descriptionSchema);
   if (description.modules.length === 0) throw new UserError(`${file} lists no modules. Extract the corpus again.`);
   if (description.modules.length > CORPUS_LIMITS.modules) {
-    throw new UserError(`${file} lists more than the limit of ${countOf(CORPUS_LIMITS.modules, 'module')}. Split the corpus.`);
+    throw new UserError(
+      `${file} lists more than the limit of ${countOf(CORPUS_LIMITS.modules, 'module')}. Split the corpus.`,
+    );
   }
   if (description.global_command_override?.includes('<UNSPECIFIED>')) {
-    throw new UserError(`global_command_override in ${file} has yet to be filled in. Replace "<UNSPECIFIED>" with the flags `
-      + 'that compile each module, such as ["-c", "-Oz", "-fPIC"].');
+    throw new UserError(
+      `global_command_override in ${file} has yet to be filled in. Replace "<UNSPECIFIED>" with the flags ` +
+        'that compile each module, such as ["-c", "-Oz", "-fPIC"].',
+    );
   }
   return description;
 }

@@ -9,7 +9,11 @@ export interface DriverPlan {
 }
 
 /** Asks clang's driver what it would do with `args`. Nothing is compiled or written. */
-export async function planJobs(clang: string, args: readonly string[], options: ProcessOptions = {}): Promise<DriverPlan> {
+export async function planJobs(
+  clang: string,
+  args: readonly string[],
+  options: ProcessOptions = {},
+): Promise<DriverPlan> {
   const outcome = await attempt(clang, ['-###', ...args, '-fno-color-diagnostics'], { timeoutSeconds: 60, ...options });
   options.signal?.throwIfAborted();
   const lines = outcome.stderr.split('\n');

@@ -35,15 +35,21 @@ export class FlagEditor {
   private lastWords: readonly string[] = [];
   private readonly lastVerdicts: Verdict[] = [];
 
-  constructor(private readonly root: string, private readonly rules: FlagRules) {
+  constructor(
+    private readonly root: string,
+    private readonly rules: FlagRules,
+  ) {
     this.replaced = Object.keys(rules.replace).sort((a, b) => b.length - a.length);
     for (const flag of [...rules.delete, ...this.replaced]) {
-      if (!/^-./.test(flag)) throw new UserError(`"${flag}" in the flag rules is not a flag. Write it with its dash, as in -g.`);
+      if (!/^-./.test(flag))
+        throw new UserError(`"${flag}" in the flag rules is not a flag. Write it with its dash, as in -g.`);
       if ('-cc1'.startsWith(flag)) throw new UserError(`The flag rule for ${flag} would change -cc1. Remove it.`);
     }
     for (const flag of this.replaced) {
-      if (rules.delete.includes(flag)) throw new UserError(`The flag rules both delete and replace ${flag}. Keep one rule.`);
-      if (UNWANTED_FOR_BITCODE.has(flag)) throw new UserError(`Whittle sets or removes ${flag} itself. Remove its replace rule.`);
+      if (rules.delete.includes(flag))
+        throw new UserError(`The flag rules both delete and replace ${flag}. Keep one rule.`);
+      if (UNWANTED_FOR_BITCODE.has(flag))
+        throw new UserError(`Whittle sets or removes ${flag} itself. Remove its replace rule.`);
     }
     this.added = rules.add.map((word) => this.judge(word));
   }
@@ -97,7 +103,8 @@ export class FlagEditor {
       else if (valueFollows(flags, at)) flags[++at] = value;
       else flags[at] = flag + value;
     }
-    if (unused.size > 0) throw new UserError(`its command has no ${[...unused].join(' or ')} for the replace rule to change`);
+    if (unused.size > 0)
+      throw new UserError(`its command has no ${[...unused].join(' or ')} for the replace rule to change`);
   }
 
   /** A relative path is taken from the corpus folder, since the build's own folder is unknown. */
@@ -113,10 +120,15 @@ export class FlagEditor {
       return [];
     });
     // clang refuses to use a profile without a path.
-    return { flags: missingProfile ? found.filter((word) => flagName(word) !== '-fprofile-instrument-use') : found, missingProfile };
+    return {
+      flags: missingProfile ? found.filter((word) => flagName(word) !== '-fprofile-instrument-use') : found,
+      missingProfile,
+    };
   }
 }
 
 function expand(text: string, { bitcode, thinltoIndex }: ModulePaths): string {
-  return text.replace(/\{context\.(module|thinlto)_full_path\}/g, (_, part) => (part === 'module' ? bitcode : thinltoIndex ?? ''));
+  return text.replace(/\{context\.(module|thinlto)_full_path\}/g, (_, part) =>
+    part === 'module' ? bitcode : (thinltoIndex ?? ''),
+  );
 }

@@ -3,17 +3,48 @@ const FORWARDING = new Set(['-mllvm', '-Xclang']);
 
 /** Name files that a compile would write, or would read although bitcode has no need of them. */
 export const SIDE_FILES = [
-  '-o', '-dependency-file', '-dependency-dot', '-MT', '-MQ', '-header-include-file', '-module-dependency-dir',
-  '-split-dwarf-file', '-split-dwarf-output', '-serialize-diagnostic-file', '-diagnostic-log-file', '-stack-usage-file',
-  '-opt-record-file', '-opt-record-passes', '-opt-record-format', '-coverage-notes-file', '-coverage-data-file',
-  '-stats-file', '-ftime-trace', '-fthin-link-bitcode', '-fmodule-output', '-index-store-path',
+  '-o',
+  '-dependency-file',
+  '-dependency-dot',
+  '-MT',
+  '-MQ',
+  '-header-include-file',
+  '-module-dependency-dir',
+  '-split-dwarf-file',
+  '-split-dwarf-output',
+  '-serialize-diagnostic-file',
+  '-diagnostic-log-file',
+  '-stack-usage-file',
+  '-opt-record-file',
+  '-opt-record-passes',
+  '-opt-record-format',
+  '-coverage-notes-file',
+  '-coverage-data-file',
+  '-stats-file',
+  '-ftime-trace',
+  '-fthin-link-bitcode',
+  '-fmodule-output',
+  '-index-store-path',
   '--warning-suppression-mappings',
 ];
 /** Switches that go with those files, embed the module again, or keep the optimizer or code generator from running. */
 const SWITCHES = [
-  '-MP', '-MV', '-MG', '-sys-header-deps', '-module-file-deps', '-fembed-bitcode', '-lto-embed-bitcode', '-flto', '-flto-unit',
-  '-ffat-lto-objects', '-emit-llvm-uselists', '-disable-llvm-passes', '-disable-llvm-optzns', '-fcolor-diagnostics',
-  '-thinlto-assume-merged', '-fthinlto-index',
+  '-MP',
+  '-MV',
+  '-MG',
+  '-sys-header-deps',
+  '-module-file-deps',
+  '-fembed-bitcode',
+  '-lto-embed-bitcode',
+  '-flto',
+  '-flto-unit',
+  '-ffat-lto-objects',
+  '-emit-llvm-uselists',
+  '-disable-llvm-passes',
+  '-disable-llvm-optzns',
+  '-fcolor-diagnostics',
+  '-thinlto-assume-merged',
+  '-fthinlto-index',
 ];
 const SOURCE_ONLY = ['-x', '-include-pch', '-ivfsoverlay', '-fmodule-file', '-fmodule-map-file'];
 
@@ -21,7 +52,10 @@ export const UNWANTED_FOR_SOURCE: ReadonlySet<string> = new Set([...SIDE_FILES, 
 export const UNWANTED_FOR_BITCODE: ReadonlySet<string> = new Set([...UNWANTED_FOR_SOURCE, ...SOURCE_ONLY]);
 
 export const PROFILE_FLAGS: ReadonlySet<string> = new Set([
-  '-fprofile-instrument-use-path', '-fprofile-sample-use', '-fprofile-remapping-file', '-fmemory-profile-use',
+  '-fprofile-instrument-use-path',
+  '-fprofile-sample-use',
+  '-fprofile-remapping-file',
+  '-fmemory-profile-use',
 ]);
 
 /** `-f` for both `-f` and `-f=v`. */

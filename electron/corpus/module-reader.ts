@@ -6,7 +6,12 @@ import { parseCommand } from './flags';
 
 /** Unwrapped bitcode that starts with the same 24 bytes is from the same major version of LLVM. */
 const PRODUCER_BYTES = 24;
-const CAUSES: Record<string, string> = { ENOENT: 'is missing', ENOTDIR: 'is missing', EISDIR: 'is a folder', EACCES: 'may not be read' };
+const CAUSES: Record<string, string> = {
+  ENOENT: 'is missing',
+  ENOTDIR: 'is missing',
+  EISDIR: 'is a folder',
+  EACCES: 'may not be read',
+};
 
 /**
  * Reads the files of one module after another, throwing a `UserError` with the cause when one is unusable.
@@ -23,7 +28,10 @@ export class ModuleReader {
   bitcodeBytes(file: string): number {
     return reading(file, '.bc', (descriptor) => {
       const length = readSync(descriptor, this.header, 0, HEADER_BYTES, 0);
-      const seen = length === HEADER_BYTES && this.header[0] === 0x42 && this.goodHeader.compare(this.header, 0, PRODUCER_BYTES) === 0;
+      const seen =
+        length === HEADER_BYTES &&
+        this.header[0] === 0x42 &&
+        this.goodHeader.compare(this.header, 0, PRODUCER_BYTES) === 0;
       if (!seen) {
         const fault = faultInBitcode(this.header.subarray(0, length), this.clangVersion);
         if (fault) throw new UserError(fault);
@@ -38,13 +46,15 @@ export class ModuleReader {
     if (length > CORPUS_LIMITS.commandBytes) throw new UserError('its .cmd file is larger than the limit of 1 MiB');
     const words = parseCommand(this.command.toString('utf8', 0, length));
     if (words.length === 0) throw new UserError('its .cmd file is empty');
-    if (words.length === 1 && /\s-/.test(words[0])) throw new UserError('its .cmd file does not separate its flags with NUL bytes');
+    if (words.length === 1 && /\s-/.test(words[0]))
+      throw new UserError('its .cmd file does not separate its flags with NUL bytes');
     // Before LLVM 11 the embedded command left this out.
     return words[0] === '-cc1' ? words : ['-cc1', ...words];
   }
 
   checkIndex(file: string): void {
-    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new UserError('its ThinLTO index (.thinlto.bc) is missing');
+    if (!statSync(file, { throwIfNoEntry: false })?.isFile())
+      throw new UserError('its ThinLTO index (.thinlto.bc) is missing');
   }
 }
 

@@ -5,15 +5,23 @@ const LOADS = 'loads code into the compiler, or has it run a program';
 const WRITES = 'has the compiler write or read other files';
 const HIDES = 'takes more flags from a file';
 
-const LOADING = /^--?(load|plugin|add-plugin|fplugin|fpass-plugin|load-pass-plugin|[a-z]+-arch-tool)$|^--offload-arch=native$/;
+const LOADING =
+  /^--?(load|plugin|add-plugin|fplugin|fpass-plugin|load-pass-plugin|[a-z]+-arch-tool)$|^--offload-arch=native$/;
 const WRITING = new Set([
   ...SIDE_FILES.filter((flag) => !/^-(MT|MQ|opt-record-passes|opt-record-format)$/.test(flag)),
-  '-save-temps', '-fverify-debuginfo-preserve-export', '-as-secure-log-file', '-dump-minimization-hints', '--symbol-graph-dir',
-  '-analyzer-dump-egraph', '-fixit', '-working-directory',
+  '-save-temps',
+  '-fverify-debuginfo-preserve-export',
+  '-as-secure-log-file',
+  '-dump-minimization-hints',
+  '--symbol-graph-dir',
+  '-analyzer-dump-egraph',
+  '-fixit',
+  '-working-directory',
 ]);
 // LLVM has thousands of options and gains more with each release, so they are judged by the words in their names.
 const LLVM_RUNNING = /^load$|(^|-)(plugin|exec|view|assembler)(-|$)|^print-changed/;
-const LLVM_WRITING = /(^|-)(file|filename|path|dir|directory|output|dump|dot|dotcfg|log|export|channel|summaries|write)(-|$)/;
+const LLVM_WRITING =
+  /(^|-)(file|filename|path|dir|directory|output|dump|dot|dotcfg|log|export|channel|summaries|write)(-|$)/;
 const LLVM_TUNING = /-(limit|threshold|length|paths)$/;
 
 /** The flags of these commands that could do more than compile a module, each once. `origin` says whose they are. */
@@ -25,7 +33,7 @@ export function risksInCommands(commands: Iterable<readonly string[]>, origin: s
       const word = words[at];
       const isForLlvm = words[at - 1] === '-mllvm';
       if (!isForLlvm && harmless.has(word)) continue;
-      const effect = isForLlvm ? effectOfLlvmOption(word) ?? effectOf(word) : effectOf(word);
+      const effect = isForLlvm ? (effectOfLlvmOption(word) ?? effectOf(word)) : effectOf(word);
       if (effect) {
         const shown = withValue(words, at);
         risks.set(shown.join('\0'), { origin, effect, words: shown });
@@ -64,6 +72,7 @@ function withValue(words: readonly string[], at: number): string[] {
   const start = forwardsNext(words[at - 1]) ? at - 1 : at;
   const valueAt = start < at && words[at + 1] === words[start] ? at + 2 : at + 1;
   // The value of -load is the next word, whatever it looks like.
-  const hasValue = /^--?load$/.test(words[at]) || (!words[at].startsWith('@') && valueFollows([words[at], words[valueAt]], 0));
+  const hasValue =
+    /^--?load$/.test(words[at]) || (!words[at].startsWith('@') && valueFollows([words[at], words[valueAt]], 0));
   return words.slice(start, (hasValue ? valueAt : at) + 1);
 }

@@ -13,7 +13,10 @@ const bucketed: SamplerFactory = (modules, seed) => (step, count) => {
   const random = new Random(seed, 'bucketed', step);
   const buckets = Math.min(count, modules.length);
   const edge = (bucket: number): number => Math.floor((bucket * modules.length) / buckets);
-  return Array.from({ length: buckets }, (_, bucket) => modules[edge(bucket) + random.below(edge(bucket + 1) - edge(bucket))]);
+  return Array.from(
+    { length: buckets },
+    (_, bucket) => modules[edge(bucket) + random.below(edge(bucket + 1) - edge(bucket))],
+  );
 };
 
 /** Deals a shuffled deck, and shuffles again when too few are left for a step. */
@@ -28,7 +31,9 @@ const shuffled: SamplerFactory = (modules, seed) => (step, count) => {
 /** Every module on each call, for a reward that only the whole set has. */
 const whole: SamplerFactory = (modules) => (_step, count) => {
   if (count !== modules.length) {
-    throw new UserError(`The whole-corpus sampler gives all ${modules.length} modules, but ${count} were asked for. Ask for all, or use another sampler.`);
+    throw new UserError(
+      `The whole-corpus sampler gives all ${modules.length} modules, but ${count} were asked for. Ask for all, or use another sampler.`,
+    );
   }
   return [...modules];
 };

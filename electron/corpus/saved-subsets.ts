@@ -7,17 +7,25 @@ import { hash } from '../file-identity';
 import { ifPresent, namesIn, readJson, writeJson } from '../files';
 import { homePath } from '../paths';
 
-const subsetSchema = z.object({ version: z.literal(1), corpus: z.string(), name: z.string(), modules: z.array(z.string()) });
+const subsetSchema = z.object({
+  version: z.literal(1),
+  corpus: z.string(),
+  name: z.string(),
+  modules: z.array(z.string()),
+});
 
 export async function listSubsets(root: string): Promise<SavedSubset[]> {
   const files = (await namesIn(folderOf(root))).filter((file) => file.endsWith('.json'));
   const subsets = await Promise.all(files.map((file) => readJson(path.join(folderOf(root), file), subsetSchema)));
-  return subsets.map(({ name, modules }) => ({ name, modules: modules.length })).sort((a, b) => a.name.localeCompare(b.name));
+  return subsets
+    .map(({ name, modules }) => ({ name, modules: modules.length }))
+    .sort((a, b) => a.name.localeCompare(b.name));
 }
 
 export async function loadSubset(root: string, name: string): Promise<string[]> {
   const subset = await ifPresent(readJson(fileOf(root, name), subsetSchema));
-  if (!subset) throw new UserError(`This corpus has no subset named "${name}". It may have been deleted in another window.`);
+  if (!subset)
+    throw new UserError(`This corpus has no subset named "${name}". It may have been deleted in another window.`);
   return subset.modules;
 }
 

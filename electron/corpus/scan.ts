@@ -88,7 +88,10 @@ export async function scanCorpus(folder: string, options: ScanOptions = {}): Pro
 }
 
 /** Keeps the corpus's order, so that the order of a subset list changes nothing. */
-function chooseEntries(listed: unknown[], subset: readonly string[] | undefined): { entries: unknown[]; unknown: string[] } {
+function chooseEntries(
+  listed: unknown[],
+  subset: readonly string[] | undefined,
+): { entries: unknown[]; unknown: string[] } {
   if (!subset) return { entries: listed, unknown: [] };
   const names = listed.filter((name) => typeof name === 'string');
   const { found, unknown } = matchNames(subset, names);
@@ -103,8 +106,10 @@ async function overrideOf(root: string, description: Description, compiler?: Com
   if (override[0] === '-cc1') return override;
   // Even asked only what it would do, the driver may run a program.
   requireConsent(risksInDriverCommands([override], `The corpus ${root}`));
-  const clang = compiler ?? await findCompiler();
+  const clang = compiler ?? (await findCompiler());
   return cc1Flags(clang.path, override).catch((error: unknown) => {
-    throw new UserError(`${messageOf(error)}. Correct global_command_override in ${path.join(root, DESCRIPTION_FILE)}.`);
+    throw new UserError(
+      `${messageOf(error)}. Correct global_command_override in ${path.join(root, DESCRIPTION_FILE)}.`,
+    );
   });
 }

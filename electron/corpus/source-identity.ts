@@ -21,7 +21,11 @@ type Operand = (() => number) | 'array';
  */
 export function sourceOf({ bitcode }: CorpusModule): string {
   const name = path.posix.normalize(sourceFileName(bitcode)?.replaceAll('\\', '/') ?? '-');
-  const tail = name.split('/').filter((part) => part !== '..').slice(-2).join('/');
+  const tail = name
+    .split('/')
+    .filter((part) => part !== '..')
+    .slice(-2)
+    .join('/');
   return (['-', '.', '<stdin>'].includes(name) ? contentHash(bitcode) : hash(tail)).slice(0, 12);
 }
 
@@ -30,11 +34,13 @@ export function sourceFileName(bitcode: string): string | undefined {
   const descriptor = openSync(bitcode, 'r');
   let [start, length] = [0, 0];
   try {
-    return findSourceRecord(new BitReader((index) => {
-      if (index >= start + length) [start, length] = [index, readSync(descriptor, page, 0, page.length, index)];
-      if (length === 0 || index < start) throw new RangeError('The bitcode ends early.');
-      return page[index - start];
-    }));
+    return findSourceRecord(
+      new BitReader((index) => {
+        if (index >= start + length) [start, length] = [index, readSync(descriptor, page, 0, page.length, index)];
+        if (length === 0 || index < start) throw new RangeError('The bitcode ends early.');
+        return page[index - start];
+      }),
+    );
   } catch {
     return undefined;
   } finally {
@@ -55,7 +61,10 @@ function findSourceRecord(reader: BitReader): string | undefined {
       abbreviations.push(repeat(reader.variable(5), () => readOperand(reader)));
     } else {
       const number = (): number => reader.variable(6);
-      const [kind, ...values] = readRecord(reader, code === UNABBREVIATED ? [number, 'array', number] : abbreviations[code - 4]);
+      const [kind, ...values] = readRecord(
+        reader,
+        code === UNABBREVIATED ? [number, 'array', number] : abbreviations[code - 4],
+      );
       if (kind === SOURCE_FILENAME) return Buffer.from(values).toString();
     }
   }

@@ -12,12 +12,16 @@ export function dealSplits(count: number, weights: Record<Split, number>, random
   const inTurn = Array.from({ length: count }, (_, index) => {
     const owed = (split: Split): number => ((index + 1) * weights[split]) / total - dealt[split];
     // Training comes first, so that the smallest corpus can still be trained on.
-    const next = index === 0 && weights.train > 0 ? 'train' : splits.reduce((most, split) => (owed(split) > owed(most) ? split : most));
+    const next =
+      index === 0 && weights.train > 0
+        ? 'train'
+        : splits.reduce((most, split) => (owed(split) > owed(most) ? split : most));
     dealt[next]++;
     return next;
   });
   const neighbours = Math.round(total / Math.min(...splits.map((split) => weights[split])));
   const assigned: Split[] = [];
-  for (let start = 0; start < count; start += neighbours) assigned.push(...random.shuffled(inTurn.slice(start, start + neighbours)));
+  for (let start = 0; start < count; start += neighbours)
+    assigned.push(...random.shuffled(inTurn.slice(start, start + neighbours)));
   return assigned;
 }

@@ -16,9 +16,15 @@ export class Warnings {
   checkCommand(module: string, flags: readonly string[], missingProfile: string | undefined): void {
     const level = optLevelOf(flags);
     if (level === '-O0') {
-      this.add('Built at -O0: the bitcode is marked optnone and is never inlined. Extract it again at -Oz or -Os.', module);
+      this.add(
+        'Built at -O0: the bitcode is marked optnone and is never inlined. Extract it again at -Oz or -Os.',
+        module,
+      );
     } else if (level !== '-Oz' && level !== '-Os') {
-      this.add(`Built at ${level}, which suits register allocation. To train for size, extract it at -Oz or -Os.`, module);
+      this.add(
+        `Built at ${level}, which suits register allocation. To train for size, extract it at -Oz or -Os.`,
+        module,
+      );
     }
     if (missingProfile) this.add(missingProfileWarning(missingProfile), module);
   }

@@ -25,7 +25,11 @@ export function openGateway(workbench: Workbench): void {
   ipcMain.on(IPC_CHANNEL, ({ sender, senderFrame }, message: unknown) => {
     if (senderFrame !== sender.mainFrame || !isOwnPage(senderFrame.url)) return;
     if (serialize(message).length > MAX_REQUEST_BYTES) {
-      return sender.send(IPC_CHANNEL, { kind: 'error', id: Number((message as Request).id), message: TOO_LARGE } satisfies Reply);
+      return sender.send(IPC_CHANNEL, {
+        kind: 'error',
+        id: Number((message as Request).id),
+        message: TOO_LARGE,
+      } satisfies Reply);
     }
     (connections.get(sender) ?? connect(sender)).receive(message);
   });

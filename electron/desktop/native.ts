@@ -7,7 +7,9 @@ async function pickPath({ kind, title, defaultPath }: PathRequest): Promise<stri
   const [parent] = BrowserWindow.getAllWindows();
   if (kind === 'save') return (await dialog.showSaveDialog(parent, { title, defaultPath })).filePath || undefined;
   const { filePaths } = await dialog.showOpenDialog(parent, {
-    title, defaultPath, properties: kind === 'folder' ? ['openDirectory', 'createDirectory'] : ['openFile'],
+    title,
+    defaultPath,
+    properties: kind === 'folder' ? ['openDirectory', 'createDirectory'] : ['openFile'],
   });
   return filePaths[0];
 }

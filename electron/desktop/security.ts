@@ -32,7 +32,9 @@ export function guardContents(): void {
   });
   void app.whenReady().then(() => {
     const isAllowed = (permission: string): boolean => permission === 'clipboard-sanitized-write';
-    session.defaultSession.setPermissionRequestHandler((_contents, permission, answer) => answer(isAllowed(permission)));
+    session.defaultSession.setPermissionRequestHandler((_contents, permission, answer) =>
+      answer(isAllowed(permission)),
+    );
     session.defaultSession.setPermissionCheckHandler((_contents, permission) => isAllowed(permission));
     // The spell checker would download its dictionaries.
     session.defaultSession.setSpellCheckerLanguages([]);

@@ -21,13 +21,18 @@ export function showWindow(): void {
     autoHideMenuBar: true,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#14161a' : '#ffffff',
     webPreferences: {
-      preload: distPath('preload.cjs'), sandbox: true, contextIsolation: true, nodeIntegration: false, spellcheck: false,
+      preload: distPath('preload.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
     },
   });
   // Training goes on in other processes, so a page that crashed need only be drawn again.
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     // Reloading from within this event crashes the main process.
-    if (['crashed', 'oom', 'killed'].includes(reason)) setTimeout(() => window.isDestroyed() || window.reload(), RELOAD_DELAY_MS);
+    if (['crashed', 'oom', 'killed'].includes(reason))
+      setTimeout(() => window.isDestroyed() || window.reload(), RELOAD_DELAY_MS);
   });
   void window.loadURL(PAGE_URL);
 }

@@ -8,9 +8,9 @@ import type { RunConfig } from '../../shared/run-config';
 import { shellQuote } from '../../shared/shell-quote';
 import { DESCRIPTION_FILE } from '../corpus/description';
 import { writeJson } from '../files';
+import type { Workers } from '../rollouts/workers';
 import { costCalls, directoryOf } from './cost-command';
 import { measureCostsTask } from './cost-task';
-import type { Workers } from '../rollouts/workers';
 
 interface Named {
   corpus: number;
@@ -35,7 +35,11 @@ export class CommandReward<Module extends Named> {
   private readonly commands: LimitFunction;
   private readonly failures = pLimit(1);
 
-  constructor(private readonly settings: RewardCommand, private readonly modules: Module[], private readonly host: CommandRewardHost<Module>) {
+  constructor(
+    private readonly settings: RewardCommand,
+    private readonly modules: Module[],
+    private readonly host: CommandRewardHost<Module>,
+  ) {
     this.folders = pLimit(settings.parallel + 1);
     this.commands = pLimit(settings.parallel);
   }
@@ -43,13 +47,20 @@ export class CommandReward<Module extends Named> {
   /** The costs under LLVM's heuristic. Without them there is no reward, so a failure here throws. */
   baselineCosts(): Promise<number[]> {
     return (this.baseline ??= this.measure(this.host.compilePlain).then((outcome) => {
-      if (!outcome) throw new UserError('A module does not compile, so the reward command cannot be run. Take it out of the subset.');
+      if (!outcome)
+        throw new UserError(
+          'A module does not compile, so the reward command cannot be run. Take it out of the subset.',
+        );
       if (!outcome.ok) {
-        throw new UserError(`The reward command failed on LLVM's own code: ${outcome.reason}. Correct it and try again.\n${outcome.stderr}`.trim());
+        throw new UserError(
+          `The reward command failed on LLVM's own code: ${outcome.reason}. Correct it and try again.\n${outcome.stderr}`.trim(),
+        );
       }
       if (outcome.costs.every((cost) => cost > 0)) return outcome.costs;
-      throw new UserError(`The reward command gave LLVM's own code a cost of ${outcome.costs.join(', ')}. `
-        + 'A reward is the share of that cost saved, so make it print one above zero.');
+      throw new UserError(
+        `The reward command gave LLVM's own code a cost of ${outcome.costs.join(', ')}. ` +
+          'A reward is the share of that cost saved, so make it print one above zero.',
+      );
     }));
   }
 
@@ -61,18 +72,30 @@ export class CommandReward<Module extends Named> {
   }
 
   private measure(compileTo: CompileTo<Module>): Promise<CommandOutcome | undefined> {
-    const { settings, modules, host: { config, workers } } = this;
+    const {
+      settings,
+      modules,
+      host: { config, workers },
+    } = this;
     const nameOf = ({ corpus, name }: Named): string => (config.corpora.length > 1 ? `${corpus}/${name}` : name);
     return this.folders(async () => {
       const folder = await mkdtemp(path.join(workers.scratch, 'objects-'));
       await writeJson(path.join(folder, DESCRIPTION_FILE), { modules: modules.map(nameOf) });
-      const compiled = await Promise.all(modules.map(async (module) => {
-        const objectFile = path.join(folder, `${nameOf(module)}.bc.o`);
-        await mkdir(path.dirname(objectFile), { recursive: true });
-        return compileTo(module, objectFile);
-      }));
-      const request = { calls: costCalls({ settings, folder, threads: config.jobs }), cwd: directoryOf(settings), timeoutSeconds: settings.timeoutSeconds };
-      const outcome = compiled.every(Boolean) ? await this.commands(() => workers.compute(measureCostsTask, request)) : undefined;
+      const compiled = await Promise.all(
+        modules.map(async (module) => {
+          const objectFile = path.join(folder, `${nameOf(module)}.bc.o`);
+          await mkdir(path.dirname(objectFile), { recursive: true });
+          return compileTo(module, objectFile);
+        }),
+      );
+      const request = {
+        calls: costCalls({ settings, folder, threads: config.jobs }),
+        cwd: directoryOf(settings),
+        timeoutSeconds: settings.timeoutSeconds,
+      };
+      const outcome = compiled.every(Boolean)
+        ? await this.commands(() => workers.compute(measureCostsTask, request))
+        : undefined;
       if (outcome && !outcome.ok) await this.failures(() => this.report(outcome, folder));
       await rm(folder, { recursive: true, force: true });
       return outcome;
@@ -81,7 +104,10 @@ export class CommandReward<Module extends Named> {
 
   /** Keeps the objects of the latest failure. */
   private async report({ reason, stderr }: CommandFailure, folder: string): Promise<void> {
-    const { settings, host: { config, workers, onFailure } } = this;
+    const {
+      settings,
+      host: { config, workers, onFailure },
+    } = this;
     if (!onFailure) return;
     const kept = path.join(workers.settings.reproducerFolder, 'objects');
     await rm(kept, { recursive: true, force: true });

@@ -15,11 +15,19 @@ export function directoryOf({ directory = '.' }: RewardCommand): string {
 }
 
 /** The calls that give the costs of a folder of objects: one a trace, or a single one. */
-export function costCalls({ settings: { command, traces }, folder, threads = availableParallelism() }: CostRequest): string[][] {
+export function costCalls({
+  settings: { command, traces },
+  folder,
+  threads = availableParallelism(),
+}: CostRequest): string[][] {
   if (traces) {
     return traces.map(({ trace, functionIndex }) => [
-      ...command, `--corpus_path=${path.join(folder, DESCRIPTION_FILE)}`, `--function_index_path=${functionIndex}`,
-      `--thread_count=${threads}`, `--bb_trace_path=${trace}`, '--model_type=mca',
+      ...command,
+      `--corpus_path=${path.join(folder, DESCRIPTION_FILE)}`,
+      `--function_index_path=${functionIndex}`,
+      `--thread_count=${threads}`,
+      `--bb_trace_path=${trace}`,
+      '--model_type=mca',
     ]);
   }
   const namesFolder = command.some((word) => word.includes(FOLDER_PLACEHOLDER));

@@ -3,12 +3,12 @@ import type { PolicyEvaluation } from '../../shared/policy-listing';
 import { costOf } from '../../shared/problems/registry';
 import { compare } from '../../shared/reward';
 import type { CorpusChoice, RunConfig } from '../../shared/run-config';
-import { totalsOf } from './totals';
+import { loadCorpora, noUsableModule } from '../corpus/corpora';
 import type { Outcome, TrainingModule } from '../learners/learner';
 import type { Policy } from '../policy/policy';
 import type { RolloutResult } from '../rollouts/job';
-import { loadCorpora, noUsableModule } from '../corpus/corpora';
 import { withWorkers } from '../rollouts/workers';
+import { totalsOf } from './totals';
 
 /** Modules are read as they are queued, so a large corpus is queued in parts. */
 const MODULES_AT_ONCE = 1024;
@@ -23,7 +23,11 @@ export interface EvaluateOptions {
 }
 
 /** Compiles each module with LLVM's heuristic and with the policy acting greedily. */
-export function evaluatePolicy(policy: Policy, options: EvaluateOptions, { signal, report }: CallContext): Promise<PolicyEvaluation> {
+export function evaluatePolicy(
+  policy: Policy,
+  options: EvaluateOptions,
+  { signal, report }: CallContext,
+): Promise<PolicyEvaluation> {
   return withWorkers({ ...options, problem: policy.problem }, signal, async (workers) => {
     const { modules, skipped } = await loadCorpora(options.corpora, workers.settings.compiler);
     let done = 0;
@@ -35,7 +39,11 @@ export function evaluatePolicy(policy: Policy, options: EvaluateOptions, { signa
     while (pairs.length < modules.length) {
       const part = modules.slice(pairs.length, pairs.length + MODULES_AT_ONCE);
       const [plains, rollouts] = [workers.sizes(part), workers.sizes(part, policy)];
-      pairs.push(...await Promise.all(plains.map((plain, index) => Promise.all([plain.then(counted), rollouts[index].then(counted)]))));
+      pairs.push(
+        ...(await Promise.all(
+          plains.map((plain, index) => Promise.all([plain.then(counted), rollouts[index].then(counted)])),
+        )),
+      );
     }
 
     const outcomes: Outcome[] = [];
@@ -55,10 +63,10 @@ export function evaluatePolicy(policy: Policy, options: EvaluateOptions, { signa
       corpus: module.corpus,
       name: module.name,
       ...compare(module.baseline.cost, rollout.cost),
-      ...costOf(policy.problem).byFunction && {
+      ...(costOf(policy.problem).byFunction && {
         bytes: compare(module.baseline.object.text, rollout.object.text),
         seconds: { baseline: module.baseline.seconds, policy: rollout.seconds },
-      },
+      }),
     }));
     return { unit: costOf(policy.problem).unit, modules: rows, total, linked, coverage, failures };
   });

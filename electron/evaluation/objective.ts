@@ -4,11 +4,11 @@ import { rewardOf } from '../../shared/reward';
 import type { RunConfig } from '../../shared/run-config';
 import { mean } from '../../shared/statistics';
 import { countCopies, shareOfLink } from '../compiler/linked-size';
-import { type Measured, totalsOf } from './totals';
 import { FUNCTION_COST_FLOOR, functionSaving } from '../learners/function-saving';
+import type { Objective, Outcome, TrainingModule } from '../learners/learner';
 import type { Measurement } from '../rollouts/job';
 import { callerAt } from '../rollouts/trajectory-recorder';
-import type { Objective, Outcome, TrainingModule } from '../learners/learner';
+import { type Measured, totalsOf } from './totals';
 
 /** The key of a reward that a whole group of modules earns together. */
 export const WHOLE_EPISODE = '';
@@ -20,7 +20,7 @@ export function savingByFunction(outcomes: Measured['outcomes']): number {
 }
 
 function functionSavings({ module: { baseline }, rollout }: Measured['outcomes'][number]): Map<string, number> {
-  const costly = [...baseline.functionCosts ?? []].filter(([, cost]) => cost >= FUNCTION_COST_FLOOR);
+  const costly = [...(baseline.functionCosts ?? [])].filter(([, cost]) => cost >= FUNCTION_COST_FLOOR);
   return new Map(costly.map(([name]) => [name, functionSaving(baseline, rollout, name)]));
 }
 
@@ -56,7 +56,12 @@ export class RunObjective implements Objective {
     const [{ module, rollout }] = group;
     if (this.isByFunction) return functionSavings(group[0]);
     const share = ({ object }: Measurement): number => shareOfLink(object, this.copies(module.corpus));
-    return new Map([[WHOLE_EPISODE, this.isWhole || !this.isLinked ? this.reward(group) : rewardOf(share(module.baseline), share(rollout))]]);
+    return new Map([
+      [
+        WHOLE_EPISODE,
+        this.isWhole || !this.isLinked ? this.reward(group) : rewardOf(share(module.baseline), share(rollout)),
+      ],
+    ]);
   }
 
   rewardKeyOf({ rollout }: Outcome, decision: number): string {

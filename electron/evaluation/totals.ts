@@ -29,7 +29,10 @@ export function totalsOf({ outcomes, failed = [], leftOut = 0, unsampled = 0 }: 
     return failed.length === 0 || survivors.reward < 0 ? survivors : compareSizes(withFailed, size);
   };
   return {
-    modules: outcomes.length, failed: failed.length, leftOut, unsampled,
+    modules: outcomes.length,
+    failed: failed.length,
+    leftOut,
+    unsampled,
     total: total((measurements) => sum(measurements.map(({ cost }) => cost))),
     linked: total((measurements) => linkedSize(measurements.map(({ object }) => object))),
   };
@@ -37,8 +40,9 @@ export function totalsOf({ outcomes, failed = [], leftOut = 0, unsampled = 0 }: 
 
 /** Each corpus is linked on its own and in its own order, which decides whose copy of a shared function stays. */
 function compareSizes(outcomes: Measured['outcomes'], size: (measurements: Measurement[]) => number): Comparison {
-  const corpora = [...new Set(outcomes.map(({ module }) => module.corpus))]
-    .map((corpus) => outcomes.filter(({ module }) => module.corpus === corpus).sort((a, b) => a.module.position - b.module.position));
+  const corpora = [...new Set(outcomes.map(({ module }) => module.corpus))].map((corpus) =>
+    outcomes.filter(({ module }) => module.corpus === corpus).sort((a, b) => a.module.position - b.module.position),
+  );
   return compare(
     sum(corpora.map((members) => size(members.map(({ module }) => module.baseline)))),
     sum(corpora.map((members) => size(members.map(({ rollout }) => rollout)))),
@@ -50,7 +54,11 @@ export function addTotals(parts: readonly Totals[]): Totals {
   const count = (key: keyof Coverage): number => sum(parts.map((part) => part[key]));
   const add = (size: 'total' | 'linked'): Comparison => addComparisons(parts.map((part) => part[size]));
   return {
-    modules: count('modules'), failed: count('failed'), leftOut: count('leftOut'), unsampled: count('unsampled'),
-    total: add('total'), linked: add('linked'),
+    modules: count('modules'),
+    failed: count('failed'),
+    leftOut: count('leftOut'),
+    unsampled: count('unsampled'),
+    total: add('total'),
+    linked: add('linked'),
   };
 }

@@ -17,11 +17,16 @@ import { CARD_FILE, describeCheckpoint, readCard } from './model-card';
 export class ExportInTheWay extends UserError {}
 
 /** Writes a checkpoint as a policy folder, with its C++ form and its model card. It only reads the run, which may be training. */
-export async function exportCheckpoint(run: RunFolder, out: string, step?: number, replace = false): Promise<ModelCard> {
+export async function exportCheckpoint(
+  run: RunFolder,
+  out: string,
+  step?: number,
+  replace = false,
+): Promise<ModelCard> {
   const chosen = await chooseCheckpoint(run, step);
-  const policy = { ...await loadPolicy(run.checkpoint(chosen)), measure: measureOfRun(await run.config()) };
+  const policy = { ...(await loadPolicy(run.checkpoint(chosen))), measure: measureOfRun(await run.config()) };
   const card = await describeCheckpoint(run, chosen, policy);
-  if (await holdsExport(out) && !replace) await requireOwnExport(run, out);
+  if ((await holdsExport(out)) && !replace) await requireOwnExport(run, out);
   await writePolicyFolder(out, policy);
   await writeEmbeddedModel(out, policy);
   await writeAncestry(out, await ancestryOfRun(run));
@@ -34,10 +39,14 @@ export async function chooseCheckpoint(run: RunFolder, wanted?: number): Promise
   await run.config();
   const step = wanted ?? (await run.result())?.step ?? (await run.status()).bestStep;
   const steps = await run.checkpointSteps();
-  if (steps.length === 0) throw new UserError(`${run.root} has no checkpoint yet. Export once its warm start has ended.`);
+  if (steps.length === 0)
+    throw new UserError(`${run.root} has no checkpoint yet. Export once its warm start has ended.`);
   if (step === undefined) return steps[0];
   if (steps.includes(step)) return step;
-  const nearest = steps.toSorted((a, b) => Math.abs(a - step) - Math.abs(b - step)).slice(0, 10).sort((a, b) => a - b);
+  const nearest = steps
+    .toSorted((a, b) => Math.abs(a - step) - Math.abs(b - step))
+    .slice(0, 10)
+    .sort((a, b) => a - b);
   throw new UserError(`Step ${step} has no checkpoint. Choose one that has, such as ${nearest.join(', ')}.`);
 }
 
@@ -61,7 +70,13 @@ async function holdsExport(out: string): Promise<boolean> {
 /** An export of one of the run's own checkpoints can be made again. Any other may be the only copy of its policy. */
 async function requireOwnExport(run: RunFolder, out: string): Promise<void> {
   const card = await readCard(out).catch(() => undefined);
-  const policies = card && await Promise.all([out, run.checkpoint(card.run.step)].map((folder) => loadPolicy(folder))).catch(() => undefined);
+  const policies =
+    card &&
+    (await Promise.all([out, run.checkpoint(card.run.step)].map((folder) => loadPolicy(folder))).catch(
+      () => undefined,
+    ));
   if (policies && decideAlike(policies[0], policies[1])) return;
-  throw new ExportInTheWay(`${out} holds ${card ? `step ${card.run.step} of another run, ${card.run.name}` : 'another policy'}.`);
+  throw new ExportInTheWay(
+    `${out} holds ${card ? `step ${card.run.step} of another run, ${card.run.name}` : 'another policy'}.`,
+  );
 }

@@ -20,7 +20,11 @@ export async function previewExport(run: RunFolder, wanted?: number): Promise<Ex
   const score = `validation_${costOf(policy.problem).figures[0].key}` as const;
   const metrics = new Map((await run.metrics()).map((line) => [line.step, line]));
   return {
-    checkpoints: steps.map((each) => ({ step: each, validation: metrics.get(each)?.[score], failed: metrics.get(each)?.validation_failed })),
+    checkpoints: steps.map((each) => ({
+      step: each,
+      validation: metrics.get(each)?.[score],
+      failed: metrics.get(each)?.validation_failed,
+    })),
     bestStep,
     card,
     clang: (await run.setup())?.compiler.path,

@@ -20,5 +20,7 @@ async function whittleCommand(): Promise<string[]> {
   if (await locate('whittle')) return ['whittle'];
   const script = distPath('whittle.js');
   if (await locate('node')) return ['node', script];
-  return process.versions.electron ? ['env', 'ELECTRON_RUN_AS_NODE=1', process.execPath, script] : [process.execPath, script];
+  return process.versions.electron
+    ? ['env', 'ELECTRON_RUN_AS_NODE=1', process.execPath, script]
+    : [process.execPath, script];
 }

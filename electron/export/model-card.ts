@@ -20,29 +20,49 @@ interface Measured {
 
 /** Describes one checkpoint from what its run recorded. Nothing is compiled. */
 export async function describeCheckpoint(run: RunFolder, step: number, policy: Policy): Promise<ModelCard> {
-  const [config, setup, result, labels] = await Promise.all([run.config(), run.setup(), run.result(), readLabels(run.root)]);
+  const [config, setup, result, labels] = await Promise.all([
+    run.config(),
+    run.setup(),
+    run.result(),
+    readLabels(run.root),
+  ]);
   if (!setup) throw new UserError(`${run.root} has lost its setup.json. Restore it, or train again.`);
-  const { splits, corpora, rows, failures } = result?.step === step ? fromResult(result) : await fromStep(run, step, setup);
+  const { splits, corpora, rows, failures } =
+    result?.step === step ? fromResult(result) : await fromStep(run, step, setup);
   const names = config.corpora.map((corpus) => path.basename(corpus.path));
-  const worst = rows.reduce<ModuleRow | undefined>((low, row) => (low && low.reward <= row.reward ? low : row), undefined);
+  const worst = rows.reduce<ModuleRow | undefined>(
+    (low, row) => (low && low.reward <= row.reward ? low : row),
+    undefined,
+  );
   return {
     version: 1,
     problem: policy.problem,
     run: {
-      name: labels?.name ?? path.basename(run.root), learner: config.learner, seed: config.seed, step,
-      initialPolicy: config.initialPolicy && path.basename(config.initialPolicy), knowsAncestors: setup.knowsAncestors,
+      name: labels?.name ?? path.basename(run.root),
+      learner: config.learner,
+      seed: config.seed,
+      step,
+      initialPolicy: config.initialPolicy && path.basename(config.initialPolicy),
+      knowsAncestors: setup.knowsAncestors,
     },
     compiler: { version: setup.compiler.version, identity: setup.compiler.identity },
     features: policy.features.map(({ name }) => name),
     layers: policy.network.sizes,
     corpora: names.map((name, corpus) => ({
-      name, modules: countModules(setup, corpus), flagRules: config.corpora[corpus].flagRules, savings: corpora[corpus],
+      name,
+      modules: countModules(setup, corpus),
+      flagRules: config.corpora[corpus].flagRules,
+      savings: corpora[corpus],
     })),
     splits,
     failures,
     worst: worst && {
-      corpus: names[worst.corpus], name: worst.name, split: worst.split,
-      baseline: worst.baseline, policy: worst.policy, reward: worst.reward,
+      corpus: names[worst.corpus],
+      name: worst.name,
+      split: worst.split,
+      baseline: worst.baseline,
+      policy: worst.policy,
+      reward: worst.reward,
     },
   };
 }
@@ -52,7 +72,8 @@ export async function readCard(folder: string): Promise<ModelCard | undefined> {
   const card = await ifPresent(readJson(path.join(folder, CARD_FILE), modelCardSchema));
   // The first release left a module that failed out of a figure, and did not say so.
   const complete = (savings: Savings | undefined, counts: number[]): void => {
-    if (savings) savings.leftOut = Math.max(savings.leftOut, sum(counts) - savings.modules - savings.failed - savings.unsampled);
+    if (savings)
+      savings.leftOut = Math.max(savings.leftOut, sum(counts) - savings.modules - savings.failed - savings.unsampled);
   };
   for (const split of SPLITS) complete(card?.splits[split], card?.corpora.map(({ modules }) => modules[split]) ?? []);
   for (const { savings, modules } of card?.corpora ?? []) complete(savings, Object.values(modules));
@@ -76,10 +97,13 @@ function fromResult({ splits, corpora, rows, failures }: RunResult): Measured {
 async function fromStep(run: RunFolder, step: number, setup: RunSetup): Promise<Measured> {
   const table = await ifPresent(run.moduleTable(step));
   const rows = table?.rows.filter(({ split }) => split === 'validation') ?? [];
-  if (table?.totals?.validation) return { splits: { validation: savingsOf(table.totals.validation) }, corpora: [], rows };
+  if (table?.totals?.validation)
+    return { splits: { validation: savingsOf(table.totals.validation) }, corpora: [], rows };
   // A step of the first release has its rows, and no totals.
   const validation = {
-    modules: rows.length, failed: 0, unsampled: 0,
+    modules: rows.length,
+    failed: 0,
+    unsampled: 0,
     leftOut: setup.modules.filter(({ split }) => split === 'validation').length - rows.length,
     objects: addComparisons(rows).reward,
     linked: (await run.metrics()).find((line) => line.step === step)?.validation_linked,

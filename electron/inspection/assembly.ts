@@ -29,7 +29,9 @@ export function functionsIn(assembly: string): Map<string, string[]> {
 }
 
 function tidied(line: string): string {
-  const code = line.replace(TRAILING_COMMENT, '').replace(/^\t(\S+)\t/, (_, mnemonic: string) => `  ${mnemonic.padEnd(7)} `);
+  const code = line
+    .replace(TRAILING_COMMENT, '')
+    .replace(/^\t(\S+)\t/, (_, mnemonic: string) => `  ${mnemonic.padEnd(7)} `);
   const note = SPILL_NOTE.exec(line)?.[0];
   return code.replaceAll('\t', '  ') + (note ? `  # ${note}` : '');
 }
@@ -40,8 +42,10 @@ function comparable(lines: string[]): string[] {
 
 /** Equal lines face each other, and so do removed ones and those added in their place. */
 export function sideBySide(before: string[], after: string[]): AssemblyRow[] {
-  const parts = diffArrays(comparable(before), comparable(after), { maxEditLength: MOST_EDITS })
-    ?? [{ removed: true, added: false, count: before.length }, { removed: false, added: true, count: after.length }];
+  const parts = diffArrays(comparable(before), comparable(after), { maxEditLength: MOST_EDITS }) ?? [
+    { removed: true, added: false, count: before.length },
+    { removed: false, added: true, count: after.length },
+  ];
   const rows: AssemblyRow[] = [];
   let [left, right, unpaired] = [0, 0, 0];
   for (const { added, removed, count } of parts) {

@@ -8,6 +8,7 @@ export async function checkpointAt(run: RunFolder, wanted?: number): Promise<{ s
   const status = await run.status();
   const limit = wanted ?? (status.state === 'finished' ? status.bestStep : undefined) ?? status.step;
   const step = (await run.checkpointSteps()).findLast((saved) => saved <= limit);
-  if (step === undefined) throw new UserError('The run has no checkpoint yet. Look again once its warm start has ended.');
+  if (step === undefined)
+    throw new UserError('The run has no checkpoint yet. Look again once its warm start has ended.');
   return { step, policy: await loadPolicy(run.checkpoint(step)) };
 }

@@ -30,7 +30,8 @@ export function alternativesIn(policy: Policy, rollout: Rollout): (index: number
 
 /** What the policy chose at each decision of a greedy rollout, and what it saw there. */
 export function choicesOf(
-  policy: Policy, rollout: Rollout,
+  policy: Policy,
+  rollout: Rollout,
 ): Pick<ModuleInspection, 'features' | 'values'> & { choices: Choice[] } {
   const { trajectory, heuristicActions } = rollout;
   const { features, observations, actions } = trajectory;
@@ -42,7 +43,8 @@ export function choicesOf(
     alternative: alternativeAt(index),
     // Two continuous answers are hardly ever equal, so neither a probability nor a disagreement would mean much.
     ...(space !== 'continuous' && {
-      probability: Math.exp(logProbability(logitsAt(rollout, index), action)), heuristic: heuristicActions?.[index],
+      probability: Math.exp(logProbability(logitsAt(rollout, index), action)),
+      heuristic: heuristicActions?.[index],
     }),
   }));
   const names = features.map(({ name }) => name);
@@ -50,9 +52,14 @@ export function choicesOf(
 
   const layout = new Layout(features);
   const values = new Float32Array(2 * names.length * choices.length).fill(NaN);
-  choices.forEach(({ action, alternative }, index) => [action, alternative].forEach((column, side) => {
-    if (column === undefined) return;
-    values.set(layout.row(observationAt(trajectory, index), column).subarray(0, names.length), (2 * index + side) * names.length);
-  }));
+  choices.forEach(({ action, alternative }, index) =>
+    [action, alternative].forEach((column, side) => {
+      if (column === undefined) return;
+      values.set(
+        layout.row(observationAt(trajectory, index), column).subarray(0, names.length),
+        (2 * index + side) * names.length,
+      );
+    }),
+  );
   return { choices, features: names, values };
 }

@@ -4,10 +4,10 @@ import path from 'node:path';
 import type { AssemblyRow, FunctionChange, ModuleDifference } from '../../shared/inspection';
 import { channelFlags } from '../../shared/problems/registry';
 import { run } from '../compiler/subprocess';
+import type { LoadedModule } from '../corpus/corpora';
 import { problems } from '../problems/registry';
 import type { Compiled } from '../rollouts/job';
 import { writeReplies } from '../rollouts/reproducer';
-import type { LoadedModule } from '../corpus/corpora';
 import { compareAssemblyTask } from './assembly';
 import { demangler, MANGLED } from './demangle';
 import { functionChanges } from './function-changes';
@@ -17,9 +17,15 @@ const MOST_LISTINGS = 40;
 
 /** Takes two counted compiles. */
 export async function differenceOf(
-  compiler: RunCompiler, module: LoadedModule, before: Compiled, after: Compiled,
+  compiler: RunCompiler,
+  module: LoadedModule,
+  before: Compiled,
+  after: Compiled,
 ): Promise<ModuleDifference> {
-  const { workers, context: { signal } } = compiler;
+  const {
+    workers,
+    context: { signal },
+  } = compiler;
   const clang = workers.settings.compiler;
   const growth = (change: FunctionChange): number => Math.abs((change.after ?? 0) - (change.before ?? 0));
   const changes = functionChanges(before, after).sort((a, b) => growth(b) - growth(a));
@@ -33,29 +39,45 @@ export async function differenceOf(
   });
 
   const changed = changes.filter((change) => listings.has(change.symbol) || growth(change) > 0);
-  const mentioned = [...listings.values()].flatMap((rows = []) => (
-    rows.flatMap((row) => `${row.before} ${row.after}`.match(MANGLED) ?? [])
-  ));
-  const demangle = await demangler(clang, [...changed.map(({ symbol }) => symbol), ...mentioned], signal);
-  const readable = (row: AssemblyRow): AssemblyRow => (
-    { ...row, before: row.before?.replace(MANGLED, demangle), after: row.after?.replace(MANGLED, demangle) }
+  const mentioned = [...listings.values()].flatMap((rows = []) =>
+    rows.flatMap((row) => `${row.before} ${row.after}`.match(MANGLED) ?? []),
   );
+  const demangle = await demangler(clang, [...changed.map(({ symbol }) => symbol), ...mentioned], signal);
+  const readable = (row: AssemblyRow): AssemblyRow => ({
+    ...row,
+    before: row.before?.replace(MANGLED, demangle),
+    after: row.after?.replace(MANGLED, demangle),
+  });
   return {
     before: before.cost,
     after: after.cost,
     functions: changed.map((change) => ({
-      ...change, name: demangle(change.symbol), assembly: listings.get(change.symbol)?.map(readable),
+      ...change,
+      name: demangle(change.symbol),
+      assembly: listings.get(change.symbol)?.map(readable),
     })),
   };
 }
 
 /** Repeats a compile with -S. */
 async function writeAssembly(
-  { workers, context }: RunCompiler, module: LoadedModule, { trajectory }: Compiled, file: string,
+  { workers, context }: RunCompiler,
+  module: LoadedModule,
+  { trajectory }: Compiled,
+  file: string,
 ): Promise<void> {
   const { problem, compiler, timeoutSeconds } = workers.settings;
   const flags = module.flags.filter((flag) => flag !== '-emit-obj' && flag !== '-fno-verbose-asm');
-  const args = [...flags, '-S', '-x', 'ir', module.bitcode, '-o', file, ...channelFlags(problem, writeReplies(file, problems[problem], trajectory.actions))];
+  const args = [
+    ...flags,
+    '-S',
+    '-x',
+    'ir',
+    module.bitcode,
+    '-o',
+    file,
+    ...channelFlags(problem, writeReplies(file, problems[problem], trajectory.actions)),
+  ];
   await run(compiler.path, args, { timeoutSeconds, signal: context.signal });
 }
 

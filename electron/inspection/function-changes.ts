@@ -4,7 +4,10 @@ import type { Measurement } from '../rollouts/job';
 /** A function that spills nothing has no remark. */
 function costsOf({ object, functionCosts }: Measurement): Map<string, number> {
   return new Map(
-    [...object.functions].map(([symbol, { bytes }]) => [symbol, functionCosts ? functionCosts.get(symbol) ?? 0 : bytes]),
+    [...object.functions].map(([symbol, { bytes }]) => [
+      symbol,
+      functionCosts ? (functionCosts.get(symbol) ?? 0) : bytes,
+    ]),
   );
 }
 

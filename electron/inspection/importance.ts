@@ -15,7 +15,9 @@ const FEATURES_A_TASK = 4;
 
 /** Permutation importance, over the questions that the checkpoint meets in a sample of the run's modules. */
 export async function featureImportance(
-  run: RunFolder, wanted: number | undefined, context: CallContext,
+  run: RunFolder,
+  wanted: number | undefined,
+  context: CallContext,
 ): Promise<FeatureImportance> {
   const { step, policy } = await checkpointAt(run, wanted);
   return withRunCompiler(run, context, async (compiler) => {
@@ -28,28 +30,38 @@ export async function featureImportance(
     const results = await Promise.all(
       modules.map((module) => compiler.counted(workers.rollout(module, { kind: 'greedy', policy }))),
     );
-    const trajectories = results.flatMap(
-      (result) => (result.ok && result.trajectory.actions.length > 0 ? [result.trajectory] : []),
+    const trajectories = results.flatMap((result) =>
+      result.ok && result.trajectory.actions.length > 0 ? [result.trajectory] : [],
     );
-    if (trajectories.length === 0) throw new UserError('clang asked the policy nothing in these modules. See the Failures tab.');
+    if (trajectories.length === 0)
+      throw new UserError('clang asked the policy nothing in these modules. See the Failures tab.');
 
     const { features } = trajectories[0];
-    const met = trajectories.flatMap((trajectory) => Array.from(trajectory.actions, (_, index) => ({ trajectory, index })));
-    const observations = random.shuffled(met).slice(0, MOST_DECISIONS).map(({ trajectory, index }) => (
-      observationAt(trajectory, index).slice()
-    ));
+    const met = trajectories.flatMap((trajectory) =>
+      Array.from(trajectory.actions, (_, index) => ({ trajectory, index })),
+    );
+    const observations = random
+      .shuffled(met)
+      .slice(0, MOST_DECISIONS)
+      .map(({ trajectory, index }) => observationAt(trajectory, index).slice());
     const read = new Set(policy.inputs.map(({ feature }) => policy.features.at(feature)?.name));
     const columns = features.flatMap(({ name }, column) => (read.has(name) ? [column] : []));
-    const tasks = Array.from({ length: Math.ceil(columns.length / FEATURES_A_TASK) }, (_, task) => (
-      columns.slice(task * FEATURES_A_TASK, (task + 1) * FEATURES_A_TASK)
-    ));
+    const tasks = Array.from({ length: Math.ceil(columns.length / FEATURES_A_TASK) }, (_, task) =>
+      columns.slice(task * FEATURES_A_TASK, (task + 1) * FEATURES_A_TASK),
+    );
     compiler.begin('Shuffling each feature', tasks.length);
-    const shares = await Promise.all(tasks.map((shuffled) => (
-      compiler.counted(workers.compute(shuffleFeaturesTask, { policy, features, observations, shuffled }))
-    )));
-    const ranked = shares.flat()
+    const shares = await Promise.all(
+      tasks.map((shuffled) =>
+        compiler.counted(workers.compute(shuffleFeaturesTask, { policy, features, observations, shuffled })),
+      ),
+    );
+    const ranked = shares
+      .flat()
       .map((rounds, at) => ({
-        name: features[columns[at]].name, mean: mean(rounds), low: Math.min(...rounds), high: Math.max(...rounds),
+        name: features[columns[at]].name,
+        mean: mean(rounds),
+        low: Math.min(...rounds),
+        high: Math.max(...rounds),
       }))
       .sort((a, b) => b.mean - a.mean);
     return { step, modules: trajectories.length, decisions: observations.length, features: ranked };

@@ -10,14 +10,19 @@ import { functionChanges } from './function-changes';
 import { withRunCompiler } from './run-compiler';
 import { sourceLines } from './source-lines';
 
-const UNMATCHED = "clang's remarks could not be matched to its questions in this module, so the decisions name no function.";
+const UNMATCHED =
+  "clang's remarks could not be matched to its questions in this module, so the decisions name no function.";
 
 export interface ModuleAtStep {
   module: ModuleKey;
   step?: number;
 }
 
-export async function inspectModule(run: RunFolder, wanted: ModuleAtStep, context: CallContext): Promise<ModuleInspection> {
+export async function inspectModule(
+  run: RunFolder,
+  wanted: ModuleAtStep,
+  context: CallContext,
+): Promise<ModuleInspection> {
   const { step, policy } = await checkpointAt(run, wanted.step);
   return withRunCompiler(run, context, async (compiler) => {
     const clang = compiler.workers.settings.compiler;
@@ -28,19 +33,37 @@ export async function inspectModule(run: RunFolder, wanted: ModuleAtStep, contex
       compiler.rollout(module, { kind: 'greedy', policy }, { trace: true, askHeuristic: true }),
     ]);
     const sites = listOfSites(rollout.trajectory.sites);
-    const functions = functionChanges(plain, rollout, sites.flatMap(({ caller, callee }) => [caller, callee].filter(Boolean)));
+    const functions = functionChanges(
+      plain,
+      rollout,
+      sites.flatMap(({ caller, callee }) => [caller, callee].filter(Boolean)),
+    );
     const indexes = new Map<string | undefined, number>(functions.map(({ symbol }, index) => [symbol, index]));
-    const demangle = await demangler(clang, functions.map(({ symbol }) => symbol), context.signal);
-    const sources = await sourceLines(sites.flatMap(({ location }) => location ?? []), module.flags);
+    const demangle = await demangler(
+      clang,
+      functions.map(({ symbol }) => symbol),
+      context.signal,
+    );
+    const sources = await sourceLines(
+      sites.flatMap(({ location }) => location ?? []),
+      module.flags,
+    );
     const { choices, features, values } = choicesOf(policy, rollout);
     const decisions = choices.map((choice, index): Decision => {
       const { caller, callee, location } = sites.at(index) ?? {};
       return {
-        ...choice, caller: indexes.get(caller), callee: indexes.get(callee), location, source: sources.get(location ?? ''),
+        ...choice,
+        caller: indexes.get(caller),
+        callee: indexes.get(callee),
+        location,
+        source: sources.get(location ?? ''),
       };
     });
     return {
-      step, decisions, features, values,
+      step,
+      decisions,
+      features,
+      values,
       command: shellQuote([clang.path, ...module.flags, '-x', 'ir', module.bitcode, '-o', 'module.o']),
       before: plain.cost,
       after: rollout.cost,

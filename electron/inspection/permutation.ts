@@ -43,9 +43,11 @@ function placesOf(features: TensorSpec[], feature: number, observations: Float32
   const layout = new Layout(features);
   const start = new Layout(features.slice(0, feature)).width;
   const columns = Array.from({ length: elementCount(features[feature]) }, (_, column) => column);
-  return observations.map((observation) => (
-    columns.filter((column) => columns.length === 1 || layout.isLegal(observation, column)).map((column) => start + column)
-  ));
+  return observations.map((observation) =>
+    columns
+      .filter((column) => columns.length === 1 || layout.isLegal(observation, column))
+      .map((column) => start + column),
+  );
 }
 
 /** A continuous answer matters only against another, so each is set against the next of the sample. */

@@ -13,5 +13,7 @@ export async function readRewards(run: RunFolder, step?: number): Promise<Module
 async function finalRewards(run: RunFolder): Promise<ModuleRewards | undefined> {
   // A run that is trained further keeps its old result until it has a new one.
   const result = (await run.status()).state === 'finished' ? await run.result() : undefined;
-  return result && { step: result.step, rows: result.rows, isFinal: true, totals: { ...result.splits, all: result.all } };
+  return (
+    result && { step: result.step, rows: result.rows, isFinal: true, totals: { ...result.splits, all: result.all } }
+  );
 }

@@ -4,13 +4,13 @@ import { UserError } from '../../shared/errors';
 import { keyOf, type ModuleKey } from '../../shared/inspection';
 import type { RunConfig } from '../../shared/run-config';
 import type { RunSetup } from '../../shared/run-records';
+import { loadCorpora, type LoadedModule } from '../corpus/corpora';
 import type { Actor } from '../rollouts/actor';
 import type { Rollout, RolloutOptions } from '../rollouts/job';
-import { loadCorpora, type LoadedModule } from '../corpus/corpora';
+import { withWorkers, type Workers } from '../rollouts/workers';
 import type { RunFolder } from '../training/folder/run-folder';
 import { RunInputs } from '../training/folder/run-inputs';
 import { membersOf, type RunModule } from '../training/run-modules';
-import { withWorkers, type Workers } from '../rollouts/workers';
 
 /** Compiles a run's modules again as the run did, on this machine, and writes nothing into the run. */
 export class RunCompiler {
@@ -18,7 +18,11 @@ export class RunCompiler {
   private members?: Promise<Map<string, RunModule>>;
 
   constructor(
-    readonly config: RunConfig, readonly setup: RunSetup, private readonly inputs: RunInputs, readonly workers: Workers, readonly context: CallContext,
+    readonly config: RunConfig,
+    readonly setup: RunSetup,
+    private readonly inputs: RunInputs,
+    readonly workers: Workers,
+    readonly context: CallContext,
   ) {}
 
   /** Those that cannot be used, or that are no longer what the run compiled, are left out. */
@@ -31,11 +35,16 @@ export class RunCompiler {
     const isMember = this.setup.modules.some(({ corpus, name }) => corpus === key.corpus && name === key.name);
     if (!isMember) throw new UserError(`This run has no module named ${key.name}. Choose one from its Modules tab.`);
     const module = (await this.loadMembers()).get(keyOf(key));
-    if (!module) throw new UserError(`${key.name} is no longer a usable module of ${this.config.corpora[key.corpus].path}. Restore it.`);
+    if (!module)
+      throw new UserError(
+        `${key.name} is no longer a usable module of ${this.config.corpora[key.corpus].path}. Restore it.`,
+      );
     const change = this.inputs.changeIn(module);
     if (!change) return module;
-    throw new UserError(`The ${change} of ${key.name} has changed since the run compiled it, so a compile now would not show the run's result. `
-      + 'Restore it, or export the policy and evaluate it on the corpus as it is.');
+    throw new UserError(
+      `The ${change} of ${key.name} has changed since the run compiled it, so a compile now would not show the run's result. ` +
+        'Restore it, or export the policy and evaluate it on the corpus as it is.',
+    );
   }
 
   /** Begins an activity of `total` pieces of work, each of which passes through `counted`. */
@@ -62,24 +71,31 @@ export class RunCompiler {
   get caveats(): string[] {
     const [then, now] = [this.setup.compiler, this.workers.settings.compiler];
     if (then.identity === now.identity) return [];
-    return [`The run's clang ${then.version} is no longer on this machine. These figures are from ${now.path}, and may differ.`];
+    return [
+      `The run's clang ${then.version} is no longer on this machine. These figures are from ${now.path}, and may differ.`,
+    ];
   }
 
   private loadMembers(): Promise<Map<string, RunModule>> {
-    return (this.members ??= loadCorpora(this.config.corpora, this.workers.settings.compiler, this.config.sampler === 'whole')
-      .then(({ modules }) => new Map(membersOf(this.setup, modules).map((module) => [module.id, module]))));
+    return (this.members ??= loadCorpora(
+      this.config.corpora,
+      this.workers.settings.compiler,
+      this.config.sampler === 'whole',
+    ).then(({ modules }) => new Map(membersOf(this.setup, modules).map((module) => [module.id, module]))));
   }
 }
 
 export async function withRunCompiler<T>(
-  run: RunFolder, context: CallContext, work: (compiler: RunCompiler) => Promise<T>,
+  run: RunFolder,
+  context: CallContext,
+  work: (compiler: RunCompiler) => Promise<T>,
 ): Promise<T> {
   const [config, setup] = await Promise.all([run.config(), run.setup()]);
   if (!setup) throw new UserError('The run has not chosen its modules yet. Look again once it has started.');
   const { problem, timeoutSeconds, memoryLimitMb, cache } = config;
   const clang = existsSync(setup.compiler.path) ? setup.compiler.path : undefined;
   const inputs = await RunInputs.open(run, setup);
-  return withWorkers({ problem, clang, timeoutSeconds, memoryLimitMb, cache }, context.signal, (workers) => (
-    work(new RunCompiler(config, setup, inputs, workers, context))
-  ));
+  return withWorkers({ problem, clang, timeoutSeconds, memoryLimitMb, cache }, context.signal, (workers) =>
+    work(new RunCompiler(config, setup, inputs, workers, context)),
+  );
 }

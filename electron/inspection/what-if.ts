@@ -9,7 +9,9 @@ import type { ModuleAtStep } from './inspect-module';
 import { withRunCompiler } from './run-compiler';
 
 export async function whatIf(
-  run: RunFolder, wanted: ModuleAtStep & { decision: number }, context: CallContext,
+  run: RunFolder,
+  wanted: ModuleAtStep & { decision: number },
+  context: CallContext,
 ): Promise<ModuleDifference> {
   const { policy } = await checkpointAt(run, wanted.step);
   return withRunCompiler(run, context, async (compiler) => {
@@ -17,7 +19,9 @@ export async function whatIf(
     compiler.begin('Compiling both ways', 4);
     const before = await compiler.rollout(module, { kind: 'greedy', policy });
     if (wanted.decision >= before.trajectory.actions.length) {
-      throw new UserError(`${module.name} has no decision ${wanted.decision + 1} under this checkpoint. Open the module again.`);
+      throw new UserError(
+        `${module.name} has no decision ${wanted.decision + 1} under this checkpoint. Open the module again.`,
+      );
     }
     const answer = alternativesIn(policy, before)(wanted.decision);
     if (answer === undefined) {

@@ -11,7 +11,13 @@ import { withCompileFlags } from './invocation';
 import { channelIn } from './scratch';
 
 /** Runs the command with the policy deciding greedily. Each source of the command opens the same channel in its turn. */
-export async function compileWithPolicy(policy: Policy, compiler: string, args: string[], scratch: string, launch: Launch = {}): Promise<Exit> {
+export async function compileWithPolicy(
+  policy: Policy,
+  compiler: string,
+  args: string[],
+  scratch: string,
+  launch: Launch = {},
+): Promise<Exit> {
   let connected = false;
   const advisor: Advisor = ({ features }) => {
     connected = true;
@@ -21,7 +27,9 @@ export async function compileWithPolicy(policy: Policy, compiler: string, args: 
   const flags = channelFlags(policy.problem, channel);
   const pidFile = path.join(scratch, PID_FILE);
   const onGroup = (group: number): void => writeFileSync(pidFile, String(group));
-  const exit = await servePipes(channel, advisor, (signal) => runCompiler(compiler, withCompileFlags(args, flags), { ...launch, onGroup, signal }));
+  const exit = await servePipes(channel, advisor, (signal) =>
+    runCompiler(compiler, withCompileFlags(args, flags), { ...launch, onGroup, signal }),
+  );
   // The folder outlives this compile, and its number may go to another process.
   rmSync(pidFile);
   // Only a failure needs this, and it is slow to load.

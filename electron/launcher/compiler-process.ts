@@ -24,8 +24,15 @@ export interface Launch {
 /** Runs the user's compiler on the launcher's own stdin, stdout and stderr, and hands on the signals that the launcher gets. */
 export async function runCompiler(program: string, args: readonly string[], launch: Launch = {}): Promise<Exit> {
   const options = { ...launch, ownGroup: launch.onGroup !== undefined, onSpawn: launch.onGroup };
-  const { exitCode = null, signal = null, error } = await runAttached(program, args, descriptors(args, launch), options);
-  if (error) throw new UserError(`Could not run ${program} (${error}). Name a compiler that is on the PATH, or give its whole path.`);
+  const {
+    exitCode = null,
+    signal = null,
+    error,
+  } = await runAttached(program, args, descriptors(args, launch), options);
+  if (error)
+    throw new UserError(
+      `Could not run ${program} (${error}). Name a compiler that is on the PATH, or give its whole path.`,
+    );
   return { code: exitCode, signal, failure: signal ?? (exitCode === 0 ? undefined : `exit code ${exitCode}`) };
 }
 

@@ -16,7 +16,12 @@ const UNMEASURED = 'the guard cannot measure the output of this command';
 const CRASHES = ['SIGSEGV', 'SIGABRT', 'SIGBUS', 'SIGILL', 'SIGFPE', 'SIGTRAP'];
 
 /** Runs the command with and without the policy, and keeps the policy's output only where it is shown to be no worse. */
-export async function compileGuarded(policy: Policy, compiler: string, args: string[], invocation: Invocation): Promise<Exit> {
+export async function compileGuarded(
+  policy: Policy,
+  compiler: string,
+  args: string[],
+  invocation: Invocation,
+): Promise<Exit> {
   const compilePlainly = (cause: string): Promise<Exit> => {
     notePlain(cause);
     return runCompiler(compiler, args);
@@ -37,7 +42,8 @@ function obstacleTo(policy: Policy, { lto, outputs, sources }: Invocation): stri
   const measure = measureOfPolicy(policy);
   if (lto) return 'with -flto the code is made in the linker, where the guard cannot judge it';
   if (measure === 'command') return 'it was trained for a reward command, which cannot judge one file';
-  if (problems[policy.problem].functionCosts && sources.length > 1) return `the guard can measure the ${measure} of only one source in a command`;
+  if (problems[policy.problem].functionCosts && sources.length > 1)
+    return `the guard can measure the ${measure} of only one source in a command`;
   if (!outputs?.every((file) => isFileOrAbsent(file, lstatSync))) return UNMEASURED;
   return sources.every((file) => isFileOrAbsent(file, statSync)) ? undefined : 'a source cannot be read twice';
 }
@@ -54,12 +60,20 @@ function isFileOrAbsent(file: string, stat: typeof statSync): boolean {
  * Both compiles write to the command's own paths, so that the names in dependency files and debug info are right.
  * The plain one comes second, so whatever goes wrong with the policy's, the build is left as clang alone would leave it.
  */
-async function compileBothWays(policy: Policy, compiler: string, args: string[], invocation: Invocation, scratch: string): Promise<Exit> {
+async function compileBothWays(
+  policy: Policy,
+  compiler: string,
+  args: string[],
+  invocation: Invocation,
+  scratch: string,
+): Promise<Exit> {
   const judge = judgeOf(measureOfPolicy(policy), problems[policy.problem], scratch, invocation.links);
   const input = invocation.sources.includes('-') ? await buffer(process.stdin) : undefined;
   const compile = (side: Side, quiet: boolean, flags: string[] = []): Promise<Exit> => {
     const command = withCompileFlags(args, flags);
-    return side === 'plain' ? runCompiler(compiler, command, { input, quiet }) : compileWithPolicy(policy, compiler, command, scratch, { input, quiet });
+    return side === 'plain'
+      ? runCompiler(compiler, command, { input, quiet })
+      : compileWithPolicy(policy, compiler, command, scratch, { input, quiet });
   };
   // When more than the saved files would tell the two compiles apart, both are trials, and the better is run again.
   const areTrials = invocation.reportsOnCode || judge.flags !== undefined;
@@ -71,7 +85,8 @@ async function compileBothWays(policy: Policy, compiler: string, args: string[],
 
   const plain = await compile('plain', areTrials, judge.flags?.('plain'));
   if (plain.signal) return plain;
-  if (advised.failure && !plain.failure) note(`compiled without the policy, because the compile failed with it (${advised.failure}).`);
+  if (advised.failure && !plain.failure)
+    note(`compiled without the policy, because the compile failed with it (${advised.failure}).`);
   const kept = advised.failure || plain.failure ? [] : noWorse(saved, judge);
   if (areTrials) return compile(kept.length > 0 && kept.length === saved.length ? 'advised' : 'plain', false);
   kept.forEach(restore);

@@ -18,36 +18,78 @@ export interface Invocation {
   reportsOnCode: boolean;
 }
 
-const SOURCE = /\.(c|i|cc|cp|cpp|cxx|c\+\+|C|CC|CPP|CXX|C\+\+|ii|cppm|ccm|cxxm|c\+\+m|pcm|m|mi|mm|mii|M|cu|hip|cl|ll|bc)$/;
+const SOURCE =
+  /\.(c|i|cc|cp|cpp|cxx|c\+\+|C|CC|CPP|CXX|C\+\+|ii|cppm|ccm|cxxm|c\+\+m|pcm|m|mi|mm|mii|M|cu|hip|cl|ll|bc)$/;
 const LANGUAGE_WITHOUT_CODE = /^assembler|header/;
 const LEVEL = /^(?:-O|--optimize=?)(\d*|s|z|g|fast)$/;
 
 const STOP_BEFORE_CODE = new Set([
-  '-E', '--preprocess', '-M', '-MM', '--dependencies', '--user-dependencies', '-fsyntax-only', '--precompile', '--analyze',
-  '-emit-ast', '-###', '--version', '--help', '-dumpversion', '-dumpmachine',
+  '-E',
+  '--preprocess',
+  '-M',
+  '-MM',
+  '--dependencies',
+  '--user-dependencies',
+  '-fsyntax-only',
+  '--precompile',
+  '--analyze',
+  '-emit-ast',
+  '-###',
+  '--version',
+  '--help',
+  '-dumpversion',
+  '-dumpmachine',
 ]);
 
 /** Options whose value is the next argument, and so is neither a source nor an option of the driver. */
-const TAKES_VALUE = new RegExp(`^(${[
-  '-[oxDUILFBTeluz]', '-M[FTQJ]', '-X[\\w-]+', '-mllvm', '-arch', '-target', '-framework', '-rpath', '-install_name',
-  '-i(nclude|nclude-pch|macros|system|quote|dirafter|sysroot|prefix|withprefix|withprefixbefore|framework|vfsoverlay)',
-  '--(output|language|include|sysroot|param|config)', '--?serialize-diagnostics', '-dependency-file', '-main-file-name',
-].join('|')})$`);
+const TAKES_VALUE = new RegExp(
+  `^(${[
+    '-[oxDUILFBTeluz]',
+    '-M[FTQJ]',
+    '-X[\\w-]+',
+    '-mllvm',
+    '-arch',
+    '-target',
+    '-framework',
+    '-rpath',
+    '-install_name',
+    '-i(nclude|nclude-pch|macros|system|quote|dirafter|sysroot|prefix|withprefix|withprefixbefore|framework|vfsoverlay)',
+    '--(output|language|include|sysroot|param|config)',
+    '--?serialize-diagnostics',
+    '-dependency-file',
+    '-main-file-name',
+  ].join('|')})$`,
+);
 
 /** By the option that asks for each. Dependency files and coverage notes are made before any decision. */
 const COMPANIONS = { '-gsplit-dwarf': '.dwo', '-fstack-usage': '.su', '-fsave-optimization-record': '.opt.yaml' };
 /** Matches within an option, so that it also finds what `-Xclang` and `-mllvm` hand on. */
-const REPORT = new RegExp([
-  '-Rpass', '-Reverything', '-pass-remarks', '-Wframe-larger-than', 'optimization-record', '-opt-record', 'split-dwarf', 'stack-usage',
-  '-save-temps', '-save-stats', '-ftime-trace', '-dumpdir', '-print-(after|before|changed)', '^--config',
-].join('|'));
+const REPORT = new RegExp(
+  [
+    '-Rpass',
+    '-Reverything',
+    '-pass-remarks',
+    '-Wframe-larger-than',
+    'optimization-record',
+    '-opt-record',
+    'split-dwarf',
+    'stack-usage',
+    '-save-temps',
+    '-save-stats',
+    '-ftime-trace',
+    '-dumpdir',
+    '-print-(after|before|changed)',
+    '^--config',
+  ].join('|'),
+);
 const DESCRIPTOR = /\/dev\/(fd\/|stdin)|\/proc\/self\/fd\//;
 
 export function readInvocation(args: readonly string[]): Invocation {
   const words = expandResponseFiles(args);
   const { options, inputs, sources } = sortArguments(words);
   const has = (...names: string[]): boolean => options.some((option) => names.includes(option));
-  const last = (pattern: RegExp): string | undefined => options.findLast((option) => pattern.test(option))?.match(pattern)?.[1];
+  const last = (pattern: RegExp): string | undefined =>
+    options.findLast((option) => pattern.test(option))?.match(pattern)?.[1];
 
   // Such a file may hold the sources or the level. Offering the policy to a command that never asks does no harm.
   const hidesArguments = options.some((option) => /^(@|--config)/.test(option));
@@ -59,8 +101,10 @@ export function readInvocation(args: readonly string[]): Invocation {
   const defaults = links ? ['a.out'] : sources.map((source) => `${path.parse(source).name}.o`);
   const writesMachineCode = named !== '-' && !has('-S', '--assemble', '-emit-llvm') && (links || !lto);
   // A pipe cannot be read for a second compile, nor can an input that the first one has replaced.
-  const repeatable = !options.some((option) => option.startsWith('@')) && !words.some((word) => DESCRIPTOR.test(word))
-    && !inputs.some((input) => input === named);
+  const repeatable =
+    !options.some((option) => option.startsWith('@')) &&
+    !words.some((word) => DESCRIPTOR.test(word)) &&
+    !inputs.some((input) => input === named);
   const companions = Object.entries(COMPANIONS).filter(([option]) => has(option));
   return {
     mayDecide: (optimizes || hidesArguments) && !options.some((option) => STOP_BEFORE_CODE.has(option)),
@@ -69,7 +113,8 @@ export function readInvocation(args: readonly string[]): Invocation {
     links,
     outputs: writesMachineCode && repeatable ? (named === undefined ? defaults : [named]) : undefined,
     companions: companions.map(([, extension]) => extension),
-    reportsOnCode: links || options.some((option) => REPORT.test(option) && !companions.some(([known]) => known === option)),
+    reportsOnCode:
+      links || options.some((option) => REPORT.test(option) && !companions.some(([known]) => known === option)),
   };
 }
 

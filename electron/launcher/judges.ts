@@ -17,7 +17,12 @@ export interface Judge {
 }
 
 /** A judge may keep files in `scratch`. `links` says that the outputs are programs, whose size needs no estimate. */
-export function judgeOf(measure: string, { functionCosts, remarksPass }: Problem, scratch: string, links: boolean): Judge {
+export function judgeOf(
+  measure: string,
+  { functionCosts, remarksPass }: Problem,
+  scratch: string,
+  links: boolean,
+): Judge {
   if (functionCosts) {
     const remarks = (side: Side): string => path.join(scratch, `${side}.yaml`);
     const cost = (side: Side): number => sum(functionCosts(splitRemarks(readFileSync(remarks(side)))).values());

@@ -12,8 +12,9 @@ export interface LaunchRequest {
   args: string[];
 }
 
-const LTO_WARNING = 'with -flto the linker inlines again and allocates the registers, without the policy, '
-  + 'so the policy misses its mark. Build without LTO, or measure the linked program.';
+const LTO_WARNING =
+  'with -flto the linker inlines again and allocates the registers, without the policy, ' +
+  'so the policy misses its mark. Build without LTO, or measure the linked program.';
 
 /** Runs one command of a build. What a command that passes through does not need is loaded later, to keep it quick. */
 export async function launch({ policy: folder, guarded, compiler, args }: LaunchRequest): Promise<Exit> {

@@ -7,5 +7,7 @@ import type { ObjectSummary } from '../compiler/objects/summary';
  */
 export function growthOfLink(advised: ObjectSummary, plain: ObjectSummary): number {
   const own = ({ own: sections }: ObjectSummary): number => sum(sections.map(({ bytes }) => bytes));
-  return own(advised) - own(plain) + sum(Array.from(advised.shared, ([key, bytes]) => bytes - (plain.shared.get(key) ?? 0)));
+  return (
+    own(advised) - own(plain) + sum(Array.from(advised.shared, ([key, bytes]) => bytes - (plain.shared.get(key) ?? 0)))
+  );
 }

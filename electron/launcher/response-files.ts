@@ -5,9 +5,8 @@ const QUOTED = /\\([^])|"((?:\\[^]|[^"\\])*)"?|'((?:\\[^]|[^'\\])*)'?/g;
 
 /** Splits as clang does, which is not as a shell does: a backslash escapes within single quotes too. */
 export function splitResponseFile(text: string): string[] {
-  const unquote = (_: string, escaped?: string, double?: string, single?: string): string => (
-    escaped ?? (double ?? single ?? '').replace(/\\([^])/g, '$1')
-  );
+  const unquote = (_: string, escaped?: string, double?: string, single?: string): string =>
+    escaped ?? (double ?? single ?? '').replace(/\\([^])/g, '$1');
   return (text.match(WORD) ?? []).map((word) => word.replace(QUOTED, unquote));
 }
 

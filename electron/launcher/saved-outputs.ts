@@ -17,10 +17,17 @@ export interface SavedOutput extends SavedFile {
  */
 export function watchOutputs(outputs: string[], companionExtensions: string[]): () => SavedOutput[] {
   const before = outputs.map(stampOf);
-  return () => outputs.filter((file, i) => stampOf(file) !== before[i]).flatMap(take).map((output) => {
-    const { dir, name } = path.parse(output.file);
-    return { ...output, companions: companionExtensions.flatMap((extension) => take(path.join(dir, name + extension))) };
-  });
+  return () =>
+    outputs
+      .filter((file, i) => stampOf(file) !== before[i])
+      .flatMap(take)
+      .map((output) => {
+        const { dir, name } = path.parse(output.file);
+        return {
+          ...output,
+          companions: companionExtensions.flatMap((extension) => take(path.join(dir, name + extension))),
+        };
+      });
 }
 
 /** The output comes last and whole, since a build tool takes it as the sign that the step is done. */

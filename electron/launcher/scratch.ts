@@ -20,7 +20,11 @@ export async function withScratch<Result>(use: (scratch: string) => Promise<Resu
   const scratch = await inTmpdir(async () => mkdtempSync(path.join(tmpdir(), 'whittle-cc-')));
   // Cleans up after a launcher that is killed outright. A second Node for every compile would cost too much, so xargs waits
   // in its place: it starts the watchdog only once its stdin closes, which happens when the launcher ends, however it ends.
-  const dismissWatchdog = startCompanion('xargs', ['-0', process.execPath, path.join(import.meta.dirname, 'watchdog.js')], `${scratch}\0`);
+  const dismissWatchdog = startCompanion(
+    'xargs',
+    ['-0', process.execPath, path.join(import.meta.dirname, 'watchdog.js')],
+    `${scratch}\0`,
+  );
   try {
     await inTmpdir(() => run('mkfifo', [`${channelIn(scratch)}.in`, `${channelIn(scratch)}.out`], { ownGroup: true }));
     return await use(scratch);

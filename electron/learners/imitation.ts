@@ -31,53 +31,82 @@ interface Lesson {
 }
 
 /** The warm start: a policy that copies the problem's teacher on the context's modules. */
-export async function imitate(context: StepContext, exploration: Exploration): Promise<{ policy: Policy; agreement?: number }> {
+export async function imitate(
+  context: StepContext,
+  exploration: Exploration,
+): Promise<{ policy: Policy; agreement?: number }> {
   const { problem } = context;
-  const trajectories = (await survivors(context.modules.map((module) => context.rollout(module, { kind: 'heuristic' }, { trace: true }))))
+  const trajectories = (
+    await survivors(context.modules.map((module) => context.rollout(module, { kind: 'heuristic' }, { trace: true })))
+  )
     .map(({ rollout }) => rollout.trajectory)
     .filter(({ actions }) => actions.length > 0);
   if (trajectories.length === 0) {
-    throw new UserError(`clang asked no ${context.config.problem} question on these training modules. Choose larger ones, not built at -O0.`);
+    throw new UserError(
+      `clang asked no ${context.config.problem} question on these training modules. Choose larger ones, not built at -O0.`,
+    );
   }
   const { features } = trajectories[0];
   const lessons = spreadOver(trajectories, MAX_LESSONS);
   const layout = new Layout(features);
   const { rows, legal } = layout.rowsOf(joinFloats(lessons.map(({ observation }) => observation)));
   const eachRow = legal.flat().map((_, row) => rows.subarray(row * layout.rowWidth, (row + 1) * layout.rowWidth));
-  const untrained = widened(deferring(untrainedPolicy(features, eachRow, exploration, context), lessons, problem), [rows]);
+  const untrained = widened(deferring(untrainedPolicy(features, eachRow, exploration, context), lessons, problem), [
+    rows,
+  ]);
 
   const rule = problem.teacher.rule?.(features);
   const loss = rule ? 'squared' : 'logistic';
   const targets = rule
     ? Float32Array.from(eachRow, rule)
     : Float32Array.from(lessons, ({ action }) => (action === 1 ? CONFIDENCE : 1 - CONFIDENCE));
-  const policy = withWeights(untrained, await context.compute(fitRowsTask, {
-    policy: untrained, rows, targets, loss,
-    importance: targets.map(() => 1),
-    updates: UPDATES[loss],
-    learningRate: LEARNING_RATE[loss],
-    weightDecay: loss === 'logistic' ? 0.03 : 0,
-    seed: context.seed('imitation'),
-  }));
+  const policy = withWeights(
+    untrained,
+    await context.compute(fitRowsTask, {
+      policy: untrained,
+      rows,
+      targets,
+      loss,
+      importance: targets.map(() => 1),
+      updates: UPDATES[loss],
+      learningRate: LEARNING_RATE[loss],
+      weightDecay: loss === 'logistic' ? 0.03 : 0,
+      seed: context.seed('imitation'),
+    }),
+  );
   const isDiscrete = actionSpaceOf(features, problem.decision) !== 'continuous';
-  return { policy, agreement: isDiscrete ? agreementOf(policy, spreadOver(trajectories, MAX_CHECKED), rule) : undefined };
+  return {
+    policy,
+    agreement: isDiscrete ? agreementOf(policy, spreadOver(trajectories, MAX_CHECKED), rule) : undefined,
+  };
 }
 
 /** At most `limit` decisions, evenly spaced. */
 function spreadOver(trajectories: Trajectory[], limit: number): Lesson[] {
   const stride = Math.ceil(sum(trajectories.map(({ actions }) => actions.length)) / limit);
-  return trajectories.flatMap((trajectory) => [...trajectory.actions.keys()]
-    .filter((index) => index % stride === 0)
-    .map((index) => ({ observation: observationAt(trajectory, index), action: trajectory.actions[index] })));
+  return trajectories.flatMap((trajectory) =>
+    [...trajectory.actions.keys()]
+      .filter((index) => index % stride === 0)
+      .map((index) => ({ observation: observationAt(trajectory, index), action: trajectory.actions[index] })),
+  );
 }
 
-function untrainedPolicy(features: Policy['features'], rows: Float32Array[], exploration: Exploration, { config, problem, seed }: StepContext): Policy {
+function untrainedPolicy(
+  features: Policy['features'],
+  rows: Float32Array[],
+  exploration: Exploration,
+  { config, problem, seed }: StepContext,
+): Policy {
   const { decision, ignoredFeatures, decisiveFeature } = problem;
   const { hiddenUnits = PROBLEM_INFO[config.problem].hiddenUnits } = config;
   const sample = rows.filter((_, index) => index % Math.ceil(rows.length / MAX_LESSONS) === 0);
   const inputs = [...rows[0].keys()].flatMap((column) => {
     const feature = features.at(column);
-    const views = fitScaling(column, sample.map((row) => row[column]), feature?.type === 'float');
+    const views = fitScaling(
+      column,
+      sample.map((row) => row[column]),
+      feature?.type === 'float',
+    );
     if (!feature) return views.slice(1);
     // A softmax can only change answers that are in some doubt, and this view leaves none.
     if (feature.name === decisiveFeature && exploration.kind === 'flips') return [...views, signView(column)];
@@ -106,9 +135,11 @@ function agreementOf(policy: Policy, lessons: Lesson[], rule?: (row: Float32Arra
   const scorer = new Scorer(policy);
   const layout = new Layout(policy.features);
   const { greedy } = distributionOf(policy);
-  return mean(lessons.map(({ observation, action }) => {
-    const answer = greedy(scorer.logits(observation));
-    const ranks = rule && layout.score(observation, rule);
-    return Number(ranks ? ranks[answer] === ranks[action] : answer === action);
-  }));
+  return mean(
+    lessons.map(({ observation, action }) => {
+      const answer = greedy(scorer.logits(observation));
+      const ranks = rule && layout.score(observation, rule);
+      return Number(ranks ? ranks[answer] === ranks[action] : answer === action);
+    }),
+  );
 }

@@ -69,7 +69,11 @@ export interface StepContext<Settings = StepSettings> {
   /** Undefined when clang failed; the failure is already on record. */
   rollout: (module: TrainingModule, actor: Actor, request?: RolloutRequest) => Promise<Outcome | undefined>;
   /** Compiles and scores one of the objective's groups. */
-  runEpisode: (group: TrainingModule[], actorOf: (module: TrainingModule) => Actor, request?: RolloutRequest) => Promise<Episode>;
+  runEpisode: (
+    group: TrainingModule[],
+    actorOf: (module: TrainingModule) => Actor,
+    request?: RolloutRequest,
+  ) => Promise<Episode>;
   /** Runs gradient work on a worker thread. */
   compute: Compute;
 }

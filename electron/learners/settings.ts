@@ -5,11 +5,22 @@ export const repeats = count.max(10_000);
 export const positive = z.number().positive();
 
 /** The two settings that every learner has, with its own defaults. */
-export function stepSettings(modulesPerStep: number, validateEvery: number): Record<'modulesPerStep' | 'validateEvery', z.ZodDefault<z.ZodInt>> {
+export function stepSettings(
+  modulesPerStep: number,
+  validateEvery: number,
+): Record<'modulesPerStep' | 'validateEvery', z.ZodDefault<z.ZodInt>> {
   return {
-    modulesPerStep: count.default(modulesPerStep)
-      .meta({ title: 'Modules a step', description: 'How many modules the sampler draws. The whole-corpus sampler gives all.' }),
-    validateEvery: count.default(validateEvery)
-      .meta({ title: 'Validate every', description: 'Steps between checkpoints, each measured on the validation modules.' }),
+    modulesPerStep: count
+      .default(modulesPerStep)
+      .meta({
+        title: 'Modules a step',
+        description: 'How many modules the sampler draws. The whole-corpus sampler gives all.',
+      }),
+    validateEvery: count
+      .default(validateEvery)
+      .meta({
+        title: 'Validate every',
+        description: 'Steps between checkpoints, each measured on the validation modules.',
+      }),
   };
 }

@@ -5,8 +5,8 @@ import * as z from 'zod';
 import { type MetricName, metricNameSchema } from '../../shared/metrics';
 import { type MetricsCursor, metricsCursorSchema, type MetricValues } from '../../shared/run-summary';
 import { readJson, writeJson } from '../files';
-import { homePath } from '../paths';
 import { inTurn } from '../in-turn';
+import { homePath } from '../paths';
 import { type MetricsFile, START } from './metrics-file';
 
 const NAMES = metricNameSchema.options;
@@ -57,7 +57,8 @@ export class ColumnCache {
     const cache = new ColumnCache(cacheFolder(id));
     await cache.load(file);
     // One run at a time: the slices of many would be parsed back to back, and hold up every other call.
-    if ((await file.size()) - cache.cursor.bytes > UNCACHED_BYTES) await inTurn('column cache', () => cache.extend(file));
+    if ((await file.size()) - cache.cursor.bytes > UNCACHED_BYTES)
+      await inTurn('column cache', () => cache.extend(file));
     return cache;
   }
 
@@ -102,13 +103,23 @@ export class ColumnCache {
   /** Writes by position and the index last, so that an interrupted or repeated write does no harm. */
   private async write(slices: Float64Array[][], from: number): Promise<void> {
     if (slices.length === 0) return;
-    await Promise.all(NAMES.map(async (name, index) => {
-      const handle = await open(this.columnFile(name), constants.O_WRONLY | constants.O_CREAT);
-      await handle.writev(slices.map((columns) => columns[index]), from * VALUE_BYTES).finally(() => handle.close());
-    }));
-    await writeJson(
-      path.join(this.folder, 'index.json'), { version: 1, known: NAMES.join(), cursor: this.cursor, last: this.last },
+    await Promise.all(
+      NAMES.map(async (name, index) => {
+        const handle = await open(this.columnFile(name), constants.O_WRONLY | constants.O_CREAT);
+        await handle
+          .writev(
+            slices.map((columns) => columns[index]),
+            from * VALUE_BYTES,
+          )
+          .finally(() => handle.close());
+      }),
     );
+    await writeJson(path.join(this.folder, 'index.json'), {
+      version: 1,
+      known: NAMES.join(),
+      cursor: this.cursor,
+      last: this.last,
+    });
   }
 
   private columnFile(name: MetricName): string {

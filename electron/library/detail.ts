@@ -10,10 +10,17 @@ const NO_TIME_LIMIT = ['--minutes', '100000'];
 
 export async function readDetail(run: RunFolder): Promise<RunDetail> {
   const [config, status, setup, result, steps, failures] = await Promise.all([
-    run.config(), run.status(), run.setup(), run.result(), run.checkpointSteps(), run.failures(),
+    run.config(),
+    run.status(),
+    run.setup(),
+    run.result(),
+    run.checkpointSteps(),
+    run.failures(),
   ]);
   return {
-    config, setup, result,
+    config,
+    setup,
+    result,
     checkpoints: steps.map((step) => ({ step, path: run.checkpoint(step) })),
     failures: failures.slice(-RECENT_FAILURES),
     failureCount: failures.length,
@@ -23,8 +30,20 @@ export async function readDetail(run: RunFolder): Promise<RunDetail> {
 
 /** Steps repeat exactly and minutes do not, so a run that ended early or by the clock is given the steps it took. */
 function reproducingCommand(run: RunFolder, config: RunConfig, status: RunStatus, setup?: RunSetup): string[] {
-  const byStep = status.state === 'finished' && status.step > 0 && (config.minutes !== undefined || config.steps !== status.step);
+  const byStep =
+    status.state === 'finished' && status.step > 0 && (config.minutes !== undefined || config.steps !== status.step);
   const limit = byStep ? ['--steps', String(status.step), ...(config.minutes === undefined ? [] : NO_TIME_LIMIT)] : [];
-  const sample = setup?.modules.some(({ unsampled }) => unsampled) ? ['--sample-megabytes', String(setup.sampleMegabytes)] : [];
-  return ['whittle', 'train', '--config', run.file('config.json'), ...limit, ...sample, '--out', `./${path.basename(run.root)}-again`];
+  const sample = setup?.modules.some(({ unsampled }) => unsampled)
+    ? ['--sample-megabytes', String(setup.sampleMegabytes)]
+    : [];
+  return [
+    'whittle',
+    'train',
+    '--config',
+    run.file('config.json'),
+    ...limit,
+    ...sample,
+    '--out',
+    `./${path.basename(run.root)}-again`,
+  ];
 }

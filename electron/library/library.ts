@@ -5,13 +5,18 @@ import pLimit from 'p-limit';
 import { UserError } from '../../shared/errors';
 import type { RunConfig } from '../../shared/run-config';
 import {
-  isActive, type RunChanges, type RunLabels, type RunListing, type RunSummary, type SweepEnd,
+  isActive,
+  type RunChanges,
+  type RunLabels,
+  type RunListing,
+  type RunSummary,
+  type SweepEnd,
 } from '../../shared/run-summary';
 import { loadPolicy } from '../policy/policy-file';
-import { requireRunConsent } from '../training/run-consent';
-import { RunFolder } from '../training/folder/run-folder';
-import { createRun } from './create-run';
 import { freeColour, writeLabels } from '../training/folder/labels';
+import { RunFolder } from '../training/folder/run-folder';
+import { requireRunConsent } from '../training/run-consent';
+import { createRun } from './create-run';
 import { isQueueable, nextToStart, SweepEnds } from './queue';
 import { placeOf, registerRun } from './registry';
 import { restate, Trainers } from './trainers';
@@ -41,7 +46,10 @@ export class RunLibrary {
   private readonly inOrder = pLimit(1);
   private closing = false;
 
-  constructor(private readonly listener: LibraryListener, readonly cores = availableParallelism()) {
+  constructor(
+    private readonly listener: LibraryListener,
+    readonly cores = availableParallelism(),
+  ) {
     this.watcher = new RunWatcher(listener.changed);
   }
 
@@ -159,7 +167,9 @@ export class RunLibrary {
       for (const { place, summary } of runs) {
         if (summary && !isActive(summary)) await this.trainers.ended(place.id);
         if (summary?.status.state !== 'running' && !this.trainers.has(place.id)) continue;
-        throw new UserError(`${summary?.name ?? path.basename(place.root)} is still training. Pause or stop it, then delete it.`);
+        throw new UserError(
+          `${summary?.name ?? path.basename(place.root)} is still training. Pause or stop it, then delete it.`,
+        );
       }
       for (const { place } of runs) this.undoings.set(place.id, await discard(place));
       await this.watcher.scan();

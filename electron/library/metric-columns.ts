@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { MetricName } from '../../shared/metrics';
 import type { MetricsChunk, MetricsCursor, MetricValues } from '../../shared/run-summary';
-import { ColumnCache, columnOf, lastOf } from './column-cache';
 import { inTurn } from '../in-turn';
+import { ColumnCache, columnOf, lastOf } from './column-cache';
 import { MetricsFile, type MetricsSlice, START } from './metrics-file';
 import type { RunPlace } from './registry';
 
@@ -12,12 +12,14 @@ export function readColumns(place: RunPlace, names: readonly MetricName[], after
     const start = (await file.continues(after)) ? after : START;
     const cachedRows = Math.max(0, cache.cursor.rows - start.rows);
     const { rows, cursor } = await parseRest(file, cachedRows > 0 ? cache.cursor : start);
-    const columns = await Promise.all(names.map(async (name) => {
-      const column = new Float64Array(cachedRows + rows.length);
-      if (cachedRows > 0) await cache.read(name, start.rows, column.subarray(0, cachedRows));
-      column.set(columnOf(rows, name), cachedRows);
-      return [name, column] as const;
-    }));
+    const columns = await Promise.all(
+      names.map(async (name) => {
+        const column = new Float64Array(cachedRows + rows.length);
+        if (cachedRows > 0) await cache.read(name, start.rows, column.subarray(0, cachedRows));
+        column.set(columnOf(rows, name), cachedRows);
+        return [name, column] as const;
+      }),
+    );
     return { from: start.rows, columns: Object.fromEntries(columns), cursor };
   });
 }
@@ -26,7 +28,10 @@ export function readLastValues(place: RunPlace): Promise<MetricValues> {
   return withMetrics(place, async (file, cache) => lastOf((await parseRest(file, cache.cursor)).rows, cache.last));
 }
 
-function withMetrics<T>({ id, root }: RunPlace, reader: (file: MetricsFile, cache: ColumnCache) => Promise<T>): Promise<T> {
+function withMetrics<T>(
+  { id, root }: RunPlace,
+  reader: (file: MetricsFile, cache: ColumnCache) => Promise<T>,
+): Promise<T> {
   const read = async (file: MetricsFile): Promise<T> => reader(file, await ColumnCache.upToDate(id, file));
   return inTurn(`metrics ${id}`, () => MetricsFile.read(path.join(root, 'metrics.jsonl'), read));
 }

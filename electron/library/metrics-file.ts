@@ -24,7 +24,10 @@ export interface MetricsSlice {
 
 /** An open `metrics.jsonl`, which the training process may append to or rewrite at any time. */
 export class MetricsFile {
-  private constructor(private readonly path: string, private readonly handle: FileHandle | undefined) {}
+  private constructor(
+    private readonly path: string,
+    private readonly handle: FileHandle | undefined,
+  ) {}
 
   /** A file that is not there yet reads as empty. */
   static async read<T>(path: string, reader: (file: MetricsFile) => Promise<T>): Promise<T> {
@@ -56,7 +59,10 @@ export class MetricsFile {
       const end = bytes.lastIndexOf(NEWLINE);
       if (end < 0 && bytes.length === SLICE_BYTES) throw this.damaged(after.rows);
       if (end < 0) return undefined;
-      const rows = bytes.toString('utf8', 0, end).split('\n').map((line, index) => this.parse(line, after.rows + index));
+      const rows = bytes
+        .toString('utf8', 0, end)
+        .split('\n')
+        .map((line, index) => this.parse(line, after.rows + index));
       const reached = after.bytes + end + 1;
       return { rows, cursor: { rows: after.rows + rows.length, bytes: reached, mark: await this.markAt(reached) } };
     });

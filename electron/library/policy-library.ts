@@ -4,13 +4,18 @@ import path from 'node:path';
 import * as z from 'zod';
 import { messageOf, UserError } from '../../shared/errors';
 import { type ListedPolicy, POLICY_ORIGINS, type PolicyOrigin } from '../../shared/policy-listing';
+import { readCard } from '../export/model-card';
 import { hash } from '../file-identity';
 import { ifPresent, namesIn, readJson, writeJson } from '../files';
 import { homePath } from '../paths';
 import { loadPolicy } from '../policy/policy-file';
-import { readCard } from '../export/model-card';
 
-const entrySchema = z.object({ version: z.literal(1), path: z.string(), origin: z.enum(POLICY_ORIGINS), addedAt: z.iso.datetime() });
+const entrySchema = z.object({
+  version: z.literal(1),
+  path: z.string(),
+  origin: z.enum(POLICY_ORIGINS),
+  addedAt: z.iso.datetime(),
+});
 type Entry = z.infer<typeof entrySchema>;
 
 const OWN_FILES = /^(policy\.json|model\.tflite|output_spec\.json|model_card\.json)$/;
@@ -45,7 +50,8 @@ export async function listPolicies(): Promise<ListedPolicy[]> {
   const listed: ListedPolicy[] = [];
   for (const name of await namesIn(listFolder())) {
     // An entry that cannot be read names no folder to show. Importing that policy again mends it.
-    const entry = name.endsWith('.json') && await readJson(path.join(listFolder(), name), entrySchema).catch(() => undefined);
+    const entry =
+      name.endsWith('.json') && (await readJson(path.join(listFolder(), name), entrySchema).catch(() => undefined));
     if (entry) listed.push(await describe(entry));
   }
   return listed.sort((a, b) => b.addedAt.localeCompare(a.addedAt));
@@ -70,8 +76,8 @@ function explainMistakenFolder(folder: string): void {
   if (has('checkpoints')) throw new UserError(`${folder} is a run, not a policy. Export one of its checkpoints first.`);
   if (has('model.tflite')) {
     throw new UserError(
-      `${folder} has a model.tflite but no policy.json, as a policy from another tool does. Whittle runs and trains only its own `
-      + 'policies. Import the whole folder that "whittle export" wrote, or give this one to a clang built with TFLite.',
+      `${folder} has a model.tflite but no policy.json, as a policy from another tool does. Whittle runs and trains only its own ` +
+        'policies. Import the whole folder that "whittle export" wrote, or give this one to a clang built with TFLite.',
     );
   }
 }

@@ -8,7 +8,11 @@ export function isQueueable(run: RunSummary): boolean {
 }
 
 /** The waiting runs that fit into the free cores, oldest first. A run that does not fit holds back the later ones. */
-export function nextToStart(runs: readonly RunSummary[], isStarted: (id: string) => boolean, cores: number): RunSummary[] {
+export function nextToStart(
+  runs: readonly RunSummary[],
+  isStarted: (id: string) => boolean,
+  cores: number,
+): RunSummary[] {
   const coresOf = (run: RunSummary): number => Math.min(run.settings.jobs ?? cores, cores);
   let free = cores;
   for (const run of runs) {

@@ -58,7 +58,9 @@ export function removeEntry(id: string): Promise<void> {
 
 async function ownRuns(): Promise<RunPlace[]> {
   const entries = (await ifPresent(readdir(runsFolder(), { withFileTypes: true }))) ?? [];
-  return entries.filter((entry) => entry.isDirectory() && !entry.name.startsWith('.')).map(({ name }) => ownPlace(name));
+  return entries
+    .filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'))
+    .map(({ name }) => ownPlace(name));
 }
 
 async function registeredIds(): Promise<string[]> {

@@ -16,7 +16,12 @@ interface Trainer {
 }
 
 /** Moves a run that no process is training to another state. */
-export async function restate(run: RunFolder, state: RunStatus['state'], activity: string, error?: string): Promise<void> {
+export async function restate(
+  run: RunFolder,
+  state: RunStatus['state'],
+  activity: string,
+  error?: string,
+): Promise<void> {
   await run.writeStatus({ ...(await run.status()), state, activity, error, pid: undefined, secondsLeft: undefined });
 }
 
@@ -43,7 +48,8 @@ export class Trainers {
     if (this.has(id)) return;
     const kill = new AbortController();
     const prepared = dropPause(run).then(() => restate(run, 'queued', STARTING));
-    const ended = prepared.then(() => train(run, kill.signal))
+    const ended = prepared
+      .then(() => train(run, kill.signal))
       // Either the caller hears of it through `prepared`, or the folder is damaged and is listed as such.
       .catch(() => undefined)
       .then(() => {
@@ -60,13 +66,15 @@ export class Trainers {
   }
 
   async pauseAll(): Promise<void> {
-    await Promise.all([...this.running.values()].map(async ({ run, kill, ended }) => {
-      const deadline = setTimeout(() => kill.abort(), PAUSE_SECONDS * 1000);
-      // A run that is stopping gets the same time to finish.
-      if (!(await run.pendingRequest())) await run.request('pause').catch(() => kill.abort());
-      await ended;
-      clearTimeout(deadline);
-    }));
+    await Promise.all(
+      [...this.running.values()].map(async ({ run, kill, ended }) => {
+        const deadline = setTimeout(() => kill.abort(), PAUSE_SECONDS * 1000);
+        // A run that is stopping gets the same time to finish.
+        if (!(await run.pendingRequest())) await run.request('pause').catch(() => kill.abort());
+        await ended;
+        clearTimeout(deadline);
+      }),
+    );
   }
 }
 

@@ -5,9 +5,9 @@ import { TRASH_DAYS, type TrashedRun } from '../../shared/calls/runs';
 import { UserError } from '../../shared/errors';
 import { ifPresent } from '../files';
 import { homePath } from '../paths';
-import { listPolicies } from './policy-library';
-import { dropColumnCache } from './column-cache';
 import { readLabels } from '../training/folder/labels';
+import { dropColumnCache } from './column-cache';
+import { listPolicies } from './policy-library';
 import { findRuns, removeEntry, type RunPlace, runsFolder, writeEntry } from './registry';
 
 const KEEP_MS = TRASH_DAYS * 24 * 60 * 60 * 1000;
@@ -18,7 +18,7 @@ export async function discard(place: RunPlace): Promise<() => Promise<unknown>> 
   const now = new Date();
   if (place.external) {
     // A run that was resumed where it lay in the trash starts its days there anew.
-    if (path.dirname(place.root) === await trashRoot()) await ifPresent(utimes(place.root, now, now));
+    if (path.dirname(place.root) === (await trashRoot())) await ifPresent(utimes(place.root, now, now));
     await removeEntry(place.id);
     return async () => (place.fault ? undefined : writeEntry(place));
   }
@@ -26,7 +26,8 @@ export async function discard(place: RunPlace): Promise<() => Promise<unknown>> 
   await mkdir(homePath('trash'), { recursive: true });
   await utimes(place.root, now, now);
   await rename(place.root, homePath('trash', folder));
-  return async () => ((await trashedFolders()).includes(folder) || !existsSync(place.root) ? putBack(folder) : undefined);
+  return async () =>
+    (await trashedFolders()).includes(folder) || !existsSync(place.root) ? putBack(folder) : undefined;
 }
 
 /** The last deleted first. */
@@ -34,17 +35,19 @@ export async function listTrash(): Promise<TrashedRun[]> {
   const folders = await trashedFolders();
   if (folders.length === 0) return [];
   const [root, policies] = await Promise.all([trashRoot(), listPolicies()]);
-  const runs = await Promise.all(folders.map(async (folder): Promise<TrashedRun> => {
-    const { mtime } = await stat(path.join(root, folder));
-    const labels = await readLabels(path.join(root, folder)).catch(() => undefined);
-    const holdsPolicy = policies.some((policy) => policy.path.startsWith(path.join(root, folder, path.sep)));
-    return {
-      folder,
-      name: labels?.name ?? formerName(folder),
-      deletedAt: mtime.toISOString(),
-      keptUntil: holdsPolicy ? undefined : new Date(mtime.getTime() + KEEP_MS).toISOString(),
-    };
-  }));
+  const runs = await Promise.all(
+    folders.map(async (folder): Promise<TrashedRun> => {
+      const { mtime } = await stat(path.join(root, folder));
+      const labels = await readLabels(path.join(root, folder)).catch(() => undefined);
+      const holdsPolicy = policies.some((policy) => policy.path.startsWith(path.join(root, folder, path.sep)));
+      return {
+        folder,
+        name: labels?.name ?? formerName(folder),
+        deletedAt: mtime.toISOString(),
+        keptUntil: holdsPolicy ? undefined : new Date(mtime.getTime() + KEEP_MS).toISOString(),
+      };
+    }),
+  );
   return runs.sort((a, b) => b.deletedAt.localeCompare(a.deletedAt));
 }
 
@@ -61,7 +64,7 @@ export async function putBack(folder: string): Promise<string> {
 /** Where a run lies once it is out of the trash, if it was in it. */
 export async function outOfTrash(root: string): Promise<string> {
   const { dir, base } = path.parse(await realpath(root));
-  return dir === await trashRoot() && (await trashedFolders()).includes(base) ? putBack(base) : root;
+  return dir === (await trashRoot()) && (await trashedFolders()).includes(base) ? putBack(base) : root;
 }
 
 export async function erase(folder: string): Promise<void> {
@@ -75,7 +78,7 @@ export async function emptyOldTrash(): Promise<void> {
 }
 
 async function trashRoot(): Promise<string> {
-  return await ifPresent(realpath(homePath('trash'))) ?? homePath('trash');
+  return (await ifPresent(realpath(homePath('trash')))) ?? homePath('trash');
 }
 
 /** A folder that is listed as a run again, as `whittle train --resume` lists it, is not trash. */
@@ -83,11 +86,14 @@ async function trashedFolders(): Promise<string[]> {
   const root = await trashRoot();
   const entries = (await ifPresent(readdir(root, { withFileTypes: true }))) ?? [];
   const listed = new Set((await findRuns(() => undefined)).map((place) => place.root));
-  return entries.filter((entry) => entry.isDirectory() && !listed.has(path.join(root, entry.name))).map(({ name }) => name);
+  return entries
+    .filter((entry) => entry.isDirectory() && !listed.has(path.join(root, entry.name)))
+    .map(({ name }) => name);
 }
 
 async function pathInTrash(folder: string): Promise<string> {
-  if (!(await trashedFolders()).includes(folder)) throw new UserError(`${formerName(folder)} is no longer in the trash.`);
+  if (!(await trashedFolders()).includes(folder))
+    throw new UserError(`${formerName(folder)} is no longer in the trash.`);
   return homePath('trash', folder);
 }
 

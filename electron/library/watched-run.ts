@@ -7,11 +7,17 @@ import type { MetricName } from '../../shared/metrics';
 import { algorithmOf, costOf, DEFAULT_PROBLEM } from '../../shared/problems/registry';
 import type { Totals } from '../../shared/reward';
 import { commonConfigSchema, learnerSettingsOf, type RunConfig } from '../../shared/run-config';
-import { type DamagedRun, MAX_NAME_LENGTH, type MetricValues, type RunSummary, type Score } from '../../shared/run-summary';
+import {
+  type DamagedRun,
+  MAX_NAME_LENGTH,
+  type MetricValues,
+  type RunSummary,
+  type Score,
+} from '../../shared/run-summary';
 import { ifPresent } from '../files';
-import { RunFolder } from '../training/folder/run-folder';
 import { inTurn } from '../in-turn';
 import { readLabels, type StoredLabels, writeLabels } from '../training/folder/labels';
+import { RunFolder } from '../training/folder/run-folder';
 import { readColumns, readLastValues } from './metric-columns';
 import type { RunPlace } from './registry';
 
@@ -27,7 +33,10 @@ export class WatchedRun {
   private firstLabels?: StoredLabels;
   private readonly readings = new Map<string, { stamp: string; value: unknown }>();
 
-  constructor(readonly place: RunPlace, private readonly pickColour: () => string) {
+  constructor(
+    readonly place: RunPlace,
+    private readonly pickColour: () => string,
+  ) {
     this.folder = new RunFolder(place.root);
   }
 
@@ -56,7 +65,11 @@ export class WatchedRun {
     const { scores, metricsFault } = this;
     try {
       const { chosenOn = 'validation', status } = this.summary ?? {};
-      this.scores = await this.ifChanged('metrics.jsonl', (bytes) => this.readScores(bytes), `${chosenOn} ${status?.bestStep}`);
+      this.scores = await this.ifChanged(
+        'metrics.jsonl',
+        (bytes) => this.readScores(bytes),
+        `${chosenOn} ${status?.bestStep}`,
+      );
       this.metricsFault = undefined;
     } catch (error) {
       this.metricsFault = messageOf(error);
@@ -80,17 +93,27 @@ export class WatchedRun {
   private async summarize(): Promise<RunSummary> {
     const { id, root, external, fault } = this.place;
     if (fault ?? this.metricsFault) throw new UserError(fault ?? this.metricsFault);
-    if (!(await ifPresent(stat(root)))) throw new UserError('Its folder has been moved or deleted. Open it from its new place.');
+    if (!(await ifPresent(stat(root))))
+      throw new UserError('Its folder has been moved or deleted. Open it from its new place.');
     const fromConfig = await this.ifChanged('config.json', async () => digest(await this.folder.config()));
     const status = await ifPresent(this.folder.status());
     if (!status) throw new UserError(`${root} has no status.json. Restore it from a copy of the run.`);
     const { name, notes, colour, sweep } = await this.labels();
     return {
-      id, root, external, name, notes, colour, sweep, status, ...fromConfig, ...this.scores,
+      id,
+      root,
+      external,
+      name,
+      notes,
+      colour,
+      sweep,
+      status,
+      ...fromConfig,
+      ...this.scores,
       pending: status.state === 'running' || status.state === 'queued' ? await this.folder.pendingRequest() : undefined,
       chosenOn: await this.ifChanged('setup.json', async () => (await this.folder.setup())?.chosenOn ?? 'validation'),
-      test: await this.ifChanged(
-        'result.json', async () => scoreOfTotals((await this.folder.result())?.splits.test, fromConfig.settings),
+      test: await this.ifChanged('result.json', async () =>
+        scoreOfTotals((await this.folder.result())?.splits.test, fromConfig.settings),
       ),
     };
   }
@@ -128,14 +151,21 @@ export class WatchedRun {
 }
 
 function scoreOfTotals(totals: Totals | undefined, { problem }: RunSummary['settings']): Score | undefined {
-  return totals && {
-    linked: costOf(problem).byFunction ? undefined : totals.linked.reward, total: totals.total.reward, gaps: describeGaps(totals) || undefined,
-  };
+  return (
+    totals && {
+      linked: costOf(problem).byFunction ? undefined : totals.linked.reward,
+      total: totals.total.reward,
+      gaps: describeGaps(totals) || undefined,
+    }
+  );
 }
 
 function digest({ corpora, ...settings }: RunConfig): Pick<RunSummary, 'settings' | 'corpora' | 'groupKey'> {
   const common = commonConfigSchema.strip().parse({ ...settings, corpora, learner: algorithmOf(settings) });
-  const decisive = [{ ...common, seed: undefined, jobs: undefined, redis: undefined, cache: undefined }, learnerSettingsOf(settings)];
+  const decisive = [
+    { ...common, seed: undefined, jobs: undefined, redis: undefined, cache: undefined },
+    learnerSettingsOf(settings),
+  ];
   return {
     settings,
     corpora: corpora.map((corpus) => ({ path: corpus.path, subsetSize: corpus.subset?.length })),

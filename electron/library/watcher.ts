@@ -71,7 +71,8 @@ export class RunWatcher {
       }
       if (gone.length > 0) this.onChange({ runs: [], damaged: [], removed: gone });
       for (const place of places) {
-        if (!this.watched.has(place.id)) this.watched.set(place.id, new WatchedRun(place, () => freeColour(this.colours())));
+        if (!this.watched.has(place.id))
+          this.watched.set(place.id, new WatchedRun(place, () => freeColour(this.colours())));
       }
       const due = await Promise.all(this.runs.map((run) => this.isDue(run, idleToo)));
       await this.look(this.runs.filter((_, index) => due[index]));

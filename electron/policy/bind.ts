@@ -9,18 +9,23 @@ export function bindToFeatures(policy: Policy, offered: TensorSpec[]): Policy {
   const missing = wanted.filter((feature) => !available.includes(feature));
   if (missing.length > 0) {
     const extra = available.filter((feature) => !wanted.includes(feature));
-    throw new UserError([
-      'The policy and the compiler have different features.',
-      `  Only the policy has: ${missing.join(', ')}`,
-      `  Only the compiler has: ${extra.join(', ') || 'none'}`,
-      'Use the clang that the policy was trained with, or train a policy with this one.',
-    ].join('\n'));
+    throw new UserError(
+      [
+        'The policy and the compiler have different features.',
+        `  Only the policy has: ${missing.join(', ')}`,
+        `  Only the compiler has: ${extra.join(', ') || 'none'}`,
+        'Use the clang that the policy was trained with, or train a policy with this one.',
+      ].join('\n'),
+    );
   }
   // A row's last-column flag comes after the features.
   const moved = [...wanted.map((feature) => available.indexOf(feature)), offered.length];
-  const move = <Reader extends { feature: number }>(reader: Reader): Reader => ({ ...reader, feature: moved[reader.feature] });
+  const move = <Reader extends { feature: number }>(reader: Reader): Reader => ({
+    ...reader,
+    feature: moved[reader.feature],
+  });
   const deferral = policy.deferral && { ranges: policy.deferral.ranges.map(move), rule: move(policy.deferral.rule) };
-  return { ...policy, features: offered, inputs: policy.inputs.map(move), ...deferral && { deferral } };
+  return { ...policy, features: offered, inputs: policy.inputs.map(move), ...(deferral && { deferral }) };
 }
 
 export function canBind(policy: Policy, offered: TensorSpec[]): boolean {

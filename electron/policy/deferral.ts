@@ -30,13 +30,18 @@ export function widened(policy: Policy, batches: readonly Float32Array[]): Polic
 }
 
 /** The cut in a feature that best tells the teacher's yes from its no. Of equal ones, the nearest to zero. */
-export function fitRule(feature: number, lessons: readonly { observation: Float32Array; action: number }[]): Deferral['rule'] {
+export function fitRule(
+  feature: number,
+  lessons: readonly { observation: Float32Array; action: number }[],
+): Deferral['rule'] {
   const votes = new Map([[0, 0]]);
-  for (const { observation, action } of lessons) votes.set(observation[feature], (votes.get(observation[feature]) ?? 0) + (action === 1 ? 1 : -1));
+  for (const { observation, action } of lessons)
+    votes.set(observation[feature], (votes.get(observation[feature]) ?? 0) + (action === 1 ? 1 : -1));
   let [margin, best] = [0, { margin: -Infinity, atMost: 0 }];
   for (const [value, vote] of [...votes].sort(([a], [b]) => a - b)) {
     margin += vote;
-    if (margin > best.margin || (margin === best.margin && Math.abs(value) < Math.abs(best.atMost))) best = { margin, atMost: value };
+    if (margin > best.margin || (margin === best.margin && Math.abs(value) < Math.abs(best.atMost)))
+      best = { margin, atMost: value };
   }
   return { feature, atMost: best.atMost };
 }

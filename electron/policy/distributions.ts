@@ -45,7 +45,10 @@ export function smoothDistributionOf({ features, outputSpec }: Policy): SmoothDi
   return DISTRIBUTIONS[actionSpaceOf(features, outputSpec[0].tensor_spec)];
 }
 
-function discrete(greedy: (logits: number[]) => number, logProbabilities: (logits: number[]) => number[]): Distribution {
+function discrete(
+  greedy: (logits: number[]) => number,
+  logProbabilities: (logits: number[]) => number[],
+): Distribution {
   const of = (logits: Logits): number[] => logProbabilities(Array.from(logits));
   return {
     greedy: (logits) => greedy(Array.from(logits)),
@@ -59,15 +62,23 @@ function discrete(greedy: (logits: number[]) => number, logProbabilities: (logit
     entropy: (logits) => exactEntropy(of(logits)),
     divergence(before, after) {
       const later = of(after);
-      return sum(of(before).map((earlier, action) => (earlier === -Infinity ? 0 : Math.exp(earlier) * (earlier - later[action]))));
+      return sum(
+        of(before).map((earlier, action) =>
+          earlier === -Infinity ? 0 : Math.exp(earlier) * (earlier - later[action]),
+        ),
+      );
     },
   };
 }
 
 function flips(rate: number): Distribution {
-  const chanceOfNo = (logit: number): number => (greedyAction(logit) ? flipProbability(rate, logit) : 1 - flipProbability(rate, logit));
+  const chanceOfNo = (logit: number): number =>
+    greedyAction(logit) ? flipProbability(rate, logit) : 1 - flipProbability(rate, logit);
   return {
-    ...discrete(([logit]) => greedyAction(logit), ([logit]) => [Math.log(chanceOfNo(logit)), Math.log1p(-chanceOfNo(logit))]),
+    ...discrete(
+      ([logit]) => greedyAction(logit),
+      ([logit]) => [Math.log(chanceOfNo(logit)), Math.log1p(-chanceOfNo(logit))],
+    ),
     // This runs for most decisions of a run, so it makes no arrays.
     sample: (logits, random) => Number(random.uniform() >= chanceOfNo(logits[0])),
   };
@@ -86,7 +97,8 @@ function softmax(fixed: number[], temperature: number): SmoothDistribution {
   const inLogits = (slopes: number[]): number[] => slopes.slice(fixed.length).map((slope) => slope / temperature);
   return {
     ...discrete((logits) => argmax([...fixed, ...logits]), logProbabilities),
-    logProbabilitySlopes: (logits, action) => inLogits(logProbabilities(logits).map((log, other) => Number(other === action) - Math.exp(log))),
+    logProbabilitySlopes: (logits, action) =>
+      inLogits(logProbabilities(logits).map((log, other) => Number(other === action) - Math.exp(log))),
     entropySlopes(logits) {
       const logs = logProbabilities(logits);
       const entropy = exactEntropy(logs);
@@ -97,7 +109,8 @@ function softmax(fixed: number[], temperature: number): SmoothDistribution {
 
 /** A normal distribution of fixed spread around the logit. Its entropy is the differential one, in the logit's units. */
 function normal({ offset, scale, limit, spread }: typeof CONTINUOUS): SmoothDistribution {
-  const reply = (logit: number): number => Math.floor(Math.min(limit, Math.max(0, Math.fround(logit + offset) * scale)));
+  const reply = (logit: number): number =>
+    Math.floor(Math.min(limit, Math.max(0, Math.fround(logit + offset) * scale)));
   const deviation = (logits: Logits, action: number): number => ((action + 0.5) / scale - offset - logits[0]) / spread;
   const logPeak = -Math.log(spread * Math.sqrt(2 * Math.PI));
   return {

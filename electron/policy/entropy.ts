@@ -19,5 +19,7 @@ export function meanImportanceRatio(decisions: readonly SampledDecision[]): numb
 
 /** The entropy of one decision, from the log-probability of each action. A masked action has -Infinity. */
 export function exactEntropy(logProbabilities: readonly number[]): number {
-  return -sum(logProbabilities.filter(Number.isFinite).map((logProbability) => Math.exp(logProbability) * logProbability));
+  return -sum(
+    logProbabilities.filter(Number.isFinite).map((logProbability) => Math.exp(logProbability) * logProbability),
+  );
 }

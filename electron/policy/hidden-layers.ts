@@ -20,7 +20,9 @@ export class HiddenLayers {
 
   private constructor(private readonly sizes: readonly number[]) {
     const widths = sizes.slice(0, -1).map((size, depth) => (depth === 0 ? size : padded(size)));
-    this.matrices = new Matrices(widths.reduce((floats, width, depth) => floats + width * (ROWS + (widths[depth + 1] ?? 0)), 0));
+    this.matrices = new Matrices(
+      widths.reduce((floats, width, depth) => floats + width * (ROWS + (widths[depth + 1] ?? 0)), 0),
+    );
     this.activations = widths.map((width) => this.matrices.zeros(ROWS, width));
     this.transposed = widths.slice(1).map((width, depth) => this.matrices.zeros(widths[depth], width));
     this.input = this.activations[0].values;
@@ -49,12 +51,14 @@ export class HiddenLayers {
 
   private load(weights: Float32Array): void {
     this.weights = weights;
-    this.biases = layersOf(this.sizes).slice(0, -1).map(({ inputs, outputs, matrixAt, biasesAt }, depth) => {
-      const { values, columns } = this.transposed[depth];
-      for (let unit = 0; unit < outputs; unit++) {
-        for (let i = 0; i < inputs; i++) values[i * columns + unit] = weights[matrixAt + unit * inputs + i];
-      }
-      return weights.subarray(biasesAt, biasesAt + outputs);
-    });
+    this.biases = layersOf(this.sizes)
+      .slice(0, -1)
+      .map(({ inputs, outputs, matrixAt, biasesAt }, depth) => {
+        const { values, columns } = this.transposed[depth];
+        for (let unit = 0; unit < outputs; unit++) {
+          for (let i = 0; i < inputs; i++) values[i * columns + unit] = weights[matrixAt + unit * inputs + i];
+        }
+        return weights.subarray(biasesAt, biasesAt + outputs);
+      });
   }
 }

@@ -48,7 +48,11 @@ export class Layout {
   }
 
   /** Scores each column, and gives an illegal one -Infinity. A legal one is always above that. */
-  score(observation: Float32Array, scoreRow: (row: Float32Array) => number, into = new Float32Array(this.columns)): Float32Array {
+  score(
+    observation: Float32Array,
+    scoreRow: (row: Float32Array) => number,
+    into = new Float32Array(this.columns),
+  ): Float32Array {
     for (let column = 0; column < this.columns; column++) {
       const score = this.isLegal(observation, column) ? scoreRow(this.row(observation, column)) : undefined;
       into[column] = score === undefined ? -Infinity : score > LOWEST_SCORE ? score : LOWEST_SCORE;
@@ -60,10 +64,14 @@ export class Layout {
   rowsOf(observations: Float32Array): { rows: Float32Array; legal: number[][] } {
     const at = (index: number): Float32Array => observations.subarray(index * this.width, (index + 1) * this.width);
     const columns = Array.from({ length: this.columns }, (_, column) => column);
-    const legal = Array.from({ length: observations.length / this.width }, (_, index) => columns.filter((c) => this.isLegal(at(index), c)));
+    const legal = Array.from({ length: observations.length / this.width }, (_, index) =>
+      columns.filter((c) => this.isLegal(at(index), c)),
+    );
     const rows = new Float32Array(legal.reduce((count, { length }) => count + length, 0) * this.rowWidth);
     let row = 0;
-    legal.forEach((own, index) => own.forEach((column) => rows.set(this.row(at(index), column), row++ * this.rowWidth)));
+    legal.forEach((own, index) =>
+      own.forEach((column) => rows.set(this.row(at(index), column), row++ * this.rowWidth)),
+    );
     return { rows, legal };
   }
 }

@@ -1,6 +1,15 @@
 import kernel from './matmul.wat';
 
-type Matmul = (c: number, a: number, b: number, rows: number, depth: number, columns: number, rowStride: number, depthStride: number) => void;
+type Matmul = (
+  c: number,
+  a: number,
+  b: number,
+  rows: number,
+  depth: number,
+  columns: number,
+  rowStride: number,
+  depthStride: number,
+) => void;
 
 export interface Matrix {
   rows: number;
@@ -50,8 +59,14 @@ export class Matrices {
 
   private run(product: Matrix, a: Matrix, b: Matrix, rowStride: number, depthStride: number): void {
     this.matmul(
-      product.values.byteOffset, a.values.byteOffset, b.values.byteOffset,
-      product.rows, b.rows, product.columns, rowStride * FLOAT_BYTES, depthStride * FLOAT_BYTES,
+      product.values.byteOffset,
+      a.values.byteOffset,
+      b.values.byteOffset,
+      product.rows,
+      b.rows,
+      product.columns,
+      rowStride * FLOAT_BYTES,
+      depthStride * FLOAT_BYTES,
     );
   }
 }

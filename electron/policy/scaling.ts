@@ -38,14 +38,25 @@ export class Scaler {
 
 /** Two views of a feature: its logarithm for the order of magnitude, and a tanh that resolves its common values. */
 export function fitScaling(feature: number, values: number[], isFloat = false): ScaledInput[] {
-  const magnitudes = values.filter((value) => value !== 0).map(Math.abs).sort((a, b) => a - b);
+  const magnitudes = values
+    .filter((value) => value !== 0)
+    .map(Math.abs)
+    .sort((a, b) => a - b);
   const typical = magnitudes[magnitudes.length >> 1] ?? 1;
   const logGain = isFloat ? FLOAT_GAIN : Math.min(1, 4 / typical);
-  const views = [{ shape: 'log', gain: logGain }, { shape: 'tanh', gain: 1 / (2 * typical) }] as const;
+  const views = [
+    { shape: 'log', gain: logGain },
+    { shape: 'tanh', gain: 1 / (2 * typical) },
+  ] as const;
   return views.map(({ shape, gain }) => {
     const view = { shape, gain: Math.fround(gain) };
     const column = values.map((value) => shaped(view, value));
-    return { feature, ...view, mean: Math.fround(mean(column)), spread: Math.fround(Math.max(MIN_SPREAD, standardDeviation(column))) };
+    return {
+      feature,
+      ...view,
+      mean: Math.fround(mean(column)),
+      spread: Math.fround(Math.max(MIN_SPREAD, standardDeviation(column))),
+    };
   });
 }
 

@@ -29,7 +29,10 @@ export class ActorModel implements Model {
   /** The policy's logits at each decision since the last `bind`. */
   logits: number[] = [];
 
-  constructor(private readonly actor: PolicyActor, private readonly problem: Problem) {}
+  constructor(
+    private readonly actor: PolicyActor,
+    private readonly problem: Problem,
+  ) {}
 
   bind(features: TensorSpec[]): Decide {
     const policy = bindToFeatures(this.actor.policy, features);
@@ -67,7 +70,11 @@ function scorers(actor: PolicyActor, policy: Policy): (context: string) => Score
   };
 }
 
-function chooser(actor: PolicyActor, policy: Policy, { kinship }: Problem): (logits: Float32Array, observation: Float32Array) => number {
+function chooser(
+  actor: PolicyActor,
+  policy: Policy,
+  { kinship }: Problem,
+): (logits: Float32Array, observation: Float32Array) => number {
   if (actor.kind !== 'sampled') {
     const { greedy } = distributionOf(policy);
     const overrides = new Map(actor.kind === 'greedy' ? actor.overrides : []);

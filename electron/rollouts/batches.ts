@@ -42,7 +42,11 @@ export function intoBatches<Module extends CorpusModule>(modules: readonly Modul
  * Compiles a batch in one clang, which writes each object beside its input. Undefined if anything goes wrong, since
  * only a compile of its own tells which module is at fault.
  */
-export async function compileInTurn(jobs: RolloutJob[], workspace: Workspace, model?: Model): Promise<Compiled[] | undefined> {
+export async function compileInTurn(
+  jobs: RolloutJob[],
+  workspace: Workspace,
+  model?: Model,
+): Promise<Compiled[] | undefined> {
   const flags = jobs.length > 1 ? sharedFlags(jobs[0].module) : undefined;
   if (!flags) return undefined;
   const bases = jobs.map((_, index) => path.join(workspace.scratch, `batched-${index}`));

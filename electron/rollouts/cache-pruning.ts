@@ -7,18 +7,21 @@ const DEFAULT_CAP_MEGABYTES = 2048;
 
 export function cacheCapBytes(): number {
   const megabytes = Number(process.env.WHITTLE_CACHE_MB || DEFAULT_CAP_MEGABYTES);
-  if (!(megabytes >= 0)) throw new UserError(`WHITTLE_CACHE_MB is "${process.env.WHITTLE_CACHE_MB}". Set it to a number of megabytes.`);
+  if (!(megabytes >= 0))
+    throw new UserError(`WHITTLE_CACHE_MB is "${process.env.WHITTLE_CACHE_MB}". Set it to a number of megabytes.`);
   return megabytes * 2 ** 20;
 }
 
 /** Deletes the compiles that were used longest ago until the rest fit. Each module's best size stays. */
 export function pruneCache(folder: string, capBytes: number): void {
   if (!statSync(folder, { throwIfNoEntry: false })) return;
-  const entries = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith(ENTRY_SUFFIX)).flatMap((name) => {
-    const file = path.join(folder, name);
-    const stats = statSync(file, { throwIfNoEntry: false });
-    return stats ? [{ file, bytes: stats.size, usedAt: stats.mtimeMs }] : [];
-  });
+  const entries = readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith(ENTRY_SUFFIX))
+    .flatMap((name) => {
+      const file = path.join(folder, name);
+      const stats = statSync(file, { throwIfNoEntry: false });
+      return stats ? [{ file, bytes: stats.size, usedAt: stats.mtimeMs }] : [];
+    });
   let kept = 0;
   for (const { file, bytes } of entries.sort((a, b) => b.usedAt - a.usedAt)) {
     kept += bytes;

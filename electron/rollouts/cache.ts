@@ -29,12 +29,18 @@ export class ModuleCache {
   /** Whether the files are still those that the folder is named after. */
   private readonly isCurrent: () => boolean;
 
-  constructor(cacheFolder: string, { problem, compiler, compilerStamp = stampOf(compiler.path), module, codegenOnly, unlimited }: RolloutJob) {
+  constructor(
+    cacheFolder: string,
+    { problem, compiler, compilerStamp = stampOf(compiler.path), module, codegenOnly, unlimited }: RolloutJob,
+  ) {
     const files = filesReadFor(module);
     const stamps = files.map(stampOf).join();
     this.isCurrent = () => files.map(stampOf).join() === stamps && stampOf(compiler.path) === compilerStamp;
     const inputs = files.map(contentHash);
-    this.folder = path.join(cacheFolder, hash(JSON.stringify([CACHE_VERSION, problem, compiler.identity, module.flags, inputs])));
+    this.folder = path.join(
+      cacheFolder,
+      hash(JSON.stringify([CACHE_VERSION, problem, compiler.identity, module.flags, inputs])),
+    );
     this.prefix = codegenOnly ? 'codegen-' : unlimited ? 'unlimited-' : '';
   }
 
@@ -70,7 +76,9 @@ export class ModuleCache {
   /** Notes a cost and returns the lowest ever noted. Records are appended, so that two workers cannot undo each other's. */
   lowestCost(cost: number): number {
     const file = path.join(this.folder, 'best');
-    const record = Math.min(...(existsSync(file) ? readFileSync(file, 'utf8').split('\n').slice(0, -1).map(Number) : []));
+    const record = Math.min(
+      ...(existsSync(file) ? readFileSync(file, 'utf8').split('\n').slice(0, -1).map(Number) : []),
+    );
     if (cost >= record || !this.isCurrent()) return Math.min(cost, record);
     appendFileSync(file, `${cost}\n`);
     return cost;

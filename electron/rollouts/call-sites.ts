@@ -23,7 +23,9 @@ export function tableOfSites(sites: readonly CallSite[]): CallSites {
   const callers = sites.map(({ caller }) => indexIn(indexes, caller));
   const callees = sites.map(({ callee }) => indexIn(indexes, callee));
   const table = { names: [...indexes.keys()], callers, callees };
-  return sites.some(({ location }) => location) ? { ...table, locations: sites.map(({ location }) => location) } : table;
+  return sites.some(({ location }) => location)
+    ? { ...table, locations: sites.map(({ location }) => location) }
+    : table;
 }
 
 export function siteAt({ names, callers, callees, locations }: CallSites, decision: number): CallSite {

@@ -21,8 +21,10 @@ export async function compileWithModelFolder(compiler: ModuleCompiler, policy: P
     if (!(error instanceof CompileFailure)) throw error;
     const { failure } = error;
     if (LACKS_TFLITE.test(failure.stderr)) {
-      throw new UserError(`${job.compiler.path} was built without TFLite, which the development mode needs. `
-        + `Use the interactive mode, or name a clang built with it.\n${failure.stderr}`);
+      throw new UserError(
+        `${job.compiler.path} was built without TFLite, which the development mode needs. ` +
+          `Use the interactive mode, or name a clang built with it.\n${failure.stderr}`,
+      );
     }
     const kept = reproducerPath(job, policy.network.weights);
     await writePolicyFolder(kept, policy);

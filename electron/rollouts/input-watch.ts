@@ -16,16 +16,20 @@ export class FileWatch {
 
   /** Throws if a file of the module has changed, and gives the stamps of them all. */
   check(module: CorpusModule): string {
-    return [...filesReadFor(module), module.bitcode.replace(/\.bc$/, '.cmd')].map((file) => {
-      const [stamp, now] = [stampOf(file), contentHash(file)];
-      const first = this.hashes.get(file) ?? now;
-      if (now !== first) {
-        throw new InputChanged(`${file}, an input of ${module.name}, ${now === MISSING ? 'went missing' : 'changed'} while it was in use.`);
-      }
-      // A file that is not there has made no cost, and may yet come.
-      if (now !== MISSING) this.hashes.set(file, now);
-      return stamp;
-    }).join();
+    return [...filesReadFor(module), module.bitcode.replace(/\.bc$/, '.cmd')]
+      .map((file) => {
+        const [stamp, now] = [stampOf(file), contentHash(file)];
+        const first = this.hashes.get(file) ?? now;
+        if (now !== first) {
+          throw new InputChanged(
+            `${file}, an input of ${module.name}, ${now === MISSING ? 'went missing' : 'changed'} while it was in use.`,
+          );
+        }
+        // A file that is not there has made no cost, and may yet come.
+        if (now !== MISSING) this.hashes.set(file, now);
+        return stamp;
+      })
+      .join();
   }
 
   during<T>(modules: readonly CorpusModule[], work: () => Promise<T>): Promise<T> {
@@ -48,18 +52,23 @@ export class CompilerWatch {
     const { path, identity } = this.compiler;
     const stamp = stampOf(path);
     if (stamp === MISSING) throw new InputChanged(`The compiler ${path} went missing while it was in use.`);
-    if (this.checked?.stamp !== stamp) this.checked = { stamp, isSame: probeCompiler(path).then((probe) => probe.identity === identity) };
+    if (this.checked?.stamp !== stamp)
+      this.checked = { stamp, isSame: probeCompiler(path).then((probe) => probe.identity === identity) };
     if (await this.checked.isSame) return stamp;
     throw new InputChanged(`The compiler ${path} changed while it was in use.`);
   }
 }
 
 /** A file that was written meanwhile may have been changed and put back, so the work is done again. */
-async function undisturbed<T>(file: string, check: () => string | Promise<string>, work: (stamp: string) => Promise<T>): Promise<T> {
+async function undisturbed<T>(
+  file: string,
+  check: () => string | Promise<string>,
+  work: (stamp: string) => Promise<T>,
+): Promise<T> {
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const before = await check();
     const result = await work(before);
-    if (await check() === before) return result;
+    if ((await check()) === before) return result;
   }
   throw new InputChanged(`${file}, or a file that goes with it, keeps being written while it is in use.`);
 }

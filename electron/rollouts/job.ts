@@ -2,8 +2,8 @@ import type { ProblemName, RunConfig } from '../../shared/run-config';
 import type { ObjectSummary } from '../compiler/objects/summary';
 import type { Compiler } from '../compiler/toolchain';
 import type { CorpusModule } from '../corpus/module';
-import type { Trajectory } from './problem';
 import type { Actor } from './actor';
+import type { Trajectory } from './problem';
 
 /** What the rollouts of one run or evaluation have in common. */
 export interface RolloutSettings {

@@ -15,7 +15,10 @@ import type { Workspace } from './workspace';
 export class ModuleCompiler {
   readonly problem: Problem;
 
-  constructor(readonly job: RolloutJob, readonly workspace: Workspace) {
+  constructor(
+    readonly job: RolloutJob,
+    readonly workspace: Workspace,
+  ) {
     this.problem = workspace.problems[job.problem];
   }
 
@@ -25,13 +28,23 @@ export class ModuleCompiler {
     const objectFile = job.keepObjectAt ?? path.join(workspace.scratch, 'module.o');
     const remarksFile = path.join(workspace.scratch, 'remarks.yaml');
     const traces = model && job.trace;
-    const flags = [...job.module.flags, ...extraFlags, ...(job.unlimited ? problem.growthLimit?.liftingFlags ?? [] : [])];
+    const flags = [
+      ...job.module.flags,
+      ...extraFlags,
+      ...(job.unlimited ? (problem.growthLimit?.liftingFlags ?? []) : []),
+    ];
     const input = ['-x', 'ir', job.module.bitcode];
     const quickInput = job.codegenOnly ? await workspace.optimized.inputFor(job) : undefined;
     // A command that writes nothing must not be given the last module's results.
     for (const file of [objectFile, remarksFile]) rmSync(file, { force: true });
     workspace.compiles++;
-    const args = [...flags, ...quickInput ?? input, '-o', objectFile, ...(traces || problem.functionCosts ? remarkFlags(problem.remarksPass, remarksFile) : [])];
+    const args = [
+      ...flags,
+      ...(quickInput ?? input),
+      '-o',
+      objectFile,
+      ...(traces || problem.functionCosts ? remarkFlags(problem.remarksPass, remarksFile) : []),
+    ];
     const startedAt = performance.now();
     const { failure, stderr, recorder } = await workspace.runClang(job, args, model);
     const trajectory = recorder.finish();
@@ -46,7 +59,9 @@ export class ModuleCompiler {
       if (!functionCosts) return { object, trajectory, cost: object.text };
       return { object, trajectory, cost: sum(functionCosts.values()), functionCosts, seconds };
     } catch (error) {
-      const replay = model ? channelFlags(job.problem, writeReplies(reproducerPath(job, trajectory.actions), problem, trajectory.actions)) : [];
+      const replay = model
+        ? channelFlags(job.problem, writeReplies(reproducerPath(job, trajectory.actions), problem, trajectory.actions))
+        : [];
       throw CompileFailure.of(job, messageOf(error), stderr, [...flags, ...input, '-o', 'module.o', ...replay]);
     }
   }
@@ -55,7 +70,10 @@ export class ModuleCompiler {
   async ask(ir: string, flags: string[]): Promise<Trajectory> {
     const args = ['-cc1', '-Oz', '-emit-llvm', '-x', 'ir', '-', '-o', '/dev/null', ...flags];
     const { failure, stderr, recorder } = await this.workspace.runClang(this.job, args, { bind: () => () => 0 }, ir);
-    if (failure) throw new UserError(`${this.job.compiler.path} ${failure} when asked for LLVM's own choices. Run "whittle doctor".\n${stderr}`);
+    if (failure)
+      throw new UserError(
+        `${this.job.compiler.path} ${failure} when asked for LLVM's own choices. Run "whittle doctor".\n${stderr}`,
+      );
     return recorder.finish();
   }
 }

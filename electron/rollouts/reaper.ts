@@ -21,10 +21,14 @@ export function reap(scratch: string): void {
 /** The processes whose command line holds this text. */
 export function processesNaming(text: string): number[] {
   if (process.platform === 'linux') {
-    return readdirSync('/proc').map(Number)
+    return readdirSync('/proc')
+      .map(Number)
       .filter((pid) => pid > 0 && orNothing(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8'))?.includes(text));
   }
-  return outputOf('ps', ['-xww', '-o', 'pid=,args=']).split('\n').filter((line) => line.includes(text)).map((line) => parseInt(line));
+  return outputOf('ps', ['-xww', '-o', 'pid=,args='])
+    .split('\n')
+    .filter((line) => line.includes(text))
+    .map((line) => parseInt(line));
 }
 
 /** The folder, the file or the process may have gone by itself. */

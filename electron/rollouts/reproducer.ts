@@ -33,5 +33,8 @@ export function writeReplies(base: string, { decision }: Problem, actions: Float
 }
 
 export function reproducerPath({ module, reproducerFolder }: RolloutJob, cause: Float32Array): string {
-  return path.join(reproducerFolder, createHash('sha256').update(module.bitcode).update(cause).digest('hex').slice(0, 16));
+  return path.join(
+    reproducerFolder,
+    createHash('sha256').update(module.bitcode).update(cause).digest('hex').slice(0, 16),
+  );
 }

@@ -16,7 +16,11 @@ export function runRollout(job: RolloutJob, workspace: Workspace): Promise<Rollo
 export async function runBatch(jobs: RolloutJob[], workspace: Workspace): Promise<RolloutResult[]> {
   const rollouts = jobs.map((job) => new RolloutInHand(job, workspace));
   const missed = rollouts.filter(({ cached }) => !cached);
-  const fresh = await compileInTurn(missed.map(({ job }) => job), workspace, rollouts[0].model);
+  const fresh = await compileInTurn(
+    missed.map(({ job }) => job),
+    workspace,
+    rollouts[0].model,
+  );
   const results: RolloutResult[] = [];
   for (const rollout of rollouts) results.push(await rollout.finish(fresh?.[missed.indexOf(rollout)]));
   return results;
@@ -28,42 +32,60 @@ class RolloutInHand {
   private readonly cache?: ModuleCache;
   private readonly compiler: ModuleCompiler;
 
-  constructor(readonly job: RolloutJob, private readonly workspace: Workspace) {
+  constructor(
+    readonly job: RolloutJob,
+    private readonly workspace: Workspace,
+  ) {
     const { actor, cacheFolder } = job;
     this.compiler = new ModuleCompiler(job, workspace);
     if ('policy' in actor) this.model = new ActorModel(actor, this.compiler.problem);
     if (cacheFolder !== undefined && !job.keepObjectAt) this.cache = new ModuleCache(cacheFolder, job);
-    const found = runsInsideClang(job) ? undefined : this.model ? this.cache?.find(this.model) : this.cache?.read(actor.kind);
+    const found = runsInsideClang(job)
+      ? undefined
+      : this.model
+        ? this.cache?.find(this.model)
+        : this.cache?.read(actor.kind);
     if (!job.trace || actor.kind === 'plain' || found?.trajectory.sites) this.cached = found;
   }
 
   /** `batched` is the module's compile, if it has had one along with others. */
   async finish(batched?: Compiled): Promise<RolloutResult> {
-    const { job, workspace, compiler: { problem } } = this;
+    const {
+      job,
+      workspace,
+      compiler: { problem },
+    } = this;
     const compilesBefore = workspace.compiles - Number(batched !== undefined);
     try {
-      const compiled = this.cached ?? this.remember(batched ?? await this.compile());
+      const compiled = this.cached ?? this.remember(batched ?? (await this.compile()));
       const { trajectory, cost } = compiled;
       const aside = new ModuleCompiler({ ...job, trace: false, keepObjectAt: undefined }, workspace);
       return {
         ok: true,
         ...compiled,
         trajectory: job.sizesOnly ? { ...trajectory, observations: new Float32Array(), sites: undefined } : trajectory,
-        logits: Float32Array.from(job.sizesOnly ? [] : this.model?.logits ?? []),
+        logits: Float32Array.from(job.sizesOnly ? [] : (this.model?.logits ?? [])),
         heuristicActions: job.askHeuristic ? await problem.teacher.along(trajectory, aside) : undefined,
-        best: job.unlimited ? Infinity : this.cache?.lowestCost(cost) ?? cost,
+        best: job.unlimited ? Infinity : (this.cache?.lowestCost(cost) ?? cost),
         compiles: workspace.compiles - compilesBefore,
       };
     } catch (error) {
-      if (error instanceof CompileFailure) return { ok: false, ...error.failure, compiles: workspace.compiles - compilesBefore };
+      if (error instanceof CompileFailure)
+        return { ok: false, ...error.failure, compiles: workspace.compiles - compilesBefore };
       throw error;
     }
   }
 
   private compile(): Promise<Compiled> {
-    const { job, job: { actor }, compiler } = this;
+    const {
+      job,
+      job: { actor },
+      compiler,
+    } = this;
     if (actor.kind === 'heuristic') return compiler.problem.teacher.follow(compiler);
-    return 'policy' in actor && runsInsideClang(job) ? compileWithModelFolder(compiler, actor.policy) : compiler.compile(this.model);
+    return 'policy' in actor && runsInsideClang(job)
+      ? compileWithModelFolder(compiler, actor.policy)
+      : compiler.compile(this.model);
   }
 
   private remember(compiled: Compiled): Compiled {

@@ -32,7 +32,12 @@ export class TrajectoryRecorder {
   /** Each site is the channel's context. */
   finish(): Trajectory {
     const observations = this.observations.slice(0, this.filled);
-    return { features: this.features, sites: tableOfSites(this.sites), observations, actions: Float32Array.from(this.actions) };
+    return {
+      features: this.features,
+      sites: tableOfSites(this.sites),
+      observations,
+      actions: Float32Array.from(this.actions),
+    };
   }
 
   /** A trajectory for each module that opened the channel. */
@@ -64,7 +69,10 @@ export function callerAt({ sites }: Trajectory, index: number): string {
   return sites?.names[sites.callers[index]] ?? '';
 }
 
-export function logitsAt({ logits, trajectory }: { logits: Float32Array; trajectory: Trajectory }, index: number): Float32Array {
+export function logitsAt(
+  { logits, trajectory }: { logits: Float32Array; trajectory: Trajectory },
+  index: number,
+): Float32Array {
   return partOf(logits, trajectory.actions.length, index);
 }
 

@@ -32,22 +32,34 @@ export class WorkerPool<Tasks extends TaskMap> {
       mkdirSync(this.scratch, { mode: 0o700 });
     } catch (error) {
       this.endWatchdog();
-      throw new UserError(`Cannot make a scratch folder (${messageOf(error)}). Set TMPDIR to a folder that can be written.`);
+      throw new UserError(
+        `Cannot make a scratch folder (${messageOf(error)}). Set TMPDIR to a folder that can be written.`,
+      );
     }
     this.queue = new PQueue({ concurrency: size });
     this.threads = new Piscina({
-      filename: distPath('tasks.js'), workerData: this.scratch, minThreads: 0, maxThreads: size, idleTimeout: Infinity, recordTiming: false,
+      filename: distPath('tasks.js'),
+      workerData: this.scratch,
+      minThreads: 0,
+      maxThreads: size,
+      idleTimeout: Infinity,
+      recordTiming: false,
       // The advisor's pipes are opened as files and closed as sockets, between tasks. Node's tracking takes that for a leak.
-      atomics: 'disabled', trackUnmanagedFds: false,
+      atomics: 'disabled',
+      trackUnmanagedFds: false,
     });
     this.threads.on('error', (error) => this.cancel(error));
     this.threads.on('workerCreate', ({ id }: { id: number }) => {
-      this.threads.threads.find(({ threadId }) => threadId === id)?.on('exit', () => reap(path.join(this.scratch, String(id))));
+      this.threads.threads
+        .find(({ threadId }) => threadId === id)
+        ?.on('exit', () => reap(path.join(this.scratch, String(id))));
     });
   }
 
   async run<Name extends keyof Tasks & string>(
-    name: Name, input: Parameters<Tasks[Name]>[0], priority = 0,
+    name: Name,
+    input: Parameters<Tasks[Name]>[0],
+    priority = 0,
   ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
     // Held for a moment, so that tasks queued together start in order of priority.
     if (!this.queue.isPaused) queueMicrotask(() => this.queue.start());
@@ -72,7 +84,8 @@ export class WorkerPool<Tasks extends TaskMap> {
 
   private async attempt(request: Request): Promise<Reply> {
     for (let attempts = 0, cause = ''; !this.cancelled; attempts++) {
-      if (attempts === MAX_ATTEMPTS) throw new Error(`A worker thread died ${MAX_ATTEMPTS} times on one task: ${cause}`);
+      if (attempts === MAX_ATTEMPTS)
+        throw new Error(`A worker thread died ${MAX_ATTEMPTS} times on one task: ${cause}`);
       try {
         return await this.threads.run(request);
       } catch (error) {

@@ -10,12 +10,12 @@ import type { Policy } from '../policy/policy';
 import type { Actor } from './actor';
 import { intoBatches } from './batches';
 import { cacheCapBytes } from './cache-pruning';
+import type { Coordinator, CoordinatorOptions } from './cluster/coordinator';
 import { CompilerWatch, FileWatch } from './input-watch';
 import type { RolloutJob, RolloutOptions, RolloutResult, RolloutSettings } from './job';
-import type { Coordinator, CoordinatorOptions } from './cluster/coordinator';
-import { WorkerPool } from './worker-pool';
 import type { Compute } from './task';
 import type { RolloutTasks } from './tasks';
+import { WorkerPool } from './worker-pool';
 
 export interface WorkerOptions {
   problem: ProblemName;
@@ -45,18 +45,30 @@ export class Threads {
   private readonly compiler: CompilerWatch;
   private compilesSincePrune = 0;
 
-  constructor(readonly pool: WorkerPool<RolloutTasks>, compiler: Compiler, private readonly cacheFolder: string | undefined) {
+  constructor(
+    readonly pool: WorkerPool<RolloutTasks>,
+    compiler: Compiler,
+    private readonly cacheFolder: string | undefined,
+  ) {
     this.compiler = new CompilerWatch(compiler);
   }
 
   async run(job: RolloutJob, priority: number): Promise<RolloutResult> {
-    const result = await this.compiler.during((compilerStamp) => this.pool.run('rollout', { ...job, compilerStamp }, priority));
+    const result = await this.compiler.during((compilerStamp) =>
+      this.pool.run('rollout', { ...job, compilerStamp }, priority),
+    );
     await this.count([result]);
     return result;
   }
 
   async runBatch(jobs: RolloutJob[], priority: number): Promise<RolloutResult[]> {
-    const results = await this.compiler.during((compilerStamp) => this.pool.run('batch', jobs.map((job) => ({ ...job, compilerStamp })), priority));
+    const results = await this.compiler.during((compilerStamp) =>
+      this.pool.run(
+        'batch',
+        jobs.map((job) => ({ ...job, compilerStamp })),
+        priority,
+      ),
+    );
     await this.count(results);
     return results;
   }
@@ -77,7 +89,10 @@ export class Threads {
 /** The workers of one run or evaluation, bound to its compiler. With a coordinator, the rollouts go to other machines. */
 export class Workers {
   constructor(
-    private readonly threads: Threads, readonly settings: RolloutSettings, private readonly files: FileWatch, private readonly coordinator?: Coordinator,
+    private readonly threads: Threads,
+    readonly settings: RolloutSettings,
+    private readonly files: FileWatch,
+    private readonly coordinator?: Coordinator,
   ) {}
 
   /** A folder on this machine that goes when the workers do, however they end. */
@@ -86,9 +101,15 @@ export class Workers {
   }
 
   /** Large modules start first, so that no core is left waiting for one at the end. `background` ones wait for all others. */
-  rollout(module: CorpusModule, actor: Actor, options: RolloutOptions & { background?: boolean } = {}): Promise<RolloutResult> {
+  rollout(
+    module: CorpusModule,
+    actor: Actor,
+    options: RolloutOptions & { background?: boolean } = {},
+  ): Promise<RolloutResult> {
     const priority = options.background ? -1 / module.bitcodeBytes : module.bitcodeBytes;
-    return this.files.during([module], () => (this.coordinator ?? this.threads).run(this.jobOf(module, actor, options), priority));
+    return this.files.during([module], () =>
+      (this.coordinator ?? this.threads).run(this.jobOf(module, actor, options), priority),
+    );
   }
 
   /** The sizes of the modules, in their order. Small ones share a clang, whose start would be much of their time. */
@@ -99,25 +120,35 @@ export class Workers {
     if (this.coordinator || mode === 'development' || costOf(problem).byFunction) {
       return modules.map((module) => this.rollout(module, actor, { sizesOnly: true }));
     }
-    const results = new Map(intoBatches(modules, this.threads.pool.size).flatMap((batch) => {
-      const jobs = batch.map((module) => this.jobOf(module, actor, { sizesOnly: true }));
-      const done = this.files.during(batch, () => this.threads.runBatch(jobs, sum(batch.map(({ bitcodeBytes }) => bitcodeBytes))));
-      return batch.map((module, index) => [module, done.then((all) => all[index])] as const);
-    }));
+    const results = new Map(
+      intoBatches(modules, this.threads.pool.size).flatMap((batch) => {
+        const jobs = batch.map((module) => this.jobOf(module, actor, { sizesOnly: true }));
+        const done = this.files.during(batch, () =>
+          this.threads.runBatch(jobs, sum(batch.map(({ bitcodeBytes }) => bitcodeBytes))),
+        );
+        return batch.map((module, index) => [module, done.then((all) => all[index])] as const);
+      }),
+    );
     return modules.flatMap((module) => results.get(module) ?? []);
   }
 
   /** Any other task of a worker, always on this machine. It goes ahead of the rollouts that are waiting. */
   readonly compute: Compute = (task, input) => this.threads.pool.run(task.name as never, input as never, Infinity);
 
-  private jobOf({ name, bitcode, bitcodeBytes, thinltoIndex, flags }: CorpusModule, actor: Actor, options: RolloutOptions): RolloutJob {
+  private jobOf(
+    { name, bitcode, bitcodeBytes, thinltoIndex, flags }: CorpusModule,
+    actor: Actor,
+    options: RolloutOptions,
+  ): RolloutJob {
     return { ...this.settings, ...options, actor, module: { name, bitcode, bitcodeBytes, thinltoIndex, flags } };
   }
 }
 
 /** Runs `work` with a pool that is closed afterwards. An abort kills its compilers and throws the signal's reason. */
 export async function withWorkers<T>(
-  options: WorkerOptions, signal: AbortSignal, work: (workers: Workers) => Promise<T>,
+  options: WorkerOptions,
+  signal: AbortSignal,
+  work: (workers: Workers) => Promise<T>,
 ): Promise<T> {
   const settings: RolloutSettings = {
     problem: options.problem,
@@ -138,7 +169,7 @@ export async function withWorkers<T>(
   };
   signal.addEventListener('abort', cancel);
   try {
-    coordinator = options.cluster && await coordinate(options.cluster, settings, threads, signal);
+    coordinator = options.cluster && (await coordinate(options.cluster, settings, threads, signal));
     signal.throwIfAborted();
     const result = await work(new Workers(threads, settings, options.files ?? new FileWatch(), coordinator));
     await threads.pruneCache();
@@ -150,7 +181,10 @@ export async function withWorkers<T>(
 }
 
 async function coordinate(
-  cluster: ClusterOptions, { compiler }: RolloutSettings, threads: Threads, signal: AbortSignal,
+  cluster: ClusterOptions,
+  { compiler }: RolloutSettings,
+  threads: Threads,
+  signal: AbortSignal,
 ): Promise<Coordinator> {
   // A local run never loads BullMQ.
   const { Coordinator } = await import('./cluster/coordinator');

@@ -17,13 +17,19 @@ export class Workspace {
   readonly optimized: OptimizedModules;
   private channel?: Promise<AdvisorChannel>;
 
-  constructor(readonly scratch: string, readonly problems: Record<ProblemName, Problem>) {
+  constructor(
+    readonly scratch: string,
+    readonly problems: Record<ProblemName, Problem>,
+  ) {
     this.optimized = new OptimizedModules(scratch, async (job, args) => !(await this.runClang(job, args)).failure);
   }
 
   /** With a model, clang asks it for the problem's decisions, and the recorder holds them. */
   async runClang(
-    { problem, compiler, timeoutSeconds, memoryLimitMb }: RolloutSettings, args: string[], model?: Model, input?: string,
+    { problem, compiler, timeoutSeconds, memoryLimitMb }: RolloutSettings,
+    args: string[],
+    model?: Model,
+    input?: string,
   ): Promise<ProcessOutcome & { recorder: TrajectoryRecorder }> {
     const recorder = new TrajectoryRecorder();
     const outcome = await watched(this.scratch, async (watch) => {

@@ -57,7 +57,8 @@ export async function serve(workbench: Workbench, port: number): Promise<Server>
 /** The Host check stops DNS rebinding, the Origin check other sites' pages, and the token other users of the machine. */
 function refusalOf({ headers: { host = '', origin }, url = '' }: IncomingMessage, prefix: string): Refusal | undefined {
   if (!LOOPBACK_HOST.test(host)) return { status: 403, reason: 'Whittle answers only as localhost or 127.0.0.1.' };
-  if (origin !== undefined && origin !== `http://${host}`) return { status: 403, reason: 'Whittle does not answer other sites.' };
+  if (origin !== undefined && origin !== `http://${host}`)
+    return { status: 403, reason: 'Whittle does not answer other sites.' };
   const given = Buffer.from(url).subarray(0, prefix.length);
   if (given.length === prefix.length && timingSafeEqual(given, Buffer.from(prefix))) return undefined;
   return { status: 401, reason: 'The token is missing or old. Open the whole address that "whittle serve" printed.' };
@@ -69,7 +70,8 @@ async function sendFile(request: IncomingMessage, response: ServerResponse, pref
   };
   const refusal = refusalOf(request, prefix);
   if (refusal) return refuse(refusal);
-  if (request.method !== 'GET' && request.method !== 'HEAD') return refuse({ status: 405, reason: 'Calls go over the WebSocket.' });
+  if (request.method !== 'GET' && request.method !== 'HEAD')
+    return refuse({ status: 405, reason: 'Calls go over the WebSocket.' });
 
   const [name] = (request.url ?? '').slice(prefix.length).split('?');
   if (name === '') return void response.writeHead(307, { Location: `${prefix}/` }).end();

@@ -11,7 +11,14 @@ import { rolloutTasks } from '../rollouts/tasks';
 import { Workspace } from '../rollouts/workspace';
 import { scratch, serveTasks } from './serve-tasks';
 
-const tasks: Task[] = [fitRowsTask, updatePpoTask, ...problemTasks, measureCostsTask, compareAssemblyTask, shuffleFeaturesTask];
+const tasks: Task[] = [
+  fitRowsTask,
+  updatePpoTask,
+  ...problemTasks,
+  measureCostsTask,
+  compareAssemblyTask,
+  shuffleFeaturesTask,
+];
 
 export default serveTasks({
   ...rolloutTasks(new Workspace(scratch, problems)),

@@ -12,15 +12,18 @@ export class Baselines {
 
   /** Undefined for a module that does not compile, which is tried again when it is next asked for. */
   async of(
-    modules: readonly RunModule[], compile: (module: RunModule) => Promise<Measurement | undefined>,
+    modules: readonly RunModule[],
+    compile: (module: RunModule) => Promise<Measurement | undefined>,
   ): Promise<(TrainingModule | undefined)[]> {
     const [baselined] = await Promise.all([
-      Promise.all(modules.map(async (module) => {
-        this.usedInStep.add(module);
-        const baseline = this.known.has(module) ? undefined : await compile(module);
-        if (baseline) this.known.set(module, { ...module, baseline });
-        return this.known.get(module);
-      })),
+      Promise.all(
+        modules.map(async (module) => {
+          this.usedInStep.add(module);
+          const baseline = this.known.has(module) ? undefined : await compile(module);
+          if (baseline) this.known.set(module, { ...module, baseline });
+          return this.known.get(module);
+        }),
+      ),
       this.inputs.record(modules),
     ]);
     return baselined;
@@ -28,7 +31,8 @@ export class Baselines {
 
   /** Keeps those of the samples and of this step, so that memory does not grow with the corpus. */
   endStep(): void {
-    for (const module of this.known.keys()) if (module.unsampled && !this.usedInStep.has(module)) this.known.delete(module);
+    for (const module of this.known.keys())
+      if (module.unsampled && !this.usedInStep.has(module)) this.known.delete(module);
     this.usedInStep.clear();
   }
 }

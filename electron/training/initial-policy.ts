@@ -7,12 +7,16 @@ import { loadPolicy } from '../policy/policy-file';
 export async function loadInitialPolicy(folder: string, { problem, hiddenUnits }: RunConfig): Promise<Policy> {
   const policy = await loadPolicy(folder);
   if (policy.problem !== problem) {
-    throw new UserError(`The initial policy is for ${policy.problem}, but the run's problem is ${problem}. Make them the same.`);
+    throw new UserError(
+      `The initial policy is for ${policy.problem}, but the run's problem is ${problem}. Make them the same.`,
+    );
   }
   const own = policy.network.sizes.slice(1, -1);
   if (hiddenUnits && hiddenUnits.join() !== own.join()) {
-    throw new UserError(`hiddenUnits asks for [${hiddenUnits.join(', ')}], but the initial policy has [${own.join(', ')}] and keeps its network. `
-      + 'Leave out the hidden units, or the initial policy.');
+    throw new UserError(
+      `hiddenUnits asks for [${hiddenUnits.join(', ')}], but the initial policy has [${own.join(', ')}] and keeps its network. ` +
+        'Leave out the hidden units, or the initial policy.',
+    );
   }
   return policy;
 }

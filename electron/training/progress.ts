@@ -68,7 +68,10 @@ export class RunProgress {
 
   /** A step that would be cut off by the clock is not worth starting. */
   get hasRoomForStep(): boolean {
-    return this.lastStep.step < (this.config.steps ?? Infinity) && this.seconds + 0.8 * this.lastStepSeconds < this.trainingSeconds;
+    return (
+      this.lastStep.step < (this.config.steps ?? Infinity) &&
+      this.seconds + 0.8 * this.lastStepSeconds < this.trainingSeconds
+    );
   }
 
   /** The final measurement comes out of the budget too. */
@@ -115,7 +118,10 @@ export class RunProgress {
     this.batch = { queued: 0, finished: 0 };
     this.failures = 0;
     this.lastStep = {
-      step, seconds, compiles, failures,
+      step,
+      seconds,
+      compiles,
+      failures,
       cache_hits: this.cacheHits,
       rollouts: this.rollouts,
       compiles_per_second: (compiles - this.lastStep.compiles) / duration,
@@ -126,15 +132,34 @@ export class RunProgress {
   }
 
   status(state: RunStatus['state']): RunStatus {
-    const { seconds, compiles, bestStep, createdAt, batch, lastStep: { step } } = this;
+    const {
+      seconds,
+      compiles,
+      bestStep,
+      createdAt,
+      batch,
+      lastStep: { step },
+    } = this;
     const progress = state === 'finished' ? 1 : this.share();
     const running = {
-      activity: this.waitingFor ?? this.activity + (batch.queued > 0 ? `: ${batch.finished} of ${batch.queued} compiles` : ''),
+      activity:
+        this.waitingFor ?? this.activity + (batch.queued > 0 ? `: ${batch.finished} of ${batch.queued} compiles` : ''),
       secondsLeft: this.secondsLeft(),
       pid: process.pid,
     };
     const activity = state[0].toUpperCase() + state.slice(1);
-    return { version: 1, state, activity, step, seconds, compiles, progress, bestStep, createdAt, ...(state === 'running' ? running : {}) };
+    return {
+      version: 1,
+      state,
+      activity,
+      step,
+      seconds,
+      compiles,
+      progress,
+      bestStep,
+      createdAt,
+      ...(state === 'running' ? running : {}),
+    };
   }
 
   private share(): number {
@@ -147,9 +172,19 @@ export class RunProgress {
   }
 
   private secondsLeft(): number | undefined {
-    const { seconds, final, batch, lastStep: { step }, config: { steps = Infinity } } = this;
-    const inProportion = (spent: number, done: number, total: number): number => (done > 0 ? (spent * Math.max(0, total - done)) / done : Infinity);
-    if (final) return batch.finished > 0 ? inProportion(seconds - final.from, batch.finished, final.compiles) : this.finalSeconds;
+    const {
+      seconds,
+      final,
+      batch,
+      lastStep: { step },
+      config: { steps = Infinity },
+    } = this;
+    const inProportion = (spent: number, done: number, total: number): number =>
+      done > 0 ? (spent * Math.max(0, total - done)) / done : Infinity;
+    if (final)
+      return batch.finished > 0
+        ? inProportion(seconds - final.from, batch.finished, final.compiles)
+        : this.finalSeconds;
     const bySteps = inProportion(seconds, step + 1 + Math.min(0.9, batch.finished / this.lastStepRollouts), steps + 1);
     // The warm start ends however short the time is, and the result is still to be measured after it.
     const byClock = Math.max(step < 0 ? seconds / 2 : 0, this.trainingSeconds - seconds);
@@ -162,6 +197,10 @@ export class RunProgress {
 function childCpuShare(): number | undefined {
   if (process.platform !== 'linux') return undefined;
   const stat = readFileSync('/proc/self/stat', 'utf8');
-  const [user, system, childUser, childSystem] = stat.slice(stat.lastIndexOf(')') + 2).split(' ').slice(11, 15).map(Number);
+  const [user, system, childUser, childSystem] = stat
+    .slice(stat.lastIndexOf(')') + 2)
+    .split(' ')
+    .slice(11, 15)
+    .map(Number);
   return (childUser + childSystem) / (user + system + childUser + childSystem);
 }

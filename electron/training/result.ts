@@ -6,24 +6,36 @@ import { type RunModule, sampleOf } from './run-modules';
 import type { Training } from './trainer';
 
 /** Measures the chosen checkpoint on each split, with any module that was set aside. Only now is a test module compiled. */
-export async function writeResult({ run, config, compiles, rewards, modules, setup }: Training, step: number): Promise<void> {
+export async function writeResult(
+  { run, config, compiles, rewards, modules, setup }: Training,
+  step: number,
+): Promise<void> {
   const policy = await loadPolicy(run.checkpoint(step));
   const measured = await Promise.all(SPLITS.map((split) => compiles.measure(policy, sampleOf(modules, split))));
   const [outcomes, failed] = [measured.flatMap((split) => split.outcomes), measured.flatMap((split) => split.failed)];
   const totalsAmong = (members: RunModule[], skipped = 0): RunResult['corpora'][number] => {
     const ids = new Set(members.map(({ id }) => id));
-    const part = { outcomes: outcomes.filter(({ module }) => ids.has(module.id)), failed: failed.filter(({ id }) => ids.has(id)) };
+    const part = {
+      outcomes: outcomes.filter(({ module }) => ids.has(module.id)),
+      failed: failed.filter(({ id }) => ids.has(id)),
+    };
     const unsampled = members.filter((module) => module.unsampled).length;
-    return totalsOf({ ...part, unsampled, leftOut: skipped + members.length - unsampled - part.outcomes.length - part.failed.length });
+    return totalsOf({
+      ...part,
+      unsampled,
+      leftOut: skipped + members.length - unsampled - part.outcomes.length - part.failed.length,
+    });
   };
   const done = new Set(outcomes.map(({ module }) => module.id));
   const result: RunResult = {
     version: 1,
     step,
-    splits: Object.fromEntries(SPLITS.flatMap((split) => {
-      const members = modules.filter((module) => module.split === split);
-      return members.length > 0 ? [[split, totalsAmong(members)]] : [];
-    })),
+    splits: Object.fromEntries(
+      SPLITS.flatMap((split) => {
+        const members = modules.filter((module) => module.split === split);
+        return members.length > 0 ? [[split, totalsAmong(members)]] : [];
+      }),
+    ),
     corpora: config.corpora.map((_, index) => {
       const isInCorpus = ({ corpus }: { corpus: number }): boolean => corpus === index;
       return totalsAmong(modules.filter(isInCorpus), setup.skipped.filter(isInCorpus).length);
@@ -31,7 +43,8 @@ export async function writeResult({ run, config, compiles, rewards, modules, set
     all: totalsAmong(modules, setup.skipped.length),
     command: await rewards.commandCosts(policy),
     rows: SPLITS.flatMap((split, index) => compiles.rows(measured[index].outcomes, split)),
-    failures: modules.filter(({ id, unsampled }) => !unsampled && !done.has(id))
+    failures: modules
+      .filter(({ id, unsampled }) => !unsampled && !done.has(id))
       .map(({ corpus, name, split, id }) => ({ corpus, name, split, reason: compiles.lastReason(id) })),
   };
   await writeJson(run.file('result.json'), result);

@@ -1,10 +1,10 @@
 import type { Comparison } from '../../shared/reward';
 import { mean } from '../../shared/statistics';
-import { type Outcome, type Episode, type RolloutRequest, survivors, type TrainingModule } from '../learners/learner';
+import { CommandReward } from '../evaluation/command-reward';
 import { RunObjective, WHOLE_EPISODE } from '../evaluation/objective';
+import { type Outcome, type Episode, type RolloutRequest, survivors, type TrainingModule } from '../learners/learner';
 import type { Policy } from '../policy/policy';
 import type { Actor } from '../rollouts/actor';
-import { CommandReward } from '../evaluation/command-reward';
 import type { RunModule } from './run-modules';
 import type { Training } from './trainer';
 
@@ -37,18 +37,28 @@ export class RewardSource {
     this.unlinked = train.filter(({ id }) => !ids.has(id));
     this.greedyEpisodes = new WeakMap();
     this.command = new CommandReward(config.rewardCommand, this.linked, {
-      config, workers,
-      compilePlain: async (module, keepObjectAt) => await compiles.rollout(module, { kind: 'plain' }, { keepObjectAt }) !== undefined,
+      config,
+      workers,
+      compilePlain: async (module, keepObjectAt) =>
+        (await compiles.rollout(module, { kind: 'plain' }, { keepObjectAt })) !== undefined,
       onFailure: (failure) => compiles.record({ corpus: 0, name: 'Reward command', step: compiles.step, ...failure }),
     });
   }
 
-  readonly runEpisode = async (group: TrainingModule[], actorOf: (module: TrainingModule) => Actor, request?: RolloutRequest): Promise<Episode> => {
+  readonly runEpisode = async (
+    group: TrainingModule[],
+    actorOf: (module: TrainingModule) => Actor,
+    request?: RolloutRequest,
+  ): Promise<Episode> => {
     if (this.command) {
       const actor = actorOf(group[0]);
-      return actor.kind === 'greedy' && !actor.overrides ? this.runGreedily(this.command, actor.policy) : this.runWith(this.command, actorOf, request);
+      return actor.kind === 'greedy' && !actor.overrides
+        ? this.runGreedily(this.command, actor.policy)
+        : this.runWith(this.command, actorOf, request);
     }
-    const outcomes = await survivors(group.map((module) => this.training.compiles.rollout(module, actorOf(module), request)));
+    const outcomes = await survivors(
+      group.map((module) => this.training.compiles.rollout(module, actorOf(module), request)),
+    );
     return { outcomes, rewards: outcomes.length === group.length ? this.objective.rewards(outcomes) : undefined };
   };
 
@@ -58,13 +68,16 @@ export class RewardSource {
   }
 
   private runGreedily(command: CommandReward<TrainingModule>, policy: Policy): Promise<Commanded> {
-    const episode = this.greedyEpisodes.get(policy) ?? this.runWith(command, () => ({ kind: 'greedy', policy }), { sizesOnly: true });
+    const episode =
+      this.greedyEpisodes.get(policy) ?? this.runWith(command, () => ({ kind: 'greedy', policy }), { sizesOnly: true });
     this.greedyEpisodes.set(policy, episode);
     return episode;
   }
 
   private async runWith(
-    command: CommandReward<TrainingModule>, actorOf: (module: TrainingModule) => Actor, request?: RolloutRequest,
+    command: CommandReward<TrainingModule>,
+    actorOf: (module: TrainingModule) => Actor,
+    request?: RolloutRequest,
   ): Promise<Commanded> {
     const { compiles } = this.training;
     const compiled = new Map<TrainingModule, Outcome | undefined>();

@@ -2,8 +2,8 @@ import { afterItsRun, type ClusterStatus, clusterStatusSchema, type WorkerRow } 
 import type { Risk } from '../../shared/consent';
 import { parseRedisUrl } from '../../shared/redis-url';
 import { ifPresent, readJson, writeJson } from '../files';
-import type { RunFolder } from './folder/run-folder';
 import type { ClusterOptions } from '../rollouts/workers';
+import type { RunFolder } from './folder/run-folder';
 
 const STATUS_FILE = 'workers.json';
 const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/;
@@ -40,5 +40,7 @@ export function readClusterStatus(run: RunFolder): Promise<ClusterStatus | undef
 export function risksOfRedis(url: string | undefined): Risk[] {
   const server = url === undefined ? undefined : parseRedisUrl(url);
   if (!server || LOOPBACK.test(server.host)) return [];
-  return [{ origin: 'The Redis setting', effect: "sends the corpus's modules to this server", words: [server.address] }];
+  return [
+    { origin: 'The Redis setting', effect: "sends the corpus's modules to this server", words: [server.address] },
+  ];
 }

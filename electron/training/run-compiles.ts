@@ -4,18 +4,18 @@ import { UserError } from '../../shared/errors';
 import { workOf } from '../../shared/measured-sample';
 import { compare } from '../../shared/reward';
 import type { ModuleRow, RunFailure, Split } from '../../shared/run-records';
+import type { LoadedModule } from '../corpus/corpora';
 import { type Outcome, type RolloutRequest, type TrainingModule } from '../learners/learner';
 import type { Policy } from '../policy/policy';
 import type { Actor } from '../rollouts/actor';
 import type { Rollout, RolloutResult } from '../rollouts/job';
-import type { LoadedModule } from '../corpus/corpora';
-import type { RunFolder } from './folder/run-folder';
 import type { Workers } from '../rollouts/workers';
 import type { Baselines } from './baselines';
 import { FailureTracker, type Standing } from './failure-tracker';
+import type { RunFolder } from './folder/run-folder';
+import type { SavedState } from './folder/saved-state';
 import type { RunProgress } from './progress';
 import type { RunModule } from './run-modules';
-import type { SavedState } from './folder/saved-state';
 
 const NO_ROOM = /No space left on device|Disk quota exceeded|File too large|Read-only file system|SIGXFSZ/i;
 /** clang does not send itself these. */
@@ -70,9 +70,20 @@ export class RunCompiles {
   }
 
   /** A compile for a learner. It counts towards setting the module aside. */
-  readonly rollout = async (module: TrainingModule, actor: Actor, request: RolloutRequest = {}): Promise<Outcome | undefined> => {
-    const isRepeatable = actor.kind === 'greedy' && !actor.overrides && !request.keepObjectAt && !request.codegenOnly && !request.unlimited;
-    const rollout = await (isRepeatable ? this.compileOnce(module, actor.policy, request) : this.compile(module, actor, request));
+  readonly rollout = async (
+    module: TrainingModule,
+    actor: Actor,
+    request: RolloutRequest = {},
+  ): Promise<Outcome | undefined> => {
+    const isRepeatable =
+      actor.kind === 'greedy' &&
+      !actor.overrides &&
+      !request.keepObjectAt &&
+      !request.codegenOnly &&
+      !request.unlimited;
+    const rollout = await (isRepeatable
+      ? this.compileOnce(module, actor.policy, request)
+      : this.compile(module, actor, request));
     // A resume must count alike. So count what `compileOnce` remembers, and not what a reward command may have remembered.
     const isRemembered = actor.kind === 'plain' || (actor.kind === 'greedy' && actor.policy === this.startingPolicy);
     if (!request.keepObjectAt || !isRemembered) this.failures.note(module.id, rollout !== undefined);
@@ -82,18 +93,21 @@ export class RunCompiles {
   /** Brings back those of the modules that compile again. A validation module needs only its baseline for that. */
   async retry(modules: readonly RunModule[], policy: Policy | undefined): Promise<void> {
     const training = new Set(modules.filter(({ split }) => split === 'train').map(({ id }) => id));
-    await Promise.all((await this.withBaselines(modules)).map(async (module) => {
-      if (policy && training.has(module.id) && !await this.compileOnce(module, policy, { sizesOnly: true })) return;
-      this.failures.bringBack(module.id);
-      this.progress.listener.onNotice?.(`${module.name} compiles again, and is back in the run.`);
-    }));
+    await Promise.all(
+      (await this.withBaselines(modules)).map(async (module) => {
+        if (policy && training.has(module.id) && !(await this.compileOnce(module, policy, { sizesOnly: true }))) return;
+        this.failures.bringBack(module.id);
+        this.progress.listener.onNotice?.(`${module.name} compiles again, and is back in the run.`);
+      }),
+    );
   }
 
   /** Sets aside the modules that keep failing, and gives what the saved state must hold for that. */
   endStep(): Standing {
     for (const id of this.failures.endStep(this.step)) {
       const failure = this.lastFailures.get(id);
-      if (failure) this.record({ ...failure, step: this.step, reason: `set aside, since it keeps failing: ${failure.reason}` });
+      if (failure)
+        this.record({ ...failure, step: this.step, reason: `set aside, since it keeps failing: ${failure.reason}` });
     }
     this.baselines.endStep();
     return structuredClone(this.failures.standing);
@@ -102,7 +116,9 @@ export class RunCompiles {
   /** A failure here sets no module aside: it counts against the policy. */
   async measure(policy: Policy, modules: readonly RunModule[]): Promise<MeasuredModules> {
     const baselined = await this.withBaselines(modules);
-    const rollouts = await Promise.all(baselined.map((module) => this.compileOnce(module, policy, { sizesOnly: true })));
+    const rollouts = await Promise.all(
+      baselined.map((module) => this.compileOnce(module, policy, { sizesOnly: true })),
+    );
     const ids = new Set(baselined.map(({ id }) => id));
     return {
       outcomes: rollouts.flatMap((rollout, index) => (rollout ? [{ module: baselined[index], rollout }] : [])),
@@ -117,7 +133,9 @@ export class RunCompiles {
 
   rows(outcomes: Outcome[], split: Split): ModuleRow[] {
     return outcomes.map(({ module: { corpus, name, id, baseline }, rollout }) => ({
-      corpus, name, split,
+      corpus,
+      name,
+      split,
       ...compare(baseline.cost, rollout.cost),
       ...(rollout.seconds === undefined ? {} : { seconds: rollout.seconds, baselineSeconds: baseline.seconds }),
       best: this.smallest[id],
@@ -129,7 +147,8 @@ export class RunCompiles {
     const known = this.greedyRollouts.get(policy) ?? new Map<string, Promise<Rollout | undefined>>();
     this.greedyRollouts.set(policy, known);
     const key = `${request.trace ? 'traced' : request.sizesOnly ? 'sizes' : 'full'} ${module.id}`;
-    const rollout = known.get(`traced ${module.id}`) ?? known.get(key) ?? this.compile(module, { kind: 'greedy', policy }, request);
+    const rollout =
+      known.get(`traced ${module.id}`) ?? known.get(key) ?? this.compile(module, { kind: 'greedy', policy }, request);
     known.set(key, rollout);
     // The cause of a failure may pass, so it is not remembered.
     return rollout.then((result) => {
@@ -138,7 +157,11 @@ export class RunCompiles {
     });
   }
 
-  private async compile(module: Omit<LoadedModule, 'inSubset'>, actor: Actor, request?: RolloutRequest): Promise<Rollout | undefined> {
+  private async compile(
+    module: Omit<LoadedModule, 'inSubset'>,
+    actor: Actor,
+    request?: RolloutRequest,
+  ): Promise<Rollout | undefined> {
     const attempt = async (): Promise<RolloutResult> => {
       this.progress.noteQueued();
       const outcome = await this.workers.rollout(module, actor, request);
@@ -154,8 +177,16 @@ export class RunCompiles {
     }
     const { reason, stderr, reproducer } = result;
     const [noRoom] = NO_ROOM.exec(`${reason} ${stderr}`) ?? [];
-    if (noRoom) throw new UserError(`clang cannot write in ${tmpdir()} (${noRoom}). Free some space or set TMPDIR, and resume.`);
-    const failure: RunFailure = { corpus: module.corpus, name: module.name, step: this.step, reason, stderr, reproducer };
+    if (noRoom)
+      throw new UserError(`clang cannot write in ${tmpdir()} (${noRoom}). Free some space or set TMPDIR, and resume.`);
+    const failure: RunFailure = {
+      corpus: module.corpus,
+      name: module.name,
+      step: this.step,
+      reason,
+      stderr,
+      reproducer,
+    };
     this.lastFailures.set(module.id, failure);
     this.record(failure);
     return undefined;

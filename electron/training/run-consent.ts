@@ -9,12 +9,22 @@ import { risksOfRedis } from './run-cluster';
 
 /** What a run's settings themselves would run. */
 export async function risksOfSettings(config: RunConfig): Promise<Risk[]> {
-  return [...await risksOfCompiler(config.clang), ...risksOfRedis(config.redis), ...risksOfCommand(config.rewardCommand)];
+  return [
+    ...(await risksOfCompiler(config.clang)),
+    ...risksOfRedis(config.redis),
+    ...risksOfCommand(config.rewardCommand),
+  ];
 }
 
 export function risksOfCommand(settings: RewardCommand | undefined): Risk[] {
   if (!settings) return [];
-  return [{ origin: `The reward command, run in ${directoryOf(settings)}`, effect: 'runs a program', words: settings.command }];
+  return [
+    {
+      origin: `The reward command, run in ${directoryOf(settings)}`,
+      effect: 'runs a program',
+      words: settings.command,
+    },
+  ];
 }
 
 /** Asks for all that these runs would run, before they are made or started. Any other fault is left for the run to report. */

@@ -3,10 +3,10 @@ import { sampleMegabytesOf } from '../../shared/measured-sample';
 import type { RunConfig } from '../../shared/run-config';
 import type { RunSetup } from '../../shared/run-records';
 import type { Compiler } from '../compiler/toolchain';
+import { loadCorpora, type LoadedModule, moduleId } from '../corpus/corpora';
 import { writeJson } from '../files';
 import { FileWatch } from '../rollouts/input-watch';
 import { ancestryOfPolicy, writeAncestry } from './folder/ancestry';
-import { loadCorpora, type LoadedModule, moduleId } from '../corpus/corpora';
 import type { RunFolder } from './folder/run-folder';
 import { RunInputs } from './folder/run-inputs';
 import { membersOf, type RunModule } from './run-modules';
@@ -22,14 +22,16 @@ export interface PreparedRun {
 /** The run's modules with their splits: decided and stored on the first start, and checked on every later one. */
 export async function setUpRun(run: RunFolder, config: RunConfig, compiler: Compiler): Promise<PreparedRun> {
   const { modules: loaded, skipped } = await loadCorpora(config.corpora, compiler, config.sampler === 'whole');
-  const setup = await run.setup() ?? await firstSetup(run, config, { compiler, skipped }, loaded);
+  const setup = (await run.setup()) ?? (await firstSetup(run, config, { compiler, skipped }, loaded));
   requireCompiler(setup, compiler);
   const modules = membersOf(setup, loaded);
   if (modules.length < setup.modules.length) {
     const found = new Set(modules.map(({ id }) => id));
     const lost = setup.modules.filter((module) => !found.has(moduleId(module)));
-    throw new UserError(`The corpus has lost ${lost.length} of the run's modules, such as ${lost[0].name}. `
-      + 'Restore them, or start a new run from a checkpoint with --initial-policy.');
+    throw new UserError(
+      `The corpus has lost ${lost.length} of the run's modules, such as ${lost[0].name}. ` +
+        'Restore them, or start a new run from a checkpoint with --initial-policy.',
+    );
   }
   const [inputs, files] = [await RunInputs.open(run, setup), new FileWatch()];
   inputs.requireUnchanged(modules);
@@ -42,18 +44,31 @@ export async function setUpRun(run: RunFolder, config: RunConfig, compiler: Comp
 
 export function requireCompiler({ compiler: first }: RunSetup, compiler: Compiler): void {
   if (first.identity === compiler.identity) return;
-  throw new UserError(`The run began with clang ${first.version} at ${first.path}, but ${compiler.path} is another compiler. `
-    + 'Name the first with --clang, or start a new run from a checkpoint with --initial-policy.');
+  throw new UserError(
+    `The run began with clang ${first.version} at ${first.path}, but ${compiler.path} is another compiler. ` +
+      'Name the first with --clang, or start a new run from a checkpoint with --initial-policy.',
+  );
 }
 
 async function firstSetup(
-  run: RunFolder, config: RunConfig, found: Pick<RunSetup, 'compiler' | 'skipped'>, loaded: LoadedModule[],
+  run: RunFolder,
+  config: RunConfig,
+  found: Pick<RunSetup, 'compiler' | 'skipped'>,
+  loaded: LoadedModule[],
 ): Promise<RunSetup> {
   const ancestry = config.initialPolicy === undefined ? undefined : await ancestryOfPolicy(config.initialPolicy);
   if (ancestry) await writeAncestry(run.root, ancestry);
   const modules = assignSplits(loaded, config, ancestry);
-  const chosenOn = !config.rewardCommand && modules.some(({ split }) => split === 'validation') ? 'validation' : 'train';
-  const setup: RunSetup = { version: 1, ...found, chosenOn, sampleMegabytes: sampleMegabytesOf(config), knowsAncestors: ancestry?.complete, modules };
+  const chosenOn =
+    !config.rewardCommand && modules.some(({ split }) => split === 'validation') ? 'validation' : 'train';
+  const setup: RunSetup = {
+    version: 1,
+    ...found,
+    chosenOn,
+    sampleMegabytes: sampleMegabytesOf(config),
+    knowsAncestors: ancestry?.complete,
+    modules,
+  };
   await writeJson(run.file('setup.json'), setup);
   return setup;
 }

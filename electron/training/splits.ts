@@ -2,10 +2,10 @@ import { FEWEST_MEASURED, workAllowed, workOf } from '../../shared/measured-samp
 import { Random } from '../../shared/random';
 import type { RunConfig } from '../../shared/run-config';
 import { type RunSetup, type Split, SPLITS } from '../../shared/run-records';
+import type { LoadedModule } from '../corpus/corpora';
 import { sourceOf } from '../corpus/source-identity';
 import { dealSplits } from '../corpus/split';
 import type { Ancestry } from './folder/ancestry';
-import type { LoadedModule } from '../corpus/corpora';
 
 /** With the whole-corpus sampler, a small subset of a huge corpus must not be validated on all the rest. */
 const MAX_OUTSIDE_MODULES = 200;
@@ -18,34 +18,58 @@ interface Source {
 }
 
 /** Gives each module of a new run its split. One that has none takes no part in the run. */
-export function assignSplits(modules: readonly LoadedModule[], config: RunConfig, ancestry?: Ancestry): RunSetup['modules'] {
+export function assignSplits(
+  modules: readonly LoadedModule[],
+  config: RunConfig,
+  ancestry?: Ancestry,
+): RunSetup['modules'] {
   const sources = new Map<string, Source>();
-  const sourceByModule = new Map(modules.map((module) => {
-    const key = sourceOf(module);
-    const source = sources.get(key) ?? { key, modules: [] };
-    sources.set(key, source);
-    source.modules.push(module);
-    return [module, source];
-  }));
+  const sourceByModule = new Map(
+    modules.map((module) => {
+      const key = sourceOf(module);
+      const source = sources.get(key) ?? { key, modules: [] };
+      sources.set(key, source);
+      source.modules.push(module);
+      return [module, source];
+    }),
+  );
   const limitOf = furthestSplits(ancestry);
   for (const corpus of config.corpora.keys()) {
-    splitCorpus([...sources.values()].filter((source) => source.modules[0].corpus === corpus), config, limitOf);
+    splitCorpus(
+      [...sources.values()].filter((source) => source.modules[0].corpus === corpus),
+      config,
+      limitOf,
+    );
   }
   const members = modules.flatMap((module) => {
     const { key, split } = sourceByModule.get(module) as Source;
     return split && (module.inSubset || split !== 'train') ? [{ ...module, split, source: key }] : [];
   });
-  const sampled = new Set(SPLITS.flatMap((split) => sampleToMeasure(members.filter((module) => module.split === split), split, config)));
+  const sampled = new Set(
+    SPLITS.flatMap((split) =>
+      sampleToMeasure(
+        members.filter((module) => module.split === split),
+        split,
+        config,
+      ),
+    ),
+  );
   return members
     .sort((a, b) => a.corpus - b.corpus || b.bitcodeBytes - a.bitcodeBytes)
     .map((module) => ({
-      corpus: module.corpus, name: module.name, split: module.split, source: module.source, unsampled: !sampled.has(module) || undefined,
+      corpus: module.corpus,
+      name: module.name,
+      split: module.split,
+      source: module.source,
+      unsampled: !sampled.has(module) || undefined,
     }));
 }
 
 function sampleToMeasure<Module extends LoadedModule>(modules: Module[], split: Split, config: RunConfig): Module[] {
   let left = workAllowed(split, config);
-  return new Random(config.splitSeed, 'sample', split).shuffled(modules).filter((module, index) => (left -= workOf(module)) >= 0 || index < FEWEST_MEASURED);
+  return new Random(config.splitSeed, 'sample', split)
+    .shuffled(modules)
+    .filter((module, index) => (left -= workOf(module)) >= 0 || index < FEWEST_MEASURED);
 }
 
 function splitCorpus(sources: Source[], config: RunConfig, limitOf: (source: Source) => Split): void {
@@ -58,10 +82,14 @@ function splitCorpus(sources: Source[], config: RunConfig, limitOf: (source: Sou
     keepAncestorsOut(new Random(config.splitSeed, 'ancestors').shuffled(bySize), limitOf);
   };
   const isChosen = ({ modules }: Source): boolean => modules.some(({ inSubset }) => inSubset);
-  if (config.sampler !== 'whole') return deal(sources.filter(isChosen), { train: 1 - validation - test, validation, test });
+  if (config.sampler !== 'whole')
+    return deal(sources.filter(isChosen), { train: 1 - validation - test, validation, test });
 
   // The subset is the training set, whole, so the held-out modules come from outside it.
-  const outside = validation + test > 0 ? random.shuffled(sources.filter((source) => !isChosen(source))).slice(0, MAX_OUTSIDE_MODULES) : [];
+  const outside =
+    validation + test > 0
+      ? random.shuffled(sources.filter((source) => !isChosen(source))).slice(0, MAX_OUTSIDE_MODULES)
+      : [];
   deal(sources.filter(isChosen), { train: 1, validation: 0, test: 0 });
   deal(outside, { train: 0, validation, test });
 }
@@ -73,7 +101,9 @@ function keepAncestorsOut(sources: Source[], limitOf: (source: Source) => Split)
   const dealt = { test: countIn('test'), validation: countIn('validation') };
   for (const source of sources) if (rank(source.split) > rank(limitOf(source))) source.split = limitOf(source);
   for (const split of ['test', 'validation'] as const) {
-    const candidates = sources.filter((source) => rank(source.split) < rank(split) && rank(limitOf(source)) >= rank(split));
+    const candidates = sources.filter(
+      (source) => rank(source.split) < rank(split) && rank(limitOf(source)) >= rank(split),
+    );
     for (const source of candidates.slice(0, Math.max(0, dealt[split] - countIn(split)))) source.split = split;
   }
 }

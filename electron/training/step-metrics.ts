@@ -3,8 +3,8 @@ import { costOf } from '../../shared/problems/registry';
 import type { Totals } from '../../shared/reward';
 import type { ModuleRow } from '../../shared/run-records';
 import { mean, quantile } from '../../shared/statistics';
-import { totalsOf } from '../evaluation/totals';
 import { savingByFunction } from '../evaluation/objective';
+import { totalsOf } from '../evaluation/totals';
 import type { MeasuredModules } from './run-compiles';
 import type { Training } from './trainer';
 
@@ -16,7 +16,8 @@ export interface SplitRecord<Metrics = Partial<StepMetrics>> {
 }
 
 export function trainingRecord(
-  { compiles }: Training, { outcomes, failed, leftOut }: MeasuredModules,
+  { compiles }: Training,
+  { outcomes, failed, leftOut }: MeasuredModules,
 ): SplitRecord<Pick<StepMetrics, 'reward_mean'> & Partial<StepMetrics>> {
   const [rows, totals] = [compiles.rows(outcomes, 'train'), totalsOf({ outcomes, failed, leftOut: leftOut.length })];
   const measured = rows.map(({ reward }) => reward);
@@ -36,20 +37,28 @@ export function trainingRecord(
   return { metrics, rows, totals };
 }
 
-export function validationRecord({ compiles, config, modules }: Training, { outcomes, failed, leftOut }: MeasuredModules): SplitRecord {
+export function validationRecord(
+  { compiles, config, modules }: Training,
+  { outcomes, failed, leftOut }: MeasuredModules,
+): SplitRecord {
   const unsampled = modules.filter((module) => module.split === 'validation' && module.unsampled).length;
   const totals = totalsOf({ outcomes, failed, leftOut: leftOut.length, unsampled });
   const counts = {
-    validation_modules: outcomes.length + failed.length + leftOut.length, validation_failed: failed.length, validation_left_out: leftOut.length,
+    validation_modules: outcomes.length + failed.length + leftOut.length,
+    validation_failed: failed.length,
+    validation_left_out: leftOut.length,
   };
   const byFunction = (): number => {
     const unchanged = failed.map((module) => ({ module, rollout: module.baseline }));
     return Math.min(savingByFunction(outcomes), savingByFunction([...outcomes, ...unchanged]));
   };
-  const savings = outcomes.length + failed.length === 0 ? {} : {
-    validation_total: totals.total.reward,
-    validation_linked: totals.linked.reward,
-    validation_functions: costOf(config.problem).byFunction ? byFunction() : undefined,
-  };
+  const savings =
+    outcomes.length + failed.length === 0
+      ? {}
+      : {
+          validation_total: totals.total.reward,
+          validation_linked: totals.linked.reward,
+          validation_functions: costOf(config.problem).byFunction ? byFunction() : undefined,
+        };
   return { metrics: { ...savings, ...counts }, rows: compiles.rows(outcomes, 'validation'), totals };
 }

@@ -12,20 +12,20 @@ import { findNamedCompiler } from '../compiler/named-compiler';
 import { explainWriting } from '../files';
 import { homePath } from '../paths';
 import { InputChanged } from '../rollouts/input-watch';
-import { clusterOf } from './run-cluster';
-import { requireRunConsent } from './run-consent';
-import type { RunFolder, RunRequest } from './folder/run-folder';
-import { RunLock } from './folder/run-lock';
 import { withWorkers, type Workers } from '../rollouts/workers';
 import { Baselines } from './baselines';
 import { rewindTo } from './folder/history';
-import { RunProgress, type TrainingListener } from './progress';
 import { recover, requireCurrentState } from './folder/recovery';
-import { RewardSource } from './reward-source';
-import { writeResult } from './result';
-import { RunCompiles } from './run-compiles';
-import { type RunModule, sampleOf } from './run-modules';
+import type { RunFolder, RunRequest } from './folder/run-folder';
+import { RunLock } from './folder/run-lock';
 import { loadState, type SavedState } from './folder/saved-state';
+import { RunProgress, type TrainingListener } from './progress';
+import { writeResult } from './result';
+import { RewardSource } from './reward-source';
+import { clusterOf } from './run-cluster';
+import { RunCompiles } from './run-compiles';
+import { requireRunConsent } from './run-consent';
+import { type RunModule, sampleOf } from './run-modules';
 import { type PreparedRun, requireCompiler, setUpRun } from './setup';
 import { Trainer, type Training } from './trainer';
 
@@ -39,14 +39,18 @@ type Ending = Pick<RunStatus, 'state' | 'error'>;
 type Prepared = PreparedRun & { baselines: Baselines };
 
 /** Trains a run from its last finished step until it ends or is asked to pause or stop. */
-export async function trainRun(run: RunFolder, overrides: RunOverrides, listener: TrainingListener): Promise<RunStatus> {
-  await requireRunConsent({ ...await run.config(), ...overrides });
+export async function trainRun(
+  run: RunFolder,
+  overrides: RunOverrides,
+  listener: TrainingListener,
+): Promise<RunStatus> {
+  await requireRunConsent({ ...(await run.config()), ...overrides });
   const before = await run.status();
   const lock = await RunLock.take(run.root);
   try {
     // A pause that the last process did not live to see would end this one at once.
-    if (before.state !== 'queued' && await run.pendingRequest() === 'pause') await run.clearRequest();
-    const config = { ...await run.config(), ...overrides };
+    if (before.state !== 'queued' && (await run.pendingRequest()) === 'pause') await run.clearRequest();
+    const config = { ...(await run.config()), ...overrides };
     const state = await loadState(run);
     await requireCurrentState(run, state);
     // Only the first release left `failed` out.
@@ -60,8 +64,10 @@ export async function trainRun(run: RunFolder, overrides: RunOverrides, listener
 }
 
 function earlierEstimateNotice(step: number): string {
-  return `The linked figures up to step ${step} are sizes after "ld.lld -r". Do not compare them with later ones, which estimate an executable. `
-    + 'The best checkpoint is measured again before another competes with it.';
+  return (
+    `The linked figures up to step ${step} are sizes after "ld.lld -r". Do not compare them with later ones, which estimate an executable. ` +
+    'The best checkpoint is measured again before another competes with it.'
+  );
 }
 
 /** One process's turn at a run. */
@@ -84,13 +90,15 @@ class RunSession {
     const polled = this.pollUntil(polling.signal);
     const ending = await this.trainAndFinish().then(
       (): Ending => ({ state: 'finished' }),
-      (error: unknown): Ending => (error === PAUSE ? { state: 'paused' } : { state: 'failed', error: this.explain(error) }),
+      (error: unknown): Ending =>
+        error === PAUSE ? { state: 'paused' } : { state: 'failed', error: this.explain(error) },
     );
     polling.abort();
     await polled;
     const status = { ...this.progress.status(ending.state), ...ending, step: this.state?.step ?? -1 };
     // A finished run stays finished for as long as it has its result, whatever kept this process from adding to it.
-    const staysFinished = before.state === 'finished' && ending.state !== 'finished' && existsSync(this.run.file('result.json'));
+    const staysFinished =
+      before.state === 'finished' && ending.state !== 'finished' && existsSync(this.run.file('result.json'));
     try {
       await this.lock.freeReserve();
       await this.run.clearRequest();
@@ -118,7 +126,10 @@ class RunSession {
     } catch (error) {
       if (error !== STOP) throw error;
       const { state } = this;
-      if (!state) throw new UserError('Stopped before the warm start ended, so there is no policy yet. Resume the run to get one.');
+      if (!state)
+        throw new UserError(
+          'Stopped before the warm start ended, so there is no policy yet. Resume the run to get one.',
+        );
       // The step in hand was dropped with its workers, so the run finishes on new ones.
       this.interruption = new AbortController();
       this.isTraining = false;
@@ -141,15 +152,26 @@ class RunSession {
 
   private async finish(training: Training, last: SavedState): Promise<void> {
     this.isTraining = false;
-    this.progress.beginFinal(finalCompiles(training.modules).length + (last.isCheckpoint ? 0 : sampleOf(training.modules, 'validation').length));
+    this.progress.beginFinal(
+      finalCompiles(training.modules).length +
+        (last.isCheckpoint ? 0 : sampleOf(training.modules, 'validation').length),
+    );
     const { best } = await new Trainer(training).finish(last);
     this.progress.bestStep = best.step;
     await writeResult(training, best.step);
   }
 
-  private withTraining({ setup, modules, files, baselines }: Prepared, work: (training: Training) => Promise<void>): Promise<void> {
+  private withTraining(
+    { setup, modules, files, baselines }: Prepared,
+    work: (training: Training) => Promise<void>,
+  ): Promise<void> {
     const { run, config, progress } = this;
-    const options = { ...config, files, reproducerFolder: run.file('reproducers'), cluster: clusterOf(run, config.redis, progress) };
+    const options = {
+      ...config,
+      files,
+      reproducerFolder: run.file('reproducers'),
+      cluster: clusterOf(run, config.redis, progress),
+    };
     return withWorkers(options, this.interruption.signal, async (workers: Workers) => {
       requireCompiler(setup, workers.settings.compiler);
       const compiles = new RunCompiles(run, workers, progress, baselines, this.state, await run.failures());

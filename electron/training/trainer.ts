@@ -4,24 +4,24 @@ import type { StepMetrics } from '../../shared/metrics';
 import { learnerSettingsOf, type RunConfig } from '../../shared/run-config';
 import type { RunSetup } from '../../shared/run-records';
 import { samplers } from '../corpus/samplers';
+import { RunObjective } from '../evaluation/objective';
 import { imitate } from '../learners/imitation';
 import { type StepContext, type StepResult, survivors, type TrainingModule } from '../learners/learner';
-import { learnerOf } from '../problems/learner-registry';
-import { problems } from '../problems/registry';
-import { RunObjective } from '../evaluation/objective';
 import { entropyMetrics, sampleForEntropy } from '../learners/sampling';
 import { bindToFeatures } from '../policy/bind';
 import type { Policy } from '../policy/policy';
-import type { RunFolder } from './folder/run-folder';
+import { learnerOf } from '../problems/learner-registry';
+import { problems } from '../problems/registry';
 import type { Workers } from '../rollouts/workers';
 import { takeCheckpoint } from './checkpoints';
 import { amendStep, recordStep } from './folder/history';
+import type { RunFolder } from './folder/run-folder';
+import { type SavedState, saveState } from './folder/saved-state';
 import { loadInitialPolicy } from './initial-policy';
 import type { RunProgress } from './progress';
 import { meanReward, type RewardSource } from './reward-source';
 import type { RunCompiles } from './run-compiles';
 import type { RunModule } from './run-modules';
-import { type SavedState, saveState } from './folder/saved-state';
 import { trainingRecord, validationRecord } from './step-metrics';
 
 export interface Training {
@@ -45,7 +45,9 @@ export class Trainer {
   private hasRetried = false;
 
   constructor(private readonly training: Training) {
-    this.bySize = training.modules.filter(({ split }) => split === 'train').sort((a, b) => a.bitcodeBytes - b.bitcodeBytes);
+    this.bySize = training.modules
+      .filter(({ split }) => split === 'train')
+      .sort((a, b) => a.bitcodeBytes - b.bitcodeBytes);
   }
 
   /** Step 0. */
@@ -54,9 +56,13 @@ export class Trainer {
     const learner = learnerOf(config);
     this.hasRetried = true;
     const context = await this.context(0, undefined, (active) => this.warmStartModules(active));
-    const { policy, agreement } = config.initialPolicy === undefined
-      ? await imitate(context, learner.exploration)
-      : { policy: await this.adopt(await loadInitialPolicy(config.initialPolicy, config), context), agreement: undefined };
+    const { policy, agreement } =
+      config.initialPolicy === undefined
+        ? await imitate(context, learner.exploration)
+        : {
+            policy: await this.adopt(await loadInitialPolicy(config.initialPolicy, config), context),
+            agreement: undefined,
+          };
     // Traced, where the first step will want them.
     const request = learner.exploration.kind === 'flips' ? { trace: true } : { sizesOnly: true };
     const [outcomes, sampled] = await Promise.all([
@@ -71,11 +77,17 @@ export class Trainer {
     const { config } = this.training;
     const step = before.step + 1;
     const context = await this.context(step, before.policy, (active) =>
-      samplers[config.sampler](active, config.seed)(step, config.sampler === 'whole' ? active.length : learnerSettingsOf(config).modulesPerStep));
+      samplers[config.sampler](active, config.seed)(
+        step,
+        config.sampler === 'whole' ? active.length : learnerSettingsOf(config).modulesPerStep,
+      ),
+    );
     const result = await learnerOf(config).step(before.policy, before.learner, context);
     if (!result.policy.network.weights.every(Number.isFinite)) {
-      throw new UserError(`Step ${step} gave weights that are not finite. The checkpoints before it are intact: `
-        + 'export one, or go on from one with a lower learning rate.');
+      throw new UserError(
+        `Step ${step} gave weights that are not finite. The checkpoints before it are intact: ` +
+          'export one, or go on from one with a lower learning rate.',
+      );
     }
     return this.finishStep(context, result, before);
   }
@@ -86,19 +98,26 @@ export class Trainer {
     await rewards.prepareCommand();
     if (last.isCheckpoint) return last;
     const { best, validation } = await takeCheckpoint(this.training, last.step, last.policy, last.best);
-    const metrics = validation ? await amendStep(run, last.step, validationRecord(this.training, validation)) : last.metrics;
+    const metrics = validation
+      ? await amendStep(run, last.step, validationRecord(this.training, validation))
+      : last.metrics;
     const state = { ...last, best, metrics, isCheckpoint: true };
     await saveState(run, state);
     return state;
   }
 
-  private async finishStep({ step, modules }: StepContext, result: StepResult<unknown>, before?: SavedState): Promise<SavedState> {
+  private async finishStep(
+    { step, modules }: StepContext,
+    result: StepResult<unknown>,
+    before?: SavedState,
+  ): Promise<SavedState> {
     const { run, config, compiles, progress, rewards } = this.training;
     const { policy, outcomes } = result;
     const reported = new Set(outcomes.map(({ module }) => module.id));
     const failed = modules.filter(({ id }) => compiles.failures.failing.has(id) && !reported.has(id));
     const isDue = step % learnerSettingsOf(config).validateEvery === 0 || step === config.steps;
-    const { best, validation } = isDue || !before ? await takeCheckpoint(this.training, step, policy, before?.best) : { best: before.best };
+    const { best, validation } =
+      isDue || !before ? await takeCheckpoint(this.training, step, policy, before?.best) : { best: before.best };
 
     const trained = trainingRecord(this.training, { outcomes, failed, leftOut: [] });
     const validated = validation && validationRecord(this.training, validation);
@@ -112,10 +131,20 @@ export class Trainer {
       ...entropy,
       ...result.metrics,
     };
-    await recordStep(run, metrics, { rows: [...trained.rows, ...validated?.rows ?? []], totals: { train: trained.totals, validation: validated?.totals } });
+    await recordStep(run, metrics, {
+      rows: [...trained.rows, ...(validated?.rows ?? [])],
+      totals: { train: trained.totals, validation: validated?.totals },
+    });
 
     const state: SavedState = {
-      step, policy, learner: result.state, best, isCheckpoint: isDue, smallest: compiles.smallest, metrics, ...compiles.endStep(),
+      step,
+      policy,
+      learner: result.state,
+      best,
+      isCheckpoint: isDue,
+      smallest: compiles.smallest,
+      metrics,
+      ...compiles.endStep(),
     };
     await saveState(run, state);
     progress.bestStep = best.step;
@@ -129,7 +158,9 @@ export class Trainer {
       const features = (await rollout(module, { kind: 'greedy', policy }))?.rollout.trajectory.features;
       if (features?.length) return bindToFeatures(policy, features);
     }
-    throw new UserError('clang asked the initial policy nothing on these training modules. Choose ones not built at -O0.');
+    throw new UserError(
+      'clang asked the initial policy nothing on these training modules. Choose ones not built at -O0.',
+    );
   }
 
   private warmStartModules(active: RunModule[]): RunModule[] {
@@ -137,7 +168,11 @@ export class Trainer {
     return samplers.bucketed(sampled.length > 0 ? sampled : active, this.training.config.seed)(1, WARM_START_MODULES);
   }
 
-  private async context(step: number, policy: Policy | undefined, draw: (active: RunModule[]) => RunModule[]): Promise<StepContext> {
+  private async context(
+    step: number,
+    policy: Policy | undefined,
+    draw: (active: RunModule[]) => RunModule[],
+  ): Promise<StepContext> {
     const { config, compiles, workers, progress, rewards } = this.training;
     compiles.step = step;
     compiles.startingPolicy = policy;
@@ -153,7 +188,9 @@ export class Trainer {
     const counts = config.corpora.map((_, index) => active.filter(({ corpus }) => corpus === index).length);
     rewards.objective = new RunObjective(config, [...modules, ...others], counts);
     return {
-      config, step, modules,
+      config,
+      step,
+      modules,
       settings: learnerSettingsOf(config),
       problem: problems[config.problem],
       objective: rewards.objective,
@@ -172,7 +209,9 @@ export class Trainer {
       if (modules.length > 0) return modules;
     }
     const last = (await run.failures()).at(-1);
-    throw new UserError(`No training module compiles. Check the corpus and the compiler, and resume.\n${last?.name}: ${last?.reason}\n${last?.stderr}`);
+    throw new UserError(
+      `No training module compiles. Check the corpus and the compiler, and resume.\n${last?.name}: ${last?.reason}\n${last?.stderr}`,
+    );
   }
 
   private async retrySetAside(step: number, policy: Policy | undefined): Promise<void> {
@@ -180,12 +219,15 @@ export class Trainer {
     const { failures } = compiles;
     const triesAll = !this.hasRetried || this.active().length === 0;
     this.hasRetried = true;
-    const isDue = ({ id, split }: RunModule): boolean => split !== 'test' && failures.isSetAside(id) && (triesAll || failures.isDueForRetry(id, step));
+    const isDue = ({ id, split }: RunModule): boolean =>
+      split !== 'test' && failures.isSetAside(id) && (triesAll || failures.isDueForRetry(id, step));
     await compiles.retry(modules.filter(isDue), policy);
   }
 
   private active(): RunModule[] {
     const { config, compiles, rewards } = this.training;
-    return config.rewardCommand ? this.bySize.filter((module) => !rewards.unlinked.includes(module)) : compiles.failures.active(this.bySize);
+    return config.rewardCommand
+      ? this.bySize.filter((module) => !rewards.unlinked.includes(module))
+      : compiles.failures.active(this.bySize);
   }
 }

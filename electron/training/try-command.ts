@@ -1,10 +1,10 @@
 import type { CallContext } from '../../shared/call';
 import { UserError } from '../../shared/errors';
 import type { RunConfig } from '../../shared/run-config';
-import { CommandReward } from '../evaluation/command-reward';
 import { loadCorpora, type LoadedModule } from '../corpus/corpora';
-import { requireRunConsent } from './run-consent';
+import { CommandReward } from '../evaluation/command-reward';
 import { withWorkers } from '../rollouts/workers';
+import { requireRunConsent } from './run-consent';
 
 /** Runs a config's reward command once, on its subset as plain clang compiles it. Gives the costs. */
 export async function tryRewardCommand(config: RunConfig, { signal, report }: CallContext): Promise<number[]> {
@@ -16,8 +16,13 @@ export async function tryRewardCommand(config: RunConfig, { signal, report }: Ca
     let done = 0;
     const compilePlain = async (module: LoadedModule, keepObjectAt: string): Promise<boolean> => {
       const result = await workers.rollout(module, { kind: 'plain' }, { keepObjectAt, sizesOnly: true });
-      if (!result.ok) throw new UserError(`${module.name}: ${result.reason}. Take it out of the subset.\n${result.stderr}`);
-      report({ activity: ++done < modules.length ? 'Compiling' : 'Running the command', done, total: modules.length + 1 });
+      if (!result.ok)
+        throw new UserError(`${module.name}: ${result.reason}. Take it out of the subset.\n${result.stderr}`);
+      report({
+        activity: ++done < modules.length ? 'Compiling' : 'Running the command',
+        done,
+        total: modules.length + 1,
+      });
       return true;
     };
     return new CommandReward(rewardCommand, modules, { config, workers, compilePlain }).baselineCosts();

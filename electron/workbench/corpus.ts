@@ -17,17 +17,21 @@ export const corpusHandlers: Handlers<typeof corpusCalls> = {
 
   async 'corpus.samples'() {
     const compiler = await findCompiler().catch(() => undefined);
-    return Promise.all(SAMPLE_NAMES.map(async (name) => ({
-      name,
-      title: SAMPLES[name].title,
-      summary: SAMPLES[name].summary,
-      built: compiler !== undefined && await isBuilt({ name, compiler, out: sampleFolder(name, compiler) }),
-    })));
+    return Promise.all(
+      SAMPLE_NAMES.map(async (name) => ({
+        name,
+        title: SAMPLES[name].title,
+        summary: SAMPLES[name].summary,
+        built: compiler !== undefined && (await isBuilt({ name, compiler, out: sampleFolder(name, compiler) })),
+      })),
+    );
   },
   async 'corpus.sample'({ name, optLevel }, context) {
     const compiler = await findCompiler();
     // A build takes every core, and a second request for the same sample then finds it done.
-    return inTurn('sample', () => buildSample({ name, compiler, optLevel, out: sampleFolder(name, compiler, optLevel) }, context));
+    return inTurn('sample', () =>
+      buildSample({ name, compiler, optLevel, out: sampleFolder(name, compiler, optLevel) }, context),
+    );
   },
   async 'corpus.extract'(request, context) {
     const inputs = request.inputs.map(expandHome);

@@ -14,6 +14,8 @@ export const inspectHandlers: Handlers<typeof inspectCalls> = {
   'inspect.module': async ({ runId, ...wanted }, context) => inspectModule(await openRun(runId), wanted, context),
   'inspect.whatIf': async ({ runId, ...wanted }, context) => whatIf(await openRun(runId), wanted, context),
   'inspect.importance': async ({ runId, step }, context) => featureImportance(await openRun(runId), step, context),
-  'inspect.comparePolicies': async ({ runId, ...policies }, context) => comparePolicies(await openRun(runId), policies, context),
-  'inspect.compareModule': async ({ runId, ...wanted }, context) => compareModule(await openRun(runId), wanted, context),
+  'inspect.comparePolicies': async ({ runId, ...policies }, context) =>
+    comparePolicies(await openRun(runId), policies, context),
+  'inspect.compareModule': async ({ runId, ...wanted }, context) =>
+    compareModule(await openRun(runId), wanted, context),
 };

@@ -2,7 +2,6 @@ import path from 'node:path';
 import type { Handlers } from '../../shared/call';
 import type { policiesCalls } from '../../shared/calls/policies';
 import { UserError } from '../../shared/errors';
-import { loadPolicy } from '../policy/policy-file';
 import { evaluatePolicy } from '../evaluation/evaluate';
 import { exportCheckpoint, ExportInTheWay } from '../export/export-checkpoint';
 import { previewExport } from '../export/export-preview';
@@ -10,6 +9,7 @@ import { findLauncherSetup } from '../export/launcher-setup';
 import { addPolicy, forgetPolicy, listPolicies } from '../library/policy-library';
 import { openRun } from '../library/registry';
 import { expandHome } from '../paths';
+import { loadPolicy } from '../policy/policy-file';
 
 export const policiesHandlers: Handlers<typeof policiesCalls> = {
   'policies.preview': async ({ runId, step }) => previewExport(await openRun(runId), step),
@@ -27,9 +27,12 @@ export const policiesHandlers: Handlers<typeof policiesCalls> = {
   'policies.list': listPolicies,
   'policies.add': (input) => addPolicy(typedPath(input.path), input.origin),
   'policies.forget': (input) => forgetPolicy(input.path),
-  'policies.evaluate': async ({ policy, corpus, clang }, context) => (
-    evaluatePolicy(await loadPolicy(policy), { corpora: [{ ...corpus, path: typedPath(corpus.path) }], clang }, context)
-  ),
+  'policies.evaluate': async ({ policy, corpus, clang }, context) =>
+    evaluatePolicy(
+      await loadPolicy(policy),
+      { corpora: [{ ...corpus, path: typedPath(corpus.path) }], clang },
+      context,
+    ),
 };
 
 /** The window has no folder that the user knows as current. */

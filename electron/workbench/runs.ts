@@ -16,7 +16,8 @@ import type { Host } from './host';
 export function runsHandlers(host: Host): Handlers<typeof runsCalls> {
   const library = new RunLibrary({
     changed: (changes) => host.emit('runs.changed', changes),
-    sweepEnded: ({ name, finished, failed }) => host.notify(`${name} has ended`, `${finished} finished, ${failed} failed.`),
+    sweepEnded: ({ name, finished, failed }) =>
+      host.notify(`${name} has ended`, `${finished} finished, ${failed} failed.`),
   });
   library.start();
   host.onDispose(() => library.close());
@@ -29,14 +30,18 @@ export function runsHandlers(host: Host): Handlers<typeof runsCalls> {
     'runs.cores': () => library.cores,
     'runs.workload': ({ corpora }, context) => workloadOf(corpora, context),
     'runs.learners': describeLearners,
-    'runs.compilesAModule': ({ runs }) => runs.map((settings) => {
-      const config = checked({ ...settings, corpora: [{ path: '.' }] });
-      return learnerOf(config).compilesAModule(learnerSettingsOf(config));
-    }),
+    'runs.compilesAModule': ({ runs }) =>
+      runs.map((settings) => {
+        const config = checked({ ...settings, corpora: [{ path: '.' }] });
+        return learnerOf(config).compilesAModule(learnerSettingsOf(config));
+      }),
     'runs.tryCommand': tryRewardCommand,
     'runs.launch': ({ name, config }) => library.launch({ name, config: checked(config) }),
     'runs.enqueue': ({ name, corpora, runs }) =>
-      library.enqueue(name, runs.map((run) => ({ name: run.name, config: checked({ ...run.settings, corpora }) }))),
+      library.enqueue(
+        name,
+        runs.map((run) => ({ name: run.name, config: checked({ ...run.settings, corpora }) })),
+      ),
     'runs.pause': ({ id }) => library.pause(id),
     'runs.resume': ({ id }) => library.resume(id),
     'runs.stop': ({ id }) => library.stop(id),

@@ -42,7 +42,12 @@ export class Workbench {
       onDispose: (dispose) => void this.disposers.push(dispose),
     };
     this.handlers = {
-      ...systemHandlers(host), ...runsHandlers(host), ...corpusHandlers, ...policiesHandlers, ...inspectHandlers, ...clusterHandlers,
+      ...systemHandlers(host),
+      ...runsHandlers(host),
+      ...corpusHandlers,
+      ...policiesHandlers,
+      ...inspectHandlers,
+      ...clusterHandlers,
     };
   }
 
@@ -79,7 +84,11 @@ export class Workbench {
     await Promise.all(this.disposers.splice(0).map(async (dispose) => dispose()));
   }
 
-  private async answer({ id, name, input }: Request & { kind: 'call' }, signal: AbortSignal, send: Send): Promise<void> {
+  private async answer(
+    { id, name, input }: Request & { kind: 'call' },
+    signal: AbortSignal,
+    send: Send,
+  ): Promise<void> {
     let last = { activity: '', time: 0 };
     const report = (progress: Progress): void => {
       const isNews = progress.activity !== last.activity || progress.done === progress.total;

@@ -11,7 +11,8 @@ export interface CallOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-const LOST = 'The connection to Whittle was lost. Check that "whittle serve" is running, and open the address that it printed.';
+const LOST =
+  'The connection to Whittle was lost. Check that "whittle serve" is running, and open the address that it printed.';
 
 const pending = new Map<number, (reply: Reply) => void>();
 const events = new EventTarget();
@@ -32,20 +33,24 @@ function connection(): Bridge['send'] {
 
 /** Rejects with the handler's message, or with an `AbortError` when `signal` cancels it. Asks for any consent that it needs. */
 export async function call<Name extends CallName>(
-  name: Name, input: CallInput<Name>, options: CallOptions = {},
+  name: Name,
+  input: CallInput<Name>,
+  options: CallOptions = {},
 ): Promise<CallOutput<Name>> {
   try {
     return await callOnce(name, input, options);
   } catch (error) {
     if (!(error instanceof ConsentNeeded)) throw error;
-    if (!await askConsent(error.risks)) throw new UserError(REFUSED);
+    if (!(await askConsent(error.risks))) throw new UserError(REFUSED);
     await callOnce('system.consent', { risks: error.risks }, {});
     return call(name, input, options);
   }
 }
 
 async function callOnce<Name extends CallName>(
-  name: Name, input: CallInput<Name>, { signal, onProgress }: CallOptions,
+  name: Name,
+  input: CallInput<Name>,
+  { signal, onProgress }: CallOptions,
 ): Promise<CallOutput<Name>> {
   signal?.throwIfAborted();
   const id = nextId++;
@@ -58,10 +63,14 @@ async function callOnce<Name extends CallName>(
         if (reply.kind === 'consent') reject(new ConsentNeeded(reply.risks));
         if (reply.kind === 'error') reject(new UserError(reply.message));
       });
-      signal?.addEventListener('abort', () => {
-        connection()({ kind: 'cancel', id });
-        reject(new DOMException('Cancelled.', 'AbortError'));
-      }, { signal: settled.signal });
+      signal?.addEventListener(
+        'abort',
+        () => {
+          connection()({ kind: 'cancel', id });
+          reject(new DOMException('Cancelled.', 'AbortError'));
+        },
+        { signal: settled.signal },
+      );
       connection()({ kind: 'call', id, name, input });
     });
   } finally {

@@ -1,5 +1,5 @@
-import { hashKey, QueryClient, skipToken, useQuery, type UseQueryOptions } from '@tanstack/react-query';
 import { useCallback, useMemo, useState } from 'react';
+import { hashKey, QueryClient, skipToken, useQuery, type UseQueryOptions } from '@tanstack/react-query';
 import type { CallInput, CallName, CallOutput } from '../../shared/api';
 import type { Progress } from '../../shared/call';
 import { call } from './client';
@@ -24,7 +24,8 @@ export interface CallState<Name extends CallName> {
 
 /** Calls on mount and whenever the input's value changes. A `null` input calls nothing. */
 export function useCall<Name extends CallName>(
-  name: Name, input: CallInput<Name> | null,
+  name: Name,
+  input: CallInput<Name> | null,
   options?: Pick<UseQueryOptions<CallOutput<Name> | null>, 'placeholderData' | 'refetchInterval'>,
 ): CallState<Name> {
   const queryKey = [name, input];
@@ -32,14 +33,27 @@ export function useCall<Name extends CallName>(
   const queryHash = useMemo(() => hashKey([name, input]), [name, input]);
   const [progress, onProgress] = useState<Progress>();
   const { data, error, isFetching, isPlaceholderData, refetch } = useQuery<CallOutput<Name> | null>({
-    ...options, queryKey, queryHash,
-    queryFn: input === null ? skipToken : async ({ signal }) => {
-      onProgress(undefined);
-      // Some calls answer `undefined`, which a query may not hold.
-      return await call(name, input, { signal, onProgress }) ?? null;
-    },
+    ...options,
+    queryKey,
+    queryHash,
+    queryFn:
+      input === null
+        ? skipToken
+        : async ({ signal }) => {
+            onProgress(undefined);
+            // Some calls answer `undefined`, which a query may not hold.
+            return (await call(name, input, { signal, onProgress })) ?? null;
+          },
   });
   const reload = useCallback(() => void refetch(), [refetch]);
   const cancel = (): void => void queryClient.cancelQueries({ queryKey, exact: true });
-  return { data: data ?? undefined, error: error?.message, progress, loading: isFetching, isPlaceholderData, reload, cancel };
+  return {
+    data: data ?? undefined,
+    error: error?.message,
+    progress,
+    loading: isFetching,
+    isPlaceholderData,
+    reload,
+    cancel,
+  };
 }

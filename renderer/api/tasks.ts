@@ -1,5 +1,5 @@
-import { MutationObserver } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
+import { MutationObserver } from '@tanstack/react-query';
 import { create, type StoreApi, type UseBoundStore, useStore } from 'zustand';
 import type { CallInput, CallName, CallOutput } from '../../shared/api';
 import type { Progress } from '../../shared/call';
@@ -24,7 +24,9 @@ export type TaskHook<Input, Output> = UseBoundStore<StoreApi<Task<Input, Output>
 type Work<Input, Output> = (input: Input, options: CallOptions) => Promise<Output>;
 
 /** The hook follows the mutation from `subscribe` on. */
-function observe<Input, Output>(work: Work<Input, Output>): { hook: TaskHook<Input, Output>; subscribe: () => () => void } {
+function observe<Input, Output>(
+  work: Work<Input, Output>,
+): { hook: TaskHook<Input, Output>; subscribe: () => () => void } {
   let controller = new AbortController();
   const mutation = new MutationObserver<Output, Error, { input: Input; signal: AbortSignal }>(queryClient, {
     mutationFn: ({ input, signal }) => work(input, { signal, onProgress: (progress) => hook.setState({ progress }) }),
@@ -42,9 +44,16 @@ function observe<Input, Output>(work: Work<Input, Output>): { hook: TaskHook<Inp
       mutation.reset();
     },
   }));
-  const subscribe = (): (() => void) => mutation.subscribe(({ isPending, variables, data, error }) => hook.setState({
-    running: isPending, input: variables?.input, data, progress: undefined, error: variables?.signal.aborted ? undefined : error?.message,
-  }));
+  const subscribe = (): (() => void) =>
+    mutation.subscribe(({ isPending, variables, data, error }) =>
+      hook.setState({
+        running: isPending,
+        input: variables?.input,
+        data,
+        progress: undefined,
+        error: variables?.signal.aborted ? undefined : error?.message,
+      }),
+    );
   return { hook, subscribe };
 }
 
@@ -57,7 +66,9 @@ export function createTask<Input, Output>(work: Work<Input, Output>): TaskHook<I
 
 /** A call that the user starts. Leaving the screen does not cancel it. */
 export function useTask<Name extends CallName>(name: Name): CallTask<Name> {
-  const [{ hook, subscribe }] = useState(() => observe((input: CallInput<Name>, options) => call(name, input, options)));
+  const [{ hook, subscribe }] = useState(() =>
+    observe((input: CallInput<Name>, options) => call(name, input, options)),
+  );
   useEffect(subscribe, [subscribe]);
   return useStore(hook);
 }

@@ -23,22 +23,39 @@ import { Sidebar } from './sidebar';
 
 function screenOf(route: Route): ReactNode {
   switch (route.screen) {
-    case 'home': return <HomeScreen />;
-    case 'run': return <RunScreen route={route} />;
-    case 'compare': return <CompareScreen runIds={route.runIds} />;
-    case 'corpus': return <CorpusScreen />;
-    case 'import': return <ImportScreen />;
-    case 'experiment': return <ExperimentScreen />;
-    case 'runs': return <RunsScreen />;
-    case 'policies': return <PoliciesScreen />;
-    case 'policy-diff': return <PolicyDiffScreen runIds={route.runIds} />;
-    case 'doctor': return <DoctorScreen />;
+    case 'home':
+      return <HomeScreen />;
+    case 'run':
+      return <RunScreen route={route} />;
+    case 'compare':
+      return <CompareScreen runIds={route.runIds} />;
+    case 'corpus':
+      return <CorpusScreen />;
+    case 'import':
+      return <ImportScreen />;
+    case 'experiment':
+      return <ExperimentScreen />;
+    case 'runs':
+      return <RunsScreen />;
+    case 'policies':
+      return <PoliciesScreen />;
+    case 'policy-diff':
+      return <PolicyDiffScreen runIds={route.runIds} />;
+    case 'doctor':
+      return <DoctorScreen />;
   }
 }
 
 export function App(): ReactNode {
   const route = useRoute();
-  const learners = useQuery({ queryKey: ['learners'], queryFn: () => call('runs.learners', undefined).then(fillCatalogues).then(() => true), staleTime: Infinity });
+  const learners = useQuery({
+    queryKey: ['learners'],
+    queryFn: () =>
+      call('runs.learners', undefined)
+        .then(fillCatalogues)
+        .then(() => true),
+    staleTime: Infinity,
+  });
   useEffect(() => subscribe('system.notification', ({ title, body }) => toast(`${title}\n${body}`)), []);
   return (
     <div className="app">
@@ -46,7 +63,9 @@ export function App(): ReactNode {
       <main>
         {route.screen !== 'doctor' && <ToolchainNotice onOpen={() => navigate({ screen: 'doctor' })} />}
         <ErrorNotice error={learners.error?.message} />
-        {learners.isSuccess && <ScreenBoundary key={route.screen === 'run' ? route.runId : route.screen}>{screenOf(route)}</ScreenBoundary>}
+        {learners.isSuccess && (
+          <ScreenBoundary key={route.screen === 'run' ? route.runId : route.screen}>{screenOf(route)}</ScreenBoundary>
+        )}
       </main>
       <ConsentDialog />
       <Toasts />

@@ -12,11 +12,19 @@ import { navigate, type Route } from './navigation';
 
 const WAYS: { to: Route; title: string; text: string }[] = [
   {
-    to: { screen: 'import' }, title: 'Bring your own code', text: 'Make a corpus from compile_commands.json, objects or bitcode.',
+    to: { screen: 'import' },
+    title: 'Bring your own code',
+    text: 'Make a corpus from compile_commands.json, objects or bitcode.',
   },
-  { to: { screen: 'corpus' }, title: 'Pick modules', text: 'Open a sample or an ml-compiler-opt corpus, and choose a subset.' },
   {
-    to: { screen: 'experiment' }, title: 'Set up an experiment', text: 'Choose the learner and its settings, or sweep over them.',
+    to: { screen: 'corpus' },
+    title: 'Pick modules',
+    text: 'Open a sample or an ml-compiler-opt corpus, and choose a subset.',
+  },
+  {
+    to: { screen: 'experiment' },
+    title: 'Set up an experiment',
+    text: 'Choose the learner and its settings, or sweep over them.',
   },
 ];
 
@@ -33,7 +41,10 @@ function SampleCard(): ReactNode {
       addChoice(choice, corpus.modules);
       useSelection.setState({ stage: 'launched' });
     }
-    const runId = await launch.start({ name: count > 0 ? `LevelDB ${count + 1}` : 'LevelDB', config: { corpora: [choice] } });
+    const runId = await launch.start({
+      name: count > 0 ? `LevelDB ${count + 1}` : 'LevelDB',
+      config: { corpora: [choice] },
+    });
     if (runId) navigate({ screen: 'run', runId });
   }
 
@@ -43,13 +54,17 @@ function SampleCard(): ReactNode {
         <div className="grow">
           <h2>Start with LevelDB</h2>
           <p className="muted">
-            Your clang compiles its sources at <code>-Oz</code>. A policy then learns for {DEFAULT_MINUTES} minutes to make them
-            smaller; stop it whenever you like.
+            Your clang compiles its sources at <code>-Oz</code>. A policy then learns for {DEFAULT_MINUTES} minutes to
+            make them smaller; stop it whenever you like.
           </p>
         </div>
         <Button
-          variant="primary" size="large" icon={Play} busy={sample.running || launch.running}
-          autoFocus onClick={() => void train()}
+          variant="primary"
+          size="large"
+          icon={Play}
+          busy={sample.running || launch.running}
+          autoFocus
+          onClick={() => void train()}
         >
           Train on the sample
         </Button>
@@ -66,14 +81,17 @@ export function HomeScreen(): ReactNode {
       <div className="stack">
         <h1>Teach LLVM to make your code smaller</h1>
         <p className="home-intro muted">
-          Whittle trains a policy for the inliner on the clang you already have. Every reward is the size of a real compile,
-          against LLVM's own heuristic.
+          Whittle trains a policy for the inliner on the clang you already have. Every reward is the size of a real
+          compile, against LLVM's own heuristic.
         </p>
         <SampleCard />
         <div className="columns">
           {WAYS.map(({ to, title, text }) => (
             <Link key={title} to={to} className="panel home-way">
-              <strong>{title}<ArrowRight /></strong>
+              <strong>
+                {title}
+                <ArrowRight />
+              </strong>
               <span className="muted small">{text}</span>
             </Link>
           ))}

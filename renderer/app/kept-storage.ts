@@ -15,7 +15,8 @@ function write(): void {
     } catch {
       // An older value must not come back in its place.
       localStorage.removeItem(name);
-      if (!refused.has(name)) toastError('This selection is too large to outlast a reload. Save the subset by name to keep it.');
+      if (!refused.has(name))
+        toastError('This selection is too large to outlast a reload. Save the subset by name to keep it.');
       refused.add(name);
     }
   }

@@ -16,7 +16,8 @@ export class ScreenBoundary extends Component<{ children: ReactNode }, { error?:
     return (
       <Screen title="This screen failed" subtitle="Your runs are not affected.">
         <ErrorNotice
-          error={this.state.error} actions={<Button onClick={() => this.setState({ error: undefined })}>Try again</Button>}
+          error={this.state.error}
+          actions={<Button onClick={() => this.setState({ error: undefined })}>Try again</Button>}
         />
       </Screen>
     );

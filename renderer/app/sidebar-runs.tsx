@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { costOf } from '../../shared/problems/registry';
 import { isActive, type RunSummary, type Score } from '../../shared/run-summary';
 import { Swatch } from '../charts/swatch';
 import { useRuns } from '../runs/run-listing';
@@ -6,7 +7,6 @@ import { formatPercent } from '../ui/format';
 import { ProgressBar } from '../ui/progress';
 import { Link } from './link';
 import { useRoute } from './navigation';
-import { costOf } from '../../shared/problems/registry';
 
 const MOST_IN_A_LIST = 12;
 
@@ -24,7 +24,9 @@ function RunLink({ run }: { run: RunSummary }): ReactNode {
   const tab = route.screen === 'run' ? route.tab : undefined;
   return (
     <Link
-      to={{ screen: 'run', runId: id, tab }} className="sidebar-run" aria-current={here ? 'page' : undefined}
+      to={{ screen: 'run', runId: id, tab }}
+      className="sidebar-run"
+      aria-current={here ? 'page' : undefined}
       title={best ? `${name}\nBest checkpoint: ${bestText(run, best)}` : name}
     >
       <Swatch colour={colour} />
@@ -38,11 +40,15 @@ function RunLink({ run }: { run: RunSummary }): ReactNode {
 }
 
 function RunList({ heading, runs }: { heading: string; runs: RunSummary[] }): ReactNode {
-  return runs.length > 0 && (
-    <div role="group" aria-label={`${heading} runs`}>
-      <div className="sidebar-heading">{heading}</div>
-      {runs.slice(0, MOST_IN_A_LIST).map((run) => <RunLink key={run.id} run={run} />)}
-    </div>
+  return (
+    runs.length > 0 && (
+      <div role="group" aria-label={`${heading} runs`}>
+        <div className="sidebar-heading">{heading}</div>
+        {runs.slice(0, MOST_IN_A_LIST).map((run) => (
+          <RunLink key={run.id} run={run} />
+        ))}
+      </div>
+    )
   );
 }
 

@@ -3,7 +3,9 @@ import { persist } from 'zustand/middleware';
 
 export type Theme = 'system' | 'light' | 'dark';
 
-export const useTheme = create(persist<{ theme: Theme }>(() => ({ theme: 'system' }), { name: 'whittle-theme', version: 1 }));
+export const useTheme = create(
+  persist<{ theme: Theme }>(() => ({ theme: 'system' }), { name: 'whittle-theme', version: 1 }),
+);
 
 /** Keeps the page's `data-theme` in step with the user's choice and the system's. */
 export function followTheme(): void {

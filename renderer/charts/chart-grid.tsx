@@ -14,7 +14,14 @@ export function ChartGrid({ charts, legends }: { charts: readonly ChartSpec[]; l
   return (
     <div className="chart-grid">
       {charts.map((spec) => (
-        <CurveChart key={spec.title} spec={spec} xAxis={xAxis} domain={zoom ?? extent} extent={extent} legend={legends} />
+        <CurveChart
+          key={spec.title}
+          spec={spec}
+          xAxis={xAxis}
+          domain={zoom ?? extent}
+          extent={extent}
+          legend={legends}
+        />
       ))}
     </div>
   );

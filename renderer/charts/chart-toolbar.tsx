@@ -14,12 +14,19 @@ const X_OPTIONS = [
 /** Closer together near 1, where long runs need them. */
 const WEIGHTS = [0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999];
 
-const KEYS = 'Drag across a chart to zoom them all; click a step for its modules. From the keyboard: ← and → move the cursor, '
-  + '↑ and ↓ choose a curve, + and − zoom, Esc zooms out, Enter opens the step.';
+const KEYS =
+  'Drag across a chart to zoom them all; click a step for its modules. From the keyboard: ← and → move the cursor, ' +
+  '↑ and ↓ choose a curve, + and − zoom, Esc zooms out, Enter opens the step.';
 
 export function ResetZoom({ otherwise }: { otherwise?: ReactNode }): ReactNode {
   const zoomed = useLinkedView((view) => view.zoom !== undefined);
-  return zoomed ? <Button size="small" icon={ZoomOut} onClick={resetZoom}>Reset zoom</Button> : otherwise;
+  return zoomed ? (
+    <Button size="small" icon={ZoomOut} onClick={resetZoom}>
+      Reset zoom
+    </Button>
+  ) : (
+    otherwise
+  );
 }
 
 export function ChartToolbar({ children }: { children?: ReactNode }): ReactNode {
@@ -30,8 +37,11 @@ export function ChartToolbar({ children }: { children?: ReactNode }): ReactNode 
       <label className="chart-smoothing" title="The weight of the past in a debiased moving average.">
         <span className="muted">Smoothing</span>
         <input
-          type="range" aria-label="Smoothing" aria-valuetext={String(smoothing)}
-          max={WEIGHTS.length - 1} value={WEIGHTS.indexOf(smoothing)}
+          type="range"
+          aria-label="Smoothing"
+          aria-valuetext={String(smoothing)}
+          max={WEIGHTS.length - 1}
+          value={WEIGHTS.indexOf(smoothing)}
           onChange={(event) => useChartSettings.setState({ smoothing: WEIGHTS[event.target.valueAsNumber] })}
         />
         <span>{smoothing || 'off'}</span>

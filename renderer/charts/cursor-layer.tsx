@@ -31,7 +31,8 @@ function setCursor(cursor: number | undefined): void {
 
 function openModules(reading: Reading | undefined): void {
   const { runId, module } = reading?.series ?? {};
-  if (runId) navigate({ screen: 'run', runId, tab: 'modules', step: reading?.step, module }, { replace: module !== undefined });
+  if (runId)
+    navigate({ screen: 'run', runId, tab: 'modules', step: reading?.step, module }, { replace: module !== undefined });
 }
 
 /** Lies over the plot and takes the pointer and the keys, so that moving the cursor redraws no curve. */
@@ -42,8 +43,12 @@ export function CursorLayer({ spec, series, xAxis, xDomain, yDomain, extent }: C
   const [pickedKey, setPickedKey] = useState<string>();
   const [drag, setDrag] = useState<Span>();
   const readings = cursor === undefined ? [] : readingsAt(series, cursor);
-  const picked = readings.find(({ series: { key } }) => key === pickedKey) ?? readings.find(({ x }) => x === cursor) ?? readings.at(0);
-  const dragged = drag && Math.abs(drag[1] - drag[0]) >= LEAST_DRAG ? [Math.min(...drag), Math.max(...drag)] : undefined;
+  const picked =
+    readings.find(({ series: { key } }) => key === pickedKey) ??
+    readings.find(({ x }) => x === cursor) ??
+    readings.at(0);
+  const dragged =
+    drag && Math.abs(drag[1] - drag[0]) >= LEAST_DRAG ? [Math.min(...drag), Math.max(...drag)] : undefined;
 
   function follow(event: PointerEvent<HTMLElement>): { across: number; nearest?: Reading } {
     const box = event.currentTarget.getBoundingClientRect();
@@ -70,7 +75,8 @@ export function CursorLayer({ spec, series, xAxis, xDomain, yDomain, extent }: C
   function onKeyDown(event: KeyboardEvent): void {
     const from = cursor ?? high;
     const jump = (x: number): void => moveTo(snap(series, x, extent));
-    const zoom = (factor: number): void => zoomTo([from + (low - from) * factor, from + (high - from) * factor], extent);
+    const zoom = (factor: number): void =>
+      zoomTo([from + (low - from) * factor, from + (high - from) * factor], extent);
     const pick = (offset: number): void =>
       setPickedKey(picked && readings.at((readings.indexOf(picked) + offset) % readings.length)?.series.key);
     const actions: Partial<Record<string, () => void>> = {
@@ -106,9 +112,19 @@ export function CursorLayer({ spec, series, xAxis, xDomain, yDomain, extent }: C
     : heading;
   return (
     <div
-      className="chart-cursor-layer" style={INSET} role="slider" tabIndex={0} aria-label={`${spec.title} cursor`}
-      aria-valuemin={low} aria-valuemax={high} aria-valuenow={cursor ?? high} aria-valuetext={spoken}
-      onKeyDown={onKeyDown} onBlur={leave} onPointerLeave={leave} onPointerCancel={() => setDrag(undefined)}
+      className="chart-cursor-layer"
+      style={INSET}
+      role="slider"
+      tabIndex={0}
+      aria-label={`${spec.title} cursor`}
+      aria-valuemin={low}
+      aria-valuemax={high}
+      aria-valuenow={cursor ?? high}
+      aria-valuetext={spoken}
+      onKeyDown={onKeyDown}
+      onBlur={leave}
+      onPointerLeave={leave}
+      onPointerCancel={() => setDrag(undefined)}
       onFocus={() => {
         setEngaged(true);
         setCursor(useLinkedView.getState().cursor ?? snap(series, high, xDomain));
@@ -134,15 +150,23 @@ export function CursorLayer({ spec, series, xAxis, xDomain, yDomain, extent }: C
     >
       {dragged && <div className="chart-brush" style={{ left: percent(dragged[0]), right: percent(1 - dragged[1]) }} />}
       {cursor !== undefined && <div className="chart-cursor" style={{ left: percent(shareOf(cursor, xDomain)) }} />}
-      {readings.filter(({ x }) => x >= low && x <= high).map(({ series: { key, colour }, x, y }) => (
-        <div
-          key={key} className="chart-dot"
-          style={{ left: percent(shareOf(x, xDomain)), bottom: percent(shareOf(y, yDomain)), background: colour }}
-        />
-      ))}
+      {readings
+        .filter(({ x }) => x >= low && x <= high)
+        .map(({ series: { key, colour }, x, y }) => (
+          <div
+            key={key}
+            className="chart-dot"
+            style={{ left: percent(shareOf(x, xDomain)), bottom: percent(shareOf(y, yDomain)), background: colour }}
+          />
+        ))}
       {engaged && !dragged && cursor !== undefined && (
         <Readout
-          heading={heading} cursor={cursor} unit={spec.unit} readings={readings} picked={picked} across={shareOf(cursor, xDomain)}
+          heading={heading}
+          cursor={cursor}
+          unit={spec.unit}
+          readings={readings}
+          picked={picked}
+          across={shareOf(cursor, xDomain)}
         />
       )}
     </div>

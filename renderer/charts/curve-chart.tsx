@@ -20,7 +20,10 @@ const BUCKETS = 250;
 function rangeOf(drawn: readonly Drawn[], withZero: boolean): Span {
   let low = withZero ? 0 : Infinity;
   let high = -low;
-  for (const { outline: { line, band }, raw } of drawn) {
+  for (const {
+    outline: { line, band },
+    raw,
+  } of drawn) {
     for (const { y } of [line, band?.low ?? [], band?.high ?? [], raw?.line ?? []].flat()) {
       if (y < low) low = y;
       if (y > high) high = y;
@@ -38,16 +41,26 @@ interface CurveChartProps {
   legend: boolean;
 }
 
-export const CurveChart = memo(function CurveChart({ spec, xAxis, domain, extent, legend }: CurveChartProps): ReactNode {
+export const CurveChart = memo(function CurveChart({
+  spec,
+  xAxis,
+  domain,
+  extent,
+  legend,
+}: CurveChartProps): ReactNode {
   const { title, help, warning } = spec;
   const area = useRef<HTMLDivElement>(null);
   const [hidden, setHidden] = useState<ReadonlySet<string>>(new Set());
   const series = useMemo(() => spec.series.filter(({ key }) => !hidden.has(key)), [spec, hidden]);
-  const drawn = useMemo(() => series.map((one): Drawn => ({
-    series: one,
-    outline: downsample(one.curve, domain, BUCKETS),
-    raw: one.raw && downsample(one.raw, domain, BUCKETS),
-  })), [series, domain]);
+  const drawn = useMemo(
+    () =>
+      series.map((one): Drawn => ({
+        series: one,
+        outline: downsample(one.curve, domain, BUCKETS),
+        raw: one.raw && downsample(one.raw, domain, BUCKETS),
+      })),
+    [series, domain],
+  );
   const x = useMemo(() => xAxisOver(xAxis, domain), [xAxis, domain]);
   const y = useMemo(() => yAxisOver(spec.unit, rangeOf(drawn, spec.fromZero ?? spec.unit === 'saving')), [spec, drawn]);
 
@@ -69,15 +82,24 @@ export const CurveChart = memo(function CurveChart({ spec, xAxis, domain, extent
         <Hint text={help} />
         <span className="spacer" />
         <Menu
-          label={`Save ${title}`} trigger={<IconButton label={`Save ${title}`} icon={Download} size="small" />}
-          items={[{ label: 'Save as SVG', onSelect: () => save('svg') }, { label: 'Save as PNG', onSelect: () => save('png') }]}
+          label={`Save ${title}`}
+          trigger={<IconButton label={`Save ${title}`} icon={Download} size="small" />}
+          items={[
+            { label: 'Save as SVG', onSelect: () => save('svg') },
+            { label: 'Save as PNG', onSelect: () => save('png') },
+          ]}
         />
       </div>
       {legend && <Legend spec={spec} hidden={hidden} onToggle={toggle} />}
       <div className="chart-area" ref={area}>
         <Plot spec={spec} drawn={drawn} x={x} y={y} xLabel={METRICS[xAxis].title} />
         {warning && (
-          <div className="chart-warning" role="status"><Badge tone="warning"><TriangleAlert />{warning.text}</Badge></div>
+          <div className="chart-warning" role="status">
+            <Badge tone="warning">
+              <TriangleAlert />
+              {warning.text}
+            </Badge>
+          </div>
         )}
         <CursorLayer spec={spec} series={series} xAxis={xAxis} xDomain={domain} yDomain={y.domain} extent={extent} />
       </div>

@@ -83,5 +83,7 @@ export function firstFrom(sorted: Float64Array, target: number): number {
 /** -1 for no values. */
 export function nearestIndex(sorted: Float64Array, target: number): number {
   const after = firstFrom(sorted, target);
-  return after === sorted.length || (after > 0 && target - sorted[after - 1] < sorted[after] - target) ? after - 1 : after;
+  return after === sorted.length || (after > 0 && target - sorted[after - 1] < sorted[after] - target)
+    ? after - 1
+    : after;
 }

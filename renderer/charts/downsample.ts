@@ -19,9 +19,13 @@ function bucketsOf(x: Float64Array, [low, high]: Span, buckets: number): Span[] 
   const few = end - first <= buckets;
   const cuts = few
     ? Array.from({ length: end - first + 1 }, (_, i) => first + i)
-    : [first, first + 1, ...Array.from(
-      { length: buckets - 1 }, (_, i) => firstFrom(x, low + ((high - low) * (i + 1)) / buckets),
-    ), end - 1, end];
+    : [
+        first,
+        first + 1,
+        ...Array.from({ length: buckets - 1 }, (_, i) => firstFrom(x, low + ((high - low) * (i + 1)) / buckets)),
+        end - 1,
+        end,
+      ];
   const ordered = [...new Set(cuts)].sort((a, b) => a - b);
   return ordered.slice(1).map((to, i) => [ordered[i], to]);
 }

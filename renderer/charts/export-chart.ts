@@ -14,7 +14,11 @@ const LINE = 18;
 const FONT = 'Inter, Helvetica, Arial, sans-serif';
 const PNG_SCALE = 3;
 
-function element(name: string, attributes: Record<string, string | number>, ...children: (Node | string)[]): SVGElement {
+function element(
+  name: string,
+  attributes: Record<string, string | number>,
+  ...children: (Node | string)[]
+): SVGElement {
   const made = document.createElementNS('http://www.w3.org/2000/svg', name);
   for (const [key, value] of Object.entries(attributes)) made.setAttribute(key, String(value));
   made.append(...children);
@@ -32,7 +36,13 @@ function legendOf(series: readonly Series[], width: number, top: number): { item
     const length = 34 + ruler.measureText(text).width;
     if (x > PAD && x + length > width) [x, y] = [PAD, y + LINE];
     const sample = {
-      x1: x, x2: x + 14, y1: y - 4, y2: y - 4, stroke: colour, 'stroke-width': 2, 'stroke-dasharray': dashed ? '5 3' : 'none',
+      x1: x,
+      x2: x + 14,
+      y1: y - 4,
+      y2: y - 4,
+      stroke: colour,
+      'stroke-width': 2,
+      'stroke-dasharray': dashed ? '5 3' : 'none',
     };
     const name = element('text', { x: x + 19, y, 'font-size': 11, fill: 'var(--text-muted)' }, text);
     x += length;
@@ -48,15 +58,20 @@ function toSvg({ plot, title, warning, series }: Picture): { text: string; width
   const legend = legendOf(series, width, titleLine + LINE);
   const height = legend.bottom + plot.height.baseVal.value + 2 * PAD;
   const svg = element(
-    'svg', { width, height, viewBox: `0 0 ${width} ${height}`, 'font-family': FONT },
+    'svg',
+    { width, height, viewBox: `0 0 ${width} ${height}`, 'font-family': FONT },
     element('rect', { width, height, fill: 'var(--surface)' }),
     element(
-      'text', { x: PAD, y: titleLine, 'font-size': 13, 'font-weight': 600, fill: 'var(--text)' }, title,
+      'text',
+      { x: PAD, y: titleLine, 'font-size': 13, 'font-weight': 600, fill: 'var(--text)' },
+      title,
       element('tspan', { dx: 12, 'font-size': 11, fill: 'var(--warn)' }, warning ?? ''),
     ),
     ...legend.items,
     element(
-      'g', { transform: `translate(6 ${legend.bottom + PAD})` }, ...[...plot.children].map((child) => child.cloneNode(true)),
+      'g',
+      { transform: `translate(6 ${legend.bottom + PAD})` },
+      ...[...plot.children].map((child) => child.cloneNode(true)),
     ),
   );
   const theme = getComputedStyle(plot);

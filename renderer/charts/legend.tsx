@@ -28,7 +28,10 @@ export function Legend({ spec: { series, unit }, hidden, onToggle }: LegendProps
             <span className="legend-value">{valueOf(one)}</span>
           </button>
           {one.bandLabel && (
-            <span className="muted"><span className="swatch band" style={{ color: one.colour }} />{one.bandLabel}</span>
+            <span className="muted">
+              <span className="swatch band" style={{ color: one.colour }} />
+              {one.bandLabel}
+            </span>
           )}
         </Fragment>
       ))}

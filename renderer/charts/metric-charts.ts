@@ -1,9 +1,9 @@
 import { COLLAPSED_ENTROPY, METRICS, type MetricName } from '../../shared/metrics';
+import type { Cost } from '../../shared/problems/problem-info';
+import { BYTES } from '../../shared/size-cost';
 import type { ChartSpec } from './chart-model';
 import type { Curve } from './curve';
 import type { Unit } from './units';
-import type { Cost } from '../../shared/problems/problem-info';
-import { BYTES } from '../../shared/size-cost';
 
 const Y_LABELS: Record<Unit, string> = {
   saving: 'Bytes saved',
@@ -19,15 +19,17 @@ const Y_LABELS: Record<Unit, string> = {
 /** How one metric is titled, explained and scaled. Runs of different problems have no `cost` in common. */
 export function frameOf(name: MetricName, cost?: Cost): Omit<ChartSpec, 'series'> {
   const { title, help } = METRICS[name];
-  const unit = /^(reward|train|validation|command)_/.test(name) && METRICS[name].unit === 'share' ? 'saving' : METRICS[name].unit;
+  const unit =
+    /^(reward|train|validation|command)_/.test(name) && METRICS[name].unit === 'share' ? 'saving' : METRICS[name].unit;
   const frame = { title, help, unit, yLabel: Y_LABELS[unit], fromZero: name !== 'importance_ratio' } as const;
   if (name === 'command_reward') return { ...frame, yLabel: "Command's cost saved" };
   if (unit !== 'saving' || name.endsWith('_linked') || cost === BYTES) return frame;
   return {
     ...frame,
     title: title.replace('objects', 'total'),
-    help: help.replace('Bytes', 'Cost').replace('bytes', 'cost').replace('object files', 'modules')
-      + (cost ? ` ${cost.figures[0].help}` : ''),
+    help:
+      help.replace('Bytes', 'Cost').replace('bytes', 'cost').replace('object files', 'modules') +
+      (cost ? ` ${cost.figures[0].help}` : ''),
     yLabel: cost?.saved ?? 'Cost saved',
   };
 }

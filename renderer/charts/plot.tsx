@@ -1,6 +1,15 @@
 import { memo, type ReactNode, useId } from 'react';
 import {
-  CartesianGrid, ComposedChart, Curve, ReferenceArea, ReferenceLine, usePlotArea, useXAxisScale, useYAxisScale, XAxis, YAxis,
+  CartesianGrid,
+  ComposedChart,
+  Curve,
+  ReferenceArea,
+  ReferenceLine,
+  usePlotArea,
+  useXAxisScale,
+  useYAxisScale,
+  XAxis,
+  YAxis,
 } from 'recharts';
 import { AXIS, AXIS_LABEL } from '../ui/axes';
 import { type ChartSpec, INSET, type Series } from './chart-model';
@@ -27,11 +36,19 @@ function Lines({ drawn }: { drawn: readonly Drawn[] }): ReactNode {
   const place = (points: Point[]): Point[] => points.map(({ x, y }) => ({ x: xScale(x) ?? 0, y: yScale(y) ?? 0 }));
   return (
     <g clipPath={`url(#${clip})`} fill="none">
-      <clipPath id={clip}><rect x={area.x - 3} y={area.y - 3} width={area.width + 6} height={area.height + 6} /></clipPath>
+      <clipPath id={clip}>
+        <rect x={area.x - 3} y={area.y - 3} width={area.width + 6} height={area.height + 6} />
+      </clipPath>
       {drawn.map(({ series: { key, colour }, outline: { band }, raw }) => (
         <g key={key}>
           {band && (
-            <Curve className="chart-band" points={place(band.high)} baseLine={place(band.low)} fill={colour} fillOpacity={0.14} />
+            <Curve
+              className="chart-band"
+              points={place(band.high)}
+              baseLine={place(band.low)}
+              fill={colour}
+              fillOpacity={0.14}
+            />
           )}
           {raw && <Curve points={place(raw.line)} stroke={colour} strokeOpacity={0.25} />}
         </g>
@@ -41,10 +58,14 @@ function Lines({ drawn }: { drawn: readonly Drawn[] }): ReactNode {
         return (
           <g key={key} className="chart-series" data-series={label}>
             <Curve
-              points={points} stroke={colour} strokeDasharray={dashed && points.length <= MOST_FOR_THICK_LINE ? '5 3' : undefined}
-              strokeWidth={points.length > MOST_FOR_THICK_LINE ? 1 : 1.75} strokeLinejoin="round"
+              points={points}
+              stroke={colour}
+              strokeDasharray={dashed && points.length <= MOST_FOR_THICK_LINE ? '5 3' : undefined}
+              strokeWidth={points.length > MOST_FOR_THICK_LINE ? 1 : 1.75}
+              strokeLinejoin="round"
             />
-            {points.length <= MOST_DOTS && points.map(({ x, y }, i) => <circle key={i} cx={x} cy={y} r={2.25} fill={colour} />)}
+            {points.length <= MOST_DOTS &&
+              points.map(({ x, y }, i) => <circle key={i} cx={x} cy={y} r={2.25} fill={colour} />)}
           </g>
         );
       })}
@@ -60,7 +81,13 @@ interface PlotProps {
   xLabel: string;
 }
 
-export const Plot = memo(function Plot({ spec: { unit, yLabel, mark, warning }, drawn, x, y, xLabel }: PlotProps): ReactNode {
+export const Plot = memo(function Plot({
+  spec: { unit, yLabel, mark, warning },
+  drawn,
+  x,
+  y,
+  xLabel,
+}: PlotProps): ReactNode {
   const axis = ({ domain, ticks, format }: Axis) =>
     ({ ...AXIS, type: 'number', allowDataOverflow: true, interval: 0, domain, ticks, tickFormatter: format }) as const;
   const [low, high] = x.domain;
@@ -68,9 +95,16 @@ export const Plot = memo(function Plot({ spec: { unit, yLabel, mark, warning }, 
     <ComposedChart responsive className="chart-plot" margin={MARGIN} accessibilityLayer={false}>
       <CartesianGrid stroke="var(--grid)" vertical={false} horizontalValues={y.ticks} />
       {/* Without a dataKey, recharts ignores the domain and counts the rows of data, of which there are none. */}
-      <XAxis {...axis(x)} dataKey="x" height={INSET.bottom} label={{ ...AXIS_LABEL, value: xLabel, position: 'insideBottom' }} />
+      <XAxis
+        {...axis(x)}
+        dataKey="x"
+        height={INSET.bottom}
+        label={{ ...AXIS_LABEL, value: xLabel, position: 'insideBottom' }}
+      />
       <YAxis
-        {...axis(y)} width={INSET.left} axisLine={false}
+        {...axis(y)}
+        width={INSET.left}
+        axisLine={false}
         label={{ ...AXIS_LABEL, value: yLabel, angle: -90, position: 'insideLeft', textAnchor: 'middle', offset: 8 }}
       />
       {warning?.x !== undefined && warning.x < high && (
@@ -78,14 +112,25 @@ export const Plot = memo(function Plot({ spec: { unit, yLabel, mark, warning }, 
       )}
       {unit === 'saving' && (
         <ReferenceLine
-          y={0} stroke="var(--text-muted)" strokeDasharray="4 3"
-          label={{ ...AXIS_LABEL, value: "LLVM's heuristic", position: y.domain[1] > 0 ? 'insideBottomRight' : 'insideTopRight' }}
+          y={0}
+          stroke="var(--text-muted)"
+          strokeDasharray="4 3"
+          label={{
+            ...AXIS_LABEL,
+            value: "LLVM's heuristic",
+            position: y.domain[1] > 0 ? 'insideBottomRight' : 'insideTopRight',
+          }}
         />
       )}
       {mark && (
         <ReferenceLine
-          x={mark.x} stroke="var(--border-strong)"
-          label={{ ...AXIS_LABEL, value: mark.label, position: mark.x > (low + high) / 2 ? 'insideTopRight' : 'insideTopLeft' }}
+          x={mark.x}
+          stroke="var(--border-strong)"
+          label={{
+            ...AXIS_LABEL,
+            value: mark.label,
+            position: mark.x > (low + high) / 2 ? 'insideTopRight' : 'insideTopLeft',
+          }}
         />
       )}
       <Lines drawn={drawn} />

@@ -30,7 +30,8 @@ export function ownStep({ x, step }: Reading, cursor: number): string | undefine
 
 export function closest<T>(items: readonly T[], distance: (item: T) => number): T | undefined {
   return items.reduce<T | undefined>(
-    (best, item) => (best === undefined || distance(item) < distance(best) ? item : best), undefined,
+    (best, item) => (best === undefined || distance(item) < distance(best) ? item : best),
+    undefined,
   );
 }
 
@@ -40,7 +41,10 @@ export function snap(series: readonly Series[], target: number, [low, high]: Spa
     const after = firstFrom(x, target);
     return [x[after - 1], x[after]];
   });
-  return closest(candidates.filter((x) => x >= low && x <= high), (x) => Math.abs(x - target));
+  return closest(
+    candidates.filter((x) => x >= low && x <= high),
+    (x) => Math.abs(x - target),
+  );
 }
 
 /** The x of the first point past `from` in a direction, of any series. */
@@ -50,5 +54,8 @@ export function nextX(series: readonly Series[], from: number, direction: 1 | -1
     while (direction === 1 && x[index] === from) index++;
     return x[direction === 1 ? index : index - 1];
   });
-  return closest(candidates.filter((x) => x !== undefined), (x) => Math.abs(x - from));
+  return closest(
+    candidates.filter((x) => x !== undefined),
+    (x) => Math.abs(x - from),
+  );
 }

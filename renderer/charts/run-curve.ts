@@ -4,7 +4,12 @@ import { type Curve, loggedPoints } from './curve';
 import type { XAxisName } from './units';
 
 /** One metric of a run against an x axis, perhaps in a band between two other metrics. */
-export function curveOf(columns: MetricColumns, xAxis: XAxisName, name: MetricName, band?: [MetricName, MetricName]): Curve {
+export function curveOf(
+  columns: MetricColumns,
+  xAxis: XAxisName,
+  name: MetricName,
+  band?: [MetricName, MetricName],
+): Curve {
   return loggedPoints({
     x: columns[xAxis],
     step: columns.step,

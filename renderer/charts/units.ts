@@ -29,12 +29,13 @@ const X_PARTS = 6;
 
 export function xAxisOver(name: XAxisName, domain: Span): Axis {
   const width = domain[1] - domain[0];
-  const step = name === 'seconds'
-    ? CLOCK_STEPS.find((seconds) => width / seconds <= X_PARTS) ?? 3600 * roundStep(width / 3600, X_PARTS)
-    : Math.max(1, roundStep(width, X_PARTS + 1));
+  const step =
+    name === 'seconds'
+      ? (CLOCK_STEPS.find((seconds) => width / seconds <= X_PARTS) ?? 3600 * roundStep(width / 3600, X_PARTS))
+      : Math.max(1, roundStep(width, X_PARTS + 1));
   const compact = name !== 'seconds' && step >= 10_000;
   const format = (value: number): string =>
-    (compact && value > 0 ? `${formatCount(value / 1000)}k` : formatX(name, value).replace(/ 00[sm]$/, ''));
+    compact && value > 0 ? `${formatCount(value / 1000)}k` : formatX(name, value).replace(/ 00[sm]$/, '');
   return { domain, ticks: multiplesWithin(...domain, step), format };
 }
 
@@ -46,6 +47,11 @@ export function yAxisOver(unit: Unit, [low, high]: Span): Axis {
   const bottom = Math.floor(low / step + 1e-9) * step;
   const domain = [bottom, Math.max(Math.ceil(high / step - 1e-9) * step, bottom + step)] as const;
   const decimals = Math.max(0, -Math.floor(Math.log10(step * (percent ? 100 : 1)) + 1e-9));
-  const plain = (value: number): string => (decimals === 0 ? formatCount(value) : value.toFixed(decimals).replace('-', '−'));
-  return { domain, ticks: multiplesWithin(...domain, step), format: percent ? (value) => formatPercent(value, decimals) : plain };
+  const plain = (value: number): string =>
+    decimals === 0 ? formatCount(value) : value.toFixed(decimals).replace('-', '−');
+  return {
+    domain,
+    ticks: multiplesWithin(...domain, step),
+    format: percent ? (value) => formatPercent(value, decimals) : plain,
+  };
 }

@@ -31,10 +31,14 @@ function Comparison({ runs }: { runs: RunSummary[] }): ReactNode {
   return (
     <>
       <RunChips
-        entries={entries} onRemove={(removed) => choose(runs.map((run) => run.id).filter((id) => !removed.includes(id)))}
+        entries={entries}
+        onRemove={(removed) => choose(runs.map((run) => run.id).filter((id) => !removed.includes(id)))}
       />
       <Tabs
-        label="Comparison" pinned value={tab} onChange={setTab}
+        label="Comparison"
+        pinned
+        value={tab}
+        onChange={setTab}
         tabs={[
           { value: 'curves', label: 'Curves', content: <OverlayTab runs={runs} entries={entries} /> },
           { value: 'config', label: 'Config diff', content: <DiffTab runs={runs} /> },
@@ -57,16 +61,27 @@ export function CompareScreen({ runIds }: { runIds?: string[] }): ReactNode {
   const found = all.filter((run) => wanted.has(run.id));
   // Oldest first, so that a group keeps its first run's colour as seeds are added.
   const runs = (runIds || found.length > 0 ? found : all.slice(0, NEWEST_BY_DEFAULT)).reverse();
-  const next = all.length > 0
-    ? <Button icon={ListChecks} onClick={() => setPicking(true)}>Choose runs</Button>
-    : <Button variant="primary" onClick={() => navigate({ screen: 'experiment' })}>New experiment</Button>;
+  const next =
+    all.length > 0 ? (
+      <Button icon={ListChecks} onClick={() => setPicking(true)}>
+        Choose runs
+      </Button>
+    ) : (
+      <Button variant="primary" onClick={() => navigate({ screen: 'experiment' })}>
+        New experiment
+      </Button>
+    );
   const empty = (
     <EmptyState icon={ChartLine} title="No runs to compare" actions={next}>
       Their curves will share one zoom and cursor.
     </EmptyState>
   );
   return (
-    <Screen title="Compare runs" subtitle="Overlay any runs, and see what sets them apart." actions={runs.length > 0 && next}>
+    <Screen
+      title="Compare runs"
+      subtitle="Overlay any runs, and see what sets them apart."
+      actions={runs.length > 0 && next}
+    >
       {runs.length > 0 && <Comparison runs={runs} />}
       {runs.length === 0 && (loaded ? empty : <Loading />)}
       {picking && <RunPicker chosen={runs.map((run) => run.id)} onChoose={choose} onClose={() => setPicking(false)} />}

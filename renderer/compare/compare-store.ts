@@ -10,4 +10,6 @@ interface Comparison {
   metrics?: MetricName[];
 }
 
-export const useComparison = create(persist<Comparison>(() => ({ groupSeeds: true }), { name: 'whittle-compare', version: 1 }));
+export const useComparison = create(
+  persist<Comparison>(() => ({ groupSeeds: true }), { name: 'whittle-compare', version: 1 }),
+);

@@ -16,7 +16,10 @@ export function configDiff(configs: readonly RunConfig[]): Difference[] {
     for (const { key, title, help, text } of configEntries(config)) {
       const [learner, ownKey] = key.split('.');
       const setting = settings.get(key) ?? {
-        key, title: ownKey ? `${title} (${learner})` : title, help, texts: configs.map(() => undefined),
+        key,
+        title: ownKey ? `${title} (${learner})` : title,
+        help,
+        texts: configs.map(() => undefined),
       };
       setting.texts[index] = text;
       settings.set(key, setting);

@@ -1,5 +1,5 @@
-import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useMemo } from 'react';
+import { useQuery } from '@tanstack/react-query';
 import type { RunSummary } from '../../shared/run-summary';
 import { call } from '../api';
 import { navigate } from '../app/navigation';
@@ -23,23 +23,38 @@ export function DiffTab({ runs }: { runs: readonly RunSummary[] }): ReactNode {
     queryKey: ['configs', ids],
     queryFn: ({ signal }) => Promise.all(ids.map(async (id) => (await call('runs.detail', { id }, { signal })).config)),
   });
-  const differing = useMemo(() => configDiff(configs ?? []).map(({ key, title, help, texts }): Column<RunSummary> => {
-    const textOf = (run: RunSummary): string | undefined => texts[ids.indexOf(run.id)];
-    const longest = Math.max(title.length, ...texts.map((text) => text?.length ?? 0));
-    const width = Math.min(320, 34 + 7 * longest);
-    return {
-      id: key, header: title, help, width, value: (run) => asValue(textOf(run)), cell: (run) => <code>{textOf(run) || '–'}</code>,
-    };
-  }), [configs, ids]);
+  const differing = useMemo(
+    () =>
+      configDiff(configs ?? []).map(({ key, title, help, texts }): Column<RunSummary> => {
+        const textOf = (run: RunSummary): string | undefined => texts[ids.indexOf(run.id)];
+        const longest = Math.max(title.length, ...texts.map((text) => text?.length ?? 0));
+        const width = Math.min(320, 34 + 7 * longest);
+        return {
+          id: key,
+          header: title,
+          help,
+          width,
+          value: (run) => asValue(textOf(run)),
+          cell: (run) => <code>{textOf(run) || '–'}</code>,
+        };
+      }),
+    [configs, ids],
+  );
   const columns = useMemo(() => [NAME_COLUMN, ...differing, ...BEST_COLUMNS], [differing]);
   if (!configs) return error ? <ErrorNotice error={error} /> : <Loading />;
-  const help = differing.length > 0
-    ? 'Every other setting is the same in all of these runs.'
-    : 'Nothing: these runs have the same settings.';
+  const help =
+    differing.length > 0
+      ? 'Every other setting is the same in all of these runs.'
+      : 'Nothing: these runs have the same settings.';
   return (
     <Panel title="What differs" help={help} flush>
       <DataTable
-        label="Config differences" rows={runs} columns={columns} rowKey={(run) => run.id} csvName="config-diff" height={520}
+        label="Config differences"
+        rows={runs}
+        columns={columns}
+        rowKey={(run) => run.id}
+        csvName="config-diff"
+        height={520}
         onOpen={(run) => navigate({ screen: 'run', runId: run.id, tab: 'config' })}
       />
     </Panel>

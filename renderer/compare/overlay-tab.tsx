@@ -1,6 +1,8 @@
 import { SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
+import { decidingMetric } from '../../shared/measure';
 import { METRICS, type MetricName } from '../../shared/metrics';
+import { costOf } from '../../shared/problems/registry';
 import type { RunSummary } from '../../shared/run-summary';
 import { ChartGrid } from '../charts/chart-grid';
 import { ChartToolbar } from '../charts/chart-toolbar';
@@ -15,8 +17,6 @@ import { ErrorNotice, Notice } from '../ui/notice';
 import { useStable } from '../ui/use-stable';
 import { useComparison } from './compare-store';
 import { type Entry, overlayChart } from './overlay';
-import { costOf } from '../../shared/problems/registry';
-import { decidingMetric } from '../../shared/measure';
 
 const CHARTABLE = (Object.keys(METRICS) as MetricName[]).filter((name) => !X_AXES.some((axis) => axis === name));
 
@@ -28,9 +28,15 @@ function defaultMetrics(runs: readonly RunSummary[]): MetricName[] {
   return [...new Set(leading), 'reward_mean', 'entropy'];
 }
 
-function MetricsDialog(
-  { offered, chosen, onClose }: { offered: MetricName[]; chosen: MetricName[]; onClose: () => void },
-): ReactNode {
+function MetricsDialog({
+  offered,
+  chosen,
+  onClose,
+}: {
+  offered: MetricName[];
+  chosen: MetricName[];
+  onClose: () => void;
+}): ReactNode {
   const [ticked, setTicked] = useState(chosen);
   function show(metrics: MetricName[] | undefined): void {
     useComparison.setState({ metrics });
@@ -38,13 +44,26 @@ function MetricsDialog(
   }
   return (
     <Dialog
-      title="Metrics to chart" wide onClose={onClose} onSubmit={() => show(ticked)}
-      footer={<><Button onClick={() => show(undefined)}>Use the defaults</Button><Button type="submit" variant="primary">Show</Button></>}
+      title="Metrics to chart"
+      wide
+      onClose={onClose}
+      onSubmit={() => show(ticked)}
+      footer={
+        <>
+          <Button onClick={() => show(undefined)}>Use the defaults</Button>
+          <Button type="submit" variant="primary">
+            Show
+          </Button>
+        </>
+      }
     >
       <div className="form-grid">
         {offered.map((name) => (
           <Checkbox
-            key={name} label={METRICS[name].title} help={METRICS[name].help} checked={ticked.includes(name)}
+            key={name}
+            label={METRICS[name].title}
+            help={METRICS[name].help}
+            checked={ticked.includes(name)}
             onChange={(checked) => setTicked(checked ? [...ticked, name] : ticked.filter((other) => other !== name))}
           />
         ))}
@@ -59,7 +78,10 @@ export function OverlayTab({ runs, entries }: { runs: readonly RunSummary[]; ent
   const [choosing, setChoosing] = useState(false);
   const offered = CHARTABLE.filter((name) => runs.some((run) => name in run.last));
   const metrics = useStable(chosen.filter((name) => offered.includes(name)));
-  const { columns, loading, error } = useRunMetrics(runs.map((run) => run.id), ['step', settings.xAxis, ...metrics]);
+  const { columns, loading, error } = useRunMetrics(
+    runs.map((run) => run.id),
+    ['step', settings.xAxis, ...metrics],
+  );
   const [first, ...others] = new Set(runs.map((run) => costOf(run.settings.problem)));
   const cost = others.length === 0 ? first : undefined;
   const charts = useMemo(
@@ -71,9 +93,15 @@ export function OverlayTab({ runs, entries }: { runs: readonly RunSummary[]; ent
     <>
       <ChartToolbar>
         {hasSeeds && (
-          <Checkbox label="Group seeds" checked={groupSeeds} onChange={(on) => useComparison.setState({ groupSeeds: on })} />
+          <Checkbox
+            label="Group seeds"
+            checked={groupSeeds}
+            onChange={(on) => useComparison.setState({ groupSeeds: on })}
+          />
         )}
-        <Button size="small" icon={SlidersHorizontal} onClick={() => setChoosing(true)}>Metrics</Button>
+        <Button size="small" icon={SlidersHorizontal} onClick={() => setChoosing(true)}>
+          Metrics
+        </Button>
       </ChartToolbar>
       <ErrorNotice error={error} />
       {metrics.length === 0 && (

@@ -1,4 +1,5 @@
 import type { MetricName } from '../../shared/metrics';
+import type { Cost } from '../../shared/problems/problem-info';
 import type { MetricColumns, RunSummary } from '../../shared/run-summary';
 import type { ChartSpec, Series } from '../charts/chart-model';
 import type { ChartSettings } from '../charts/chart-view';
@@ -6,7 +7,6 @@ import { meanCurve, smoothed } from '../charts/curve';
 import { collapseOf, frameOf } from '../charts/metric-charts';
 import { curveOf } from '../charts/run-curve';
 import { plural } from '../ui/format';
-import type { Cost } from '../../shared/problems/problem-info';
 
 /** What is drawn as one curve: a run, or the mean of runs that differ only in seed. */
 export interface Entry {
@@ -43,7 +43,11 @@ export function entriesOf(runs: readonly Named[], groupSeeds: boolean): Entry[] 
 type Columns = Record<string, MetricColumns | undefined>;
 
 export function overlayChart(
-  name: MetricName, entries: readonly Entry[], columns: Columns, settings: ChartSettings, cost?: Cost,
+  name: MetricName,
+  entries: readonly Entry[],
+  columns: Columns,
+  settings: ChartSettings,
+  cost?: Cost,
 ): ChartSpec {
   const collapsed: string[] = [];
   const meanless: string[] = [];
@@ -52,14 +56,16 @@ export function overlayChart(
     if (raw.length < runIds.length || raw.every(({ y }) => y.length === 0)) return [];
     if (name === 'entropy' && raw.some(collapseOf)) collapsed.push(label);
     const curves = raw.map((curve) => smoothed(curve, settings.smoothing));
-    const drawn = runIds.length === 1
-      ? { curve: curves[0], runId: runIds[0] }
-      : { curve: meanCurve(curves), bandLabel: 'lowest to highest' };
+    const drawn =
+      runIds.length === 1
+        ? { curve: curves[0], runId: runIds[0] }
+        : { curve: meanCurve(curves), bandLabel: 'lowest to highest' };
     if (drawn.curve.y.length > 0) return [{ key: runIds[0], label, colour, ...drawn }];
     meanless.push(label);
     return [];
   });
-  const text = warningAbout('Entropy collapsed in', collapsed) ?? warningAbout('No step is shared by all seeds of', meanless);
+  const text =
+    warningAbout('Entropy collapsed in', collapsed) ?? warningAbout('No step is shared by all seeds of', meanless);
   return { ...frameOf(name, cost), series, warning: text === undefined ? undefined : { text } };
 }
 

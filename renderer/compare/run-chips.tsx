@@ -6,7 +6,15 @@ import { IconButton } from '../ui/button';
 import { toastError } from '../ui/toast';
 import type { Entry } from './overlay';
 
-function ColourInput({ entry: { label, colour, runIds: [id] } }: { entry: Entry }): ReactNode {
+function ColourInput({
+  entry: {
+    label,
+    colour,
+    runIds: [id],
+  },
+}: {
+  entry: Entry;
+}): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   // React's onChange fires all through a drag in the picker; the native event only once the colour is chosen.
   useEffect(() => {
@@ -20,15 +28,27 @@ function ColourInput({ entry: { label, colour, runIds: [id] } }: { entry: Entry 
 }
 
 /** The legend of all the charts. */
-export function RunChips({ entries, onRemove }: { entries: readonly Entry[]; onRemove: (runIds: string[]) => void }): ReactNode {
+export function RunChips({
+  entries,
+  onRemove,
+}: {
+  entries: readonly Entry[];
+  onRemove: (runIds: string[]) => void;
+}): ReactNode {
   return (
     <ul className="run-chips row" aria-label="Compared runs">
       {entries.map((entry) => (
         <li key={entry.runIds[0]}>
           <ColourInput entry={entry} />
-          {entry.runIds.length === 1
-            ? <Link className="truncate" to={{ screen: 'run', runId: entry.runIds[0] }}>{entry.label}</Link>
-            : <span className="truncate" title="The band runs from the lowest run to the highest.">{entry.label}</span>}
+          {entry.runIds.length === 1 ? (
+            <Link className="truncate" to={{ screen: 'run', runId: entry.runIds[0] }}>
+              {entry.label}
+            </Link>
+          ) : (
+            <span className="truncate" title="The band runs from the lowest run to the highest.">
+              {entry.label}
+            </span>
+          )}
           <IconButton label={`Leave out ${entry.label}`} icon={X} size="small" onClick={() => onRemove(entry.runIds)} />
         </li>
       ))}

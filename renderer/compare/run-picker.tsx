@@ -14,7 +14,10 @@ const COLUMNS: Column<RunSummary>[] = [
   { id: 'seed', header: 'Seed', value: (run) => run.settings.seed, format: String, width: 70 },
   ...BEST_COLUMNS,
   {
-    id: 'created', header: 'Created', value: (run) => run.status.createdAt, cell: (run) => formatAgo(run.status.createdAt),
+    id: 'created',
+    header: 'Created',
+    value: (run) => run.status.createdAt,
+    cell: (run) => formatAgo(run.status.createdAt),
     numeric: true,
   },
 ];
@@ -30,8 +33,14 @@ export function RunPicker({ chosen, onChoose, onClose }: RunPickerProps): ReactN
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set(chosen));
   return (
     <Dialog
-      title="Runs to compare" wide onClose={onClose}
-      footer={<Button type="submit" variant="primary">Compare {plural(ticked.size, 'run')}</Button>}
+      title="Runs to compare"
+      wide
+      onClose={onClose}
+      footer={
+        <Button type="submit" variant="primary">
+          Compare {plural(ticked.size, 'run')}
+        </Button>
+      }
       onSubmit={() => {
         onChoose([...ticked]);
         onClose();
@@ -39,8 +48,15 @@ export function RunPicker({ chosen, onChoose, onClose }: RunPickerProps): ReactN
     >
       <Panel flush>
         <DataTable
-          label="Runs" rows={runs} columns={COLUMNS} rowKey={(run) => run.id} rowName={(run) => run.name} filterable height={390}
-          selected={ticked} onSelectedChange={setTicked}
+          label="Runs"
+          rows={runs}
+          columns={COLUMNS}
+          rowKey={(run) => run.id}
+          rowName={(run) => run.name}
+          filterable
+          height={390}
+          selected={ticked}
+          onSelectedChange={setTicked}
         />
       </Panel>
     </Dialog>

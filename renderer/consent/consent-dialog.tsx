@@ -12,14 +12,20 @@ export function ConsentDialog(): ReactNode {
   const { key, risks, answer } = request;
   return (
     <Dialog
-      key={key} title="Allow this to run?" onClose={() => answer(false)}
+      key={key}
+      title="Allow this to run?"
+      onClose={() => answer(false)}
       description="This does more than compile. Allow it only if you trust where it came from. Whittle remembers a yes."
-      footer={(
+      footer={
         <>
-          <Button autoFocus onClick={() => answer(false)}>Do not run</Button>
-          <Button variant="danger" onClick={() => answer(true)}>Allow</Button>
+          <Button autoFocus onClick={() => answer(false)}>
+            Do not run
+          </Button>
+          <Button variant="danger" onClick={() => answer(true)}>
+            Allow
+          </Button>
         </>
-      )}
+      }
     >
       {groupRisks(risks).map(({ heading, lines }) => (
         <div key={heading} className="stack">

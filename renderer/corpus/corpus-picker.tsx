@@ -31,7 +31,13 @@ export function CorpusPicker(): ReactNode {
 
 export function OpeningStatus(): ReactNode {
   const { running, progress, error, cancel } = useOpening();
-  return running ? <Panel><TaskProgress progress={progress} onCancel={cancel} /></Panel> : <ErrorNotice error={error} />;
+  return running ? (
+    <Panel>
+      <TaskProgress progress={progress} onCancel={cancel} />
+    </Panel>
+  ) : (
+    <ErrorNotice error={error} />
+  );
 }
 
 function Samples(): ReactNode {
@@ -43,7 +49,10 @@ function Samples(): ReactNode {
       <div className="sample-cards">
         {samples?.map(({ name, title, summary, built }) => (
           <button key={name} type="button" disabled={running} onClick={() => void start({ name })}>
-            <span className="row"><strong>{title}</strong>{built && <Badge tone="success">Ready</Badge>}</span>
+            <span className="row">
+              <strong>{title}</strong>
+              {built && <Badge tone="success">Ready</Badge>}
+            </span>
             <span className="muted small">{summary}</span>
           </button>
         ))}
@@ -56,8 +65,13 @@ function OwnCorpus(): ReactNode {
   const [folder, setFolder] = useState('');
   return (
     <Panel
-      title="Your own code" help="Open a folder in ml-compiler-opt's layout, with a corpus_description.json, or make one from a build."
-      actions={<Button icon={FolderInput} onClick={() => navigate({ screen: 'import' })}>Import a build</Button>}
+      title="Your own code"
+      help="Open a folder in ml-compiler-opt's layout, with a corpus_description.json, or make one from a build."
+      actions={
+        <Button icon={FolderInput} onClick={() => navigate({ screen: 'import' })}>
+          Import a build
+        </Button>
+      }
     >
       <form
         className="field-with-button"
@@ -67,7 +81,9 @@ function OwnCorpus(): ReactNode {
         }}
       >
         <PathField label="Corpus folder" value={folder} onChange={setFolder} />
-        <Button type="submit" variant="primary" disabled={folder.trim() === ''}>Open</Button>
+        <Button type="submit" variant="primary" disabled={folder.trim() === ''}>
+          Open
+        </Button>
       </form>
     </Panel>
   );
@@ -79,7 +95,9 @@ function Recent(): ReactNode {
   return (
     <Panel title="Recent">
       <ul className="pick-list">
-        {corpora.map((corpus) => <RecentItem key={corpus.root} {...corpus} onForgotten={reload} />)}
+        {corpora.map((corpus) => (
+          <RecentItem key={corpus.root} {...corpus} onForgotten={reload} />
+        ))}
       </ul>
     </Panel>
   );
@@ -91,10 +109,16 @@ function RecentItem({ root, modules, present, onForgotten }: RecentCorpus & { on
       <button type="button" title={root} onClick={() => void openCorpus(root)}>
         <strong>{corpusName(root)}</strong>
         <span className="muted mono truncate spacer">{root}</span>
-        {present ? <span className="muted small">{plural(modules, 'module')}</span> : <Badge tone="warning">Not found</Badge>}
+        {present ? (
+          <span className="muted small">{plural(modules, 'module')}</span>
+        ) : (
+          <Badge tone="warning">Not found</Badge>
+        )}
       </button>
       <IconButton
-        label={`Take ${corpusName(root)} off the list`} icon={X} size="small"
+        label={`Take ${corpusName(root)} off the list`}
+        icon={X}
+        size="small"
         onClick={() => void call('corpus.forget', { root }).then(onForgotten, toastError)}
       />
     </li>

@@ -31,13 +31,22 @@ function OpenCorpus({ listing }: { listing: CorpusListing }): ReactNode {
       <Button icon={SlidersHorizontal} onClick={() => setEditingRules(true)}>
         Flag rules{countRules(flagRules) > 0 && <Badge tone="info">{countRules(flagRules)}</Badge>}
       </Button>
-      <Button icon={ArrowLeft} onClick={closeCorpus}>All corpora</Button>
+      <Button icon={ArrowLeft} onClick={closeCorpus}>
+        All corpora
+      </Button>
     </>
   );
   return (
     <Screen
-      title={<>{corpusName(root)}{hasThinlto && <Badge tone="info">ThinLTO</Badge>}</>} subtitle={root}
-      actions={actions} footer={<SelectionBar />}
+      title={
+        <>
+          {corpusName(root)}
+          {hasThinlto && <Badge tone="info">ThinLTO</Badge>}
+        </>
+      }
+      subtitle={root}
+      actions={actions}
+      footer={<SelectionBar />}
     >
       {!editingRules && <OpeningStatus />}
       <CorpusFindings listing={listing} />

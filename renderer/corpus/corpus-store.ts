@@ -31,21 +31,30 @@ type Picks = Pick<OpenCorpus, 'ticked' | 'unknown' | 'isPicked'>;
 
 const UNFILTERED = { filters: NO_FILTERS, patternError: undefined, applied: NO_FILTERS };
 const CLOSED: OpenCorpus = {
-  ...UNFILTERED, listing: undefined, rows: [], shown: [], ticked: new Set(), unknown: [], isPicked: false, subset: [],
+  ...UNFILTERED,
+  listing: undefined,
+  rows: [],
+  shown: [],
+  ticked: new Set(),
+  unknown: [],
+  isPicked: false,
+  subset: [],
 };
 
 export const useCorpus = create<OpenCorpus>(() => CLOSED);
-export const useOpening = createTask(async (source: { path: string; flagRules?: FlagRules } | { name: SampleName }, options) => {
-  if ('path' in source) await load(source.path, source.flagRules, options);
-  else await load((await call('corpus.sample', source, options)).root, undefined, options);
-  return true;
-});
+export const useOpening = createTask(
+  async (source: { path: string; flagRules?: FlagRules } | { name: SampleName }, options) => {
+    if ('path' in source) await load(source.path, source.flagRules, options);
+    else await load((await call('corpus.sample', source, options)).root, undefined, options);
+    return true;
+  },
+);
 /** The names of the last list that had no usable module, and so changed nothing. */
 export const useRefusedNames = create<{ names?: string[] }>(() => ({}));
 
 /** Gives whether the corpus opened. */
 export async function openCorpus(path: string, flagRules?: FlagRules): Promise<boolean> {
-  return await useOpening.getState().start({ path, flagRules }) ?? false;
+  return (await useOpening.getState().start({ path, flagRules })) ?? false;
 }
 
 /** Brings back the corpus that was on screen before a reload. */
@@ -62,7 +71,12 @@ export function closeCorpus(): void {
 export function setFilters(change: Partial<Filters>): void {
   const filters = { ...useCorpus.getState().filters, ...change };
   try {
-    update({ filters, patternError: undefined, applied: filters, shown: applyFilters(useCorpus.getState().rows, filters) });
+    update({
+      filters,
+      patternError: undefined,
+      applied: filters,
+      shown: applyFilters(useCorpus.getState().rows, filters),
+    });
   } catch (error) {
     useCorpus.setState({ filters, patternError: messageOf(error).replace(/^.*: /, 'Not a regular expression: ') });
   }
@@ -109,7 +123,10 @@ function update(change: Partial<OpenCorpus>, isNew = true): void {
   useRefusedNames.setState({ names: undefined });
 }
 
-function choiceOf({ root, flagRules, problems }: CorpusListing, { rows, subset, applied, unknown, isPicked }: OpenCorpus): CorpusChoice {
+function choiceOf(
+  { root, flagRules, problems }: CorpusListing,
+  { rows, subset, applied, unknown, isPicked }: OpenCorpus,
+): CorpusChoice {
   const isFiltered = applied !== NO_FILTERS;
   // With no subset, a run takes the modules that are mended meanwhile, whether or not they would pass the filters.
   const isWhole = !isPicked && subset.length === rows.length && !(isFiltered && problems.length > 0);
@@ -137,7 +154,10 @@ async function load(path: string, flagRules: FlagRules | undefined, options: Cal
   const listing = await call('corpus.open', { path, flagRules: flagRules ?? rulesFor(path) }, options);
   // Only now is a typed path known to name a corpus that has rules here.
   if (!flagRules && listing.root !== path && rulesFor(listing.root)) return load(listing.root, undefined, options);
-  const rows = sortRows(listing.names.map((name, index) => ({ name, bytes: listing.bitcodeBytes[index] })), ({ name }) => name);
+  const rows = sortRows(
+    listing.names.map((name, index) => ({ name, bytes: listing.bitcodeBytes[index] })),
+    ({ name }) => name,
+  );
   const before = useCorpus.getState();
   if (before.listing?.root === listing.root) {
     const picks = picksIn(listing, before.isPicked ? [...before.ticked, ...before.unknown] : undefined);

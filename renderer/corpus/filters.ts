@@ -50,8 +50,10 @@ export function nameTest({ pattern, syntax }: Filters): (name: string) => boolea
 export function applyFilters(rows: readonly ModuleRow[], filters: Filters): ModuleRow[] {
   const { folder, leastKilobytes = 0, mostKilobytes = Infinity, percent = 100, seed = 0 } = filters;
   const fits = nameTest(filters);
-  const passed = rows.filter(({ name, bytes }) =>
-    bytes / 1000 >= leastKilobytes && bytes / 1000 <= mostKilobytes && name.startsWith(folder) && fits(name));
+  const passed = rows.filter(
+    ({ name, bytes }) =>
+      bytes / 1000 >= leastKilobytes && bytes / 1000 <= mostKilobytes && name.startsWith(folder) && fits(name),
+  );
   return percent >= 100 ? passed : randomShare(passed, percent, seed);
 }
 

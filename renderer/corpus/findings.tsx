@@ -21,26 +21,54 @@ const keyOf = ({ key }: NumberedProblem): string => key;
 
 export function ProblemTable({ label, problems }: { label: string; problems: readonly ModuleProblem[] }): ReactNode {
   const rows = useMemo(() => problems.map((problem, index) => ({ ...problem, key: String(index) })), [problems]);
-  return <DataTable<NumberedProblem> label={label} rows={rows} columns={COLUMNS} rowKey={keyOf} height={TABLE_HEIGHT} filterable csvName={label} />;
+  return (
+    <DataTable<NumberedProblem>
+      label={label}
+      rows={rows}
+      columns={COLUMNS}
+      rowKey={keyOf}
+      height={TABLE_HEIGHT}
+      filterable
+      csvName={label}
+    />
+  );
 }
 
 /** A line about some modules, and a button that lists them. */
-function Finding({ title, problems, children }: { title: string; problems: () => ModuleProblem[]; children: ReactNode }): ReactNode {
+function Finding({
+  title,
+  problems,
+  children,
+}: {
+  title: string;
+  problems: () => ModuleProblem[];
+  children: ReactNode;
+}): ReactNode {
   const [listed, setListed] = useState<ModuleProblem[]>();
   return (
     <>
-      <Notice tone="warning" actions={<Button size="small" aria-label={`Show ${title}`} onClick={() => setListed(problems())}>Show</Button>}>
+      <Notice
+        tone="warning"
+        actions={
+          <Button size="small" aria-label={`Show ${title}`} onClick={() => setListed(problems())}>
+            Show
+          </Button>
+        }
+      >
         {children}
       </Notice>
       {listed && (
-        <Dialog wide title={title} onClose={() => setListed(undefined)}><ProblemTable label={title} problems={listed} /></Dialog>
+        <Dialog wide title={title} onClose={() => setListed(undefined)}>
+          <ProblemTable label={title} problems={listed} />
+        </Dialog>
       )}
     </>
   );
 }
 
 export function WarningList({ warnings }: { warnings: readonly CorpusWarning[] }): ReactNode {
-  const problemsOf = ({ message, modules }: CorpusWarning): ModuleProblem[] => modules.map((name) => ({ name, reason: message }));
+  const problemsOf = ({ message, modules }: CorpusWarning): ModuleProblem[] =>
+    modules.map((name) => ({ name, reason: message }));
   const rest = warnings.slice(WARNINGS_SHOWN);
   return (
     <>
@@ -50,7 +78,9 @@ export function WarningList({ warnings }: { warnings: readonly CorpusWarning[] }
         </Finding>
       ))}
       {rest.length > 0 && (
-        <Finding title="Other warnings" problems={() => rest.flatMap(problemsOf)}>{plural(rest.length, 'more warning')}.</Finding>
+        <Finding title="Other warnings" problems={() => rest.flatMap(problemsOf)}>
+          {plural(rest.length, 'more warning')}.
+        </Finding>
       )}
     </>
   );

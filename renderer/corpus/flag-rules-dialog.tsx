@@ -29,23 +29,37 @@ export function FlagRulesDialog({ listing, onClose }: { listing: CorpusListing; 
 
   const footer = (
     <>
-      <Button busy={running} onClick={() => void apply()}>Apply</Button>
-      <Button type="submit" variant="primary" disabled={running}>Apply and close</Button>
+      <Button busy={running} onClick={() => void apply()}>
+        Apply
+      </Button>
+      <Button type="submit" variant="primary" disabled={running}>
+        Apply and close
+      </Button>
     </>
   );
   return (
     <Dialog
-      wide title="Flag rules" description="Change every module's command. The corpus's own files stay as they are."
-      footer={footer} onClose={onClose} onSubmit={() => void apply().then((applied) => applied && onClose())}
+      wide
+      title="Flag rules"
+      description="Change every module's command. The corpus's own files stay as they are."
+      footer={footer}
+      onClose={onClose}
+      onSubmit={() => void apply().then((applied) => applied && onClose())}
     >
       <FlagRulesFields text={text} onChange={setText} />
       <ErrorNotice error={typingError ?? error} />
       {names.length > 0 ? (
         <>
-          <h3>The flags of <span className="mono">{names[0]}</span></h3>
+          <h3>
+            The flags of <span className="mono">{names[0]}</span>
+          </h3>
           <Command label="flags" text={shellQuote(exampleFlags)} />
         </>
-      ) : <Notice tone="warning">No module can be used. {problems[0].name}: {problems[0].reason}.</Notice>}
+      ) : (
+        <Notice tone="warning">
+          No module can be used. {problems[0].name}: {problems[0].reason}.
+        </Notice>
+      )}
     </Dialog>
   );
 }

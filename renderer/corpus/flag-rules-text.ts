@@ -10,7 +10,9 @@ export function formatRules(rules: FlagRules): RulesText {
   return {
     add: shellQuote(rules.add),
     delete: shellQuote(rules.delete),
-    replace: Object.entries(rules.replace).map(([flag, value]) => shellQuote([`${flag}=${value}`])).join('\n'),
+    replace: Object.entries(rules.replace)
+      .map(([flag, value]) => shellQuote([`${flag}=${value}`]))
+      .join('\n'),
   };
 }
 

@@ -12,7 +12,11 @@ const nameOf = ({ name }: ModuleRow): string => name;
 const COLUMNS: Column<ModuleRow>[] = [
   { id: 'name', header: 'Module', mono: true, value: nameOf },
   {
-    id: 'bytes', header: 'Bitcode (bytes)', width: 140, value: ({ bytes }) => bytes, format: formatCount,
+    id: 'bytes',
+    header: 'Bitcode (bytes)',
+    width: 140,
+    value: ({ bytes }) => bytes,
+    format: formatCount,
     help: 'The size of the unoptimized bitcode, a fair guide to compile time.',
   },
 ];
@@ -31,8 +35,15 @@ export function ModuleTable(): ReactNode {
     <Panel flush grow>
       <div className="data-table fills">
         <TableGrid
-          label="Modules" rows={rows} columns={COLUMNS} rowKey={nameOf} sort={sort} onSort={setSort}
-          selected={ticked} onSelectedChange={setTicked} empty={isEmpty ? 'No module can be used.' : 'No module passes the filters.'}
+          label="Modules"
+          rows={rows}
+          columns={COLUMNS}
+          rowKey={nameOf}
+          sort={sort}
+          onSort={setSort}
+          selected={ticked}
+          onSelectedChange={setTicked}
+          empty={isEmpty ? 'No module can be used.' : 'No module passes the filters.'}
         />
       </div>
     </Panel>
@@ -42,11 +53,25 @@ export function ModuleTable(): ReactNode {
 export function SizeHistogram({ sizes }: { sizes: readonly number[] }): ReactNode {
   // The table answers first, and the chart follows.
   const subset = useDeferredValue(useCorpus((state) => state.subset));
-  const chart = useMemo(() => (
-    <Histogram
-      log values={sizes} highlighted={subset.map(({ bytes }) => bytes)} label="Bitcode size" format={formatBytes} height={124}
-      onPick={(low, high) => setFilters({ leastKilobytes: Math.ceil(low) / 1000, mostKilobytes: (Math.ceil(high) - 1) / 1000 })}
-    />
-  ), [sizes, subset]);
-  return <Panel title="Sizes" help="Selected modules are drawn solid. Click a bar to keep its range." className="size-panel">{chart}</Panel>;
+  const chart = useMemo(
+    () => (
+      <Histogram
+        log
+        values={sizes}
+        highlighted={subset.map(({ bytes }) => bytes)}
+        label="Bitcode size"
+        format={formatBytes}
+        height={124}
+        onPick={(low, high) =>
+          setFilters({ leastKilobytes: Math.ceil(low) / 1000, mostKilobytes: (Math.ceil(high) - 1) / 1000 })
+        }
+      />
+    ),
+    [sizes, subset],
+  );
+  return (
+    <Panel title="Sizes" help="Selected modules are drawn solid. Click a bar to keep its range." className="size-panel">
+      {chart}
+    </Panel>
+  );
 }

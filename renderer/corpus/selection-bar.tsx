@@ -25,14 +25,23 @@ export function SelectionBar(): ReactNode {
     <>
       {isOpen && (
         <span role="status">
-          <strong>{formatCount(subset.length)} of {plural(total, 'module')} selected</strong>
+          <strong>
+            {formatCount(subset.length)} of {plural(total, 'module')} selected
+          </strong>
           <span className="muted"> · {formatBytes(sum(subset.map(({ bytes }) => bytes)))}</span>
         </span>
       )}
       <ChosenCorpora />
-      {isOpen && <Button icon={Plus} disabled={disabled} onClick={chooseThen('adding', closeCorpus)}>Add another corpus</Button>}
+      {isOpen && (
+        <Button icon={Plus} disabled={disabled} onClick={chooseThen('adding', closeCorpus)}>
+          Add another corpus
+        </Button>
+      )}
       <Button
-        variant="primary" icon={ArrowRight} disabled={disabled} onClick={chooseThen('draft', () => navigate({ screen: 'experiment' }))}
+        variant="primary"
+        icon={ArrowRight}
+        disabled={disabled}
+        onClick={chooseThen('draft', () => navigate({ screen: 'experiment' }))}
       >
         Set up experiment
       </Button>
@@ -49,13 +58,23 @@ function ChosenCorpora(): ReactNode {
       {choices.map(({ path }) => (
         <span key={path} className="corpus-chip">
           <button type="button" title={path} onClick={() => void openCorpus(path)}>
-            {corpusName(path)}{moduleCounts[path] !== undefined && ` · ${formatCount(moduleCounts[path])}`}
+            {corpusName(path)}
+            {moduleCounts[path] !== undefined && ` · ${formatCount(moduleCounts[path])}`}
           </button>
-          <IconButton label={`Leave ${corpusName(path)} out`} icon={X} size="small" onClick={() => removeChoice(path)} />
+          <IconButton
+            label={`Leave ${corpusName(path)} out`}
+            icon={X}
+            size="small"
+            onClick={() => removeChoice(path)}
+          />
         </span>
       ))}
       {replaces && (
-        <Button size="small" title="Train on this corpus beside them" onClick={() => useSelection.setState({ stage: 'adding' })}>
+        <Button
+          size="small"
+          title="Train on this corpus beside them"
+          onClick={() => useSelection.setState({ stage: 'adding' })}
+        >
           Keep too
         </Button>
       )}

@@ -15,10 +15,13 @@ interface Selection {
   open?: { choice: CorpusChoice; moduleCount: number; isNew: boolean };
 }
 
-export const useSelection = create(persist<Selection>(
-  () => ({ choices: [], moduleCounts: {}, stage: 'draft' }),
-  { name: 'whittle-selection', version: 1, storage: keptStorage() },
-));
+export const useSelection = create(
+  persist<Selection>(() => ({ choices: [], moduleCounts: {}, stage: 'draft' }), {
+    name: 'whittle-selection',
+    version: 1,
+    storage: keptStorage(),
+  }),
+);
 
 export function choiceAt(path: string | undefined): CorpusChoice | undefined {
   return useSelection.getState().choices.find((choice) => choice.path === path);
@@ -35,7 +38,15 @@ export function addChoice(choice: CorpusChoice, moduleCount: number): void {
 }
 
 /** Adds a corpus with the flag rules that it was last opened with. */
-export function addRecent({ root, modules, flagRules }: { root: string; modules: number; flagRules?: FlagRules }): void {
+export function addRecent({
+  root,
+  modules,
+  flagRules,
+}: {
+  root: string;
+  modules: number;
+  flagRules?: FlagRules;
+}): void {
   addChoice({ path: root, ...(countRules(flagRules) > 0 && { flagRules }) }, modules);
 }
 
@@ -64,7 +75,12 @@ export function showChoice(choice: CorpusChoice, moduleCount: number, isNew: boo
 
 /** Whether the corpus on screen would take the place of the choices. */
 export function wouldReplace({ choices, stage, open }: Selection): boolean {
-  return open !== undefined && stage !== 'adding' && choices.length > 0 && !choices.some(({ path }) => path === open.choice.path);
+  return (
+    open !== undefined &&
+    stage !== 'adding' &&
+    choices.length > 0 &&
+    !choices.some(({ path }) => path === open.choice.path)
+  );
 }
 
 /** Puts the corpus on screen in the next experiment. */
@@ -87,7 +103,9 @@ export function enterForm(): void {
 
 function put(choice: CorpusChoice, moduleCount: number): void {
   useSelection.setState(({ choices, moduleCounts }) => ({
-    choices: choiceAt(choice.path) ? choices.map((other) => (other.path === choice.path ? choice : other)) : [...choices, choice],
+    choices: choiceAt(choice.path)
+      ? choices.map((other) => (other.path === choice.path ? choice : other))
+      : [...choices, choice],
     moduleCounts: { ...moduleCounts, [choice.path]: moduleCount },
   }));
 }

@@ -39,26 +39,56 @@ export function SubsetPanel({ root }: { root: string }): ReactNode {
   }
 
   return (
-    <Panel title="Subsets" actions={<Button size="small" icon={Save} disabled={isEmpty} onClick={() => setNaming(true)}>Save</Button>}>
+    <Panel
+      title="Subsets"
+      actions={
+        <Button size="small" icon={Save} disabled={isEmpty} onClick={() => setNaming(true)}>
+          Save
+        </Button>
+      }
+    >
       <ErrorNotice error={error} />
-      {subsets.length === 0 ? <p className="muted small">Save the selected modules by name to use them again.</p> : (
+      {subsets.length === 0 ? (
+        <p className="muted small">Save the selected modules by name to use them again.</p>
+      ) : (
         <ul className="pick-list">
           {subsets.map(({ name, modules }) => (
             <li key={name}>
-              <button type="button" onClick={() => void call('corpus.loadSubset', { root, name }).then(selectNames, toastError)}>
-                <span className="truncate spacer">{name}</span> <span className="muted small">{formatCount(modules)}</span>
+              <button
+                type="button"
+                onClick={() => void call('corpus.loadSubset', { root, name }).then(selectNames, toastError)}
+              >
+                <span className="truncate spacer">{name}</span>{' '}
+                <span className="muted small">{formatCount(modules)}</span>
               </button>
-              <IconButton label={`Delete ${name}`} icon={Trash2} size="small" onClick={() => void remove(name).catch(toastError)} />
+              <IconButton
+                label={`Delete ${name}`}
+                icon={Trash2}
+                size="small"
+                onClick={() => void remove(name).catch(toastError)}
+              />
             </li>
           ))}
         </ul>
       )}
       <div className="columns">
-        <Button size="small" icon={Upload} onClick={() => chooser.current?.click()}>Import list</Button>
-        <Button size="small" icon={Download} disabled={isEmpty} onClick={exportList}>Export list</Button>
+        <Button size="small" icon={Upload} onClick={() => chooser.current?.click()}>
+          Import list
+        </Button>
+        <Button size="small" icon={Download} disabled={isEmpty} onClick={exportList}>
+          Export list
+        </Button>
       </div>
-      <input ref={chooser} hidden type="file" aria-label="List of module names" onChange={(event) => void importList(event).catch(toastError)} />
-      {naming && <NameDialog taken={subsets} onSave={(name) => save(name, subsetNames())} onClose={() => setNaming(false)} />}
+      <input
+        ref={chooser}
+        hidden
+        type="file"
+        aria-label="List of module names"
+        onChange={(event) => void importList(event).catch(toastError)}
+      />
+      {naming && (
+        <NameDialog taken={subsets} onSave={(name) => save(name, subsetNames())} onClose={() => setNaming(false)} />
+      )}
     </Panel>
   );
 }
@@ -68,7 +98,8 @@ async function importList({ target }: ChangeEvent<HTMLInputElement>): Promise<vo
   // Choosing the same file again must count as a change.
   target.value = '';
   if (!file) return;
-  if (file.size > CORPUS_LIMITS.listBytes) throw new UserError(`${file.name} is too large to be a list of modules. Choose another file.`);
+  if (file.size > CORPUS_LIMITS.listBytes)
+    throw new UserError(`${file.name} is too large to be a list of modules. Choose another file.`);
   selectNames(parseSubsetList(await file.text(), file.name));
 }
 
@@ -84,12 +115,24 @@ function NameDialog({ taken, onSave, onClose }: NameDialogProps): ReactNode {
   const replaced = taken.find((subset) => subset.name === name);
   return (
     <Dialog
-      title="Save subset" description={`${plural(useCorpus((state) => state.subset.length), 'module')}, kept in Whittle's data folder.`}
-      onClose={onClose} onSubmit={() => void onSave(name).then(onClose, toastError)}
-      footer={<Button type="submit" variant="primary" disabled={name === ''}>{replaced ? 'Replace' : 'Save'}</Button>}
+      title="Save subset"
+      description={`${plural(
+        useCorpus((state) => state.subset.length),
+        'module',
+      )}, kept in Whittle's data folder.`}
+      onClose={onClose}
+      onSubmit={() => void onSave(name).then(onClose, toastError)}
+      footer={
+        <Button type="submit" variant="primary" disabled={name === ''}>
+          {replaced ? 'Replace' : 'Save'}
+        </Button>
+      }
     >
       <TextField
-        autoFocus label="Subset name" value={text} onChange={(next) => setText(next.slice(0, SUBSET_NAME_LENGTH))}
+        autoFocus
+        label="Subset name"
+        value={text}
+        onChange={(next) => setText(next.slice(0, SUBSET_NAME_LENGTH))}
         help={replaced && `A subset of ${plural(replaced.modules, 'module')} has this name, and will be replaced.`}
       />
     </Dialog>

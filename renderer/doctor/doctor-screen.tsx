@@ -17,10 +17,17 @@ import { Screen } from '../ui/screen';
 const AUTOMATIC = 'automatic';
 
 function Verdict({ report: { clang, problem, install } }: { report: DoctorReport }): ReactNode {
-  if (!problem) return <Notice tone="success" title="Ready to train">Whittle uses clang {clang?.version} at {clang?.path}.</Notice>;
+  if (!problem)
+    return (
+      <Notice tone="success" title="Ready to train">
+        Whittle uses clang {clang?.version} at {clang?.path}.
+      </Notice>
+    );
   return (
     <>
-      <Notice tone="warning" title="The toolchain is not ready">{problem}</Notice>
+      <Notice tone="warning" title="The toolchain is not ready">
+        {problem}
+      </Notice>
       {install && (
         <Panel title="Install" help="Run this in a terminal, then check again.">
           <Command text={install} label="install command" />
@@ -31,31 +38,53 @@ function Verdict({ report: { clang, problem, install } }: { report: DoctorReport
 }
 
 /** No path goes back to the newest usable clang. */
-function CompilerChoice({ report: { candidates, chosen }, onChoose }: { report: DoctorReport; onChoose: (path?: string) => void }): ReactNode {
+function CompilerChoice({
+  report: { candidates, chosen },
+  onChoose,
+}: {
+  report: DoctorReport;
+  onChoose: (path?: string) => void;
+}): ReactNode {
   const [typed, setTyped] = useState('');
   const options = [
     { value: AUTOMATIC, label: 'Automatic', description: 'The newest usable clang' },
     ...candidates
       .filter(({ problem }) => !problem)
-      .map(({ path, version }) => ({ value: path, label: `clang ${version}`, description: <span className="mono">{path}</span> })),
+      .map(({ path, version }) => ({
+        value: path,
+        label: `clang ${version}`,
+        description: <span className="mono">{path}</span>,
+      })),
   ];
   const submit = (event: FormEvent): void => {
     event.preventDefault();
     onChoose(typed.trim());
   };
   return (
-    <Panel title="Compiler" help="A clang is usable when a test compile shows its advisor channel. New runs and corpora use your choice.">
+    <Panel
+      title="Compiler"
+      help="A clang is usable when a test compile shows its advisor channel. New runs and corpora use your choice."
+    >
       <div className="stack">
         <ChoiceCards
-          label="Compiler" options={options} value={chosen ?? AUTOMATIC}
+          label="Compiler"
+          options={options}
+          value={chosen ?? AUTOMATIC}
           onChange={(value) => onChoose(value === AUTOMATIC ? undefined : value)}
         />
-        {candidates.filter(({ problem }) => problem).map(({ path, version, problem }) => (
-          <div key={path} className="muted"><span className="mono">{path}</span>{version && ` (${version})`} is not usable: {problem}.</div>
-        ))}
+        {candidates
+          .filter(({ problem }) => problem)
+          .map(({ path, version, problem }) => (
+            <div key={path} className="muted">
+              <span className="mono">{path}</span>
+              {version && ` (${version})`} is not usable: {problem}.
+            </div>
+          ))}
         <form className="doctor-other" onSubmit={submit}>
           <PathField label="Another clang" kind="file" value={typed} onChange={setTyped} />
-          <Button type="submit" disabled={!typed.trim()}>Use this clang</Button>
+          <Button type="submit" disabled={!typed.trim()}>
+            Use this clang
+          </Button>
         </form>
       </div>
     </Panel>
@@ -63,14 +92,21 @@ function CompilerChoice({ report: { candidates, chosen }, onChoose }: { report: 
 }
 
 function Tools({ tools }: Pick<DoctorReport, 'tools'>): ReactNode {
-  const items = tools.map(({ name, purpose, path }) => [
-    name,
-    <div key={name} className="doctor-tool">
-      <span>{purpose}</span>
-      {path ? <span className="mono">{path}</span> : <Badge tone="error">missing</Badge>}
-    </div>,
-  ] as const);
-  return <Panel title="Tools" help="Taken from the compiler’s own LLVM release where it has them."><Facts items={items} /></Panel>;
+  const items = tools.map(
+    ({ name, purpose, path }) =>
+      [
+        name,
+        <div key={name} className="doctor-tool">
+          <span>{purpose}</span>
+          {path ? <span className="mono">{path}</span> : <Badge tone="error">missing</Badge>}
+        </div>,
+      ] as const,
+  );
+  return (
+    <Panel title="Tools" help="Taken from the compiler’s own LLVM release where it has them.">
+      <Facts items={items} />
+    </Panel>
+  );
 }
 
 export function DoctorScreen(): ReactNode {
@@ -90,8 +126,13 @@ export function DoctorScreen(): ReactNode {
 
   return (
     <Screen
-      title="Toolchain" subtitle="Whittle trains on a stock clang: nothing has to be built."
-      actions={<Button icon={RefreshCw} busy={busy} onClick={checkToolchain}>Check again</Button>}
+      title="Toolchain"
+      subtitle="Whittle trains on a stock clang: nothing has to be built."
+      actions={
+        <Button icon={RefreshCw} busy={busy} onClick={checkToolchain}>
+          Check again
+        </Button>
+      }
     >
       {!report && busy && <Loading />}
       {report && <Verdict report={report} />}
@@ -100,7 +141,17 @@ export function DoctorScreen(): ReactNode {
       {report?.clang && <Tools tools={report.tools} />}
       {report && (
         <Panel title="This machine">
-          <Facts items={[['Cores', report.cores], ['Data folder', <span key="home" className="mono">{report.home}</span>]]} />
+          <Facts
+            items={[
+              ['Cores', report.cores],
+              [
+                'Data folder',
+                <span key="home" className="mono">
+                  {report.home}
+                </span>,
+              ],
+            ]}
+          />
         </Panel>
       )}
     </Screen>

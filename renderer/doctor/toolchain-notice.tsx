@@ -10,7 +10,9 @@ export function ToolchainNotice({ onOpen }: { onOpen: () => void }): ReactNode {
   if (!problem) return null;
   return (
     <div className="doctor-banner">
-      <Notice tone="warning" actions={<Button onClick={onOpen}>Fix the toolchain</Button>}>{problem}</Notice>
+      <Notice tone="warning" actions={<Button onClick={onOpen}>Fix the toolchain</Button>}>
+        {problem}
+      </Notice>
     </div>
   );
 }

@@ -24,7 +24,12 @@ interface Catalogue {
 
 type Described = z.core.JSONSchema.JSONSchema;
 
-const KINDS: Record<string, Setting['kind']> = { boolean: 'switch', integer: 'integer', number: 'number', array: 'list' };
+const KINDS: Record<string, Setting['kind']> = {
+  boolean: 'switch',
+  integer: 'integer',
+  number: 'number',
+  array: 'list',
+};
 const commonSchema = commonConfigSchema.omit({ corpora: true });
 
 /** Filled before any screen is drawn. */
@@ -34,8 +39,15 @@ export function fillCatalogues(learners: LearnerDescription[]): void {
   for (const problem of PROBLEMS) {
     const able = learners.filter(({ problems }) => problems.includes(problem));
     // The problem's own learner goes by `credit`, so that the choice holds when the problem changes.
-    const offered = able.map((learner) => (learner.name === PROBLEM_INFO[problem].ownLearner ? { ...learner, name: OWN_LEARNER } : learner));
-    const learner = z.enum(offered.map(({ name }) => name), `This learner cannot learn ${problem}.`).default(OWN_LEARNER)
+    const offered = able.map((learner) =>
+      learner.name === PROBLEM_INFO[problem].ownLearner ? { ...learner, name: OWN_LEARNER } : learner,
+    );
+    const learner = z
+      .enum(
+        offered.map(({ name }) => name),
+        `This learner cannot learn ${problem}.`,
+      )
+      .default(OWN_LEARNER)
       .meta({ title: 'Learner', description: `${describeChoice(offered)}.` });
     const schema = commonSchema.extend({ learner });
     const own = new Map(offered.map(({ name, settings }) => [name, z.fromJSONSchema(settings)]));
@@ -51,7 +63,13 @@ export function fillCatalogues(learners: LearnerDescription[]): void {
 
 /** Of any problem, one for each key. */
 export function everySetting(): Setting[] {
-  return [...new Map(Object.values(catalogues).flatMap(({ settings }) => settings).map((setting) => [setting.key, setting])).values()];
+  return [
+    ...new Map(
+      Object.values(catalogues)
+        .flatMap(({ settings }) => settings)
+        .map((setting) => [setting.key, setting]),
+    ).values(),
+  ];
 }
 
 function settingsIn(schema: Described, problem: ProblemName, learner?: string): Setting[] {

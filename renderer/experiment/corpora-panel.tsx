@@ -30,29 +30,53 @@ export function CorporaPanel({ optLevel, workloads, error, split, onSample }: Co
   const samples = useCall('corpus.samples', undefined).data ?? [];
   const recent = useCall('corpus.recent', undefined).data ?? [];
   const items = [
-    ...samples.map(({ name, title }) => ({ label: `${title} sample${optLevel === 'Oz' ? '' : ` at -${optLevel}`}`, onSelect: () => onSample(name) })),
-    ...recent.filter(({ root, present }) => present && !choices.some(({ path }) => path === root))
+    ...samples.map(({ name, title }) => ({
+      label: `${title} sample${optLevel === 'Oz' ? '' : ` at -${optLevel}`}`,
+      onSelect: () => onSample(name),
+    })),
+    ...recent
+      .filter(({ root, present }) => present && !choices.some(({ path }) => path === root))
       .map((corpus) => ({ label: corpus.root, onSelect: () => addRecent(corpus) })),
   ];
   const actions = (
     <>
-      <Menu label="Add a corpus" items={items} trigger={<Button size="small" icon={Plus}>Add a corpus</Button>} />
-      <Button size="small" icon={Database} onClick={() => navigate({ screen: 'corpus' })}>Open a corpus or pick a subset</Button>
+      <Menu
+        label="Add a corpus"
+        items={items}
+        trigger={
+          <Button size="small" icon={Plus}>
+            Add a corpus
+          </Button>
+        }
+      />
+      <Button size="small" icon={Database} onClick={() => navigate({ screen: 'corpus' })}>
+        Open a corpus or pick a subset
+      </Button>
     </>
   );
-  const help = split && `About ${formatCount(split.train)} modules to train on, ${formatCount(split.validation)} to choose `
-    + `the best checkpoint and ${formatCount(split.test)} to test it.`;
+  const help =
+    split &&
+    `About ${formatCount(split.train)} modules to train on, ${formatCount(split.validation)} to choose ` +
+      `the best checkpoint and ${formatCount(split.test)} to test it.`;
   return (
     <Panel title="Corpora" help={help} actions={actions}>
       <ul className="experiment-corpora">
         {choices.length === 0 && (
-          <li><strong>LevelDB sample</strong><span className="muted">Used when no corpus is chosen. Your clang builds it when you train.</span></li>
+          <li>
+            <strong>LevelDB sample</strong>
+            <span className="muted">Used when no corpus is chosen. Your clang builds it when you train.</span>
+          </li>
         )}
         {choices.map(({ path, flagRules }, index) => (
           <li key={path}>
             <strong>{folderName(path)}</strong>
-            <span className="muted mono truncate spacer" title={path}>{path}</span>
-            <span className="muted">{describe(workloads?.[index])}{countRules(flagRules) > 0 && ' · flag rules'}</span>
+            <span className="muted mono truncate spacer" title={path}>
+              {path}
+            </span>
+            <span className="muted">
+              {describe(workloads?.[index])}
+              {countRules(flagRules) > 0 && ' · flag rules'}
+            </span>
             <IconButton label={`Remove ${folderName(path)}`} icon={X} size="small" onClick={() => removeChoice(path)} />
           </li>
         ))}
@@ -65,6 +89,7 @@ export function CorporaPanel({ optLevel, workloads, error, split, onSample }: Co
 function describe(workload: Workload | undefined): string {
   if (!workload) return '';
   const { modules, outside, bitcodeBytes } = workload;
-  const count = outside > 0 ? `${formatCount(modules)} of ${plural(modules + outside, 'module')}` : plural(modules, 'module');
+  const count =
+    outside > 0 ? `${formatCount(modules)} of ${plural(modules + outside, 'module')}` : plural(modules, 'module');
   return `${count} · ${formatBytes(bitcodeBytes)} of bitcode`;
 }

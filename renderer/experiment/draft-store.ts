@@ -19,13 +19,18 @@ interface Draft {
 
 const BLANK: Draft = { name: '', texts: {}, axes: [], seeds: 1 };
 
-export const useDraft = create(persist<Draft>(() => BLANK, {
-  name: 'whittle-draft',
-  version: 1,
-  storage: keptStorage(),
-  // A Redis password stays out of the browser's storage.
-  partialize: ({ texts, ...draft }) => ({ ...draft, texts: { ...texts, ...(texts.redis && { redis: shownAddress(texts.redis) }) } }),
-}));
+export const useDraft = create(
+  persist<Draft>(() => BLANK, {
+    name: 'whittle-draft',
+    version: 1,
+    storage: keptStorage(),
+    // A Redis password stays out of the browser's storage.
+    partialize: ({ texts, ...draft }) => ({
+      ...draft,
+      texts: { ...texts, ...(texts.redis && { redis: shownAddress(texts.redis) }) },
+    }),
+  }),
+);
 
 export function resetDraft(): void {
   const [draft, { choices }] = [useDraft.getState(), useSelection.getState()];

@@ -39,9 +39,15 @@ export function combined(workloads: readonly Workload[]): Workload {
   return { modules: total('modules'), bitcodeBytes: total('bitcodeBytes'), outside: total('outside') };
 }
 
-export function splitCounts({ sampler, validationShare, testShare }: Settings, { modules, outside }: Workload): SplitCounts {
+export function splitCounts(
+  { sampler, validationShare, testShare }: Settings,
+  { modules, outside }: Workload,
+): SplitCounts {
   const heldOutShare = validationShare + testShare;
-  const wanted = sampler === 'whole' ? Math.min(outside, MAX_OUTSIDE_MODULES) : Math.min(modules - 1, Math.round(heldOutShare * modules));
+  const wanted =
+    sampler === 'whole'
+      ? Math.min(outside, MAX_OUTSIDE_MODULES)
+      : Math.min(modules - 1, Math.round(heldOutShare * modules));
   const heldOut = heldOutShare > 0 ? wanted : 0;
   const validation = Math.round((heldOut * validationShare) / (heldOutShare || 1));
   return { train: sampler === 'whole' ? modules : modules - heldOut, validation, test: heldOut - validation };
@@ -49,9 +55,14 @@ export function splitCounts({ sampler, validationShare, testShare }: Settings, {
 
 /** The pace of the newest run on the same corpora, or else a guess from the size of their bitcode. */
 export function paceOf(
-  workload: Workload, corpora: RunSummary['corpora'], runs: readonly RunSummary[], cores: number,
+  workload: Workload,
+  corpora: RunSummary['corpora'],
+  runs: readonly RunSummary[],
+  cores: number,
 ): { pace: number; from?: RunSummary } {
-  const from = runs.find((run) => run.status.compiles >= TELLING_COMPILES && JSON.stringify(run.corpora) === JSON.stringify(corpora));
+  const from = runs.find(
+    (run) => run.status.compiles >= TELLING_COMPILES && JSON.stringify(run.corpora) === JSON.stringify(corpora),
+  );
   if (from) return { from, pace: (from.status.seconds * jobsOf(from.settings, cores)) / from.status.compiles };
   return { pace: START_UP_SECONDS + (SECONDS_A_BITCODE_BYTE * workload.bitcodeBytes) / workload.modules };
 }
@@ -61,20 +72,34 @@ function jobsOf(settings: Settings, cores: number): number {
 }
 
 /** Counts every rollout as a compile, so the cache can only make a run quicker than this. */
-export function estimateRun(settings: Settings, compilesAModule: number, workload: Workload, { cores, pace }: Machine): Estimate {
+export function estimateRun(
+  settings: Settings,
+  compilesAModule: number,
+  workload: Workload,
+  { cores, pace }: Machine,
+): Estimate {
   const jobs = jobsOf(settings, cores);
   const counts = splitCounts(settings, workload);
   const work = workOf({ bitcodeBytes: workload.bitcodeBytes / workload.modules });
-  const [train, validation, test] = SPLITS.map((split) => Math.min(counts[split], Math.max(FEWEST_MEASURED, workAllowed(split, settings) / work)));
+  const [train, validation, test] = SPLITS.map((split) =>
+    Math.min(counts[split], Math.max(FEWEST_MEASURED, workAllowed(split, settings) / work)),
+  );
   const { modulesPerStep, validateEvery } = learnerSettingsOf(settings);
   const sampled = settings.sampler === 'whole' ? counts.train : Math.min(counts.train, modulesPerStep);
   const secondsFor = (compiles: number): number => (compiles * pace) / jobs;
   const step = secondsFor(sampled * compilesAModule + validation / validateEvery);
   // Before the first step come the baselines and the warm start's own compiles; after the last, the chosen policy's.
-  const [before, after] = [secondsFor(2 * (Math.min(train, WARM_START_MODULES) + validation)), secondsFor(train + 2 * test)];
+  const [before, after] = [
+    secondsFor(2 * (Math.min(train, WARM_START_MODULES) + validation)),
+    secondsFor(train + 2 * test),
+  ];
   const minutes = settings.minutes ?? (settings.steps === undefined ? DEFAULT_MINUTES : Infinity);
   const steps = Math.min(settings.steps ?? Infinity, Math.max(0, Math.floor((60 * minutes - before - after) / step)));
-  return { seconds: steps === settings.steps ? before + steps * step + after : Math.max(before + after, 60 * minutes), steps, jobs };
+  return {
+    seconds: steps === settings.steps ? before + steps * step + after : Math.max(before + after, 60 * minutes),
+    steps,
+    jobs,
+  };
 }
 
 /** When the last of the runs would end, if each starts as soon as its cores are free. */

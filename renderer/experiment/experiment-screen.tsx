@@ -45,7 +45,10 @@ function ExperimentForm(): ReactNode {
   const launch = useLaunch(optLevel);
   const parsed = parseSettings(texts);
   const cores = useCall('runs.cores', undefined).data;
-  const scan = useCall('runs.workload', useMemo(() => (corpora.length > 0 ? { corpora } : null), [corpora]));
+  const scan = useCall(
+    'runs.workload',
+    useMemo(() => (corpora.length > 0 ? { corpora } : null), [corpora]),
+  );
   const workload = corpora.length > 0 ? scan.data && combined(scan.data) : SAMPLE_WORKLOAD;
   const plan = useMemo(() => planRuns(texts, axes, seeds), [texts, axes, seeds]);
   const isSweep = seeds > 1 || axes.length > 0;
@@ -60,7 +63,13 @@ function ExperimentForm(): ReactNode {
     <div className="stack spacer">
       <ErrorNotice error={launch.error} />
       <div className="experiment-footer">
-        <TextField inline label="Name" placeholder={madeUpName} value={name} onChange={(text) => useDraft.setState({ name: text })} />
+        <TextField
+          inline
+          label="Name"
+          placeholder={madeUpName}
+          value={name}
+          onChange={(text) => useDraft.setState({ name: text })}
+        />
         <div className="experiment-estimate" role="status">
           {launch.sample.running && <TaskProgress progress={launch.sample.progress} onCancel={launch.sample.cancel} />}
           {!launch.sample.running && plan.error && <span className="bad">{plan.error}</span>}
@@ -68,8 +77,18 @@ function ExperimentForm(): ReactNode {
             <EstimateLine planned={plan.runs} corpora={corpora} workload={workload} cores={cores} />
           )}
         </div>
-        {!isSweep && runs.some(isActive) && <Button size="large" icon={ListPlus} disabled={disabled} onClick={start(true)}>Queue</Button>}
-        <Button variant="primary" size="large" icon={isSweep ? ListPlus : Play} disabled={disabled} onClick={start(isSweep)}>
+        {!isSweep && runs.some(isActive) && (
+          <Button size="large" icon={ListPlus} disabled={disabled} onClick={start(true)}>
+            Queue
+          </Button>
+        )}
+        <Button
+          variant="primary"
+          size="large"
+          icon={isSweep ? ListPlus : Play}
+          disabled={disabled}
+          onClick={start(isSweep)}
+        >
           {isSweep ? 'Queue sweep' : 'Train'}
         </Button>
       </div>
@@ -77,11 +96,20 @@ function ExperimentForm(): ReactNode {
   );
   return (
     <Screen
-      title="New experiment" subtitle={`Train a policy that ${purpose}. The defaults are a good start.`} footer={footer}
-      actions={<Button icon={RotateCcw} onClick={resetDraft}>Start over</Button>}
+      title="New experiment"
+      subtitle={`Train a policy that ${purpose}. The defaults are a good start.`}
+      footer={footer}
+      actions={
+        <Button icon={RotateCcw} onClick={resetDraft}>
+          Start over
+        </Button>
+      }
     >
       <CorporaPanel
-        optLevel={optLevel} workloads={scan.data} error={scan.error} onSample={(sample) => void launch.addSample(sample)}
+        optLevel={optLevel}
+        workloads={scan.data}
+        error={scan.error}
+        onSample={(sample) => void launch.addSample(sample)}
         split={workload && plan.runs[0] && splitCounts(plan.runs[0].settings, workload)}
       />
       <SettingsPanel errors={parsed.errors} />

@@ -20,7 +20,10 @@ export const PRESETS: Preset[] = [
 const KEPT = ['initialPolicy', 'clang', 'jobs'];
 
 export function withPreset(texts: Texts, preset: Preset): Texts {
-  return { ...Object.fromEntries(Object.entries(texts).filter(([key]) => KEPT.includes(key))), ...textsOf(preset.settings) };
+  return {
+    ...Object.fromEntries(Object.entries(texts).filter(([key]) => KEPT.includes(key))),
+    ...textsOf(preset.settings),
+  };
 }
 
 export function presetOf(texts: Texts): Preset | undefined {

@@ -16,12 +16,16 @@ import { REWARD_FIELDS, type RewardField, type RewardKind, rewardKindIn } from '
 import { type ParsedSettings, problemIn, textIn } from './settings';
 
 const KINDS: { value: RewardKind; label: string }[] = [
-  { value: 'built-in', label: 'Built in' }, { value: 'command', label: 'A command' }, { value: 'traces', label: 'Trace model' },
+  { value: 'built-in', label: 'Built in' },
+  { value: 'command', label: 'A command' },
+  { value: 'traces', label: 'Trace model' },
 ];
 
 function helpFor(kind: RewardKind, problem: ProblemName): string {
-  if (kind === 'command') return 'Whittle compiles the whole subset into a folder, and your command prints what it costs.';
-  if (kind === 'traces') return "Calls LLVM's basic_block_trace_model on the whole subset, once a trace. Each trace has its own baseline.";
+  if (kind === 'command')
+    return 'Whittle compiles the whole subset into a folder, and your command prints what it costs.';
+  if (kind === 'traces')
+    return "Calls LLVM's basic_block_trace_model on the whole subset, once a trace. Each trace has its own baseline.";
   const { saved, caveat = '' } = costOf(problem);
   return `${saved} over LLVM's heuristic. ${caveat}`;
 }
@@ -38,24 +42,40 @@ function choose(kind: RewardKind): void {
 export function RewardPanel({ parsed }: { parsed: ParsedSettings }): ReactNode {
   const texts = useDraft((draft) => draft.texts);
   const kind = rewardKindIn(texts);
-  const field = (key: RewardField, help: string): FieldProps & { value: string; onChange: (text: string) => void } =>
-    ({ label: REWARD_FIELDS[key], help, error: parsed.errors[key], value: texts[key] ?? '', onChange: (text) => setText(key, text) });
-  const commandHelp = kind === 'traces'
-    ? "The program. Whittle adds its flags."
-    : `No shell runs it. ${FOLDER_PLACEHOLDER} stands for the folder, which otherwise comes last. Lines that are numbers are added up.`;
+  const field = (key: RewardField, help: string): FieldProps & { value: string; onChange: (text: string) => void } => ({
+    label: REWARD_FIELDS[key],
+    help,
+    error: parsed.errors[key],
+    value: texts[key] ?? '',
+    onChange: (text) => setText(key, text),
+  });
+  const commandHelp =
+    kind === 'traces'
+      ? 'The program. Whittle adds its flags.'
+      : `No shell runs it. ${FOLDER_PLACEHOLDER} stands for the folder, which otherwise comes last. Lines that are numbers are added up.`;
   return (
     <Panel
-      title="Reward" help={helpFor(kind, problemIn(texts))}
+      title="Reward"
+      help={helpFor(kind, problemIn(texts))}
       actions={<Segmented label="Reward" options={KINDS} value={kind} onChange={choose} />}
     >
       {kind !== 'built-in' && (
         <div className="stack">
           <TextField mono {...field('reward.command', commandHelp)} />
-          {kind === 'traces' && <TextField mono multiline {...field('reward.traces', 'A trace and its function index on each line.')} />}
+          {kind === 'traces' && (
+            <TextField mono multiline {...field('reward.traces', 'A trace and its function index on each line.')} />
+          )}
           <div className="form-grid experiment-fields">
-            <PathField className="experiment-path" kind="folder" {...field('reward.directory', 'Your home folder when empty.')} />
+            <PathField
+              className="experiment-path"
+              kind="folder"
+              {...field('reward.directory', 'Your home folder when empty.')}
+            />
             <TextField placeholder="600" {...field('reward.timeoutSeconds', 'A longer call voids that evaluation.')} />
-            <TextField placeholder="1" {...field('reward.parallel', 'Leave it at 1 for a command that measures time.')} />
+            <TextField
+              placeholder="1"
+              {...field('reward.parallel', 'Leave it at 1 for a command that measures time.')}
+            />
           </div>
           <CommandTrial settings={parsed.settings} />
         </div>
@@ -71,13 +91,23 @@ function CommandTrial({ settings }: Pick<ParsedSettings, 'settings'>): ReactNode
   return (
     <>
       <div className="row">
-        <Button icon={FlaskConical} disabled={!settings || corpora.length === 0 || trial.running} onClick={tryOnce}>Try the command</Button>
-        {trial.running
-          ? <TaskProgress progress={trial.progress} onCancel={trial.cancel} />
-          : <span className="muted small">{corpora.length > 0 ? 'Runs it once, on the subset as plain clang compiles it.' : 'Add a corpus first.'}</span>}
+        <Button icon={FlaskConical} disabled={!settings || corpora.length === 0 || trial.running} onClick={tryOnce}>
+          Try the command
+        </Button>
+        {trial.running ? (
+          <TaskProgress progress={trial.progress} onCancel={trial.cancel} />
+        ) : (
+          <span className="muted small">
+            {corpora.length > 0 ? 'Runs it once, on the subset as plain clang compiles it.' : 'Add a corpus first.'}
+          </span>
+        )}
       </div>
       <ErrorNotice error={trial.error} />
-      {trial.data && <Notice tone="success" title="The command works">LLVM&apos;s own code costs {trial.data.join(', ')}.</Notice>}
+      {trial.data && (
+        <Notice tone="success" title="The command works">
+          LLVM&apos;s own code costs {trial.data.join(', ')}.
+        </Notice>
+      )}
     </>
   );
 }

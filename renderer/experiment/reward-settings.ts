@@ -53,7 +53,11 @@ export function parseReward(texts: Texts): { rewardCommand?: RewardCommand; erro
     timeoutSeconds: read('reward.timeoutSeconds', optionalNumber),
     parallel: read('reward.parallel', optionalNumber),
   });
-  for (const { path: [field], message } of parsed.error?.issues ?? []) errors[`reward.${String(field)}`] ??= message;
+  for (const {
+    path: [field],
+    message,
+  } of parsed.error?.issues ?? [])
+    errors[`reward.${String(field)}`] ??= message;
   return { rewardCommand: parsed.data, errors };
 }
 
@@ -63,7 +67,10 @@ function wordsOfCommand(text: string): string[] {
 }
 
 function tracesIn(text: string): RewardCommand['traces'] {
-  const lines = text.split('\n').filter((line) => line.trim()).map(shellWords);
+  const lines = text
+    .split('\n')
+    .filter((line) => line.trim())
+    .map(shellWords);
   if (lines.length === 0 || lines.some((words) => words.length !== 2)) {
     throw new Error('Enter two files a line: a trace, then its function index. Quote a path that has spaces.');
   }

@@ -21,9 +21,13 @@ export function SettingField({ setting, error }: { setting: Setting; error?: str
   const onChange = (text: string): void => setText(key, text);
   const field = { label, error, onChange, disabled: swept, help: swept ? 'The sweep sets this.' : help };
 
-  if (kind === 'switch') return <Checkbox {...field} checked={textIn(texts, key) === 'true'} onChange={(on) => onChange(String(on))} />;
+  if (kind === 'switch')
+    return <Checkbox {...field} checked={textIn(texts, key) === 'true'} onChange={(on) => onChange(String(on))} />;
   if (kind === 'choice') return <SelectField {...field} options={choices} value={textIn(texts, key)} />;
-  if (PATHS[key]) return <PathField {...field} className="experiment-path" kind={PATHS[key]} value={texts[key] ?? ''} />;
+  if (PATHS[key])
+    return <PathField {...field} className="experiment-path" kind={PATHS[key]} value={texts[key] ?? ''} />;
   const className = key === 'redis' ? 'experiment-path' : undefined;
-  return <TextField {...field} className={className} value={texts[key] ?? ''} placeholder={placeholderOf(setting, texts)} />;
+  return (
+    <TextField {...field} className={className} value={texts[key] ?? ''} placeholder={placeholderOf(setting, texts)} />
+  );
 }

@@ -27,17 +27,29 @@ export function SettingsPanel({ errors }: { errors: Texts }): ReactNode {
     <Panel title="Training">
       <div className="stack">
         <ChoiceCards
-          label="Preset" value={presetOf(texts)?.title} onChange={choosePreset}
+          label="Preset"
+          value={presetOf(texts)?.title}
+          onChange={choosePreset}
           options={PRESETS.map(({ title, help }) => ({ value: title, label: title, description: help }))}
         />
-        <Fields className="experiment-main" settings={main.flatMap((key) => settingOf(texts, key) ?? [])} errors={errors} />
+        <Fields
+          className="experiment-main"
+          settings={main.flatMap((key) => settingOf(texts, key) ?? [])}
+          errors={errors}
+        />
         {textIn(texts, 'sampler') === 'whole' && (
           <Notice title="The subset is the training set, whole">
-            Validation and test modules come from outside it. Where there are none, the result is measured on training data.
+            Validation and test modules come from outside it. Where there are none, the result is measured on training
+            data.
           </Notice>
         )}
         {learners.map((learner) => (
-          <Group key={learner} title={`Settings of ${learner}`} errors={errors} settings={serving(learner).filter((s) => s.learner)} />
+          <Group
+            key={learner}
+            title={`Settings of ${learner}`}
+            errors={errors}
+            settings={serving(learner).filter((s) => s.learner)}
+          />
         ))}
         <Group title="More settings" errors={errors} settings={serving('').filter(({ key }) => !main.includes(key))} />
       </div>
@@ -45,10 +57,20 @@ export function SettingsPanel({ errors }: { errors: Texts }): ReactNode {
   );
 }
 
-function Fields({ settings, errors, className }: { settings: Setting[]; errors: Texts; className?: string }): ReactNode {
+function Fields({
+  settings,
+  errors,
+  className,
+}: {
+  settings: Setting[];
+  errors: Texts;
+  className?: string;
+}): ReactNode {
   return (
     <div className={classes('form-grid experiment-fields', className)}>
-      {settings.map((setting) => <SettingField key={setting.key} setting={setting} error={errors[setting.key]} />)}
+      {settings.map((setting) => (
+        <SettingField key={setting.key} setting={setting} error={errors[setting.key]} />
+      ))}
     </div>
   );
 }
@@ -60,7 +82,14 @@ function Group({ title, settings, errors }: { title: string; settings: Setting[]
   const shown = (key: string): string => (key === 'redis' ? shownAddress(textIn(texts, key)) : textIn(texts, key));
   const changes = changed.map(({ key, title: name }) => `${name} ${shown(key)}`).join(' · ');
   return (
-    <Disclosure summary={<>{title}<span className="muted small truncate experiment-changes">{changes}</span></>}>
+    <Disclosure
+      summary={
+        <>
+          {title}
+          <span className="muted small truncate experiment-changes">{changes}</span>
+        </>
+      }
+    >
       <Fields settings={settings} errors={errors} />
     </Disclosure>
   );

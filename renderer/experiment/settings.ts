@@ -1,5 +1,11 @@
 import type * as z from 'zod';
-import { algorithmOf, DEFAULT_PROBLEM, OWN_LEARNER, PROBLEM_INFO, type ProblemName } from '../../shared/problems/registry';
+import {
+  algorithmOf,
+  DEFAULT_PROBLEM,
+  OWN_LEARNER,
+  PROBLEM_INFO,
+  type ProblemName,
+} from '../../shared/problems/registry';
 import { learnerSettingsOf, type RunConfig } from '../../shared/run-config';
 import { catalogues, type Setting, textOf } from './catalogue';
 import { parseReward, rewardTexts } from './reward-settings';
@@ -37,16 +43,22 @@ export function textsOf(settings: Partial<Settings>): Texts {
   const learner = algorithmOf({ problem, learner: named }) === PROBLEM_INFO[problem].ownLearner ? OWN_LEARNER : named;
   const values = { ...settings, learner, [learner]: learnerSettingsOf({ ...settings, learner: named }) };
   const entries = allSettings({ problem }).flatMap(({ key, defaultText }) => {
-    const value = key.split('.').reduce<unknown>((group, name) => (group as Record<string, unknown> | undefined)?.[name], values);
+    const value = key
+      .split('.')
+      .reduce<unknown>((group, name) => (group as Record<string, unknown> | undefined)?.[name], values);
     return value === undefined || textOf(value) === defaultText ? [] : [[key, textOf(value)]];
   });
-  return { ...Object.fromEntries(entries) as Texts, ...rewardTexts(settings.rewardCommand) };
+  return { ...(Object.fromEntries(entries) as Texts), ...rewardTexts(settings.rewardCommand) };
 }
 
 function valueOf({ kind }: Setting, text: string): unknown {
   const numberOf = (word: string): number => (NUMBER.test(word) ? Number(word) : NaN);
   if (kind === 'switch') return text === 'true';
-  if (kind === 'list') return text.split(/[\s,x×]+/).filter(Boolean).map(numberOf);
+  if (kind === 'list')
+    return text
+      .split(/[\s,x×]+/)
+      .filter(Boolean)
+      .map(numberOf);
   return kind === 'integer' || kind === 'number' ? numberOf(text) : text;
 }
 
@@ -75,9 +87,15 @@ export function parseSettings(texts: Texts): ParsedSettings {
     if (text) (setting.learner ? own : shared)[setting.key.replace(`${learner}.`, '')] = valueOf(setting, text);
   }
   const { rewardCommand, errors } = parseReward(texts);
-  if (rewardCommand && shared.sampler !== 'whole') errors.sampler = 'A reward command costs a whole subset, so choose whole.';
-  const parsed = catalogues[problemIn(texts)].schemaOf(learner).safeParse({ ...shared, [learner]: own, ...(rewardCommand && { rewardCommand }) });
-  if (parsed.success) return Object.keys(errors).length > 0 ? { errors } : { settings: parsed.data as Settings, errors };
+  if (rewardCommand && shared.sampler !== 'whole')
+    errors.sampler = 'A reward command costs a whole subset, so choose whole.';
+  const parsed = catalogues[problemIn(texts)]
+    .schemaOf(learner)
+    .safeParse({ ...shared, [learner]: own, ...(rewardCommand && { rewardCommand }) });
+  if (parsed.success)
+    return Object.keys(errors).length > 0 ? { errors } : { settings: parsed.data as Settings, errors };
   const keyOf = (issue: z.core.$ZodIssue): string => issue.path.filter((part) => typeof part === 'string').join('.');
-  return { errors: { ...errors, ...Object.fromEntries(parsed.error.issues.map((issue) => [keyOf(issue), explain(issue)])) } };
+  return {
+    errors: { ...errors, ...Object.fromEntries(parsed.error.issues.map((issue) => [keyOf(issue), explain(issue)])) },
+  };
 }

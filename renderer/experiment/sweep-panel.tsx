@@ -22,42 +22,62 @@ export function SweepPanel(): ReactNode {
   const { texts, axes, seeds } = useDraft();
   const learners = axes.find(({ key }) => key === 'learner')?.values ?? [textIn(texts, 'learner')];
   const unswept = allSettings(texts)
-    .filter(({ key, choices }) => !NOT_SWEPT.includes(key) && choices.length !== 1 && !axes.some((axis) => axis.key === key))
+    .filter(
+      ({ key, choices }) => !NOT_SWEPT.includes(key) && choices.length !== 1 && !axes.some((axis) => axis.key === key),
+    )
     .filter(({ learner }) => learner === undefined || learners.includes(learner))
     .sort((a, b) => Number(!a.learner) - Number(!b.learner));
   const items = unswept.map((setting) => ({
     label: nameOf(setting),
-    onSelect: () => useDraft.setState({ axes: [...axes, { key: setting.key, values: suggestedValues(setting, texts) }] }),
+    onSelect: () =>
+      useDraft.setState({ axes: [...axes, { key: setting.key, values: suggestedValues(setting, texts) }] }),
   }));
   return (
-    <Panel title="Sweep" help="Queues a run for each seed and each combination of values. They start as cores come free.">
+    <Panel
+      title="Sweep"
+      help="Queues a run for each seed and each combination of values. They start as cores come free."
+    >
       <div className="stack">
         <div className="row">
           <span className="experiment-axis-name">Seeds</span>
-          <Segmented label="Seeds" options={SEED_COUNTS} value={String(seeds)} onChange={(count) => useDraft.setState({ seeds: Number(count) })} />
+          <Segmented
+            label="Seeds"
+            options={SEED_COUNTS}
+            value={String(seeds)}
+            onChange={(count) => useDraft.setState({ seeds: Number(count) })}
+          />
           <span className="spacer" />
           <Menu label="Vary a setting" items={items} trigger={<Button icon={Plus}>Vary a setting</Button>} />
         </div>
-        {axes.map((axis) => <AxisRow key={axis.key} axis={axis} />)}
+        {axes.map((axis) => (
+          <AxisRow key={axis.key} axis={axis} />
+        ))}
       </div>
     </Panel>
   );
 }
 
 function AxisRow({ axis: { key, values } }: { axis: Axis }): ReactNode {
-  const setting = (settingOf(useDraft.getState().texts, key) ?? everySetting().find((candidate) => candidate.key === key)) as Setting;
+  const setting = (settingOf(useDraft.getState().texts, key) ??
+    everySetting().find((candidate) => candidate.key === key)) as Setting;
   const name = nameOf(setting);
-  const [offered, setOffered] = useState(() => [...new Set([...suggestedValues(setting, useDraft.getState().texts), ...values])]);
+  const [offered, setOffered] = useState(() => [
+    ...new Set([...suggestedValues(setting, useDraft.getState().texts), ...values]),
+  ]);
   const [typed, setTyped] = useState('');
   const setValues = (next: string[]): void => {
     useDraft.setState(({ axes }) => ({ axes: axes.map((axis) => (axis.key === key ? { key, values: next } : axis)) }));
   };
-  const toggle = (value: string): void => setValues(offered.filter((other) => (other === value) !== values.includes(other)));
+  const toggle = (value: string): void =>
+    setValues(offered.filter((other) => (other === value) !== values.includes(other)));
 
   function addTyped(): void {
     // A bare comma is left in, so that "0,5" is refused rather than read as two values.
     const separator = setting.kind === 'list' || setting.kind === 'text' ? ';' : /[,;]?\s+|;/;
-    const added = typed.split(separator).map((value) => value.trim()).filter(Boolean);
+    const added = typed
+      .split(separator)
+      .map((value) => value.trim())
+      .filter(Boolean);
     setOffered([...new Set([...offered, ...added])]);
     setValues([...new Set([...values, ...added])]);
     setTyped('');
@@ -65,26 +85,43 @@ function AxisRow({ axis: { key, values } }: { axis: Axis }): ReactNode {
 
   return (
     <div className="row" role="group" aria-label={`Values of ${name}`}>
-      <span className="experiment-axis-name" title={setting.help}>{name}</span>
+      <span className="experiment-axis-name" title={setting.help}>
+        {name}
+      </span>
       {offered.map((value) => (
-        <Button key={value} size="small" className="experiment-value" aria-pressed={values.includes(value)} onClick={() => toggle(value)}>
+        <Button
+          key={value}
+          size="small"
+          className="experiment-value"
+          aria-pressed={values.includes(value)}
+          onClick={() => toggle(value)}
+        >
           {value}
         </Button>
       ))}
       {setting.kind !== 'choice' && setting.kind !== 'switch' && (
         <form
-          className="row experiment-add" onBlur={addTyped}
+          className="row experiment-add"
+          onBlur={addTyped}
           onSubmit={(event) => {
             event.preventDefault();
             addTyped();
           }}
         >
-          <TextField hideLabel label={`Add a value of ${name}`} placeholder="Add a value" value={typed} onChange={setTyped} />
+          <TextField
+            hideLabel
+            label={`Add a value of ${name}`}
+            placeholder="Add a value"
+            value={typed}
+            onChange={setTyped}
+          />
         </form>
       )}
       <span className="spacer" />
       <IconButton
-        label={`Stop varying ${name}`} icon={X} size="small"
+        label={`Stop varying ${name}`}
+        icon={X}
+        size="small"
         onClick={() => useDraft.setState(({ axes }) => ({ axes: axes.filter((axis) => axis.key !== key) }))}
       />
     </div>

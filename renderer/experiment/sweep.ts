@@ -1,6 +1,6 @@
 import { MAX_SWEEP_RUNS } from '../../shared/run-summary';
-import { REWARD_FIELDS, type RewardField } from './reward-settings';
 import type { Setting } from './catalogue';
+import { REWARD_FIELDS, type RewardField } from './reward-settings';
 import { parseSettings, settingOf, type Settings, textIn, type Texts } from './settings';
 
 /** A setting and the values to try. */
@@ -27,10 +27,12 @@ export function suggestedValues({ key, kind, choices }: Setting, texts: Texts): 
   if (kind === 'choice') return choices;
   if (kind === 'switch') return ['true', 'false'];
   if (kind === 'text' || text === '') return text ? [text] : [];
-  const scaled = (factor: number): string => text.split(/[\s,]+/)
-    .map((word) => Number(word) * factor)
-    .map((value) => (kind === 'number' ? value : Math.ceil(value)))
-    .join(', ');
+  const scaled = (factor: number): string =>
+    text
+      .split(/[\s,]+/)
+      .map((word) => Number(word) * factor)
+      .map((value) => (kind === 'number' ? value : Math.ceil(value)))
+      .join(', ');
   const isValid = (value: string): boolean => parseSettings({ ...texts, [key]: value }).errors[key] === undefined;
   return [...new Set([0.5, 1, 2].map(scaled))].filter(isValid);
 }
@@ -41,10 +43,12 @@ export function planRuns(texts: Texts, axes: readonly Axis[], seeds: number): Pl
   const empty = axes.find(({ values }) => values.length === 0);
   if (empty) return { runs: [], error: `Add a value for ${titleOf(empty.key)}, or stop varying it.` };
   const count = axes.reduce((product, { values }) => product * values.length, seeds);
-  if (count > MAX_SWEEP_RUNS) return { runs: [], error: `That makes ${count} runs. A sweep has at most ${MAX_SWEEP_RUNS}.` };
+  if (count > MAX_SWEEP_RUNS)
+    return { runs: [], error: `That makes ${count} runs. A sweep has at most ${MAX_SWEEP_RUNS}.` };
 
   let combinations: Texts[] = [{}];
-  for (const { key, values } of axes) combinations = combinations.flatMap((rest) => values.map((value) => ({ ...rest, [key]: value })));
+  for (const { key, values } of axes)
+    combinations = combinations.flatMap((rest) => values.map((value) => ({ ...rest, [key]: value })));
 
   const variants = new Map<string, PlannedRun>();
   for (const combination of combinations) {
@@ -59,9 +63,14 @@ export function planRuns(texts: Texts, axes: readonly Axis[], seeds: number): Pl
       .map(([key, value]) => `${key.split('.').at(-1)} ${value}`);
     variants.set(JSON.stringify(settings), { label: label.join(', '), settings });
   }
-  const runs = Array.from({ length: seeds }, (_, offset) => [...variants.values()].map(({ label, settings }) => {
-    const seed = settings.seed + offset;
-    return { label: [label, seeds > 1 && `seed ${seed}`].filter(Boolean).join(', '), settings: { ...settings, seed } };
-  }));
+  const runs = Array.from({ length: seeds }, (_, offset) =>
+    [...variants.values()].map(({ label, settings }) => {
+      const seed = settings.seed + offset;
+      return {
+        label: [label, seeds > 1 && `seed ${seed}`].filter(Boolean).join(', '),
+        settings: { ...settings, seed },
+      };
+    }),
+  );
   return { runs: runs.flat() };
 }

@@ -40,18 +40,32 @@ export function useLaunch(optLevel: OptLevel): Launch {
     const corpora = useSelection.getState().choices;
     if (corpora.length === 0) return;
     if (queued) {
-      const runs = planned.map(({ label, settings }) => ({ name: fitted(label ? `${name}: ${label}` : name), settings }));
+      const runs = planned.map(({ label, settings }) => ({
+        name: fitted(label ? `${name}: ${label}` : name),
+        settings,
+      }));
       await call('runs.enqueue', { name: fitted(name), corpora, runs });
       navigate({ screen: 'runs' });
     } else {
-      navigate({ screen: 'run', runId: await call('runs.launch', { name: fitted(name), config: { ...planned[0].settings, corpora } }) });
+      navigate({
+        screen: 'run',
+        runId: await call('runs.launch', { name: fitted(name), config: { ...planned[0].settings, corpora } }),
+      });
     }
     useDraft.setState({ name: '' });
     useSelection.setState({ stage: 'launched' });
   }
 
-  const { mutate, isPending, error } = useMutation({ mutationFn: (args: Parameters<typeof launch>) => launch(...args) });
-  return { sample, addSample, start: (...args) => mutate(args), busy: isPending || sample.running, error: error?.message ?? sample.error };
+  const { mutate, isPending, error } = useMutation({
+    mutationFn: (args: Parameters<typeof launch>) => launch(...args),
+  });
+  return {
+    sample,
+    addSample,
+    start: (...args) => mutate(args),
+    busy: isPending || sample.running,
+    error: error?.message ?? sample.error,
+  };
 }
 
 function fitted(name: string): string {

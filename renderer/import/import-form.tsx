@@ -9,8 +9,15 @@ import { PathField } from '../ui/path-field';
 import { type ImportForm as Form, useImportForm } from './import-store';
 import { INPUT_KINDS, type InputKind } from './input-kinds';
 
-const KINDS = Object.entries(INPUT_KINDS).map(([value, { label, description }]) => ({ value: value as InputKind, label, description }));
-const LEVELS = [{ value: 'own' as const, label: 'As in the build' }, ...OPT_LEVELS.map((value) => ({ value, label: `-${value}` }))];
+const KINDS = Object.entries(INPUT_KINDS).map(([value, { label, description }]) => ({
+  value: value as InputKind,
+  label,
+  description,
+}));
+const LEVELS = [
+  { value: 'own' as const, label: 'As in the build' },
+  ...OPT_LEVELS.map((value) => ({ value, label: `-${value}` })),
+];
 
 const change = (fields: Partial<Form>): void => void useImportForm.setState(fields);
 
@@ -27,26 +34,40 @@ export function ImportForm(): ReactNode {
         {inputs.map((input, index) => (
           <div key={index} className="field-with-button">
             <PathField
-              label={index === 0 ? field : `${field} ${index + 1}`} kind={browse}
-              value={input} onChange={(next) => change({ inputs: inputs.with(index, next) })}
+              label={index === 0 ? field : `${field} ${index + 1}`}
+              kind={browse}
+              value={input}
+              onChange={(next) => change({ inputs: inputs.with(index, next) })}
             />
             {inputs.length > 1 && (
-              <IconButton label={`Remove input ${index + 1}`} icon={X} onClick={() => change({ inputs: inputs.toSpliced(index, 1) })} />
+              <IconButton
+                label={`Remove input ${index + 1}`}
+                icon={X}
+                onClick={() => change({ inputs: inputs.toSpliced(index, 1) })}
+              />
             )}
           </div>
         ))}
         <div className="row">
           <p className="muted small spacer">{help}</p>
-          <Button size="small" icon={Plus} onClick={() => change({ inputs: [...inputs, ''] })}>Add an input</Button>
+          <Button size="small" icon={Plus} onClick={() => change({ inputs: [...inputs, ''] })}>
+            Add an input
+          </Button>
         </div>
         {kind === 'commands' && (
           <div className="columns">
             <SelectField
-              label="Optimization level" options={LEVELS} value={optLevel} onChange={(next) => change({ optLevel: next })}
+              label="Optimization level"
+              options={LEVELS}
+              value={optLevel}
+              onChange={(next) => change({ optLevel: next })}
               help="The level that you will build at: -Oz or -Os for size."
             />
             <TextField
-              mono label="Extra flags" value={extraFlags} onChange={(next) => change({ extraFlags: next })}
+              mono
+              label="Extra flags"
+              value={extraFlags}
+              onChange={(next) => change({ extraFlags: next })}
               help="Given to clang for every source, such as --target or --sysroot."
             />
           </div>
@@ -54,7 +75,9 @@ export function ImportForm(): ReactNode {
       </Panel>
       <Panel title="To">
         <PathField
-          label="New corpus folder" value={out} onChange={(next) => change({ out: next })}
+          label="New corpus folder"
+          value={out}
+          onChange={(next) => change({ out: next })}
           help="A new or empty folder. Left blank, the corpus goes into Whittle's data folder."
         />
       </Panel>

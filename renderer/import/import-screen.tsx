@@ -21,10 +21,21 @@ export function ImportScreen(): ReactNode {
   const hasInput = useImportForm(({ inputs }) => inputs.some((input) => input.trim() !== ''));
   if (report) return <Report report={report} />;
 
-  const footer = running ? <div className="spacer"><TaskProgress progress={progress} onCancel={cancel} /></div> : (
+  const footer = running ? (
+    <div className="spacer">
+      <TaskProgress progress={progress} onCancel={cancel} />
+    </div>
+  ) : (
     <>
       <span className="spacer" />
-      <Button variant="primary" icon={FolderInput} disabled={!hasInput} onClick={() => void start(useImportForm.getState())}>Make corpus</Button>
+      <Button
+        variant="primary"
+        icon={FolderInput}
+        disabled={!hasInput}
+        onClick={() => void start(useImportForm.getState())}
+      >
+        Make corpus
+      </Button>
     </>
   );
   return (
@@ -43,17 +54,25 @@ function Report({ report: { root, modules, skipped, warnings } }: { report: Extr
   }
   const footer = (
     <>
-      <Button icon={ArrowLeft} onClick={useImporting.getState().reset}>Import another</Button>
+      <Button icon={ArrowLeft} onClick={useImporting.getState().reset}>
+        Import another
+      </Button>
       <span className="spacer" />
-      <Button autoFocus variant="primary" icon={ArrowRight} onClick={open}>Open corpus</Button>
+      <Button autoFocus variant="primary" icon={ArrowRight} onClick={open}>
+        Open corpus
+      </Button>
     </>
   );
   return (
     <Screen {...HEADING} footer={footer}>
-      <Notice tone="success" title={`Made a corpus of ${plural(modules, 'module')}`}><span className="mono">{root}</span></Notice>
+      <Notice tone="success" title={`Made a corpus of ${plural(modules, 'module')}`}>
+        <span className="mono">{root}</span>
+      </Notice>
       <WarningList warnings={warnings} />
       {skipped.length > 0 && (
-        <Panel flush title={`${plural(skipped.length, 'file')} skipped`}><ProblemTable label="Skipped files" problems={skipped} /></Panel>
+        <Panel flush title={`${plural(skipped.length, 'file')} skipped`}>
+          <ProblemTable label="Skipped files" problems={skipped} />
+        </Panel>
       )}
     </Screen>
   );

@@ -15,16 +15,22 @@ export interface ImportForm {
   extraFlags: string;
 }
 
-export const useImportForm = create(persist<ImportForm>(
-  () => ({ kind: 'commands', inputs: [''], out: '', optLevel: 'own', extraFlags: '' }),
-  { name: 'whittle-import', version: 1, storage: keptStorage() },
-));
+export const useImportForm = create(
+  persist<ImportForm>(() => ({ kind: 'commands', inputs: [''], out: '', optLevel: 'own', extraFlags: '' }), {
+    name: 'whittle-import',
+    version: 1,
+    storage: keptStorage(),
+  }),
+);
 export const useImporting = createTask((form: ImportForm, options) => call('corpus.extract', requestOf(form), options));
 
 function requestOf({ kind, inputs, out, optLevel, extraFlags }: ImportForm): CallInput<'corpus.extract'> {
   return {
     inputs: inputs.filter((input) => input.trim() !== ''),
     out: out.trim() || undefined,
-    ...(kind === 'commands' && { optLevel: optLevel === 'own' ? undefined : optLevel, extraFlags: shellWords(extraFlags) }),
+    ...(kind === 'commands' && {
+      optLevel: optLevel === 'own' ? undefined : optLevel,
+      extraFlags: shellWords(extraFlags),
+    }),
   };
 }

@@ -1,5 +1,5 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
 import { type ReactNode, useMemo, useRef, useState } from 'react';
+import { useVirtualizer } from '@tanstack/react-virtual';
 import type { AssemblyRow } from '../../shared/inspection';
 import { Checkbox } from '../ui/choices';
 import { classes } from '../ui/classes';
@@ -15,21 +15,33 @@ function Line({ text, mark }: { text?: string; mark?: '−' | '+' }): ReactNode 
   const shown = text.includes('::') ? text.replace(/(?<=^\s*\S+\s+)\S.*|^\S.*/, shortName) : text;
   return (
     <div
-      role="cell" className={classes(mark === '−' && 'assembly-removed', mark === '+' && 'assembly-added')} title={text.trim()}
+      role="cell"
+      className={classes(mark === '−' && 'assembly-removed', mark === '+' && 'assembly-added')}
+      title={text.trim()}
     >
-      <span className="muted">{mark ?? ' '}</span>{shown}
+      <span className="muted">{mark ?? ' '}</span>
+      {shown}
     </div>
   );
 }
 
-export function AssemblyView(
-  { rows, before, after }: { rows: readonly AssemblyRow[]; before: string; after: string },
-): ReactNode {
+export function AssemblyView({
+  rows,
+  before,
+  after,
+}: {
+  rows: readonly AssemblyRow[];
+  before: string;
+  after: string;
+}): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
   const shown = useMemo(() => (showsAll ? rows : folded(rows)), [rows, showsAll]);
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
-    count: shown.length, getScrollElement: () => scroller.current, estimateSize: () => LINE_HEIGHT, overscan: 20,
+    count: shown.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => LINE_HEIGHT,
+    overscan: 20,
   });
   return (
     <div className="assembly">
@@ -41,22 +53,28 @@ export function AssemblyView(
         </div>
       </div>
       <div
-        ref={scroller} className="assembly-lines mono" role="table" aria-label="Assembly"
-        aria-rowcount={shown.length} tabIndex={0}
+        ref={scroller}
+        className="assembly-lines mono"
+        role="table"
+        aria-label="Assembly"
+        aria-rowcount={shown.length}
+        tabIndex={0}
       >
         <div style={{ height: shown.length * LINE_HEIGHT }}>
           {virtualizer.getVirtualItems().map(({ index, start }) => {
             const row = shown[index];
             return (
               <div key={index} className="assembly-row" role="row" aria-rowindex={index + 1} style={{ top: start }}>
-                {typeof row === 'number'
-                  ? <div role="cell" className="assembly-fold muted">{plural(row, 'equal line')}</div>
-                  : (
-                    <>
-                      <Line text={row.before} mark={row.changed ? '−' : undefined} />
-                      <Line text={row.after} mark={row.changed ? '+' : undefined} />
-                    </>
-                  )}
+                {typeof row === 'number' ? (
+                  <div role="cell" className="assembly-fold muted">
+                    {plural(row, 'equal line')}
+                  </div>
+                ) : (
+                  <>
+                    <Line text={row.before} mark={row.changed ? '−' : undefined} />
+                    <Line text={row.after} mark={row.changed ? '+' : undefined} />
+                  </>
+                )}
               </div>
             );
           })}

@@ -1,14 +1,18 @@
 import type { ReactNode } from 'react';
-import type { Column } from '../ui/data-table';
-import { Reward } from '../ui/reward';
-import { formatNumber } from '../ui/format';
 import { formatGrowth } from '../app/cost-format';
+import type { Column } from '../ui/data-table';
+import { formatNumber } from '../ui/format';
+import { Reward } from '../ui/reward';
 
 type Heading = Pick<Column<unknown>, 'id' | 'header' | 'help' | 'width'>;
 
 /** A name that is too long loses its start, since its end tells it from the others. */
 export function moduleColumn<Row extends { label: string }>(): Column<Row> {
-  const cell = (row: Row): ReactNode => <div className="truncate inspect-path"><bdi>{row.label}</bdi></div>;
+  const cell = (row: Row): ReactNode => (
+    <div className="truncate inspect-path">
+      <bdi>{row.label}</bdi>
+    </div>
+  );
   return { id: 'module', header: 'Module', value: (row) => row.label, cell };
 }
 

@@ -22,7 +22,11 @@ export function compileTimeColumn<Row extends Timed>(): Column<Row> {
   const cell = (row: Row): ReactNode => {
     const slowdown = slowdownOf(row);
     if (slowdown === undefined) return <span className="muted">–</span>;
-    return <span className={slowdown >= SLOW ? 'bad' : undefined} title={timesText(row)}>{slowdown.toFixed(2)}×</span>;
+    return (
+      <span className={slowdown >= SLOW ? 'bad' : undefined} title={timesText(row)}>
+        {slowdown.toFixed(2)}×
+      </span>
+    );
   };
   return { id: 'time', header: 'Time', help: HELP, numeric: true, width: 66, value: slowdownOf, cell };
 }
@@ -30,14 +34,18 @@ export function compileTimeColumn<Row extends Timed>(): Column<Row> {
 export function CompileTimeStat({ rows }: { rows: readonly Timed[] }): ReactNode {
   const timed = rows.filter((row) => slowdownOf(row) !== undefined);
   const total = {
-    seconds: sum(timed.map((row) => row.seconds ?? 0)), baselineSeconds: sum(timed.map((row) => row.baselineSeconds ?? 0)),
+    seconds: sum(timed.map((row) => row.seconds ?? 0)),
+    baselineSeconds: sum(timed.map((row) => row.baselineSeconds ?? 0)),
   };
   const slowdown = slowdownOf(total);
   if (slowdown === undefined) return <Stat label="Compile time" help={HELP} value="–" detail="timed at checkpoints" />;
   return (
     <Stat
-      label="Compile time" help={HELP} value={`${slowdown.toFixed(2)}×`}
-      tone={slowdown >= SLOW ? 'bad' : undefined} detail={timesText(total)}
+      label="Compile time"
+      help={HELP}
+      value={`${slowdown.toFixed(2)}×`}
+      tone={slowdown >= SLOW ? 'bad' : undefined}
+      detail={timesText(total)}
     />
   );
 }

@@ -12,5 +12,12 @@ interface CostStatProps {
 }
 
 export function CostStat({ cost, figure: { title, help }, change }: CostStatProps): ReactNode {
-  return <Stat label={title} help={help} value={<Reward value={change.reward} />} detail={formatChange(cost, change.baseline, change.policy)} />;
+  return (
+    <Stat
+      label={title}
+      help={help}
+      value={<Reward value={change.reward} />}
+      detail={formatChange(cost, change.baseline, change.policy)}
+    />
+  );
 }

@@ -28,9 +28,15 @@ export function DecisionsView({ run, module, inspection, only, onShowAll }: Deci
   const all = useMemo(() => decisionRows(inspection), [inspection]);
   const columns = useMemo(() => decisionColumns(problem, all), [problem, all]);
   const [onlyDisagreements, setOnlyDisagreements] = useState(false);
-  const rows = useMemo(() => all.filter((row) => (
-    (!only || row.from?.symbol === only.symbol || row.to?.symbol === only.symbol) && (!onlyDisagreements || disagrees(row))
-  )), [all, only, onlyDisagreements]);
+  const rows = useMemo(
+    () =>
+      all.filter(
+        (row) =>
+          (!only || row.from?.symbol === only.symbol || row.to?.symbol === only.symbol) &&
+          (!onlyDisagreements || disagrees(row)),
+      ),
+    [all, only, onlyDisagreements],
+  );
   const [picked, setPicked] = useState<DecisionRow>();
   const [flipped, setFlipped] = useState<DecisionRow>();
   const open = picked && rows.includes(picked) ? picked : rows.at(0);
@@ -40,7 +46,13 @@ export function DecisionsView({ run, module, inspection, only, onShowAll }: Deci
         <Checkbox label="Disagreements" checked={onlyDisagreements} onChange={setOnlyDisagreements} />
       )}
       {only && (
-        <Button size="small" icon={X} className="inspect-chip" title="Show the decisions of every function" onClick={onShowAll}>
+        <Button
+          size="small"
+          icon={X}
+          className="inspect-chip"
+          title="Show the decisions of every function"
+          onClick={onShowAll}
+        >
           <span className="truncate">{briefName(only.name)}</span>
         </Button>
       )}
@@ -50,14 +62,29 @@ export function DecisionsView({ run, module, inspection, only, onShowAll }: Deci
     <div className="inspect-beside inspect-decisions">
       <Panel title="Decisions" flush grow>
         <DataTable
-          label="Decisions" rows={rows} columns={columns} rowKey={indexOf} currentKey={open && indexOf(open)} onOpen={setPicked}
-          filterable toolbar={toolbar} csvName={`${folderName(module.name)} decisions`}
+          label="Decisions"
+          rows={rows}
+          columns={columns}
+          rowKey={indexOf}
+          currentKey={open && indexOf(open)}
+          onOpen={setPicked}
+          filterable
+          toolbar={toolbar}
+          csvName={`${folderName(module.name)} decisions`}
           empty={all.length === 0 ? 'clang asked nothing in this module.' : 'No decision matches.'}
         />
       </Panel>
-      {open && <DecisionPanel problem={problem} inspection={inspection} decision={open} onFlip={() => setFlipped(open)} />}
+      {open && (
+        <DecisionPanel problem={problem} inspection={inspection} decision={open} onFlip={() => setFlipped(open)} />
+      )}
       {flipped && (
-        <WhatIfDialog run={run} step={inspection.step} module={module} decision={flipped} onClose={() => setFlipped(undefined)} />
+        <WhatIfDialog
+          run={run}
+          step={inspection.step}
+          module={module}
+          decision={flipped}
+          onClose={() => setFlipped(undefined)}
+        />
       )}
     </div>
   );

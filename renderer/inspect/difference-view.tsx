@@ -1,14 +1,14 @@
 import { type ReactNode, useState } from 'react';
 import type { ModuleDifference } from '../../shared/inspection';
+import type { Cost } from '../../shared/problems/problem-info';
 import { sum } from '../../shared/statistics';
+import { formatChange, formatGrowth } from '../app/cost-format';
 import { plural } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { AssemblyView } from './assembly-view';
 import { growthTone } from './columns';
 import { FunctionTable, growthOf } from './function-table';
-import type { Cost } from '../../shared/problems/problem-info';
-import { formatChange, formatGrowth } from '../app/cost-format';
 
 interface DifferenceViewProps {
   cost: Cost;
@@ -30,9 +30,12 @@ export function DifferenceView({ cost, difference, before, after, first }: Diffe
   return (
     <>
       <div className="row inspect-verdict" role="status">
-        <span className={`stat-value ${growthTone(growth) ?? ''}`}>{formatGrowth(growth)} {cost.unit}</span>
+        <span className={`stat-value ${growthTone(growth) ?? ''}`}>
+          {formatGrowth(growth)} {cost.unit}
+        </span>
         <span className="muted">
-          The module: {formatChange(cost, difference.before, difference.after)}. {plural(functions.length, 'function')} changed.
+          The module: {formatChange(cost, difference.before, difference.after)}. {plural(functions.length, 'function')}{' '}
+          changed.
           {outside !== 0 && ` Unwind tables, constants and padding: ${formatGrowth(outside)}.`}
         </span>
       </div>
@@ -40,13 +43,20 @@ export function DifferenceView({ cost, difference, before, after, first }: Diffe
       {open && (
         <Panel flush>
           <FunctionTable
-            cost={cost} rows={functions} before={before} after={after} height={135}
-            open={open} onOpen={(row) => setSymbol(row.symbol)}
+            cost={cost}
+            rows={functions}
+            before={before}
+            after={after}
+            height={135}
+            open={open}
+            onOpen={(row) => setSymbol(row.symbol)}
           />
         </Panel>
       )}
       {open?.assembly && <AssemblyView key={open.symbol} rows={open.assembly} before={before} after={after} />}
-      {open && !open.assembly && <Notice>Assembly is shown for the functions whose instructions changed the most.</Notice>}
+      {open && !open.assembly && (
+        <Notice>Assembly is shown for the functions whose instructions changed the most.</Notice>
+      )}
     </>
   );
 }

@@ -13,7 +13,13 @@ export function ExplainTab(props: InspectTabProps): ReactNode {
   return rewards ? <Explanation rewards={rewards} {...props} /> : standIn;
 }
 
-function Explanation({ run, rewards, step, onStep, onOpen }: InspectTabProps & { rewards: LabelledRewards }): ReactNode {
+function Explanation({
+  run,
+  rewards,
+  step,
+  onStep,
+  onOpen,
+}: InspectTabProps & { rewards: LabelledRewards }): ReactNode {
   const { rows, picker } = useSplit(rewards.rows);
   return (
     <>

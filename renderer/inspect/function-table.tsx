@@ -1,9 +1,9 @@
 import { type ReactNode, useMemo } from 'react';
 import type { FunctionChange } from '../../shared/inspection';
+import type { Cost } from '../../shared/problems/problem-info';
 import { type Column, DataTable } from '../ui/data-table';
 import { costColumn, growthColumn } from './columns';
 import { shortName } from './short-name';
-import type { Cost } from '../../shared/problems/problem-info';
 
 export function growthOf({ before = 0, after = 0 }: FunctionChange): number {
   return after - before;
@@ -29,7 +29,10 @@ export function FunctionTable<Row extends FunctionChange>(props: FunctionTablePr
   const { cost, rows, before, after, more, open, onOpen, height, csvName } = props;
   const columns = useMemo((): Column<Row>[] => {
     const side = (id: 'before' | 'after', header: string): Column<Row> =>
-      costColumn({ id, header, help: `${cost.noun}. A dash: that compile did not emit the function.` }, (row) => row[id]);
+      costColumn(
+        { id, header, help: `${cost.noun}. A dash: that compile did not emit the function.` },
+        (row) => row[id],
+      );
     return [
       { id: 'function', header: 'Function', mono: true, value: (row) => row.name, cell: (row) => shortName(row.name) },
       side('before', before),
@@ -40,8 +43,16 @@ export function FunctionTable<Row extends FunctionChange>(props: FunctionTablePr
   }, [cost, before, after, more]);
   return (
     <DataTable
-      label="Functions" rows={rows} columns={columns} rowKey={symbolOf} currentKey={open?.symbol} onOpen={onOpen} height={height}
-      filterable={csvName !== undefined} csvName={csvName} empty="The module defines no function."
+      label="Functions"
+      rows={rows}
+      columns={columns}
+      rowKey={symbolOf}
+      currentKey={open?.symbol}
+      onOpen={onOpen}
+      height={height}
+      filterable={csvName !== undefined}
+      csvName={csvName}
+      empty="The module defines no function."
     />
   );
 }

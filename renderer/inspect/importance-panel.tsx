@@ -1,11 +1,11 @@
 import { type ReactNode, useMemo } from 'react';
 import type { FeatureImportance } from '../../shared/inspection';
+import { PROBLEM_INFO } from '../../shared/problems/registry';
 import type { RunSummary } from '../../shared/run-summary';
 import { type Column, DataTable } from '../ui/data-table';
 import { formatCount, formatPercent, plural } from '../ui/format';
 import { Panel } from '../ui/panel';
 import { useWork } from './use-work';
-import { PROBLEM_INFO } from '../../shared/problems/registry';
 
 type Feature = FeatureImportance['features'][number];
 
@@ -14,14 +14,22 @@ function FeatureTable({ features, csvName }: { features: Feature[]; csvName: str
     const most = features[0].mean || 1;
     const cell = ({ mean, low, high }: Feature): ReactNode => (
       <span className="inspect-bar" title={`${formatPercent(low)} to ${formatPercent(high)} over the shuffles`}>
-        <span><span style={{ width: `${(100 * mean) / most}%` }} /></span>{formatPercent(mean)}
+        <span>
+          <span style={{ width: `${(100 * mean) / most}%` }} />
+        </span>
+        {formatPercent(mean)}
       </span>
     );
     return [
       { id: 'feature', header: 'Feature', value: (row) => row.name },
       {
-        id: 'changed', header: 'Changed', help: 'The share of decisions that change', numeric: true, width: 116,
-        value: (row) => row.mean, cell,
+        id: 'changed',
+        header: 'Changed',
+        help: 'The share of decisions that change',
+        numeric: true,
+        width: 116,
+        value: (row) => row.mean,
+        cell,
       },
     ];
   }, [features]);
@@ -30,11 +38,20 @@ function FeatureTable({ features, csvName }: { features: Feature[]; csvName: str
 
 export function ImportancePanel({ run, step }: { run: RunSummary; step?: number }): ReactNode {
   const { data, standIn } = useWork('inspect.importance', { runId: run.id, step });
-  const sample = data
-    && ` Step ${formatCount(data.step)}, ${plural(data.decisions, 'decision')} of ${plural(data.modules, 'module')}.`;
+  const sample =
+    data &&
+    ` Step ${formatCount(data.step)}, ${plural(data.decisions, 'decision')} of ${plural(data.modules, 'module')}.`;
   const counted = PROBLEM_INFO[run.settings.problem].importanceCounts ?? 'Decisions that change';
   return (
-    <Panel title="What the policy relies on" help={<>{counted} when a feature is shuffled.{sample}</>} flush={data !== undefined}>
+    <Panel
+      title="What the policy relies on"
+      help={
+        <>
+          {counted} when a feature is shuffled.{sample}
+        </>
+      }
+      flush={data !== undefined}
+    >
       {data ? <FeatureTable features={data.features} csvName={`${run.name} importance`} /> : standIn}
     </Panel>
   );

@@ -1,6 +1,7 @@
 import { ArrowLeft } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { disagrees, type FunctionChange, type ModuleInspection, type ModuleKey } from '../../shared/inspection';
+import { costOf, PROBLEM_INFO } from '../../shared/problems/registry';
 import { compare } from '../../shared/reward';
 import type { RunSummary } from '../../shared/run-summary';
 import { ResetZoom } from '../charts/chart-toolbar';
@@ -20,17 +21,24 @@ import { moduleLabel } from './module-names';
 import type { InspectTabProps } from './modules-tab';
 import { StepPicker } from './step-picker';
 import { useWork } from './use-work';
-import { costOf, PROBLEM_INFO } from '../../shared/problems/registry';
 
 type FunctionRow = FunctionChange & { decisions: number; disagreements: number };
 
 const DECISIONS: Column<FunctionRow> = {
-  id: 'decisions', header: 'Decisions', help: 'Those that name the function', width: 90, value: (row) => row.decisions,
+  id: 'decisions',
+  header: 'Decisions',
+  help: 'Those that name the function',
+  width: 90,
+  value: (row) => row.decisions,
   format: formatCount,
 };
 const DISAGREEMENTS: Column<FunctionRow> = {
-  id: 'disagreements', header: 'Disagree', help: 'Those that the Decisions table marks', width: 86,
-  value: (row) => row.disagreements, format: formatCount,
+  id: 'disagreements',
+  header: 'Disagree',
+  help: 'Those that the Decisions table marks',
+  width: 86,
+  value: (row) => row.disagreements,
+  format: formatCount,
 };
 const [WITH_HEURISTIC, WITHOUT_HEURISTIC] = [[DECISIONS, DISAGREEMENTS], [DECISIONS]];
 
@@ -48,24 +56,44 @@ function functionRows({ functions, decisions }: ModuleInspection): FunctionRow[]
     .sort((a, b) => Math.abs(growthOf(b)) - Math.abs(growthOf(a)) || (b.after ?? 0) - (a.after ?? 0));
 }
 
-function Inspection(
-  { run, module, inspection }: { run: RunSummary; module: ModuleKey; inspection: ModuleInspection },
-): ReactNode {
+function Inspection({
+  run,
+  module,
+  inspection,
+}: {
+  run: RunSummary;
+  module: ModuleKey;
+  inspection: ModuleInspection;
+}): ReactNode {
   const functions = useMemo(() => functionRows(inspection), [inspection]);
   const cost = costOf(run.settings.problem);
   const [only, setOnly] = useState<FunctionRow>();
   return (
     <>
       <Panel
-        title="Functions" help={`${cost.noun} under LLVM's heuristic and under the policy. Click one for its decisions.`} flush
+        title="Functions"
+        help={`${cost.noun} under LLVM's heuristic and under the policy. Click one for its decisions.`}
+        flush
       >
         <FunctionTable
-          cost={cost} rows={functions} before="Baseline" after="Policy" height={225}
+          cost={cost}
+          rows={functions}
+          before="Baseline"
+          after="Policy"
+          height={225}
           more={inspection.decisions.at(0)?.heuristic === undefined ? WITHOUT_HEURISTIC : WITH_HEURISTIC}
-          open={only} onOpen={(row) => setOnly(row === only ? undefined : row)} csvName={`${folderName(module.name)} functions`}
+          open={only}
+          onOpen={(row) => setOnly(row === only ? undefined : row)}
+          csvName={`${folderName(module.name)} functions`}
         />
       </Panel>
-      <DecisionsView run={run} module={module} inspection={inspection} only={only} onShowAll={() => setOnly(undefined)} />
+      <DecisionsView
+        run={run}
+        module={module}
+        inspection={inspection}
+        only={only}
+        onShowAll={() => setOnly(undefined)}
+      />
     </>
   );
 }
@@ -79,12 +107,19 @@ function Summary({ run, inspection }: { run: RunSummary; inspection: ModuleInspe
     <div className="stack">
       <Stats>
         <CostStat
-          cost={cost} change={compare(before, after)}
-          figure={{ title: `Step ${formatCount(step)}`, help: `${cost.saved} by the last checkpoint at or before the step, acting greedily. ${cost.caveat ?? ''}` }}
+          cost={cost}
+          change={compare(before, after)}
+          figure={{
+            title: `Step ${formatCount(step)}`,
+            help: `${cost.saved} by the last checkpoint at or before the step, acting greedily. ${cost.caveat ?? ''}`,
+          }}
         />
         <Stat
-          label="Decisions" value={formatCount(decisions.length)}
-          detail={hasHeuristic && `${formatCount(disagreements)} unlike ${PROBLEM_INFO[run.settings.problem].teacher.owner}`}
+          label="Decisions"
+          value={formatCount(decisions.length)}
+          detail={
+            hasHeuristic && `${formatCount(disagreements)} unlike ${PROBLEM_INFO[run.settings.problem].teacher.owner}`
+          }
         />
         {cost.byFunction && <CompileTimeStat rows={[inspection]} />}
       </Stats>
@@ -99,12 +134,20 @@ export function ModuleView({ run, module, step, onStep, onOpen }: InspectTabProp
   return (
     <>
       <div className="row inspect-heading">
-        <Button icon={ArrowLeft} autoFocus onClick={() => onOpen()}>All modules</Button>
-        <h2 className="truncate spacer" title={label}>{label}</h2>
+        <Button icon={ArrowLeft} autoFocus onClick={() => onOpen()}>
+          All modules
+        </Button>
+        <h2 className="truncate spacer" title={label}>
+          {label}
+        </h2>
         <ResetZoom />
         <StepPicker run={run} shown={inspection?.step ?? run.status.step} step={step} onStep={onStep} />
       </div>
-      {inspection?.caveats.map((caveat) => <Notice key={caveat} tone="warning">{caveat}</Notice>)}
+      {inspection?.caveats.map((caveat) => (
+        <Notice key={caveat} tone="warning">
+          {caveat}
+        </Notice>
+      ))}
       <div className="columns inspect-summary">
         <HistoryChart run={run} module={module} shown={inspection?.step} />
         {inspection ? <Summary run={run} inspection={inspection} /> : <Panel>{standIn}</Panel>}

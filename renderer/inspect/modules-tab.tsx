@@ -17,7 +17,9 @@ export function ModulesTab({ module, ...props }: InspectTabProps & { module?: Mo
   return (
     <>
       {/* Hidden, not closed, so that the table keeps its order and filter for the way back. */}
-      <Activity mode={module ? 'hidden' : 'visible'}><AllModules {...props} /></Activity>
+      <Activity mode={module ? 'hidden' : 'visible'}>
+        <AllModules {...props} />
+      </Activity>
       {module && <ModuleView key={keyOf(module)} module={module} {...props} />}
     </>
   );

@@ -15,7 +15,8 @@ import { folderOf, type PolicyChoice, PolicyPicker } from './policy-picker';
 /** The given runs, or the newest two of one problem. A lone run is set against its own warm start. */
 function firstChoices(runs: readonly RunSummary[], runIds: readonly string[] = []): [PolicyChoice, PolicyChoice] {
   const given = runs.filter(({ id }) => runIds.includes(id));
-  const [newer, older] = given.length > 0 ? given : runs.filter(({ settings }) => settings.problem === runs[0].settings.problem);
+  const [newer, older] =
+    given.length > 0 ? given : runs.filter(({ settings }) => settings.problem === runs[0].settings.problem);
   return [older ? { source: older.id } : { source: newer.id, step: 0 }, { source: newer.id }];
 }
 
@@ -38,14 +39,23 @@ function Chooser({ runs, runIds }: { runs: RunSummary[]; runIds?: string[] }): R
         <PolicyPicker side="A" runs={runs} policies={policies} value={a} onChange={(next) => choose([next, b])} />
         <PolicyPicker side="B" runs={runs} policies={policies} value={b} onChange={(next) => choose([a, next])} />
         <SelectField
-          label="On the modules of" options={runs.map(({ id, name }) => ({ value: id, label: name }))}
-          value={host.id} onChange={(next) => choose([a, b], next)}
+          label="On the modules of"
+          options={runs.map(({ id, name }) => ({ value: id, label: name }))}
+          value={host.id}
+          onChange={(next) => choose([a, b], next)}
         />
       </div>
-      {compared && comparedRun ? <PolicyDiff run={comparedRun} pair={compared} /> : (
+      {compared && comparedRun ? (
+        <PolicyDiff run={comparedRun} pair={compared} />
+      ) : (
         <EmptyState
-          icon={GitCompareArrows} title="See where two policies part ways"
-          actions={<Button variant="primary" onClick={() => setCompared(chosen)}>Compare</Button>}
+          icon={GitCompareArrows}
+          title="See where two policies part ways"
+          actions={
+            <Button variant="primary" onClick={() => setCompared(chosen)}>
+              Compare
+            </Button>
+          }
         >
           Each module is compiled with both, acting greedily. Compiles that are in the cache take no time.
         </EmptyState>
@@ -57,14 +67,18 @@ function Chooser({ runs, runIds }: { runs: RunSummary[]; runIds?: string[] }): R
 /** With `runIds`, the comparison begins at once. */
 export function PolicyDiffScreen({ runIds }: { runIds?: string[] }): ReactNode {
   const runs = useRuns().filter(({ status }) => status.bestStep !== undefined);
-  const next = <Button variant="primary" onClick={() => navigate({ screen: 'experiment' })}>New experiment</Button>;
-  const empty = useRunsLoaded()
-    ? (
-      <EmptyState icon={GitCompareArrows} title="No policies to compare" actions={next}>
-        A run has its first one after the warm start.
-      </EmptyState>
-    )
-    : <Loading />;
+  const next = (
+    <Button variant="primary" onClick={() => navigate({ screen: 'experiment' })}>
+      New experiment
+    </Button>
+  );
+  const empty = useRunsLoaded() ? (
+    <EmptyState icon={GitCompareArrows} title="No policies to compare" actions={next}>
+      A run has its first one after the warm start.
+    </EmptyState>
+  ) : (
+    <Loading />
+  );
   return (
     <Screen title="Compare policies" subtitle="Two checkpoints or exported policies, module by module.">
       {runs.length > 0 ? <Chooser runs={runs} runIds={runIds} /> : empty}

@@ -1,9 +1,12 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { describeScope } from '../../shared/coverage';
 import { keyOf, type PolicyComparison } from '../../shared/inspection';
+import type { Cost } from '../../shared/problems/problem-info';
+import { costOf } from '../../shared/problems/registry';
 import { rewardOf, type Totals } from '../../shared/reward';
 import type { RunSummary } from '../../shared/run-summary';
 import { sum } from '../../shared/statistics';
+import { formatGrowth } from '../app/cost-format';
 import { SavingStat, scoreOf } from '../run/saving-stat';
 import { type Column, DataTable } from '../ui/data-table';
 import { Dialog } from '../ui/dialog';
@@ -17,9 +20,6 @@ import { DifferenceView } from './difference-view';
 import { moduleLabel } from './module-names';
 import { useSplit } from './use-split';
 import { useWork } from './use-work';
-import { costOf } from '../../shared/problems/registry';
-import type { Cost } from '../../shared/problems/problem-info';
-import { formatGrowth } from '../app/cost-format';
 
 /** Two policy folders, and the run whose modules they are compared on. */
 export interface PolicyPair {
@@ -36,24 +36,36 @@ function columnsOf(cost: Cost): Column<Row>[] {
     moduleColumn(),
     { id: 'split', header: 'Split', help: 'In the run that gives the modules', value: (row) => row.split, width: 80 },
     costColumn(
-      { id: 'baseline', header: 'Baseline', help: `${cost.noun} under LLVM's heuristic` }, (row) => row.baseline,
+      { id: 'baseline', header: 'Baseline', help: `${cost.noun} under LLVM's heuristic` },
+      (row) => row.baseline,
     ),
-    ...sides.map((side) => (
-      costColumn<Row>({ id: side, header: side.toUpperCase(), help: cost.noun }, (row) => row[side])
-    )),
+    ...sides.map((side) =>
+      costColumn<Row>({ id: side, header: side.toUpperCase(), help: cost.noun }, (row) => row[side]),
+    ),
     growthColumn({ id: 'change', header: 'B − A', help: 'Below zero, B is better' }, (row) => row.b - row.a),
-    ...sides.map((side) => (
-      rewardColumn<Row>(
-        { id: `${side}-reward`, header: `${side.toUpperCase()}'s reward`, width: 96 }, (row) => rewardOf(row.baseline, row[side]),
-      )
-    )),
+    ...sides.map((side) =>
+      rewardColumn<Row>({ id: `${side}-reward`, header: `${side.toUpperCase()}'s reward`, width: 96 }, (row) =>
+        rewardOf(row.baseline, row[side]),
+      ),
+    ),
   ];
 }
 
-function ModuleDialog(
-  { cost, pair, row, onClose }: { cost: Cost; pair: PolicyPair; row: Row; onClose: () => void },
-): ReactNode {
-  const { data, standIn } = useWork('inspect.compareModule', { ...pair, module: { corpus: row.corpus, name: row.name } });
+function ModuleDialog({
+  cost,
+  pair,
+  row,
+  onClose,
+}: {
+  cost: Cost;
+  pair: PolicyPair;
+  row: Row;
+  onClose: () => void;
+}): ReactNode {
+  const { data, standIn } = useWork('inspect.compareModule', {
+    ...pair,
+    module: { corpus: row.corpus, name: row.name },
+  });
   return (
     <Dialog wide title={row.label} description="From policy A to policy B." onClose={onClose}>
       {data ? <DifferenceView cost={cost} difference={data} before="A" after="B" /> : standIn}
@@ -61,22 +73,34 @@ function ModuleDialog(
   );
 }
 
-function Comparison({ run, pair, comparison }: { run: RunSummary; pair: PolicyPair; comparison: PolicyComparison }): ReactNode {
+function Comparison({
+  run,
+  pair,
+  comparison,
+}: {
+  run: RunSummary;
+  pair: PolicyPair;
+  comparison: PolicyComparison;
+}): ReactNode {
   const cost = costOf(run.settings.problem);
   const corpora = useStable(run.corpora);
   const columns = useMemo(() => columnsOf(cost), [cost]);
-  const all = useMemo(() => (
-    comparison.rows
-      .map((row) => ({ ...row, label: moduleLabel(row, corpora) }))
-      .sort((x, y) => Math.abs(y.b - y.a) - Math.abs(x.b - x.a))
-  ), [comparison, corpora]);
+  const all = useMemo(
+    () =>
+      comparison.rows
+        .map((row) => ({ ...row, label: moduleLabel(row, corpora) }))
+        .sort((x, y) => Math.abs(y.b - y.a) - Math.abs(x.b - x.a)),
+    [comparison, corpora],
+  );
   const { rows, picker } = useSplit(all);
   const [open, setOpen] = useState<Row>();
   const growth = sum(rows.map(({ a, b }) => b - a));
   const [aWins, bWins] = [rows.filter(({ a, b }) => a < b).length, rows.filter(({ a, b }) => b < a).length];
   const saving = (side: string, totals: Totals): ReactNode => (
     <SavingStat
-      cost={cost} label={`${side}, on ${describeScope(totals)}`} score={scoreOf(totals)}
+      cost={cost}
+      label={`${side}, on ${describeScope(totals)}`}
+      score={scoreOf(totals)}
       help={`${cost.saved} over LLVM's heuristic, training modules included.`}
     />
   );
@@ -87,11 +111,14 @@ function Comparison({ run, pair, comparison }: { run: RunSummary; pair: PolicyPa
         {saving('A', comparison.a)}
         {saving('B', comparison.b)}
         <Stat
-          label="B − A" value={formatGrowth(growth)} tone={growthTone(growth)}
+          label="B − A"
+          value={formatGrowth(growth)}
+          tone={growthTone(growth)}
           detail={`${cost.unit}, over ${plural(rows.length, 'module')}`}
         />
         <Stat
-          label="B is better on" value={plural(bWins, 'module')}
+          label="B is better on"
+          value={plural(bWins, 'module')}
           detail={`A on ${formatCount(aWins)}, equal on ${formatCount(rows.length - aWins - bWins)}`}
         />
       </Stats>
@@ -102,8 +129,14 @@ function Comparison({ run, pair, comparison }: { run: RunSummary; pair: PolicyPa
       )}
       <Panel flush grow>
         <DataTable
-          label="Modules" rows={rows} columns={columns} rowKey={keyOf} onOpen={setOpen}
-          filterable toolbar={picker} csvName="policies"
+          label="Modules"
+          rows={rows}
+          columns={columns}
+          rowKey={keyOf}
+          onOpen={setOpen}
+          filterable
+          toolbar={picker}
+          csvName="policies"
         />
       </Panel>
       {open && <ModuleDialog cost={cost} pair={pair} row={open} onClose={() => setOpen(undefined)} />}

@@ -23,7 +23,13 @@ interface PolicyPickerProps {
   onChange: (choice: PolicyChoice) => void;
 }
 
-export function PolicyPicker({ side, runs, policies, value: { source, step }, onChange }: PolicyPickerProps): ReactNode {
+export function PolicyPicker({
+  side,
+  runs,
+  policies,
+  value: { source, step },
+  onChange,
+}: PolicyPickerProps): ReactNode {
   const run = runs.find(({ id }) => id === source);
   const checkpoints = useCall('runs.detail', run ? { id: run.id } : null).data?.checkpoints ?? [];
   const sources = [
@@ -36,10 +42,17 @@ export function PolicyPicker({ side, runs, policies, value: { source, step }, on
   ];
   return (
     <div className="inspect-picker">
-      <SelectField label={`Policy ${side}`} options={sources} value={source} onChange={(next) => onChange({ source: next })} />
+      <SelectField
+        label={`Policy ${side}`}
+        options={sources}
+        value={source}
+        onChange={(next) => onChange({ source: next })}
+      />
       {run && (
         <SelectField
-          label={`Checkpoint of ${side}`} options={steps} value={String(step ?? '')}
+          label={`Checkpoint of ${side}`}
+          options={steps}
+          value={String(step ?? '')}
           onChange={(next) => onChange({ source, step: next === '' ? undefined : Number(next) })}
         />
       )}

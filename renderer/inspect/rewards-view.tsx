@@ -1,6 +1,8 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { keyOf, type ModuleKey } from '../../shared/inspection';
+import type { Cost } from '../../shared/problems/problem-info';
+import { costOf } from '../../shared/problems/registry';
 import type { RunSummary } from '../../shared/run-summary';
 import { Button } from '../ui/button';
 import { type Column, DataTable } from '../ui/data-table';
@@ -14,19 +16,22 @@ import { type StepChoice, StepPicker } from './step-picker';
 import { describeRewards, type LabelledRewards, type LabelledRow } from './use-rewards';
 import { useSplit } from './use-split';
 import { WorstRegressions } from './worst-regressions';
-import { costOf } from '../../shared/problems/registry';
-import type { Cost } from '../../shared/problems/problem-info';
 
 function columnsOf(cost: Cost): Column<LabelledRow>[] {
   return [
     moduleColumn(),
     { id: 'split', header: 'Split', value: (row) => row.split, width: 80 },
     costColumn(
-      { id: 'baseline', header: 'Baseline', help: `${cost.noun} under LLVM's heuristic` }, (row) => row.baseline,
+      { id: 'baseline', header: 'Baseline', help: `${cost.noun} under LLVM's heuristic` },
+      (row) => row.baseline,
     ),
-    costColumn({ id: 'policy', header: 'Policy', help: `${cost.noun} under the policy`, width: 72 }, (row) => row.policy),
+    costColumn(
+      { id: 'policy', header: 'Policy', help: `${cost.noun} under the policy`, width: 72 },
+      (row) => row.policy,
+    ),
     rewardColumn(
-      { id: 'reward', header: 'Reward', help: 'The share of the baseline that the policy saves' }, (row) => row.reward,
+      { id: 'reward', header: 'Reward', help: 'The share of the baseline that the policy saves' },
+      (row) => row.reward,
     ),
     costColumn({ id: 'headroom', header: 'Headroom', help: HEADROOM_HELP, width: 86 }, (row) => row.policy - row.best),
     ...(cost.byFunction ? [compileTimeColumn<LabelledRow>()] : []),
@@ -45,7 +50,8 @@ export function RewardsView({ run, rewards, step, onStep, onOpen }: RewardsViewP
   const { split, rows, picker } = useSplit(rewards.rows);
   const [range, setRange] = useState<[low: number, high: number]>();
   const inRange = useMemo(
-    () => (range ? rows.filter(({ reward }) => reward >= range[0] && reward < range[1]) : rows), [rows, range],
+    () => (range ? rows.filter(({ reward }) => reward >= range[0] && reward < range[1]) : rows),
+    [rows, range],
   );
   const values = useMemo(() => rows.map(({ reward }) => reward), [rows]);
   const highlighted = useMemo(() => range && inRange.map(({ reward }) => reward), [range, inRange]);
@@ -65,15 +71,27 @@ export function RewardsView({ run, rewards, step, onStep, onOpen }: RewardsViewP
       <div className="inspect-beside">
         <Panel flush grow>
           <DataTable
-            label="Modules" rows={inRange} columns={columns} rowKey={keyOf} onOpen={onOpen} filterable toolbar={clearRange}
-            initialSort={{ id: 'reward' }} csvName={`${run.name} modules ${rewards.isFinal ? 'final' : `step ${rewards.step}`}`}
+            label="Modules"
+            rows={inRange}
+            columns={columns}
+            rowKey={keyOf}
+            onOpen={onOpen}
+            filterable
+            toolbar={clearRange}
+            initialSort={{ id: 'reward' }}
+            csvName={`${run.name} modules ${rewards.isFinal ? 'final' : `step ${rewards.step}`}`}
           />
         </Panel>
         <div className="stack">
           <Panel title="Rewards" className="inspect-chart">
             <Histogram
-              values={values} highlighted={highlighted} label={cost.saved} signed height={150}
-              format={(share) => formatPercent(share)} onPick={(low, high) => setRange([low, high])}
+              values={values}
+              highlighted={highlighted}
+              label={cost.saved}
+              signed
+              height={150}
+              format={(share) => formatPercent(share)}
+              onPick={(low, high) => setRange([low, high])}
             />
           </Panel>
           <WorstRegressions rows={rows} onOpen={onOpen} />

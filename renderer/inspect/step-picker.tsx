@@ -20,8 +20,18 @@ export function StepPicker({ run, shown, step, onStep }: StepChoice & { run: Run
   return (
     <div className="row inspect-steps" role="group" aria-label="Step">
       <NumberField label="Step" inline min={0} max={last} step={1} value={current} onChange={go} />
-      <IconButton label="Previous step" icon={ChevronLeft} aria-disabled={current <= 0} onClick={() => go(current - 1)} />
-      <IconButton label="Next step" icon={ChevronRight} aria-disabled={current >= last} onClick={() => go(current + 1)} />
+      <IconButton
+        label="Previous step"
+        icon={ChevronLeft}
+        aria-disabled={current <= 0}
+        onClick={() => go(current - 1)}
+      />
+      <IconButton
+        label="Next step"
+        icon={ChevronRight}
+        aria-disabled={current >= last}
+        onClick={() => go(current + 1)}
+      />
       <Button aria-pressed={step === undefined} onClick={() => onStep(undefined)}>
         {state === 'finished' ? 'Final result' : 'Latest step'}
       </Button>

@@ -31,7 +31,14 @@ const LEAST_AREA = 36;
 
 /** The modules that changed, by folder. */
 export function treeOf<Row extends Measured>(rows: readonly Row[]): Branch<Row> {
-  const sprout = (path: string, name: string): Branch<Row> => ({ path, name, won: 0, lost: 0, baseline: 0, children: new Map() });
+  const sprout = (path: string, name: string): Branch<Row> => ({
+    path,
+    name,
+    won: 0,
+    lost: 0,
+    baseline: 0,
+    children: new Map(),
+  });
   const root = sprout('', '');
   for (const row of rows.filter(({ baseline, policy }) => baseline !== policy)) {
     const line = [root];
@@ -54,7 +61,9 @@ export function treeOf<Row extends Measured>(rows: readonly Row[]): Branch<Row> 
 /** A chain of folders that hold nothing else becomes one, so that deep trees do not fill the map with headers. */
 function collapsed<Row>(branch: Branch<Row>): Branch<Row> {
   const [child] = branch.children.values();
-  return branch.children.size === 1 && !child.row ? collapsed({ ...child, name: `${branch.name}/${child.name}` }) : branch;
+  return branch.children.size === 1 && !child.row
+    ? collapsed({ ...child, name: `${branch.name}/${child.name}` })
+    : branch;
 }
 
 /** Areas are in proportion to what was won or lost. Tiles too small to see are left out. */
@@ -62,9 +71,20 @@ export function tilesOf<Row>(folder: Branch<Row>, width: number, height: number)
   const root = hierarchy(folder, ({ children }) => [...children.values()].map(collapsed))
     .sum(({ row, won, lost }) => (row ? won + lost : 0))
     .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
-  const layout = treemap<Branch<Row>>().size([width, height]).round(true).paddingInner(2)
-    .paddingOuter(({ depth }) => (depth === 0 ? 0 : 3)).paddingTop(({ depth }) => (depth === 0 ? 0 : FOLDER_HEADER));
-  const tiles = ({ data: branch, x0, x1, y0, y1, children = [] }: HierarchyRectangularNode<Branch<Row>>): Tile<Row>[] => {
+  const layout = treemap<Branch<Row>>()
+    .size([width, height])
+    .round(true)
+    .paddingInner(2)
+    .paddingOuter(({ depth }) => (depth === 0 ? 0 : 3))
+    .paddingTop(({ depth }) => (depth === 0 ? 0 : FOLDER_HEADER));
+  const tiles = ({
+    data: branch,
+    x0,
+    x1,
+    y0,
+    y1,
+    children = [],
+  }: HierarchyRectangularNode<Branch<Row>>): Tile<Row>[] => {
     const box = { left: x0, top: y0, width: x1 - x0, height: y1 - y0 };
     if (box.width * box.height < LEAST_AREA) return [];
     const isOpen = children.length > 0 && box.width >= LEAST_OPEN.width && box.height >= LEAST_OPEN.height;

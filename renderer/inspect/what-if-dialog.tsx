@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ModuleKey } from '../../shared/inspection';
+import { costOf, PROBLEM_INFO } from '../../shared/problems/registry';
 import type { RunSummary } from '../../shared/run-summary';
 import { Dialog } from '../ui/dialog';
 import { formatCount } from '../ui/format';
@@ -7,7 +8,6 @@ import type { DecisionRow } from './decision-rows';
 import { DifferenceView } from './difference-view';
 import { briefName } from './short-name';
 import { useWork } from './use-work';
-import { costOf, PROBLEM_INFO } from '../../shared/problems/registry';
 
 interface WhatIfDialogProps {
   run: RunSummary;
@@ -25,13 +25,25 @@ export function WhatIfDialog({ run, step, module, decision, onClose }: WhatIfDia
   const [taken, other] = [action, alternative].map((answer) => PROBLEM_INFO[problem].actionText(answer));
   return (
     <Dialog
-      wide onClose={onClose}
+      wide
+      onClose={onClose}
       title={`What if decision ${formatCount(index + 1)} were “${other}”, not “${taken}”?`}
-      description={<>{site && <><code>{site}</code>. </>}The policy takes all later decisions as they come.</>}
+      description={
+        <>
+          {site && (
+            <>
+              <code>{site}</code>.{' '}
+            </>
+          )}
+          The policy takes all later decisions as they come.
+        </>
+      }
     >
-      {data
-        ? <DifferenceView cost={costOf(problem)} difference={data} before="Policy" after="Flipped" first={from?.symbol} />
-        : standIn}
+      {data ? (
+        <DifferenceView cost={costOf(problem)} difference={data} before="Policy" after="Flipped" first={from?.symbol} />
+      ) : (
+        standIn
+      )}
     </Dialog>
   );
 }

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { keyOf } from '../../shared/inspection';
+import { formatGrowth } from '../app/cost-format';
 import { plural } from '../ui/format';
 import { Panel } from '../ui/panel';
 import { Reward } from '../ui/reward';
 import type { LabelledRow } from './use-rewards';
-import { formatGrowth } from '../app/cost-format';
 
 const SHOWN = 12;
 

@@ -29,14 +29,27 @@ function trainingRules(card: ModelCard | undefined, corpus: string): FlagRules {
   return trainedOn?.flagRules ?? flagRulesSchema.parse({});
 }
 
-export function EvaluatePanel({ policy, problem, card }: { policy: string; problem: ProblemName; card?: ModelCard }): ReactNode {
+export function EvaluatePanel({
+  policy,
+  problem,
+  card,
+}: {
+  policy: string;
+  problem: ProblemName;
+  card?: ModelCard;
+}): ReactNode {
   const { input: last, data, error, running, progress, start, cancel } = useStore(evaluationOf(policy));
   const choices = useSelection((state) => state.choices);
-  const recent = useCall('corpus.recent', undefined).data?.filter(({ present }) => present).slice(0, MOST_RECENT) ?? [];
+  const recent =
+    useCall('corpus.recent', undefined)
+      .data?.filter(({ present }) => present)
+      .slice(0, MOST_RECENT) ?? [];
   const [typedCorpus, setTypedCorpus] = useState(last?.corpus.path);
   const [clang, setClang] = useState(last?.clang ?? '');
   const [onlySubset, setOnlySubset] = useState(last?.corpus.subset !== undefined);
-  const [typedRules, setTypedRules] = useState(last?.corpus.flagRules && formatRules(flagRulesSchema.parse(last.corpus.flagRules)));
+  const [typedRules, setTypedRules] = useState(
+    last?.corpus.flagRules && formatRules(flagRulesSchema.parse(last.corpus.flagRules)),
+  );
   const [typingError, setTypingError] = useState<string>();
   const corpus = typedCorpus ?? choices.at(0)?.path ?? recent.at(0)?.root ?? '';
   const choice = choices.find(({ path }) => path === corpus.trim());
@@ -47,7 +60,11 @@ export function EvaluatePanel({ policy, problem, card }: { policy: string; probl
     if (running) return;
     const subset = onlySubset ? choice?.subset : undefined;
     try {
-      void start({ policy, corpus: { path: corpus.trim(), subset, flagRules: parseRules(rules) }, clang: clang.trim() || undefined });
+      void start({
+        policy,
+        corpus: { path: corpus.trim(), subset, flagRules: parseRules(rules) },
+        clang: clang.trim() || undefined,
+      });
       setTypingError(undefined);
     } catch (cause) {
       setTypingError(messageOf(cause));
@@ -56,25 +73,44 @@ export function EvaluatePanel({ policy, problem, card }: { policy: string; probl
 
   return (
     <>
-      <Panel title="Evaluate on a corpus" help="Compiles each module with LLVM's heuristic and with the policy acting greedily.">
+      <Panel
+        title="Evaluate on a corpus"
+        help="Compiles each module with LLVM's heuristic and with the policy acting greedily."
+      >
         <form className="stack" onSubmit={submit}>
           <div className="policy-columns">
             <PathField label="Corpus folder" value={corpus} onChange={setTypedCorpus} />
             <TextField label="Compiler" placeholder="The default clang" mono value={clang} onChange={setClang} />
           </div>
-          <h3>Flag rules <span className="muted small">They begin as those that the policy was trained under.</span></h3>
+          <h3>
+            Flag rules <span className="muted small">They begin as those that the policy was trained under.</span>
+          </h3>
           <FlagRulesFields text={rules} onChange={setTypedRules} />
           {choice?.subset && (
-            <Checkbox label={`Only the chosen subset (${plural(choice.subset.length, 'module')})`} checked={onlySubset} onChange={setOnlySubset} />
+            <Checkbox
+              label={`Only the chosen subset (${plural(choice.subset.length, 'module')})`}
+              checked={onlySubset}
+              onChange={setOnlySubset}
+            />
           )}
           <div className="row">
-            <Button type="submit" variant="primary" icon={Gauge} disabled={corpus.trim() === ''}>Evaluate</Button>
+            <Button type="submit" variant="primary" icon={Gauge} disabled={corpus.trim() === ''}>
+              Evaluate
+            </Button>
             <span className="spacer" />
             <span className="muted small">
-              {recent.length > 0 ? 'Recent corpora' : <>For a sample, or your own code, see the <Link to={{ screen: 'corpus' }}>Corpus screen</Link>.</>}
+              {recent.length > 0 ? (
+                'Recent corpora'
+              ) : (
+                <>
+                  For a sample, or your own code, see the <Link to={{ screen: 'corpus' }}>Corpus screen</Link>.
+                </>
+              )}
             </span>
             {recent.map(({ root }) => (
-              <Button key={root} size="small" title={root} onClick={() => setTypedCorpus(root)}>{root.split('/').at(-1)}</Button>
+              <Button key={root} size="small" title={root} onClick={() => setTypedCorpus(root)}>
+                {root.split('/').at(-1)}
+              </Button>
             ))}
           </div>
         </form>

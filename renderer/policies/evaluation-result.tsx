@@ -1,7 +1,9 @@
 import { type ReactNode, useMemo } from 'react';
 import { describeGaps } from '../../shared/coverage';
 import type { PolicyEvaluation } from '../../shared/policy-listing';
+import type { Cost } from '../../shared/problems/problem-info';
 import { costOf, type ProblemName } from '../../shared/problems/registry';
+import { BYTES, LINKED } from '../../shared/size-cost';
 import { CostStat } from '../inspect/cost-stats';
 import { CodeBlock, Command } from '../ui/command';
 import { type Column, DataTable } from '../ui/data-table';
@@ -11,8 +13,6 @@ import { Histogram } from '../ui/histogram';
 import { Panel } from '../ui/panel';
 import { Reward } from '../ui/reward';
 import { Stat, Stats } from '../ui/stat';
-import type { Cost } from '../../shared/problems/problem-info';
-import { BYTES, LINKED } from '../../shared/size-cost';
 
 type Row = PolicyEvaluation['modules'][number];
 
@@ -21,11 +21,29 @@ const MOST_FAILURES_SHOWN = 50;
 function columnsFor({ unit }: Cost): Column<Row>[] {
   return [
     { id: 'name', header: 'Module', mono: true, value: ({ name }) => name },
-    { id: 'baseline', header: 'Baseline', help: `In ${unit}`, width: 92, format: formatNumber, value: ({ baseline }) => baseline },
-    { id: 'policy', header: 'Policy', help: `In ${unit}`, width: 84, format: formatNumber, value: ({ policy }) => policy },
     {
-      id: 'reward', header: 'Saved', width: 84, numeric: true,
-      value: ({ reward }) => reward, cell: ({ reward }) => <Reward value={reward} />,
+      id: 'baseline',
+      header: 'Baseline',
+      help: `In ${unit}`,
+      width: 92,
+      format: formatNumber,
+      value: ({ baseline }) => baseline,
+    },
+    {
+      id: 'policy',
+      header: 'Policy',
+      help: `In ${unit}`,
+      width: 84,
+      format: formatNumber,
+      value: ({ policy }) => policy,
+    },
+    {
+      id: 'reward',
+      header: 'Saved',
+      width: 84,
+      numeric: true,
+      value: ({ reward }) => reward,
+      cell: ({ reward }) => <Reward value={reward} />,
     },
   ];
 }
@@ -46,23 +64,47 @@ export function EvaluationResult({ corpus, problem, evaluation }: EvaluationResu
   return (
     <>
       <Stats>
-        {cost.figures.map((figure) => <CostStat key={figure.key} cost={cost} figure={figure} change={evaluation[figure.key]} />)}
+        {cost.figures.map((figure) => (
+          <CostStat key={figure.key} cost={cost} figure={figure} change={evaluation[figure.key]} />
+        ))}
         {cost.byFunction && <CostStat cost={BYTES} figure={LINKED} change={evaluation.linked} />}
         <Stat
-          label="Better modules" value={`${formatCount(rewards.filter((reward) => reward > 0).length)} of ${formatCount(modules.length)}`}
+          label="Better modules"
+          value={`${formatCount(rewards.filter((reward) => reward > 0).length)} of ${formatCount(modules.length)}`}
           detail={`${formatCount(worse)} worse`}
         />
         <Stat
-          label="Worst regression" value={worse > 0 ? <Reward value={worst.reward} /> : 'None'}
-          detail={worse > 0 && <div className="truncate" title={worst.name}>{worst.name}</div>}
+          label="Worst regression"
+          value={worse > 0 ? <Reward value={worst.reward} /> : 'None'}
+          detail={
+            worse > 0 && (
+              <div className="truncate" title={worst.name}>
+                {worst.name}
+              </div>
+            )
+          }
         />
       </Stats>
       {failures.length > 0 && <Failures coverage={coverage} failures={failures} />}
       <div className="policy-columns">
-        <Panel title="Modules" help={<div className="truncate" title={corpus}>{corpus}</div>} flush>
+        <Panel
+          title="Modules"
+          help={
+            <div className="truncate" title={corpus}>
+              {corpus}
+            </div>
+          }
+          flush
+        >
           <DataTable
-            label="Evaluated modules" rows={modules} columns={columns} rowKey={({ name }) => name} initialSort={{ id: 'reward' }}
-            filterable csvName="evaluation" height={332}
+            label="Evaluated modules"
+            rows={modules}
+            columns={columns}
+            rowKey={({ name }) => name}
+            initialSort={{ id: 'reward' }}
+            filterable
+            csvName="evaluation"
+            height={332}
           />
         </Panel>
         <Panel title="Spread" help="The dashed line is LLVM's heuristic.">
@@ -74,9 +116,15 @@ export function EvaluationResult({ corpus, problem, evaluation }: EvaluationResu
 }
 
 function Failures({ coverage, failures }: Pick<PolicyEvaluation, 'coverage' | 'failures'>): ReactNode {
-  const more = failures.length > MOST_FAILURES_SHOWN ? ` The first ${MOST_FAILURES_SHOWN} are here; "whittle evaluate" lists them all.` : '';
+  const more =
+    failures.length > MOST_FAILURES_SHOWN
+      ? ` The first ${MOST_FAILURES_SHOWN} are here; "whittle evaluate" lists them all.`
+      : '';
   return (
-    <Panel title={`${plural(failures.length, 'module')} failed, so the totals are not whole`} help={describeGaps(coverage) + more}>
+    <Panel
+      title={`${plural(failures.length, 'module')} failed, so the totals are not whole`}
+      help={describeGaps(coverage) + more}
+    >
       {failures.slice(0, MOST_FAILURES_SHOWN).map(({ name, reason, stderr, reproducer }) => (
         <Disclosure key={name} summary={name}>
           <p>{reason}</p>

@@ -1,6 +1,7 @@
 import { PackageOpen, Upload } from 'lucide-react';
 import { type FormEvent, type ReactNode, useState } from 'react';
 import type { CheckpointChoice, ExportPreview } from '../../shared/policy-listing';
+import { costOf } from '../../shared/problems/registry';
 import type { RunSummary } from '../../shared/run-summary';
 import { useTask } from '../api';
 import { navigate } from '../app/navigation';
@@ -16,21 +17,29 @@ import { PathField } from '../ui/path-field';
 import { ModelCardPanel } from './model-card';
 import { evaluationOf, usePolicies } from './policies-store';
 import { RecipesPanel } from './recipes-panel';
-import { costOf } from '../../shared/problems/registry';
 
 export function ExportTab({ run }: { run: RunSummary }): ReactNode {
   // Undefined follows the best checkpoint as the run goes on.
   const [step, setStep] = useState<number>();
-  const { data, error, loading, isPlaceholderData, reload } = useLiveCall('policies.preview', { runId: run.id, step }, run);
+  const { data, error, loading, isPlaceholderData, reload } = useLiveCall(
+    'policies.preview',
+    { runId: run.id, step },
+    run,
+  );
   // The last preview stays when the next fails, so that another checkpoint can be chosen.
   const [shown, setShown] = useState(data);
   if (data && data !== shown) setShown(data);
 
   const stale = !data || isPlaceholderData;
-  if (shown) return <ExportForm runId={run.id} preview={shown} step={step} onStep={setStep} stale={stale} error={error} />;
+  if (shown)
+    return <ExportForm runId={run.id} preview={shown} step={step} onStep={setStep} stale={stale} error={error} />;
   if (error) return <ErrorNotice error={error} actions={<Button onClick={reload}>Try again</Button>} />;
   if (loading) return <Loading />;
-  return <EmptyState icon={PackageOpen} title="No checkpoint yet">The first one is saved when the warm start ends.</EmptyState>;
+  return (
+    <EmptyState icon={PackageOpen} title="No checkpoint yet">
+      The first one is saved when the warm start ends.
+    </EmptyState>
+  );
 }
 
 interface ExportFormProps {
@@ -78,38 +87,67 @@ function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormPr
   return (
     <div className="policy-columns">
       <div className="stack">
-        <Panel title="Export a checkpoint" help="Writes the TFLite model, its C++ form and the model card. Training goes on meanwhile.">
+        <Panel
+          title="Export a checkpoint"
+          help="Writes the TFLite model, its C++ form and the model card. Training goes on meanwhile."
+        >
           <form className="stack" onSubmit={submit}>
             <SelectField
-              label="Checkpoint" value={String(step ?? bestStep)} onChange={(value) => onStep(Number(value))}
-              options={checkpoints.toReversed().map((choice) => ({ value: String(choice.step), label: describe(choice, preview) }))}
+              label="Checkpoint"
+              value={String(step ?? bestStep)}
+              onChange={(value) => onStep(Number(value))}
+              options={checkpoints
+                .toReversed()
+                .map((choice) => ({ value: String(choice.step), label: describe(choice, preview) }))}
             />
             <PathField
-              label="Policy folder" help="A new or empty folder, or an earlier export."
-              value={typedPath ?? suggestedPath} onChange={setTypedPath}
+              label="Policy folder"
+              help="A new or empty folder, or an earlier export."
+              value={typedPath ?? suggestedPath}
+              onChange={setTypedPath}
             />
-            <div className="row"><Button type="submit" variant="primary" icon={Upload} disabled={out === ''}>Export policy</Button></div>
+            <div className="row">
+              <Button type="submit" variant="primary" icon={Upload} disabled={out === ''}>
+                Export policy
+              </Button>
+            </div>
           </form>
           <ErrorNotice error={error ?? task.error} />
           {done && (
             <Notice
-              tone="success" title={`Exported step ${done.step}`}
-              actions={<Button size="small" onClick={() => openInPolicies(done.path)}>Open in Policies</Button>}
+              tone="success"
+              title={`Exported step ${done.step}`}
+              actions={
+                <Button size="small" onClick={() => openInPolicies(done.path)}>
+                  Open in Policies
+                </Button>
+              }
             >
               {done.path}
             </Notice>
           )}
         </Panel>
         <RecipesPanel
-          folder={done?.path ?? out} problem={card.problem} clang={clang}
+          folder={done?.path ?? out}
+          problem={card.problem}
+          clang={clang}
           help={done ? undefined : 'These commands work once the checkpoint is exported.'}
         />
       </div>
       <ModelCardPanel card={card} />
       {inTheWay && (
         <Dialog
-          title="Replace that policy?" description={`${inTheWay} Replacing it cannot be undone.`} onClose={() => setInTheWay(undefined)}
-          footer={<><Button onClick={() => setInTheWay(undefined)}>Keep it</Button><Button variant="danger" onClick={() => void write(true)}>Replace</Button></>}
+          title="Replace that policy?"
+          description={`${inTheWay} Replacing it cannot be undone.`}
+          onClose={() => setInTheWay(undefined)}
+          footer={
+            <>
+              <Button onClick={() => setInTheWay(undefined)}>Keep it</Button>
+              <Button variant="danger" onClick={() => void write(true)}>
+                Replace
+              </Button>
+            </>
+          }
         />
       )}
     </div>

@@ -6,7 +6,13 @@ import { Dialog } from '../ui/dialog';
 import { ErrorNotice } from '../ui/notice';
 import { PathField } from '../ui/path-field';
 
-export function ImportDialog({ onImport, onClose }: { onImport: (policy: ListedPolicy) => void; onClose: () => void }): ReactNode {
+export function ImportDialog({
+  onImport,
+  onClose,
+}: {
+  onImport: (policy: ListedPolicy) => void;
+  onClose: () => void;
+}): ReactNode {
   const [path, setPath] = useState('');
   const task = useTask('policies.add');
 
@@ -17,14 +23,18 @@ export function ImportDialog({ onImport, onClose }: { onImport: (policy: ListedP
 
   return (
     <Dialog
-      title="Import a policy" description="Lists a folder that Whittle exported, here or on another machine. Its files stay where they are."
-      onClose={onClose} onSubmit={() => void submit()}
-      footer={(
+      title="Import a policy"
+      description="Lists a folder that Whittle exported, here or on another machine. Its files stay where they are."
+      onClose={onClose}
+      onSubmit={() => void submit()}
+      footer={
         <>
           <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={path.trim() === ''}>Import</Button>
+          <Button type="submit" variant="primary" disabled={path.trim() === ''}>
+            Import
+          </Button>
         </>
-      )}
+      }
     >
       <PathField label="Policy folder" value={path} onChange={setPath} />
       <ErrorNotice error={task.error} />

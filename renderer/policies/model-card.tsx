@@ -18,18 +18,31 @@ const SPLIT_TITLES: Record<Split, string> = { test: 'Test', validation: 'Validat
 export function ModelCardPanel({ card }: { card: ModelCard }): ReactNode {
   const { run, corpora, compiler, features, layers } = card;
   return (
-    <Panel title="Model card" help={`${costOf(card.problem).saved} over LLVM's heuristic by step ${run.step}, acting greedily.`}>
+    <Panel
+      title="Model card"
+      help={`${costOf(card.problem).saved} over LLVM's heuristic by step ${run.step}, acting greedily.`}
+    >
       <SavingsTable card={card} />
       <p className="muted small">{LINKED.help}</p>
-      {caveats(card).map((caveat) => <Notice key={caveat} tone="warning">{caveat}</Notice>)}
+      {caveats(card).map((caveat) => (
+        <Notice key={caveat} tone="warning">
+          {caveat}
+        </Notice>
+      ))}
       <Facts
         items={[
           ['Worst regression', <Worst key="worst" card={card} />],
-          ['Corpus', corpora.map(({ name, modules }, index) => (
-            <div key={index}>
-              {name} <span className="muted">{SPLITS.map((split) => `${formatCount(modules[split])} ${split}`).join(', ')}</span>
-            </div>
-          ))],
+          [
+            'Corpus',
+            corpora.map(({ name, modules }, index) => (
+              <div key={index}>
+                {name}{' '}
+                <span className="muted">
+                  {SPLITS.map((split) => `${formatCount(modules[split])} ${split}`).join(', ')}
+                </span>
+              </div>
+            )),
+          ],
           ['Compiler', compiler.version],
           ['Run', `${run.name}: ${run.learner} learner, seed ${run.seed}`],
           ['Network', layers.join(' → ')],
@@ -51,28 +64,55 @@ export function FeatureList({ features }: { features: string[] }): ReactNode {
 function SavingsTable({ card: { problem, splits, corpora } }: { card: ModelCard }): ReactNode {
   const total = costOf(problem).figures.find(({ key }) => key === 'total')?.title;
   const rows = [
-    ...SPLITS.toReversed().map((split) => ({ title: SPLIT_TITLES[split], meaning: SPLIT_MEANINGS[split], savings: splits[split] })),
-    ...corpora.map(({ name, savings }) => ({ title: `${name}, all splits`, meaning: 'training modules included, so not held out', savings })),
+    ...SPLITS.toReversed().map((split) => ({
+      title: SPLIT_TITLES[split],
+      meaning: SPLIT_MEANINGS[split],
+      savings: splits[split],
+    })),
+    ...corpora.map(({ name, savings }) => ({
+      title: `${name}, all splits`,
+      meaning: 'training modules included, so not held out',
+      savings,
+    })),
   ].filter((row): row is typeof row & { savings: Savings } => row.savings !== undefined);
-  if (rows.length === 0) return <p className="muted">The run has not measured this checkpoint. Export it, then evaluate it.</p>;
+  if (rows.length === 0)
+    return <p className="muted">The run has not measured this checkpoint. Export it, then evaluate it.</p>;
   return (
     <table className="plain-table savings-table">
       <thead>
         <tr>
           <th scope="col">Measured on</th>
-          {['Modules', total, LINKED.title].map((head) => <th key={head} scope="col" className="numeric">{head}</th>)}
+          {['Modules', total, LINKED.title].map((head) => (
+            <th key={head} scope="col" className="numeric">
+              {head}
+            </th>
+          ))}
         </tr>
       </thead>
       <tbody>
         {rows.map(({ title, meaning, savings }, index) => (
           <tr key={index}>
-            <th scope="row"><strong>{title}</strong><div className="muted small">{meaning}{savings.unsampled > 0 && `; ${describeScope(savings)}`}</div></th>
+            <th scope="row">
+              <strong>{title}</strong>
+              <div className="muted small">
+                {meaning}
+                {savings.unsampled > 0 && `; ${describeScope(savings)}`}
+              </div>
+            </th>
             <td className="numeric">
               {formatCount(savings.modules)}
-              {describeGaps(savings) && <div className="bad small" title={describeGaps(savings)}>{formatCount(savings.failed + savings.leftOut)} failed</div>}
+              {describeGaps(savings) && (
+                <div className="bad small" title={describeGaps(savings)}>
+                  {formatCount(savings.failed + savings.leftOut)} failed
+                </div>
+              )}
             </td>
-            <td className="numeric"><Reward value={savings.objects} /></td>
-            <td className="numeric"><Reward value={savings.linked} /></td>
+            <td className="numeric">
+              <Reward value={savings.objects} />
+            </td>
+            <td className="numeric">
+              <Reward value={savings.linked} />
+            </td>
           </tr>
         ))}
       </tbody>
@@ -87,7 +127,8 @@ function Worst({ card: { problem, worst } }: { card: ModelCard }): ReactNode {
     <>
       <Reward value={worst.reward} /> in <span className="mono">{worst.name}</span>
       <div className="muted">
-        {formatChange(costOf(problem), worst.baseline, worst.policy)}; a {SPLIT_TITLES[worst.split].toLowerCase()} module of {worst.corpus}
+        {formatChange(costOf(problem), worst.baseline, worst.policy)}; a {SPLIT_TITLES[worst.split].toLowerCase()}{' '}
+        module of {worst.corpus}
       </div>
     </>
   );

@@ -2,6 +2,7 @@ import { FolderInput, Package } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { bestEvidence } from '../../shared/model-card';
 import type { ListedPolicy } from '../../shared/policy-listing';
+import { LINKED } from '../../shared/size-cost';
 import { call, useCall } from '../api';
 import { navigate } from '../app/navigation';
 import { Badge } from '../ui/badge';
@@ -17,7 +18,6 @@ import { toast } from '../ui/toast';
 import { ImportDialog } from './import-dialog';
 import { usePolicies } from './policies-store';
 import { PolicyDetail } from './policy-detail';
-import { LINKED } from '../../shared/size-cost';
 
 function evidence({ card }: ListedPolicy): ReturnType<typeof bestEvidence> {
   return card && bestEvidence(card);
@@ -31,15 +31,28 @@ function savingsColumn(id: 'objects' | 'linked', header: string, help: string): 
 const COLUMNS: Column<ListedPolicy>[] = [
   { id: 'name', header: 'Policy', grow: 2, value: ({ name }) => name },
   {
-    id: 'origin', header: 'Origin', width: 104, value: ({ origin, fault }) => (fault ? 'unreadable' : origin),
+    id: 'origin',
+    header: 'Origin',
+    width: 104,
+    value: ({ origin, fault }) => (fault ? 'unreadable' : origin),
     cell: ({ origin, fault }) => (fault ? <Badge tone="error">unreadable</Badge> : <Badge>{origin}</Badge>),
   },
   { id: 'corpus', header: 'Trained on', value: ({ card }) => card?.corpora.map(({ name }) => name).join(', ') },
   { id: 'problem', header: 'Problem', width: 88, value: ({ model }) => model?.problem },
-  savingsColumn('objects', 'Saved', "The share of its problem's cost that it saves over LLVM's heuristic, summed over the modules."),
+  savingsColumn(
+    'objects',
+    'Saved',
+    "The share of its problem's cost that it saves over LLVM's heuristic, summed over the modules.",
+  ),
   savingsColumn('linked', 'Linked', LINKED.help),
   { id: 'split', header: 'Measured on', width: 120, value: (policy) => evidence(policy)?.split },
-  { id: 'added', header: 'Added', width: 110, value: ({ addedAt }) => addedAt, cell: ({ addedAt }) => formatAgo(addedAt) },
+  {
+    id: 'added',
+    header: 'Added',
+    width: 110,
+    value: ({ addedAt }) => addedAt,
+    cell: ({ addedAt }) => formatAgo(addedAt),
+  },
 ];
 
 export function PoliciesScreen(): ReactNode {
@@ -63,15 +76,25 @@ export function PoliciesScreen(): ReactNode {
 
   return (
     <Screen
-      title="Policies" subtitle="Use an exported policy in a build, measure it on other code, or go on training it."
-      actions={<Button icon={FolderInput} onClick={() => setImporting(true)}>Import a policy</Button>}
+      title="Policies"
+      subtitle="Use an exported policy in a build, measure it on other code, or go on training it."
+      actions={
+        <Button icon={FolderInput} onClick={() => setImporting(true)}>
+          Import a policy
+        </Button>
+      }
     >
       <ErrorNotice error={error} actions={<Button onClick={reload}>Try again</Button>} />
       {!policies && !error && <Loading />}
       {policies?.length === 0 && (
         <EmptyState
-          icon={Package} title="No policies yet"
-          actions={<Button variant="primary" onClick={() => navigate({ screen: 'runs' })}>Go to the runs</Button>}
+          icon={Package}
+          title="No policies yet"
+          actions={
+            <Button variant="primary" onClick={() => navigate({ screen: 'runs' })}>
+              Go to the runs
+            </Button>
+          }
         >
           Open a run and export a checkpoint from its Export tab, or import a policy that was exported elsewhere.
         </EmptyState>
@@ -80,8 +103,13 @@ export function PoliciesScreen(): ReactNode {
         <>
           <Panel flush>
             <DataTable
-              label="Policies" rows={policies} columns={COLUMNS} rowKey={({ path }) => path} height={182}
-              currentKey={chosen.path} onOpen={({ path }) => usePolicies.setState({ chosen: path })}
+              label="Policies"
+              rows={policies}
+              columns={COLUMNS}
+              rowKey={({ path }) => path}
+              height={182}
+              currentKey={chosen.path}
+              onOpen={({ path }) => usePolicies.setState({ chosen: path })}
             />
           </Panel>
           <PolicyDetail key={chosen.path} policy={chosen} onRemove={() => remove(chosen)} />

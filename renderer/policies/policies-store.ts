@@ -10,7 +10,8 @@ const evaluations = new Map<string, Evaluation>();
 
 /** The last evaluation of the policy in a folder. It goes on, and stays, while other screens are open. */
 export function evaluationOf(folder: string): Evaluation {
-  const evaluation: Evaluation = evaluations.get(folder) ?? createTask((input, options) => call('policies.evaluate', input, options));
+  const evaluation: Evaluation =
+    evaluations.get(folder) ?? createTask((input, options) => call('policies.evaluate', input, options));
   evaluations.set(folder, evaluation);
   return evaluation;
 }

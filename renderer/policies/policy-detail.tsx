@@ -19,7 +19,9 @@ export function PolicyDetail({ policy, onRemove }: { policy: ListedPolicy; onRem
   const overview = model && (
     <div className="policy-columns">
       <RecipesPanel folder={path} problem={model.problem} />
-      {card ? <ModelCardPanel card={card} /> : (
+      {card ? (
+        <ModelCardPanel card={card} />
+      ) : (
         <Panel title="Model card" help="This folder has none. Evaluate the policy to see what it saves.">
           <FeatureList features={model.features} />
         </Panel>
@@ -31,21 +33,37 @@ export function PolicyDetail({ policy, onRemove }: { policy: ListedPolicy; onRem
       <div className="row">
         <div className="grow">
           <h2 className="truncate">{name}</h2>
-          <div className="mono muted truncate" title={path}>{path}</div>
+          <div className="mono muted truncate" title={path}>
+            {path}
+          </div>
         </div>
-        {model && <Button icon={Play} onClick={() => navigate({ screen: 'experiment', initialPolicy: path })}>Go on training</Button>}
-        {model && isDesktop && (
-          <Button icon={FolderOpen} onClick={() => void call('system.reveal', { path }).catch(toastError)}>Show folder</Button>
+        {model && (
+          <Button icon={Play} onClick={() => navigate({ screen: 'experiment', initialPolicy: path })}>
+            Go on training
+          </Button>
         )}
-        <Button icon={ListX} onClick={() => void onRemove().catch(toastError)}>Remove from list</Button>
+        {model && isDesktop && (
+          <Button icon={FolderOpen} onClick={() => void call('system.reveal', { path }).catch(toastError)}>
+            Show folder
+          </Button>
+        )}
+        <Button icon={ListX} onClick={() => void onRemove().catch(toastError)}>
+          Remove from list
+        </Button>
       </div>
       <ErrorNotice error={fault} />
       {model && (
         <Tabs
-          label={`Policy ${name}`} value={tab} onChange={setTab}
+          label={`Policy ${name}`}
+          value={tab}
+          onChange={setTab}
           tabs={[
             { value: 'overview', label: 'Overview', content: overview },
-            { value: 'evaluate', label: 'Evaluate', content: <EvaluatePanel policy={path} problem={model.problem} card={card} /> },
+            {
+              value: 'evaluate',
+              label: 'Evaluate',
+              content: <EvaluatePanel policy={path} problem={model.problem} card={card} />,
+            },
           ]}
         />
       )}

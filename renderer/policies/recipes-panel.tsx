@@ -8,18 +8,36 @@ import { ErrorNotice, Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 
 const WAYS: Record<RecipeName, { label: string; launcher: boolean; text: string }> = {
-  cmake: { label: 'CMake', launcher: true, text: 'The launcher makes a stock clang ask the policy. Configure a new build folder with it.' },
-  make: { label: 'Make', launcher: true, text: 'The launcher stands in for the compiler. Clean first, so that every file is rebuilt.' },
-  direct: { label: 'One file', launcher: true, text: 'Put the launcher before any clang command. Links and preprocessing pass through.' },
+  cmake: {
+    label: 'CMake',
+    launcher: true,
+    text: 'The launcher makes a stock clang ask the policy. Configure a new build folder with it.',
+  },
+  make: {
+    label: 'Make',
+    launcher: true,
+    text: 'The launcher stands in for the compiler. Clean first, so that every file is rebuilt.',
+  },
+  direct: {
+    label: 'One file',
+    launcher: true,
+    text: 'Put the launcher before any clang command. Links and preprocessing pass through.',
+  },
   embedded: {
-    label: 'Built into LLVM', launcher: false,
+    label: 'Built into LLVM',
+    launcher: false,
     text: 'The exported C++ header and source replace the output of TensorFlow’s compiler. LLVM’s CMake still wants TensorFlow’s folder.',
   },
-  tflite: { label: 'TFLite', launcher: false, text: 'A clang built with TFLite loads the folder by itself. Packaged clangs are not built so.' },
+  tflite: {
+    label: 'TFLite',
+    launcher: false,
+    text: 'A clang built with TFLite loads the folder by itself. Packaged clangs are not built so.',
+  },
 };
 const OPTIONS = Object.entries(WAYS).map(([value, { label }]) => ({ value: value as RecipeName, label }));
-const GUARD_HELP = 'Also compiles the plain way, and keeps that output wherever the policy’s is worse. It takes two or three times as long. '
-  + 'It cannot judge LTO builds or a policy trained for a reward command, and compiles those plainly.';
+const GUARD_HELP =
+  'Also compiles the plain way, and keeps that output wherever the policy’s is worse. It takes two or three times as long. ' +
+  'It cannot judge LTO builds or a policy trained for a reward command, and compiles those plainly.';
 
 interface RecipesPanelProps {
   folder: string;
@@ -36,18 +54,21 @@ export function RecipesPanel({ folder, problem, clang, help }: RecipesPanelProps
   const { label, launcher, text } = WAYS[way];
   return (
     <Panel title="Use the policy" help={help}>
-      <div className="row"><Segmented label="Way to use the policy" options={OPTIONS} value={way} onChange={setWay} /></div>
+      <div className="row">
+        <Segmented label="Way to use the policy" options={OPTIONS} value={way} onChange={setWay} />
+      </div>
       <p className="muted">{text}</p>
       <ErrorNotice error={setup.error} />
       {way === 'embedded' && !PROBLEM_INFO[problem].otherModel ? (
-        <Notice tone="warning">LLVM 22’s CMake has no way to build in a {problem} model. Use the launcher or TFLite.</Notice>
-      ) : setup.data && <CodeBlock label={`${label} commands`} text={policyRecipes(folder, problem, setup.data, guarded)[way]} />}
-      {launcher && (
-        <Checkbox
-          label="Never worse" checked={guarded} onChange={setGuarded}
-          help={GUARD_HELP}
-        />
+        <Notice tone="warning">
+          LLVM 22’s CMake has no way to build in a {problem} model. Use the launcher or TFLite.
+        </Notice>
+      ) : (
+        setup.data && (
+          <CodeBlock label={`${label} commands`} text={policyRecipes(folder, problem, setup.data, guarded)[way]} />
+        )
       )}
+      {launcher && <Checkbox label="Never worse" checked={guarded} onChange={setGuarded} help={GUARD_HELP} />}
     </Panel>
   );
 }

@@ -20,26 +20,39 @@ function subsetText({ subset }: CorpusChoice): string {
 }
 
 function rulesText({ flagRules }: CorpusChoice): string {
-  return [
-    ...(flagRules?.add ?? []).map((flag) => `add ${flag}`),
-    ...(flagRules?.delete ?? []).map((flag) => `delete ${flag}`),
-    ...Object.entries(flagRules?.replace ?? {}).map(([flag, value]) => `replace ${flag} ${value}`),
-  ].join(', ') || 'none';
+  return (
+    [
+      ...(flagRules?.add ?? []).map((flag) => `add ${flag}`),
+      ...(flagRules?.delete ?? []).map((flag) => `delete ${flag}`),
+      ...Object.entries(flagRules?.replace ?? {}).map(([flag, value]) => `replace ${flag} ${value}`),
+    ].join(', ') || 'none'
+  );
 }
 
 /** The settings of other learners are left out, since they change nothing. */
 export function configEntries(config: RunConfig): ConfigEntry[] {
-  const ofCorpora = (key: string, title: string, help: string, textOf: (choice: CorpusChoice) => string): ConfigEntry =>
-    ({ key, title, help, text: config.corpora.map(textOf).join('; '), changed: false });
+  const ofCorpora = (
+    key: string,
+    title: string,
+    help: string,
+    textOf: (choice: CorpusChoice) => string,
+  ): ConfigEntry => ({ key, title, help, text: config.corpora.map(textOf).join('; '), changed: false });
   const changed = textsOf(config);
   return [
     ofCorpora('corpora', 'Corpora', 'Where the modules come from.', (choice) => choice.path),
     ofCorpora('subset', 'Subset', 'The modules taken from each corpus, with a fingerprint of their names.', subsetText),
     ofCorpora('flagRules', 'Flag rules', "Edits to each corpus's commands.", rulesText),
-    ...settingsFor(textIn(changed, 'learner'), changed)
-      .map(({ key, title, help }) => ({ key, title, help, text: textIn(changed, key), changed: key in changed })),
+    ...settingsFor(textIn(changed, 'learner'), changed).map(({ key, title, help }) => ({
+      key,
+      title,
+      help,
+      text: textIn(changed, key),
+      changed: key in changed,
+    })),
     {
-      key: 'rewardCommand', title: 'Reward command', help: "Gives the cost of the whole subset, in place of the problem's own.",
+      key: 'rewardCommand',
+      title: 'Reward command',
+      help: "Gives the cost of the whole subset, in place of the problem's own.",
       text: [changed['reward.command'], changed['reward.traces']].filter(Boolean).join('; ') || 'none',
       changed: 'reward.kind' in changed,
     },

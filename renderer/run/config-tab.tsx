@@ -8,10 +8,16 @@ import { formatCount } from '../ui/format';
 import { Panel } from '../ui/panel';
 import { configEntries } from './config-entries';
 
-export function ConfigTab({ run, detail: { config, setup, command } }: { run: RunSummary; detail: RunDetail }): ReactNode {
-  const splits = setup && SPLITS.map((split) => (
-    `${formatCount(setup.modules.filter((module) => module.split === split).length)} ${split}`
-  ));
+export function ConfigTab({
+  run,
+  detail: { config, setup, command },
+}: {
+  run: RunSummary;
+  detail: RunDetail;
+}): ReactNode {
+  const splits =
+    setup &&
+    SPLITS.map((split) => `${formatCount(setup.modules.filter((module) => module.split === split).length)} ${split}`);
   return (
     <>
       <Panel title="Reproduce this run">
@@ -20,7 +26,16 @@ export function ConfigTab({ run, detail: { config, setup, command } }: { run: Ru
           items={[
             ['Folder', <code>{run.root}</code>],
             ['Created', new Date(run.status.createdAt).toLocaleString()],
-            ['Compiler', setup ? <>clang {setup.compiler.version} <code className="muted">{setup.compiler.path}</code></> : '–'],
+            [
+              'Compiler',
+              setup ? (
+                <>
+                  clang {setup.compiler.version} <code className="muted">{setup.compiler.path}</code>
+                </>
+              ) : (
+                '–'
+              ),
+            ],
             ['Modules', splits?.join(', ') ?? '–'],
             ...(run.notes ? [['Notes', <span className="run-notes">{run.notes}</span>] as const] : []),
           ]}
@@ -28,12 +43,20 @@ export function ConfigTab({ run, detail: { config, setup, command } }: { run: Ru
       </Panel>
       <Panel title="Settings" flush>
         <table className="plain-table run-settings">
-          <thead><tr><th>Setting</th><th>Value</th><th>Meaning</th></tr></thead>
+          <thead>
+            <tr>
+              <th>Setting</th>
+              <th>Value</th>
+              <th>Meaning</th>
+            </tr>
+          </thead>
           <tbody>
             {configEntries(config).map(({ key, title, help, text, changed }) => (
               <tr key={key}>
                 <th scope="row">{title}</th>
-                <td><code>{text || '–'}</code> {changed && <Badge tone="info">changed</Badge>}</td>
+                <td>
+                  <code>{text || '–'}</code> {changed && <Badge tone="info">changed</Badge>}
+                </td>
                 <td className="muted small">{help}</td>
               </tr>
             ))}

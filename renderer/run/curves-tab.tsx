@@ -1,5 +1,6 @@
 import { ChartLine } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
+import { costOf } from '../../shared/problems/registry';
 import { isActive, type RunDetail, type RunSummary } from '../../shared/run-summary';
 import { ChartGrid } from '../charts/chart-grid';
 import { ChartToolbar } from '../charts/chart-toolbar';
@@ -10,20 +11,29 @@ import { ErrorNotice } from '../ui/notice';
 import { LiveStats } from './live-stats';
 import { CommandTable, ResultStats, ResultTable } from './result';
 import { RUN_METRICS, runCharts } from './run-charts';
-import { costOf } from '../../shared/problems/registry';
 
 function NoSteps({ run }: { run: RunSummary }): ReactNode {
   return (
-    <EmptyState icon={ChartLine} title={isActive(run) ? 'The curves begin after the warm start' : 'This run has no steps'}>
+    <EmptyState
+      icon={ChartLine}
+      title={isActive(run) ? 'The curves begin after the warm start' : 'This run has no steps'}
+    >
       Whittle first compiles some modules with LLVM's heuristic, and teaches the policy to imitate it. That is step 0.
     </EmptyState>
   );
 }
 
 export function CurvesTab({ run, detail }: { run: RunSummary; detail?: RunDetail }): ReactNode {
-  const { id: runId, status: { bestStep } } = run;
+  const {
+    id: runId,
+    status: { bestStep },
+  } = run;
   const settings = useChartSettings();
-  const { columns: { [runId]: columns }, loading, error } = useRunMetrics([runId], RUN_METRICS);
+  const {
+    columns: { [runId]: columns },
+    loading,
+    error,
+  } = useRunMetrics([runId], RUN_METRICS);
   const cost = costOf(run.settings.problem);
   const charts = useMemo(
     () => (columns ? runCharts({ runId, cost, columns, bestStep, ...settings }) : []),

@@ -28,21 +28,32 @@ function Failures({ failures, failureCount }: RunDetail): ReactNode {
   );
   const [openKey, setOpenKey] = useState(rows[0].key);
   const open = rows.find(({ key }) => key === openKey) ?? rows[0];
-  const omitted = failureCount > rows.length
-    ? ` These are the last ${rows.length}; failures.jsonl has all ${formatCount(failureCount)}.`
-    : '';
+  const omitted =
+    failureCount > rows.length
+      ? ` These are the last ${rows.length}; failures.jsonl has all ${formatCount(failureCount)}.`
+      : '';
   return (
     <>
       <Panel title="Failed compiles" help={`A crash or a timeout costs that rollout only.${omitted}`} flush>
         <DataTable
-          label="Failed compiles" rows={rows} columns={FAILURE_COLUMNS}
-          rowKey={(row) => row.key} height={180} filterable csvName="failures"
-          currentKey={open.key} onOpen={(row) => setOpenKey(row.key)}
+          label="Failed compiles"
+          rows={rows}
+          columns={FAILURE_COLUMNS}
+          rowKey={(row) => row.key}
+          height={180}
+          filterable
+          csvName="failures"
+          currentKey={open.key}
+          onOpen={(row) => setOpenKey(row.key)}
         />
       </Panel>
       <Panel title={open.name} help={open.reason}>
         <h3>What clang printed</h3>
-        {open.stderr.trim() ? <CodeBlock label="clang's stderr" text={open.stderr} /> : <p className="muted">Nothing.</p>}
+        {open.stderr.trim() ? (
+          <CodeBlock label="clang's stderr" text={open.stderr} />
+        ) : (
+          <p className="muted">Nothing.</p>
+        )}
         <h3>Repeat this compile, with the same decisions</h3>
         <Command label="reproducing command" text={open.reproducer} />
       </Panel>
@@ -65,8 +76,13 @@ export function FailuresTab({ detail }: { detail: RunDetail }): ReactNode {
       {skipped.length > 0 && (
         <Panel title="Skipped modules" help="These could not be used, so the run went on without them." flush>
           <DataTable
-            label="Skipped modules" rows={skipped} columns={MODULE_COLUMNS} rowKey={(row) => `${row.corpus}/${row.name}`}
-            height={300} filterable csvName="skipped-modules"
+            label="Skipped modules"
+            rows={skipped}
+            columns={MODULE_COLUMNS}
+            rowKey={(row) => `${row.corpus}/${row.name}`}
+            height={300}
+            filterable
+            csvName="skipped-modules"
           />
         </Panel>
       )}

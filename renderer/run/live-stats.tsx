@@ -1,35 +1,48 @@
 import type { ReactNode } from 'react';
 import { METRICS } from '../../shared/metrics';
+import { costOf } from '../../shared/problems/registry';
 import type { RunSummary } from '../../shared/run-summary';
 import { formatCount, formatNumber, formatPercent, plural } from '../ui/format';
 import { Stat, Stats } from '../ui/stat';
 import { SavingStat } from './saving-stat';
-import { costOf } from '../../shared/problems/registry';
 
 export function LiveStats({ run: { status, chosenOn, best, latest, last, settings } }: { run: RunSummary }): ReactNode {
-  const size = last.validation_modules === undefined ? 'validation' : plural(last.validation_modules, 'validation module');
+  const size =
+    last.validation_modules === undefined ? 'validation' : plural(last.validation_modules, 'validation module');
   const modules = chosenOn === 'validation' ? size : 'training data';
   const cost = costOf(settings.problem);
   const agreement = last.imitation_agreement;
   return (
     <Stats>
       <SavingStat
-        cost={cost} label={`Best on ${modules}`} score={best}
+        cost={cost}
+        label={`Best on ${modules}`}
+        score={best}
         help={`${cost.saved} by the checkpoint of step ${status.bestStep ?? 0}, which the run keeps if it ends now.`}
       />
-      <SavingStat cost={cost} label="Latest" score={latest} help={`${cost.saved} on ${modules} by the last checkpoint.`} />
+      <SavingStat
+        cost={cost}
+        label="Latest"
+        score={latest}
+        help={`${cost.saved} on ${modules} by the last checkpoint.`}
+      />
       <Stat
-        label="Step" value={formatCount(last.step ?? 0) + (settings.steps ? ` of ${formatCount(settings.steps)}` : '')}
+        label="Step"
+        value={formatCount(last.step ?? 0) + (settings.steps ? ` of ${formatCount(settings.steps)}` : '')}
         detail={agreement !== undefined && `warm start matched ${formatPercent(agreement)}`}
         help={`${METRICS.step.help} It imitates LLVM's heuristic.`}
       />
       <Stat
-        label="Compiles" value={formatCount(status.compiles)}
-        detail={`and ${plural(last.cache_hits ?? 0, 'cache hit')}`} help={METRICS.compiles.help}
+        label="Compiles"
+        value={formatCount(status.compiles)}
+        detail={`and ${plural(last.cache_hits ?? 0, 'cache hit')}`}
+        help={METRICS.compiles.help}
       />
       <Stat
-        label="Throughput" value={formatNumber(last.compiles_per_second ?? 0)}
-        detail="compiles a second" help={METRICS.compiles_per_second.help}
+        label="Throughput"
+        value={formatNumber(last.compiles_per_second ?? 0)}
+        detail="compiles a second"
+        help={METRICS.compiles_per_second.help}
       />
     </Stats>
   );

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import { describeGaps, describeScope } from '../../shared/coverage';
 import { unknownAncestors } from '../../shared/model-card';
+import type { Cost, Figure } from '../../shared/problems/problem-info';
+import { costOf } from '../../shared/problems/registry';
 import type { Comparison } from '../../shared/reward';
 import type { RunConfig } from '../../shared/run-config';
 import type { RunResult, RunSetup } from '../../shared/run-records';
@@ -14,8 +16,6 @@ import { Reward } from '../ui/reward';
 import { Stats } from '../ui/stat';
 import { caveatOf, type ResultRow, resultRows } from './result-rows';
 import { SavingStat, scoreOf } from './saving-stat';
-import { costOf } from '../../shared/problems/registry';
-import type { Cost, Figure } from '../../shared/problems/problem-info';
 
 interface ResultProps {
   result: RunResult;
@@ -29,13 +29,22 @@ export function ResultStats({ result, config, setup }: ResultProps & { setup?: R
     <section className="stack run-result" aria-label="Result">
       <Stats>
         {result.command && (
-          <SavingStat cost={cost} label="Command" help="" score={{
-            total: mean(result.command.map(({ reward }) => reward)), byCommand: true,
-          }} />
+          <SavingStat
+            cost={cost}
+            label="Command"
+            help=""
+            score={{
+              total: mean(result.command.map(({ reward }) => reward)),
+              byCommand: true,
+            }}
+          />
         )}
         {resultRows(result, config).map((row) => (
           <SavingStat
-            key={row.key} cost={cost} label={row.unsampled > 0 ? `${row.label}, sample` : row.label} score={scoreOf(row)}
+            key={row.key}
+            cost={cost}
+            label={row.unsampled > 0 ? `${row.label}, sample` : row.label}
+            score={scoreOf(row)}
             help={`${cost.saved} on ${describeScope(row)}, by the checkpoint of step ${result.step}. ${row.note}`}
           />
         ))}
@@ -59,10 +68,26 @@ export function ResultStats({ result, config, setup }: ResultProps & { setup?: R
 function costColumns({ key: size, name }: Figure): Column<ResultRow>[] {
   const rewardOf = (row: ResultRow): number => row[size].reward;
   return [
-    { id: `${size}-baseline`, header: `${name}, LLVM`, value: (row) => row[size].baseline, format: formatNumber, width: 106 },
-    { id: `${size}-policy`, header: `${name}, policy`, value: (row) => row[size].policy, format: formatNumber, width: 106 },
     {
-      id: size, header: `${name}, saved`, value: rewardOf, cell: (row) => <Reward value={rewardOf(row)} />, numeric: true,
+      id: `${size}-baseline`,
+      header: `${name}, LLVM`,
+      value: (row) => row[size].baseline,
+      format: formatNumber,
+      width: 106,
+    },
+    {
+      id: `${size}-policy`,
+      header: `${name}, policy`,
+      value: (row) => row[size].policy,
+      format: formatNumber,
+      width: 106,
+    },
+    {
+      id: size,
+      header: `${name}, saved`,
+      value: rewardOf,
+      cell: (row) => <Reward value={rewardOf(row)} />,
+      numeric: true,
       width: 106,
     },
   ];
@@ -78,7 +103,12 @@ function columnsOf(cost: Cost, { all }: RunResult): Column<ResultRow>[] {
   return [
     { id: 'label', header: 'Measured on', value: (row) => row.label },
     { id: 'modules', header: 'Modules', value: (row) => row.modules, format: formatCount, width: 76 },
-    ...GAP_COLUMNS.filter(({ id }) => all[id] > 0).map((gap) => ({ ...gap, value: (row: ResultRow) => row[gap.id], format: formatCount, width: 84 })),
+    ...GAP_COLUMNS.filter(({ id }) => all[id] > 0).map((gap) => ({
+      ...gap,
+      value: (row: ResultRow) => row[gap.id],
+      format: formatCount,
+      width: 84,
+    })),
     ...cost.figures.flatMap(costColumns),
   ];
 }
@@ -92,13 +122,19 @@ const COMMAND_COLUMNS: Column<Comparison & { cost: number }>[] = [
 
 export function CommandTable({ result }: Pick<ResultProps, 'result'>): ReactNode {
   const rows = result.command?.map((comparison, index) => ({ ...comparison, cost: index + 1 }));
-  return rows && (
-    <Panel title="Reward command" help="What it reported for the whole subset, which is training data." flush>
-      <DataTable
-        label="Command costs" rows={rows} columns={COMMAND_COLUMNS}
-        rowKey={(row) => String(row.cost)} csvName="command" height={400}
-      />
-    </Panel>
+  return (
+    rows && (
+      <Panel title="Reward command" help="What it reported for the whole subset, which is training data." flush>
+        <DataTable
+          label="Command costs"
+          rows={rows}
+          columns={COMMAND_COLUMNS}
+          rowKey={(row) => String(row.cost)}
+          csvName="command"
+          height={400}
+        />
+      </Panel>
+    )
   );
 }
 
@@ -106,12 +142,17 @@ export function ResultTable({ result, config }: ResultProps): ReactNode {
   const cost = costOf(config.problem);
   return (
     <Panel
-      title="Totals" flush
+      title="Totals"
+      flush
       help={`${cost.noun} under LLVM's heuristic, and under the checkpoint of step ${result.step}. ${cost.figures[0].help}`}
     >
       <DataTable
-        label="Result" rows={resultRows(result, config)} columns={columnsOf(cost, result)}
-        rowKey={(row) => row.key} csvName="result" height={400}
+        label="Result"
+        rows={resultRows(result, config)}
+        columns={columnsOf(cost, result)}
+        rowKey={(row) => row.key}
+        csvName="result"
+        height={400}
       />
     </Panel>
   );

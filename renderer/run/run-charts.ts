@@ -1,22 +1,42 @@
 import { COLLAPSED_ENTROPY, METRICS, type MetricName } from '../../shared/metrics';
+import type { Cost } from '../../shared/problems/problem-info';
 import type { MetricColumns } from '../../shared/run-summary';
 import type { ChartSpec, Series } from '../charts/chart-model';
 import type { ChartSettings } from '../charts/chart-view';
 import { smoothed } from '../charts/curve';
 import { collapseOf, frameOf } from '../charts/metric-charts';
 import { curveOf } from '../charts/run-curve';
-import type { Cost } from '../../shared/problems/problem-info';
 
 /** Each gets a chart of its own when the run logs it. */
 const SINGLE_METRICS: MetricName[] = [
-  'compiles_per_second', 'win_rate', 'importance_ratio', 'kl',
-  'clip_fraction', 'labels', 'accepted', 'clang_cpu_share', 'memory_mb',
+  'compiles_per_second',
+  'win_rate',
+  'importance_ratio',
+  'kl',
+  'clip_fraction',
+  'labels',
+  'accepted',
+  'clang_cpu_share',
+  'memory_mb',
 ];
 
 const COMBINED_METRICS: MetricName[] = [
-  'step', 'seconds', 'rollouts', 'reward_mean', 'reward_p10', 'reward_p50',
-  'reward_p90', 'reward_min', 'entropy', 'approx_entropy',
-  'train_linked', 'train_total', 'validation_linked', 'validation_total', 'validation_functions', 'command_reward',
+  'step',
+  'seconds',
+  'rollouts',
+  'reward_mean',
+  'reward_p10',
+  'reward_p50',
+  'reward_p90',
+  'reward_min',
+  'entropy',
+  'approx_entropy',
+  'train_linked',
+  'train_total',
+  'validation_linked',
+  'validation_total',
+  'validation_functions',
+  'command_reward',
 ];
 
 export const RUN_METRICS = [...COMBINED_METRICS, ...SINGLE_METRICS];
@@ -36,9 +56,22 @@ interface RunChartsInput extends ChartSettings {
 
 /** The charts of one run. Those of metrics that it does not log are left out. */
 export function runCharts({ runId, cost, columns, bestStep, xAxis, smoothing }: RunChartsInput): ChartSpec[] {
-  function series(name: MetricName, label: string, colour: string, look: Pick<Series, 'dashed' | 'bandLabel'> = {}): Series {
+  function series(
+    name: MetricName,
+    label: string,
+    colour: string,
+    look: Pick<Series, 'dashed' | 'bandLabel'> = {},
+  ): Series {
     const raw = curveOf(columns, xAxis, name, look.bandLabel ? ['reward_p10', 'reward_p90'] : undefined);
-    return { key: name, label, colour, runId, curve: smoothed(raw, smoothing), raw: smoothing > 0 ? raw : undefined, ...look };
+    return {
+      key: name,
+      label,
+      colour,
+      runId,
+      curve: smoothed(raw, smoothing),
+      raw: smoothing > 0 ? raw : undefined,
+      ...look,
+    };
   }
   const best = bestStep === undefined ? -1 : columns.step.indexOf(bestStep);
   const mark = best < 0 ? undefined : { x: columns[xAxis][best], label: 'best' };
@@ -49,8 +82,9 @@ export function runCharts({ runId, cost, columns, bestStep, xAxis, smoothing }: 
     {
       ...frameOf('reward_mean', cost),
       title: 'Reward',
-      help: `${cost.saved} over LLVM's heuristic: on the validation modules as a whole, and per training module. `
-        + (cost.caveat ?? ''),
+      help:
+        `${cost.saved} over LLVM's heuristic: on the validation modules as a whole, and per training module. ` +
+        (cost.caveat ?? ''),
       mark,
       series: [
         cost.byFunction
@@ -64,9 +98,13 @@ export function runCharts({ runId, cost, columns, bestStep, xAxis, smoothing }: 
       ...frameOf('entropy'),
       help: `${METRICS.entropy.help} Below ${COLLAPSED_ENTROPY}, the policy has all but stopped exploring.`,
       warning: collapse && {
-        x: collapse.x, text: `Entropy collapsed at step ${collapse.step}: the policy has stopped exploring`,
+        x: collapse.x,
+        text: `Entropy collapsed at step ${collapse.step}: the policy has stopped exploring`,
       },
-      series: [series('entropy', 'Exact', VIOLET), series('approx_entropy', 'approx_entropy', ORANGE, { dashed: true })],
+      series: [
+        series('entropy', 'Exact', VIOLET),
+        series('approx_entropy', 'approx_entropy', ORANGE, { dashed: true }),
+      ],
     },
     {
       ...frameOf('train_total', cost),

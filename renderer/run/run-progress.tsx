@@ -8,14 +8,23 @@ import { ProgressBar } from '../ui/progress';
 export function RunProgress({ run: { status } }: { run: RunSummary }): ReactNode {
   const { state, activity, progress, seconds, secondsLeft, error } = status;
   if (state === 'finished') return null;
-  if (state === 'failed') return <div className="run-error"><Notice tone="error" title="The run failed">{error}</Notice></div>;
-  const text = state === 'interrupted' ? 'The training process is gone. Resume to go on from the last finished step.' : activity;
+  if (state === 'failed')
+    return (
+      <div className="run-error">
+        <Notice tone="error" title="The run failed">
+          {error}
+        </Notice>
+      </div>
+    );
+  const text =
+    state === 'interrupted' ? 'The training process is gone. Resume to go on from the last finished step.' : activity;
   return (
     <div className="task-progress run-progress">
       <div className="row small">
         <span className="truncate spacer">{text}</span>
         <span className="muted">
-          {formatDuration(seconds)} so far{state === 'running' && secondsLeft !== undefined && ` · ${formatDuration(secondsLeft)} left`}
+          {formatDuration(seconds)} so far
+          {state === 'running' && secondsLeft !== undefined && ` · ${formatDuration(secondsLeft)} left`}
         </span>
       </div>
       <ProgressBar label="Training" share={progress} />

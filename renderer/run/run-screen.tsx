@@ -31,11 +31,13 @@ import { RunProgress } from './run-progress';
 type RunRoute = Extract<Route, { screen: 'run' }>;
 
 function subtitleOf({ settings, corpora, status }: RunSummary): string {
-  const names = corpora.map(({ path, subsetSize }) => (
-    folderName(path) + (subsetSize ? ` (${plural(subsetSize, 'module')})` : '')
-  ));
+  const names = corpora.map(
+    ({ path, subsetSize }) => folderName(path) + (subsetSize ? ` (${plural(subsetSize, 'module')})` : ''),
+  );
   const parts = [
-    `${settings.problem} by ${settings.learner} on ${names.join(', ')}`, `${settings.sampler} sampler`, `seed ${settings.seed}`,
+    `${settings.problem} by ${settings.learner} on ${names.join(', ')}`,
+    `${settings.sampler} sampler`,
+    `seed ${settings.seed}`,
   ];
   const cost = `${plural(status.step, 'step')} and ${plural(status.compiles, 'compile')} in ${formatDuration(status.seconds)}`;
   return [...parts, ...(status.state === 'finished' && status.step >= 0 ? [cost] : [])].join(' · ');
@@ -48,7 +50,8 @@ function OpenRun({ run, route }: { run: RunSummary; route: RunRoute }): ReactNod
   const choice = {
     step: route.step,
     onStep: (step?: number) => change({ step }),
-    onOpen: (key?: ModuleKey) => navigate({ ...route, tab: 'modules', module: key && { corpus: key.corpus, name: key.name } }),
+    onOpen: (key?: ModuleKey) =>
+      navigate({ ...route, tab: 'modules', module: key && { corpus: key.corpus, name: key.name } }),
   };
   const troubles = detail ? detail.failureCount + (detail.setup?.skipped.length ?? 0) : 0;
   const { redis } = run.settings;
@@ -57,7 +60,9 @@ function OpenRun({ run, route }: { run: RunSummary; route: RunRoute }): ReactNod
     { value: 'modules', label: 'Modules', content: <ModulesTab run={run} module={route.module} {...choice} /> },
     { value: 'explain', label: 'Explain', content: <ExplainTab run={run} {...choice} /> },
     { value: 'export', label: 'Export', content: <ExportTab run={run} /> },
-    ...(redis ? [{ value: 'workers' as const, label: 'Workers', content: <WorkersTab run={run} redis={redis} /> }] : []),
+    ...(redis
+      ? [{ value: 'workers' as const, label: 'Workers', content: <WorkersTab run={run} redis={redis} /> }]
+      : []),
     {
       value: 'failures',
       label: 'Failures',
@@ -68,8 +73,20 @@ function OpenRun({ run, route }: { run: RunSummary; route: RunRoute }): ReactNod
   ];
   return (
     <Screen
-      title={<><Swatch colour={run.colour} /><span className="truncate">{run.name}</span><RunStateBadge run={run} /></>}
-      subtitle={subtitleOf(run)} actions={<><RunControls run={run} /><RunMenu run={run} /></>}
+      title={
+        <>
+          <Swatch colour={run.colour} />
+          <span className="truncate">{run.name}</span>
+          <RunStateBadge run={run} />
+        </>
+      }
+      subtitle={subtitleOf(run)}
+      actions={
+        <>
+          <RunControls run={run} />
+          <RunMenu run={run} />
+        </>
+      }
     >
       <RunProgress run={run} />
       <ErrorNotice error={error} />
@@ -86,13 +103,13 @@ export function RunScreen({ route }: { route: RunRoute }): ReactNode {
   const back = <Button onClick={() => navigate({ screen: 'runs' })}>See all runs</Button>;
   return (
     <Screen title="Run">
-      {loaded
-        ? (
-          <EmptyState icon={List} title="This run cannot be shown" actions={back}>
-            {damage ?? 'It was deleted or moved.'}
-          </EmptyState>
-        )
-        : <Loading />}
+      {loaded ? (
+        <EmptyState icon={List} title="This run cannot be shown" actions={back}>
+          {damage ?? 'It was deleted or moved.'}
+        </EmptyState>
+      ) : (
+        <Loading />
+      )}
     </Screen>
   );
 }

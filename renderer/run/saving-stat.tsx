@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { describeGaps } from '../../shared/coverage';
 import { METRICS } from '../../shared/metrics';
+import type { Cost } from '../../shared/problems/problem-info';
 import type { Totals } from '../../shared/reward';
 import type { Score } from '../../shared/run-summary';
 import { Reward } from '../ui/reward';
 import { Stat } from '../ui/stat';
-import type { Cost } from '../../shared/problems/problem-info';
 
 export function scoreOf(totals: Totals): Score {
   return { linked: totals.linked.reward, total: totals.total.reward, gaps: describeGaps(totals) || undefined };
@@ -21,15 +21,42 @@ interface SavingStatProps {
 /** The cost's most telling figure, with any others below it. */
 export function SavingStat({ cost, label, help, score }: SavingStatProps): ReactNode {
   if (score?.byCommand) {
-    return <Stat label={label} help={METRICS.command_reward.help} value={<Reward value={score.total} />} detail="of the command's cost" />;
+    return (
+      <Stat
+        label={label}
+        help={METRICS.command_reward.help}
+        value={<Reward value={score.total} />}
+        detail="of the command's cost"
+      />
+    );
   }
-  const gaps = score?.gaps && <div className="bad" title={score.gaps}>Not whole: modules failed</div>;
+  const gaps = score?.gaps && (
+    <div className="bad" title={score.gaps}>
+      Not whole: modules failed
+    </div>
+  );
   const [first, ...others] = cost.figures;
   return (
     <Stat
-      label={label} help={[help, score?.gaps, first.help].filter(Boolean).join(' ')}
-      value={<><Reward value={score?.[first.key]} /> {others.length > 0 && <span className="stat-unit">{first.suffix}</span>}</>}
-      detail={<>{others.length > 0 ? others.map(({ key, suffix }) => <span key={key}><Reward value={score?.[key]} /> {suffix}</span>) : first.suffix}{gaps}</>}
+      label={label}
+      help={[help, score?.gaps, first.help].filter(Boolean).join(' ')}
+      value={
+        <>
+          <Reward value={score?.[first.key]} /> {others.length > 0 && <span className="stat-unit">{first.suffix}</span>}
+        </>
+      }
+      detail={
+        <>
+          {others.length > 0
+            ? others.map(({ key, suffix }) => (
+                <span key={key}>
+                  <Reward value={score?.[key]} /> {suffix}
+                </span>
+              ))
+            : first.suffix}
+          {gaps}
+        </>
+      }
     />
   );
 }

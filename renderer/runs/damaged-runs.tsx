@@ -13,8 +13,16 @@ export function DamagedRuns({ damaged }: { damaged: readonly DamagedRun[] }): Re
   const remove = (chosen: typeof runs) => (): void => void deleteRuns(chosen).catch(toastError);
   return (
     <Panel
-      flush title={`${plural(runs.length, 'run')} cannot be read`} help="A run comes back by itself once its files are mended."
-      actions={runs.length > 1 && <Button size="small" onClick={remove(runs)}>Delete all</Button>}
+      flush
+      title={`${plural(runs.length, 'run')} cannot be read`}
+      help="A run comes back by itself once its files are mended."
+      actions={
+        runs.length > 1 && (
+          <Button size="small" onClick={remove(runs)}>
+            Delete all
+          </Button>
+        )
+      }
     >
       <ul className="runs-damaged">
         {runs.map((run) => (
@@ -23,7 +31,9 @@ export function DamagedRuns({ damaged }: { damaged: readonly DamagedRun[] }): Re
               <strong title={run.root}>{run.name}</strong>
               <div className="bad small">{run.cause}</div>
             </div>
-            <Button size="small" aria-label={`Delete ${run.name}`} onClick={remove([run])}>Delete</Button>
+            <Button size="small" aria-label={`Delete ${run.name}`} onClick={remove([run])}>
+              Delete
+            </Button>
           </li>
         ))}
       </ul>

@@ -16,12 +16,18 @@ export function OpenRunDialog({ onClose }: { onClose: () => void }): ReactNode {
 
   return (
     <Dialog
-      title="Open a run folder" description="A run from another machine or data folder joins the list, and stays where it is."
-      onClose={onClose} onSubmit={() => void open()}
+      title="Open a run folder"
+      description="A run from another machine or data folder joins the list, and stays where it is."
+      onClose={onClose}
+      onSubmit={() => void open()}
       footer={<SubmitButtons label="Open" disabled={!path.trim() || adding.running} onClose={onClose} />}
     >
       <PathField
-        label="Run folder" help="The folder that holds config.json." value={path} onChange={setPath} error={adding.error}
+        label="Run folder"
+        help="The folder that holds config.json."
+        value={path}
+        onChange={setPath}
+        error={adding.error}
       />
     </Dialog>
   );

@@ -18,19 +18,30 @@ export interface RunControl {
 
 export const RUN_CONTROLS: RunControl[] = [
   {
-    label: 'Start now', icon: Play, call: 'runs.resume', help: 'Start without waiting for free cores.',
+    label: 'Start now',
+    icon: Play,
+    call: 'runs.resume',
+    help: 'Start without waiting for free cores.',
     appliesTo: (run) => run.status.state === 'queued' && !isStarting(run),
   },
   {
-    label: 'Pause', icon: Pause, call: 'runs.pause', help: 'Free the cores. The run can go on later from its last finished step.',
+    label: 'Pause',
+    icon: Pause,
+    call: 'runs.pause',
+    help: 'Free the cores. The run can go on later from its last finished step.',
     appliesTo: isActive,
   },
   {
-    label: 'Resume', icon: Play, call: 'runs.resume', help: 'Go on from the last finished step.',
+    label: 'Resume',
+    icon: Play,
+    call: 'runs.resume',
+    help: 'Go on from the last finished step.',
     appliesTo: (run) => !isActive(run) && run.status.state !== 'finished',
   },
   {
-    label: 'Stop', icon: Square, call: 'runs.stop',
+    label: 'Stop',
+    icon: Square,
+    call: 'runs.stop',
     help: 'Finish now: choose the best checkpoint and measure it on the test modules.',
     appliesTo: ({ status }) => status.state !== 'finished' && status.step >= 0,
   },
@@ -38,16 +49,18 @@ export const RUN_CONTROLS: RunControl[] = [
 
 export async function control({ call: name, appliesTo }: RunControl, runs: readonly RunSummary[]): Promise<void> {
   // Waiting runs go first, or the queue would start them on the cores that a pause frees.
-  const ordered = runs.filter(appliesTo).sort((a, b) => (
-    Number(b.status.state === 'queued') - Number(a.status.state === 'queued')
-  ));
+  const ordered = runs
+    .filter(appliesTo)
+    .sort((a, b) => Number(b.status.state === 'queued') - Number(a.status.state === 'queued'));
   await Promise.all(ordered.map(({ id }) => call(name, { id })));
 }
 
 /** "a, b and c". Past a handful, the rest are counted. */
 export function namesOf(runs: readonly { name: string }[]): string {
   const names = runs.slice(0, MOST_NAMED).map(({ name }) => `“${name}”`);
-  return new Intl.ListFormat('en-GB').format(runs.length > MOST_NAMED ? [...names, plural(runs.length - MOST_NAMED, 'other run')] : names);
+  return new Intl.ListFormat('en-GB').format(
+    runs.length > MOST_NAMED ? [...names, plural(runs.length - MOST_NAMED, 'other run')] : names,
+  );
 }
 
 export async function deleteRuns(runs: readonly { id: string; name: string; external: boolean }[]): Promise<void> {

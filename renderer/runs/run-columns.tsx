@@ -1,6 +1,6 @@
 import type { RunSummary } from '../../shared/run-summary';
-import { folderName } from '../experiment/run-name';
 import { everySetting } from '../experiment/catalogue';
+import { folderName } from '../experiment/run-name';
 import { textIn, textsOf } from '../experiment/settings';
 import type { Column } from '../ui/data-table';
 import { formatAgo, formatCount, formatDuration } from '../ui/format';
@@ -12,7 +12,11 @@ type RunColumn = Column<RunSummary>;
 
 function scoreColumns(key: 'best' | 'latest' | 'test', title: string, help: string): RunColumn[] {
   const column = (size: 'linked' | 'total', noun: string, width: number, how: string): RunColumn => ({
-    id: `${key}-${size}`, header: `${title} ${noun}`, help: `${help}, ${how}.`, numeric: true, width,
+    id: `${key}-${size}`,
+    header: `${title} ${noun}`,
+    help: `${help}, ${how}.`,
+    numeric: true,
+    width,
     value: (run) => run[key]?.[size],
     cell: (run) => (
       <span>
@@ -30,18 +34,26 @@ function scoreColumns(key: 'best' | 'latest' | 'test', title: string, help: stri
 }
 
 const NAME: RunColumn = {
-  id: 'name', header: 'Run',
+  id: 'name',
+  header: 'Run',
   // The filter searches this text, so it finds notes too.
   value: (run) => `${run.name}\n${run.notes}`.trim(),
   cell: (run) => (
     <span className="runs-name">
       <span className="swatch" style={{ background: run.colour }} />
-      <span className="truncate">{run.name}{run.notes && <span className="muted runs-notes">{run.notes}</span>}</span>
+      <span className="truncate">
+        {run.name}
+        {run.notes && <span className="muted runs-notes">{run.notes}</span>}
+      </span>
     </span>
   ),
 };
 const STATE: RunColumn = {
-  id: 'state', header: 'State', width: 112, value: stateText, cell: (run) => <RunStateBadge run={run} progress />,
+  id: 'state',
+  header: 'State',
+  width: 112,
+  value: stateText,
+  cell: (run) => <RunStateBadge run={run} progress />,
 };
 const LEARNER: RunColumn = { id: 'learner', header: 'Learner', width: 72, value: (run) => run.settings.learner };
 const EFFORT: RunColumn[] = [
@@ -54,10 +66,12 @@ const VALIDATION = [
 ];
 const TEST = scoreColumns('test', 'Test', 'Bytes that the chosen checkpoint saves on the test modules');
 const CREATED: RunColumn = {
-  id: 'created', header: 'Created', width: 100, numeric: true,
-  value: (run) => Date.parse(run.status.createdAt), cell: (run) => (
-    <span className="muted">{formatAgo(run.status.createdAt)}</span>
-  ),
+  id: 'created',
+  header: 'Created',
+  width: 100,
+  numeric: true,
+  value: (run) => Date.parse(run.status.createdAt),
+  cell: (run) => <span className="muted">{formatAgo(run.status.createdAt)}</span>,
 };
 const ACTIONS: RunColumn = { id: 'Actions', header: '', width: 40, cell: (run) => <RunMenu run={run} withControls /> };
 
@@ -86,8 +100,10 @@ export const csvColumns = (): RunColumn[] => [
   column('Test lacks', (run) => run.test?.gaps),
   column('Created', (run) => run.status.createdAt),
   column('Folder', (run) => run.root),
-  ...everySetting().map(({ key, learner }) => column(key, ({ settings }) => {
-    const texts = textsOf(settings);
-    return learner === undefined || learner === textIn(texts, 'learner') ? textIn(texts, key) : undefined;
-  })),
+  ...everySetting().map(({ key, learner }) =>
+    column(key, ({ settings }) => {
+      const texts = textsOf(settings);
+      return learner === undefined || learner === textIn(texts, 'learner') ? textIn(texts, key) : undefined;
+    }),
+  ),
 ];

@@ -10,7 +10,10 @@ export function RunsControls({ runs, size }: { runs: readonly RunSummary[]; size
     // Pause turns into Resume in place, so that the button keeps the keyboard's focus.
     <Button
       key={shown.some(({ label }) => label === 'Pause') ? action.label : action.label.replace('Resume', 'Pause')}
-      size={size} icon={action.icon} title={action.help} onClick={() => void control(action, runs).catch(toastError)}
+      size={size}
+      icon={action.icon}
+      title={action.help}
+      onClick={() => void control(action, runs).catch(toastError)}
     >
       {action.label}
     </Button>

@@ -20,13 +20,21 @@ interface RunDialogProps {
   onClose: () => void;
 }
 
-export function SubmitButtons(
-  { label, disabled, onClose }: { label: string; disabled?: boolean; onClose: () => void },
-): ReactNode {
+export function SubmitButtons({
+  label,
+  disabled,
+  onClose,
+}: {
+  label: string;
+  disabled?: boolean;
+  onClose: () => void;
+}): ReactNode {
   return (
     <>
       <Button onClick={onClose}>Cancel</Button>
-      <Button type="submit" variant="primary" disabled={disabled}>{label}</Button>
+      <Button type="submit" variant="primary" disabled={disabled}>
+        {label}
+      </Button>
     </>
   );
 }
@@ -40,8 +48,10 @@ export function LabelsDialog({ run, onClose }: RunDialogProps): ReactNode {
   const notesError = shape.notes.safeParse(notes).error && `Keep the notes to ${shape.notes.maxLength} characters.`;
   return (
     <Dialog
-      title="Name, notes and colour" description="They are kept in the run's folder, and change nothing about its training."
-      onClose={onClose} onSubmit={() => void call('runs.label', { id: run.id, name, notes, colour }).then(onClose, toastError)}
+      title="Name, notes and colour"
+      description="They are kept in the run's folder, and change nothing about its training."
+      onClose={onClose}
+      onSubmit={() => void call('runs.label', { id: run.id, name, notes, colour }).then(onClose, toastError)}
       footer={<SubmitButtons label="Save" disabled={Boolean(nameError ?? notesError)} onClose={onClose} />}
     >
       <TextField label="Name" value={name} onChange={setName} error={nameError} />
@@ -54,7 +64,12 @@ export function LabelsDialog({ run, onClose }: RunDialogProps): ReactNode {
         </RadioGroup.Root>
         <label className="row muted">
           Other
-          <input className="runs-other-colour" type="color" value={colour} onChange={(event) => setColour(event.target.value)} />
+          <input
+            className="runs-other-colour"
+            type="color"
+            value={colour}
+            onChange={(event) => setColour(event.target.value)}
+          />
         </label>
       </div>
     </Dialog>
@@ -70,13 +85,19 @@ export function ForkDialog({ run, onClose }: RunDialogProps): ReactNode {
   const checkpoint = checkpoints.find(({ step }) => String(step) === chosen) ?? checkpoints.at(0);
   const options = checkpoints.map(({ step }) => {
     const reward = metrics?.[judge][step] ?? NaN;
-    const notes = [step === 0 && 'start', step === run.status.bestStep && 'best', !Number.isNaN(reward) && formatReward(reward)];
+    const notes = [
+      step === 0 && 'start',
+      step === run.status.bestStep && 'best',
+      !Number.isNaN(reward) && formatReward(reward),
+    ];
     return { value: String(step), label: [`Step ${step}`, ...notes].filter(Boolean).join(' · ') };
   });
   return (
     <Dialog
-      title={`Fork ${run.name}`} description="A new run goes on from a copy of the checkpoint. You can change its settings next."
-      onClose={onClose} onSubmit={() => void cloneRun(run, checkpoint).catch(toastError)}
+      title={`Fork ${run.name}`}
+      description="A new run goes on from a copy of the checkpoint. You can change its settings next."
+      onClose={onClose}
+      onSubmit={() => void cloneRun(run, checkpoint).catch(toastError)}
       footer={<SubmitButtons label="Fork" disabled={!checkpoint} onClose={onClose} />}
     >
       <ErrorNotice error={error} />
@@ -89,7 +110,10 @@ export function CommandDialog({ run, onClose }: RunDialogProps): ReactNode {
   const { data, error } = useCall('runs.detail', { id: run.id });
   return (
     <Dialog
-      wide title={`Reproduce ${run.name}`} description="With the same compiler, this trains the same policy." onClose={onClose}
+      wide
+      title={`Reproduce ${run.name}`}
+      description="With the same compiler, this trains the same policy."
+      onClose={onClose}
     >
       <ErrorNotice error={error} />
       {data && <Command label="Command that reproduces the run" text={data.command} />}

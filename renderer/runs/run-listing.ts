@@ -13,15 +13,24 @@ function sorted({ runs, damaged }: RunListing): RunListing {
 
 /** Listed once, and then kept up to date by events. */
 export const runsQuery = queryOptions({
-  queryKey: ['runs.list'], queryFn: async () => sorted(await call('runs.list', undefined)), staleTime: Infinity, retryOnMount: false,
+  queryKey: ['runs.list'],
+  queryFn: async () => sorted(await call('runs.list', undefined)),
+  staleTime: Infinity,
+  retryOnMount: false,
 });
 
 subscribe('runs.changed', ({ runs, damaged, removed }) => {
   const stale = new Set([...removed, ...[...runs, ...damaged].map(({ id }) => id)]);
   const isKept = ({ id }: { id: string }): boolean => !stale.has(id);
-  queryClient.setQueryData(runsQuery.queryKey, (old) => old && sorted({
-    runs: [...old.runs.filter(isKept), ...runs], damaged: [...old.damaged.filter(isKept), ...damaged],
-  }));
+  queryClient.setQueryData(
+    runsQuery.queryKey,
+    (old) =>
+      old &&
+      sorted({
+        runs: [...old.runs.filter(isKept), ...runs],
+        damaged: [...old.damaged.filter(isKept), ...damaged],
+      }),
+  );
 });
 // A browser tab misses events while its connection is down.
 window.addEventListener('focus', () => void queryClient.invalidateQueries(runsQuery));

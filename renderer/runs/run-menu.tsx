@@ -23,9 +23,17 @@ export function RunMenu({ run, withControls }: { run: RunSummary; withControls?:
   }
 
   const controls = RUN_CONTROLS.filter(({ appliesTo }) => withControls && appliesTo(run));
-  const reveal = { label: 'Show folder', icon: FolderOpen, onSelect: attempt(() => call('system.reveal', { path: run.root })) };
+  const reveal = {
+    label: 'Show folder',
+    icon: FolderOpen,
+    onSelect: attempt(() => call('system.reveal', { path: run.root })),
+  };
   const items: MenuItem[] = [
-    ...controls.map((action) => ({ label: action.label, icon: action.icon, onSelect: attempt(() => control(action, [run])) })),
+    ...controls.map((action) => ({
+      label: action.label,
+      icon: action.icon,
+      onSelect: attempt(() => control(action, [run])),
+    })),
     { label: 'Name, notes and colour…', icon: Pencil, onSelect: show('labels') },
     { label: 'Clone', icon: Copy, onSelect: attempt(() => cloneRun(run)) },
     { label: 'Fork from a checkpoint…', icon: GitFork, disabled: run.status.step < 0, onSelect: show('fork') },

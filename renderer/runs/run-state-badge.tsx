@@ -18,8 +18,19 @@ export function stateText(run: RunSummary): string {
   return isStarting(run) ? 'Starting' : STATES[run.status.state].text;
 }
 
-export function RunStateBadge({ run, progress }: { run: RunSummary; /** Adds the share done. */ progress?: boolean }): ReactNode {
+export function RunStateBadge({
+  run,
+  progress,
+}: {
+  run: RunSummary;
+  /** Adds the share done. */ progress?: boolean;
+}): ReactNode {
   const { state } = run.status;
   const share = progress && state === 'running' && !run.pending ? ` ${formatPercent(run.status.progress, 0)}` : '';
-  return <Badge tone={isStarting(run) ? 'info' : STATES[state].tone}>{stateText(run)}{share}</Badge>;
+  return (
+    <Badge tone={isStarting(run) ? 'info' : STATES[state].tone}>
+      {stateText(run)}
+      {share}
+    </Badge>
+  );
 }

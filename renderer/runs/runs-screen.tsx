@@ -1,6 +1,6 @@
-import { useQuery } from '@tanstack/react-query';
 import { FlaskConical, FolderOpen, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState, useSyncExternalStore } from 'react';
+import { useQuery } from '@tanstack/react-query';
 import type { RunSummary } from '../../shared/run-summary';
 import { navigate } from '../app/navigation';
 import { Button } from '../ui/button';
@@ -34,20 +34,34 @@ export function RunsScreen(): ReactNode {
   const { data: { runs, damaged } = NO_RUNS, isFetched: loaded, error, refetch } = useQuery(runsQuery);
   const [dialog, setDialog] = useState<'open' | 'trash'>();
   const newExperiment = (
-    <Button variant="primary" icon={Plus} onClick={() => navigate({ screen: 'experiment' })}>New experiment</Button>
+    <Button variant="primary" icon={Plus} onClick={() => navigate({ screen: 'experiment' })}>
+      New experiment
+    </Button>
   );
   return (
     <Screen
-      title="Runs" subtitle="Bytes saved over LLVM's heuristic. Command-line runs appear too."
-      actions={(
+      title="Runs"
+      subtitle="Bytes saved over LLVM's heuristic. Command-line runs appear too."
+      actions={
         <>
-          <Button icon={Trash2} onClick={() => setDialog('trash')}>Trash</Button>
-          <Button icon={FolderOpen} onClick={() => setDialog('open')}>Open a run folder</Button>
+          <Button icon={Trash2} onClick={() => setDialog('trash')}>
+            Trash
+          </Button>
+          <Button icon={FolderOpen} onClick={() => setDialog('open')}>
+            Open a run folder
+          </Button>
           {runs.length > 0 && newExperiment}
         </>
-      )}
+      }
     >
-      <ErrorNotice error={error} actions={<Button size="small" onClick={() => void refetch()}>Try again</Button>} />
+      <ErrorNotice
+        error={error}
+        actions={
+          <Button size="small" onClick={() => void refetch()}>
+            Try again
+          </Button>
+        }
+      />
       <SweepLines runs={runs} />
       {!loaded && <Loading />}
       {loaded && runs.length === 0 && (
@@ -72,8 +86,16 @@ function RunsTable({ runs }: { runs: RunSummary[] }): ReactNode {
     <>
       <Panel flush grow className="runs-table">
         <DataTable
-          label="Runs" rows={runs} columns={columns} rowKey={runKey} rowName={(run) => run.name} filterable toolbar={toolbar}
-          selected={selected} onSelectedChange={setSelected} onOpen={(run) => navigate({ screen: 'run', runId: run.id })}
+          label="Runs"
+          rows={runs}
+          columns={columns}
+          rowKey={runKey}
+          rowName={(run) => run.name}
+          filterable
+          toolbar={toolbar}
+          selected={selected}
+          onSelectedChange={setSelected}
+          onOpen={(run) => navigate({ screen: 'run', runId: run.id })}
         />
       </Panel>
       {runs.some((run) => run.chosenOn === 'train') && (
@@ -85,7 +107,9 @@ function RunsTable({ runs }: { runs: RunSummary[] }): ReactNode {
         </p>
       )}
       {runs.some(({ best, latest, test }) => best?.gaps ?? latest?.gaps ?? test?.gaps) && (
-        <p className="muted small">‡ The total lacks modules that failed or could not be measured. Point at the mark to see how many.</p>
+        <p className="muted small">
+          ‡ The total lacks modules that failed or could not be measured. Point at the mark to see how many.
+        </p>
       )}
     </>
   );

@@ -10,9 +10,13 @@ const SWEEP_CONTROLS = RUN_CONTROLS.filter(({ label }) => label === 'Pause' || l
 
 /** A line for each sweep that has runs left. */
 export function SweepLines({ runs }: { runs: readonly RunSummary[] }): ReactNode {
-  const unfinished = runs.filter((run) => run.status.state !== 'finished' && run.status.state !== 'failed' && !run.external);
+  const unfinished = runs.filter(
+    (run) => run.status.state !== 'finished' && run.status.state !== 'failed' && !run.external,
+  );
   const sweeps = new Map(unfinished.flatMap(({ sweep }) => (sweep ? [[sweep.id, sweep.name] as const] : [])));
-  return [...sweeps].map(([id, name]) => <SweepLine key={id} name={name} runs={runs.filter((run) => run.sweep?.id === id)} />);
+  return [...sweeps].map(([id, name]) => (
+    <SweepLine key={id} name={name} runs={runs.filter((run) => run.sweep?.id === id)} />
+  ));
 }
 
 function SweepLine({ name, runs }: { name: string; runs: RunSummary[] }): ReactNode {
@@ -24,7 +28,12 @@ function SweepLine({ name, runs }: { name: string; runs: RunSummary[] }): ReactN
     <div className="runs-sweep" role="group" aria-label={`Sweep ${name}`}>
       <strong className="truncate">{name}</strong>
       <ProgressBar label={`Progress of ${name}`} share={done / runs.length} />
-      <span className="muted small">{[...counts].sort().map(([state, count]) => `${count} ${state}`).join(' · ')}</span>
+      <span className="muted small">
+        {[...counts]
+          .sort()
+          .map(([state, count]) => `${count} ${state}`)
+          .join(' · ')}
+      </span>
       <Button size="small" icon={action.icon} onClick={() => void control(action, runs).catch(toastError)}>
         {action.label} sweep
       </Button>

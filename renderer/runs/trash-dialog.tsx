@@ -1,5 +1,5 @@
-import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { useMutation } from '@tanstack/react-query';
 import { TRASH_DAYS, type TrashedRun } from '../../shared/calls/runs';
 import { call, useCall } from '../api';
 import { Button } from '../ui/button';
@@ -17,19 +17,29 @@ export function TrashDialog({ onClose }: { onClose: () => void }): ReactNode {
   const { data: runs, error, reload } = useCall('runs.trash', undefined);
   const [toErase, setToErase] = useState<TrashedRun[]>();
   const { mutate: act, error: failure } = useMutation({
-    mutationFn: ([name, chosen]: ['runs.putBack' | 'runs.erase', TrashedRun[]]) => call(name, { folders: chosen.map(({ folder }) => folder) }),
+    mutationFn: ([name, chosen]: ['runs.putBack' | 'runs.erase', TrashedRun[]]) =>
+      call(name, { folders: chosen.map(({ folder }) => folder) }),
     onMutate: () => setToErase(undefined),
     onSettled: reload,
   });
 
   const footer = (
     <>
-      <Button disabled={!runs?.length} onClick={() => setToErase(runs)}>Empty the trash</Button>
-      <Button variant="primary" onClick={onClose}>Done</Button>
+      <Button disabled={!runs?.length} onClick={() => setToErase(runs)}>
+        Empty the trash
+      </Button>
+      <Button variant="primary" onClick={onClose}>
+        Done
+      </Button>
     </>
   );
   return (
-    <Dialog title="Trash" description={`A deleted run is kept for ${TRASH_DAYS} days.`} onClose={onClose} footer={footer}>
+    <Dialog
+      title="Trash"
+      description={`A deleted run is kept for ${TRASH_DAYS} days.`}
+      onClose={onClose}
+      footer={footer}
+    >
       <ErrorNotice error={failure ?? error} />
       {runs?.length === 0 && <p className="muted">The trash is empty.</p>}
       {Boolean(runs?.length) && (
@@ -38,10 +48,16 @@ export function TrashDialog({ onClose }: { onClose: () => void }): ReactNode {
             <li key={run.folder}>
               <div className="spacer">
                 <strong title={run.folder}>{run.name}</strong>
-                <div className="muted small">Deleted {formatAgo(run.deletedAt)}, {fateOf(run)}</div>
+                <div className="muted small">
+                  Deleted {formatAgo(run.deletedAt)}, {fateOf(run)}
+                </div>
               </div>
-              <Button size="small" aria-label={`Restore ${run.name}`} onClick={() => act(['runs.putBack', [run]])}>Restore</Button>
-              <Button size="small" aria-label={`Erase ${run.name}`} onClick={() => setToErase([run])}>Erase</Button>
+              <Button size="small" aria-label={`Restore ${run.name}`} onClick={() => act(['runs.putBack', [run]])}>
+                Restore
+              </Button>
+              <Button size="small" aria-label={`Erase ${run.name}`} onClick={() => setToErase([run])}>
+                Erase
+              </Button>
             </li>
           ))}
         </ul>
@@ -49,12 +65,16 @@ export function TrashDialog({ onClose }: { onClose: () => void }): ReactNode {
       {toErase && (
         <Notice
           tone="warning"
-          actions={(
+          actions={
             <>
-              <Button autoFocus size="small" onClick={() => setToErase(undefined)}>Keep</Button>
-              <Button size="small" variant="danger" onClick={() => act(['runs.erase', toErase])}>Erase for good</Button>
+              <Button autoFocus size="small" onClick={() => setToErase(undefined)}>
+                Keep
+              </Button>
+              <Button size="small" variant="danger" onClick={() => act(['runs.erase', toErase])}>
+                Erase for good
+              </Button>
             </>
-          )}
+          }
         >
           Erase {namesOf(toErase)}, with every checkpoint? This cannot be undone.
         </Notice>

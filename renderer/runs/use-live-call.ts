@@ -1,5 +1,5 @@
-import { keepPreviousData } from '@tanstack/react-query';
 import { useEffect, useRef } from 'react';
+import { keepPreviousData } from '@tanstack/react-query';
 import type { CallInput, CallName } from '../../shared/api';
 import type { RunSummary } from '../../shared/run-summary';
 import { type CallState, useCall } from '../api';
@@ -9,7 +9,10 @@ import { type CallState, useCall } from '../api';
  * changes, so that a table keeps its order, filter and place.
  */
 export function useLiveCall<Name extends CallName>(
-  name: Name, input: CallInput<Name>, { status }: RunSummary, refetchInterval: number | false = false,
+  name: Name,
+  input: CallInput<Name>,
+  { status }: RunSummary,
+  refetchInterval: number | false = false,
 ): CallState<Name> {
   const state = useCall(name, input, { placeholderData: keepPreviousData, refetchInterval });
   const { loading, reload } = state;

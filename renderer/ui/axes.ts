@@ -1,6 +1,8 @@
 /** Spread these over a recharts axis, so that every chart looks alike. */
 export const AXIS = {
-  stroke: 'var(--border-strong)', tickLine: false, tick: { fill: 'var(--text-muted)', fontSize: 11 },
+  stroke: 'var(--border-strong)',
+  tickLine: false,
+  tick: { fill: 'var(--text-muted)', fontSize: 11 },
 } as const;
 export const AXIS_LABEL = { fill: 'var(--text-muted)', fontSize: 11 } as const;
 

@@ -20,7 +20,9 @@ export function binningOf(values: readonly number[], { log = false, withZero = f
   const first = place(low);
   const length = place(high) - first + 1;
   return {
-    edges: Array.from({ length: length + 1 }, (_, index) => (log ? 10 ** ((first + index) * width) : (first + index) * width)),
+    edges: Array.from({ length: length + 1 }, (_, index) =>
+      log ? 10 ** ((first + index) * width) : (first + index) * width,
+    ),
     count(counted) {
       const counts = new Array<number>(length).fill(0);
       for (const value of counted) counts[Math.max(0, Math.min(length - 1, place(scale(value)) - first))]++;

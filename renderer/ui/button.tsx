@@ -10,7 +10,16 @@ interface ButtonProps extends ComponentProps<'button'> {
   busy?: boolean;
 }
 
-export function Button({ variant, size, icon: Icon, busy, disabled, className, children, ...rest }: ButtonProps): ReactNode {
+export function Button({
+  variant,
+  size,
+  icon: Icon,
+  busy,
+  disabled,
+  className,
+  children,
+  ...rest
+}: ButtonProps): ReactNode {
   return (
     <button type="button" className={classes('button', variant, size, className)} disabled={disabled || busy} {...rest}>
       {busy ? <LoaderCircle className="spin" /> : Icon && <Icon />}
@@ -19,6 +28,12 @@ export function Button({ variant, size, icon: Icon, busy, disabled, className, c
   );
 }
 
-export function IconButton({ label, className, ...rest }: ButtonProps & { label: string; icon: LucideIcon }): ReactNode {
-  return <Button variant="ghost" className={classes('icon-only', className)} aria-label={label} title={label} {...rest} />;
+export function IconButton({
+  label,
+  className,
+  ...rest
+}: ButtonProps & { label: string; icon: LucideIcon }): ReactNode {
+  return (
+    <Button variant="ghost" className={classes('icon-only', className)} aria-label={label} title={label} {...rest} />
+  );
 }

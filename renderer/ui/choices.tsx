@@ -16,23 +16,40 @@ export function Checkbox({ label, help, checked, disabled, onChange }: CheckboxP
     <div className="field">
       <label className="checkbox">
         <input
-          type="checkbox" checked={checked} disabled={disabled} aria-describedby={help ? helpId : undefined}
+          type="checkbox"
+          checked={checked}
+          disabled={disabled}
+          aria-describedby={help ? helpId : undefined}
           onChange={(event) => onChange(event.target.checked)}
         />
         {label}
       </label>
-      {help && <div id={helpId} className="field-help">{help}</div>}
+      {help && (
+        <div id={helpId} className="field-help">
+          {help}
+        </div>
+      )}
     </div>
   );
 }
 
-type SegmentedProps<Value extends string> = Controlled<Value> & { label: string; options: readonly Option<NoInfer<Value>>[] };
+type SegmentedProps<Value extends string> = Controlled<Value> & {
+  label: string;
+  options: readonly Option<NoInfer<Value>>[];
+};
 
 export function Segmented<Value extends string>({ label, options, value, onChange }: SegmentedProps<Value>): ReactNode {
   return (
-    <RadioGroup.Root className="segmented" aria-label={label} value={value} onValueChange={(next) => onChange(next as Value)}>
+    <RadioGroup.Root
+      className="segmented"
+      aria-label={label}
+      value={value}
+      onValueChange={(next) => onChange(next as Value)}
+    >
       {options.map(labelled).map((option) => (
-        <RadioGroup.Item key={option.value} value={option.value}>{option.label}</RadioGroup.Item>
+        <RadioGroup.Item key={option.value} value={option.value}>
+          {option.label}
+        </RadioGroup.Item>
       ))}
     </RadioGroup.Root>
   );
@@ -46,10 +63,18 @@ interface ChoiceCardsProps<Value extends string> {
   onChange: (value: Value) => void;
 }
 
-export function ChoiceCards<Value extends string>({ label, options, value, onChange }: ChoiceCardsProps<Value>): ReactNode {
+export function ChoiceCards<Value extends string>({
+  label,
+  options,
+  value,
+  onChange,
+}: ChoiceCardsProps<Value>): ReactNode {
   return (
     <RadioGroup.Root
-      className="choice-cards" aria-label={label} value={value ?? ''} onValueChange={(next) => onChange(next as Value)}
+      className="choice-cards"
+      aria-label={label}
+      value={value ?? ''}
+      onValueChange={(next) => onChange(next as Value)}
     >
       {options.map((option) => (
         <RadioGroup.Item key={option.value} value={option.value}>

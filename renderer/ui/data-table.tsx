@@ -26,21 +26,30 @@ export function DataTable<Row>({ initialSort, filterable, csvName, toolbar, ...g
   const [sort, setSort] = useState(initialSort);
   const [query, setQuery] = useState('');
   const sortValue = columns.find((column) => column.id === sort?.id)?.value;
-  const sorted = useMemo(() => (sortValue ? sortRows(rows, sortValue, sort?.descending) : rows), [rows, sortValue, sort]);
+  const sorted = useMemo(
+    () => (sortValue ? sortRows(rows, sortValue, sort?.descending) : rows),
+    [rows, sortValue, sort],
+  );
   const shown = useMemo(() => filterRows(sorted, columns, query), [sorted, columns, query]);
   return (
     <div className={classes('data-table', height === undefined && 'fills')}>
       {(filterable || csvName || toolbar) && (
         <div className="table-toolbar row">
-          {filterable && <SearchField label={`Filter ${label}`} placeholder="Filter" value={query} onChange={setQuery} />}
+          {filterable && (
+            <SearchField label={`Filter ${label}`} placeholder="Filter" value={query} onChange={setQuery} />
+          )}
           {typeof toolbar === 'function' ? toolbar(shown) : toolbar}
           <span className="spacer" />
           <span className="muted small" role="status">
-            {shown.length < rows.length && `${formatCount(shown.length)} of `}{plural(rows.length, 'row')}
+            {shown.length < rows.length && `${formatCount(shown.length)} of `}
+            {plural(rows.length, 'row')}
           </span>
           {csvName && (
             <Button
-              size="small" icon={Download} aria-label={`Save ${label} as CSV`} onClick={() => saveCsv(csvName, columns, shown)}
+              size="small"
+              icon={Download}
+              aria-label={`Save ${label} as CSV`}
+              onClick={() => saveCsv(csvName, columns, shown)}
             >
               CSV
             </Button>
@@ -48,7 +57,11 @@ export function DataTable<Row>({ initialSort, filterable, csvName, toolbar, ...g
         </div>
       )}
       <TableGrid
-        {...grid} rows={shown} sort={sort} onSort={setSort} empty={rows.length > 0 ? 'No row matches the filter.' : empty}
+        {...grid}
+        rows={shown}
+        sort={sort}
+        onSort={setSort}
+        empty={rows.length > 0 ? 'No row matches the filter.' : empty}
       />
     </div>
   );

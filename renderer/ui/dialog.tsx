@@ -25,7 +25,8 @@ export function Dialog({ title, description, onClose, onSubmit, footer, wide, ch
         <div className="dialog-backdrop" />
         <Primitive.Content className={classes('dialog', wide && 'wide')} onCloseAutoFocus={() => opener?.focus()}>
           <form
-            className="stack" noValidate
+            className="stack"
+            noValidate
             onSubmit={(event) => {
               event.preventDefault();
               onSubmit?.();

@@ -23,7 +23,10 @@ export function EmptyState({ icon: Icon, title, actions, children }: EmptyStateP
 export function Loading({ children = 'Loading…' }: { children?: ReactNode }): ReactNode {
   return (
     <div className="empty-state" role="status">
-      <div className="row muted"><LoaderCircle className="spin" />{children}</div>
+      <div className="row muted">
+        <LoaderCircle className="spin" />
+        {children}
+      </div>
     </div>
   );
 }

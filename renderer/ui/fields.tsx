@@ -26,9 +26,15 @@ export function Field(props: FieldProps & { children: (control: ControlProps) =>
   const noteId = note ? `${id}-note` : undefined;
   return (
     <div className={classes('field', inline && 'inline', className)}>
-      <label htmlFor={id} className={classes(hideLabel && 'visually-hidden')}>{label}</label>
+      <label htmlFor={id} className={classes(hideLabel && 'visually-hidden')}>
+        {label}
+      </label>
       {children({ id, disabled, placeholder, autoFocus, 'aria-invalid': Boolean(error), 'aria-describedby': noteId })}
-      {note && <div id={noteId} className={classes('field-help', error && 'bad')}>{note}</div>}
+      {note && (
+        <div id={noteId} className={classes('field-help', error && 'bad')}>
+          {note}
+        </div>
+      )}
     </div>
   );
 }
@@ -46,8 +52,12 @@ export function TextField({ value, onChange, mono, multiline, ...field }: TextFi
     <Field {...field}>
       {(control) => (
         <Input
-          {...control} className={classes('input', mono && 'mono')} spellCheck={false} rows={multiline ? 3 : undefined}
-          value={value} onChange={(event) => onChange(event.target.value)}
+          {...control}
+          className={classes('input', mono && 'mono')}
+          spellCheck={false}
+          rows={multiline ? 3 : undefined}
+          value={value}
+          onChange={(event) => onChange(event.target.value)}
         />
       )}
     </Field>
@@ -64,7 +74,13 @@ export function NumberField({ value, onChange, min, max, step, ...field }: Numbe
     <Field {...field}>
       {(control) => (
         <input
-          {...control} className="input" type="number" min={min} max={max} step={step ?? 'any'} value={draft ?? value ?? ''}
+          {...control}
+          className="input"
+          type="number"
+          min={min}
+          max={max}
+          step={step ?? 'any'}
+          value={draft ?? value ?? ''}
           onBlur={() => setDraft(undefined)}
           onChange={({ target }) => {
             setDraft(target.value);
@@ -82,14 +98,29 @@ export function labelled<Value extends string>(option: Option<Value>): { value: 
   return typeof option === 'string' ? { value: option, label: option } : option;
 }
 
-type SelectFieldProps<Value extends string> = FieldProps & Controlled<Value> & { options: readonly Option<NoInfer<Value>>[] };
+type SelectFieldProps<Value extends string> = FieldProps &
+  Controlled<Value> & { options: readonly Option<NoInfer<Value>>[] };
 
-export function SelectField<Value extends string>({ value, onChange, options, ...field }: SelectFieldProps<Value>): ReactNode {
+export function SelectField<Value extends string>({
+  value,
+  onChange,
+  options,
+  ...field
+}: SelectFieldProps<Value>): ReactNode {
   return (
     <Field {...field}>
       {(control) => (
-        <select {...control} className="input" value={value} onChange={(event) => onChange(event.target.value as Value)}>
-          {options.map(labelled).map((option) => <option key={option.value} value={option.value}>{option.label}</option>)}
+        <select
+          {...control}
+          className="input"
+          value={value}
+          onChange={(event) => onChange(event.target.value as Value)}
+        >
+          {options.map(labelled).map((option) => (
+            <option key={option.value} value={option.value}>
+              {option.label}
+            </option>
+          ))}
         </select>
       )}
     </Field>
@@ -102,8 +133,13 @@ export function SearchField(props: Controlled<string> & { label: string; placeho
     <div className="search-field">
       <Search />
       <input
-        className="input" type="search" aria-label={label} placeholder={placeholder} spellCheck={false}
-        value={value} onChange={(event) => onChange(event.target.value)}
+        className="input"
+        type="search"
+        aria-label={label}
+        placeholder={placeholder}
+        spellCheck={false}
+        value={value}
+        onChange={(event) => onChange(event.target.value)}
       />
     </div>
   );

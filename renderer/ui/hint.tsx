@@ -7,9 +7,13 @@ export function Hint({ text }: { text: string }): ReactNode {
   return (
     <Tooltip.Provider delayDuration={150}>
       <Tooltip.Root>
-        <Tooltip.Trigger type="button" className="hint" aria-label="About this"><Info /></Tooltip.Trigger>
+        <Tooltip.Trigger type="button" className="hint" aria-label="About this">
+          <Info />
+        </Tooltip.Trigger>
         <Tooltip.Portal>
-          <Tooltip.Content className="tooltip" sideOffset={6} collisionPadding={8}>{text}</Tooltip.Content>
+          <Tooltip.Content className="tooltip" sideOffset={6} collisionPadding={8}>
+            {text}
+          </Tooltip.Content>
         </Tooltip.Portal>
       </Tooltip.Root>
     </Tooltip.Provider>

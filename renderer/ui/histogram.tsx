@@ -31,41 +31,72 @@ export function Histogram(props: HistogramProps): ReactNode {
       const losing = signed && binning.edges[index] < 0;
       const level = zeros[index];
       return {
-        middle: index + 0.5, count, shown, level, above: losing ? 0 : shown - level, below: losing ? shown : 0,
+        middle: index + 0.5,
+        count,
+        shown,
+        level,
+        above: losing ? 0 : shown - level,
+        below: losing ? shown : 0,
         rest: count - shown,
       };
     });
   }, [binning, values, highlighted, signed]);
-  const zero = Math.max(0, edges.findIndex((edge) => edge >= 0));
+  const zero = Math.max(
+    0,
+    edges.findIndex((edge) => edge >= 0),
+  );
   const stride = bins.length > 25 ? 10 : 5;
   const ticks = edges.map((_, index) => index).filter((index) => bins.length < 8 || (index - zero) % stride === 0);
   const bar = { stackId: 'count', isAnimationActive: false };
   return (
     <BarChart
-      responsive data={bins} style={{ height, flex: 'none', cursor: onPick && 'pointer' }} barSize={`${88 / bins.length}%`}
-      margin={{ top: 8, right: 20, bottom: 0, left: 0 }} aria-label={`Histogram: ${label}`}
-      onClick={({ activeIndex }) => activeIndex != null && onPick?.(edges[Number(activeIndex)], edges[Number(activeIndex) + 1])}
+      responsive
+      data={bins}
+      style={{ height, flex: 'none', cursor: onPick && 'pointer' }}
+      barSize={`${88 / bins.length}%`}
+      margin={{ top: 8, right: 20, bottom: 0, left: 0 }}
+      aria-label={`Histogram: ${label}`}
+      onClick={({ activeIndex }) =>
+        activeIndex != null && onPick?.(edges[Number(activeIndex)], edges[Number(activeIndex) + 1])
+      }
     >
       <CartesianGrid vertical={false} stroke="var(--grid)" />
       <XAxis
-        {...AXIS} dataKey="middle" type="number" domain={[0, bins.length]}
-        allowDataOverflow ticks={ticks} interval={0} height={38}
-        tickFormatter={(index: number) => format(edges[index])} label={{ ...AXIS_LABEL, value: label, position: 'insideBottom' }}
+        {...AXIS}
+        dataKey="middle"
+        type="number"
+        domain={[0, bins.length]}
+        allowDataOverflow
+        ticks={ticks}
+        interval={0}
+        height={38}
+        tickFormatter={(index: number) => format(edges[index])}
+        label={{ ...AXIS_LABEL, value: label, position: 'insideBottom' }}
       />
       <YAxis
-        {...AXIS} axisLine={false} allowDecimals={false} width={56} tickFormatter={formatCount}
+        {...AXIS}
+        axisLine={false}
+        allowDecimals={false}
+        width={56}
+        tickFormatter={formatCount}
         label={{ ...AXIS_LABEL, value: countLabel, angle: -90, position: 'insideLeft', textAnchor: 'middle' }}
       />
       <Tooltip
-        isAnimationActive={false} cursor={{ fill: 'var(--hover)' }}
+        isAnimationActive={false}
+        cursor={{ fill: 'var(--hover)' }}
         content={({ label: middle }) => {
           const index = Math.floor(Number(middle));
-          return bins[index] && (
-            <div className="chart-tooltip">
-              <div className="muted">{format(edges[index])} to {format(edges[index + 1])}</div>
-              {countLabel}: {highlighted && `${formatCount(bins[index].shown)} selected of `}{formatCount(bins[index].count)}
-              {bins[index].level > 0 && `, ${formatCount(bins[index].level)} unchanged`}
-            </div>
+          return (
+            bins[index] && (
+              <div className="chart-tooltip">
+                <div className="muted">
+                  {format(edges[index])} to {format(edges[index + 1])}
+                </div>
+                {countLabel}: {highlighted && `${formatCount(bins[index].shown)} selected of `}
+                {formatCount(bins[index].count)}
+                {bins[index].level > 0 && `, ${formatCount(bins[index].level)} unchanged`}
+              </div>
+            )
           );
         }}
       />

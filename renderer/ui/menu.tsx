@@ -13,18 +13,29 @@ export interface MenuItem {
 }
 
 /** Opens from `trigger`, or from a "…" button named `label`. */
-export function Menu(
-  { label, items, trigger }: { label: string; items: readonly MenuItem[]; trigger?: ReactElement },
-): ReactNode {
+export function Menu({
+  label,
+  items,
+  trigger,
+}: {
+  label: string;
+  items: readonly MenuItem[];
+  trigger?: ReactElement;
+}): ReactNode {
   return (
     // A modal menu injects a style sheet, which the content security policy forbids.
     <DropdownMenu.Root modal={false}>
-      <DropdownMenu.Trigger asChild>{trigger ?? <IconButton label={label} icon={Ellipsis} size="small" />}</DropdownMenu.Trigger>
+      <DropdownMenu.Trigger asChild>
+        {trigger ?? <IconButton label={label} icon={Ellipsis} size="small" />}
+      </DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content className="menu" align="end" sideOffset={4} collisionPadding={8}>
           {items.map(({ label: text, icon: Icon, danger, disabled, onSelect }) => (
             <DropdownMenu.Item
-              key={text} className={classes('menu-item', danger && 'bad')} disabled={disabled} onSelect={() => onSelect()}
+              key={text}
+              className={classes('menu-item', danger && 'bad')}
+              disabled={disabled}
+              onSelect={() => onSelect()}
             >
               {Icon && <Icon />}
               {text}

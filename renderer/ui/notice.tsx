@@ -26,6 +26,13 @@ export function Notice({ tone = 'info', title, actions, children }: NoticeProps)
 }
 
 /** Shows nothing when there is no error. */
-export function ErrorNotice({ error, ...rest }: { error: unknown } & Pick<NoticeProps, 'title' | 'actions'>): ReactNode {
-  return error ? <Notice tone="error" {...rest}>{messageOf(error)}</Notice> : null;
+export function ErrorNotice({
+  error,
+  ...rest
+}: { error: unknown } & Pick<NoticeProps, 'title' | 'actions'>): ReactNode {
+  return error ? (
+    <Notice tone="error" {...rest}>
+      {messageOf(error)}
+    </Notice>
+  ) : null;
 }

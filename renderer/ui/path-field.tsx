@@ -19,11 +19,16 @@ export function PathField({ kind = 'folder', value, onChange, ...field }: PathFi
       {(control) => (
         <div className="path-field">
           <input
-            {...control} className="input mono" spellCheck={false} value={value}
+            {...control}
+            className="input mono"
+            spellCheck={false}
+            value={value}
             onChange={(event) => onChange(event.target.value)}
           />
           {isDesktop && (
-            <Button icon={FolderOpen} disabled={field.disabled} onClick={() => void browse().catch(toastError)}>Browse</Button>
+            <Button icon={FolderOpen} disabled={field.disabled} onClick={() => void browse().catch(toastError)}>
+              Browse
+            </Button>
           )}
         </div>
       )}

@@ -29,7 +29,13 @@ function useSecondsLeft({ activity, done, total }: Progress): number | undefined
 
 const STARTING: Progress = { activity: 'Starting', done: 0, total: 0 };
 
-export function TaskProgress({ progress = STARTING, onCancel }: { progress?: Progress; onCancel?: () => void }): ReactNode {
+export function TaskProgress({
+  progress = STARTING,
+  onCancel,
+}: {
+  progress?: Progress;
+  onCancel?: () => void;
+}): ReactNode {
   const { activity, done, total } = progress;
   const secondsLeft = useSecondsLeft(progress);
   return (
@@ -40,7 +46,11 @@ export function TaskProgress({ progress = STARTING, onCancel }: { progress?: Pro
           {total > 0 && `${formatCount(done)} of ${formatCount(total)}`}
           {secondsLeft !== undefined && ` · ${formatDuration(secondsLeft)} left`}
         </span>
-        {onCancel && <Button size="small" onClick={() => onCancel()}>Cancel</Button>}
+        {onCancel && (
+          <Button size="small" onClick={() => onCancel()}>
+            Cancel
+          </Button>
+        )}
       </div>
       <ProgressBar label={activity} share={total > 0 ? done / total : undefined} />
     </div>

@@ -11,5 +11,11 @@ export function Reward({ value }: { value: number | undefined }): ReactNode {
 
 /** Follows a figure that lacks modules. */
 export function GapMark({ gaps }: { gaps: string | undefined }): ReactNode {
-  return gaps && <span className="bad" role="img" title={gaps} aria-label={gaps}>‡</span>;
+  return (
+    gaps && (
+      <span className="bad" role="img" title={gaps} aria-label={gaps}>
+        ‡
+      </span>
+    )
+  );
 }

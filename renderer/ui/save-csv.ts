@@ -4,5 +4,8 @@ import type { Column } from './table-rows';
 
 export function saveCsv<Row>(name: string, columns: readonly Column<Row>[], rows: readonly Row[]): void {
   // Without the byte-order mark, Excel reads the file in a legacy encoding.
-  saveFile(name.endsWith('.csv') ? name : `${name}.csv`, new Blob(['\uFEFF', toCsv(columns, rows)], { type: 'text/csv' }));
+  saveFile(
+    name.endsWith('.csv') ? name : `${name}.csv`,
+    new Blob(['\uFEFF', toCsv(columns, rows)], { type: 'text/csv' }),
+  );
 }

@@ -18,7 +18,10 @@ interface StatProps {
 export function Stat({ label, value, detail, help, tone }: StatProps): ReactNode {
   return (
     <div className="stat">
-      <dt><span className="truncate">{label}</span>{help && <Hint text={help} />}</dt>
+      <dt>
+        <span className="truncate">{label}</span>
+        {help && <Hint text={help} />}
+      </dt>
       <dd className={classes('stat-value truncate', tone)}>{value}</dd>
       {detail && <dd className="muted small">{detail}</dd>}
     </div>

@@ -1,5 +1,14 @@
+import {
+  type CSSProperties,
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
+  useId,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type CSSProperties, type KeyboardEvent, type MouseEvent, type ReactNode, useId, useMemo, useRef, useState } from 'react';
 import { classes } from './classes';
 import { Cell, HeaderCell } from './table-cells';
 import { type Column, isNumeric, type Sort } from './table-rows';
@@ -48,7 +57,10 @@ export function TableGrid<Row>(props: GridProps<Row> & { sort?: Sort; onSort: (s
     scrollPaddingStart: ROW_HEIGHT,
   });
   const items = virtualizer.getVirtualItems();
-  const ticked = useMemo(() => (selected ? rows.filter((row) => selected.has(rowKey(row))).length : 0), [rows, selected, rowKey]);
+  const ticked = useMemo(
+    () => (selected ? rows.filter((row) => selected.has(rowKey(row))).length : 0),
+    [rows, selected, rowKey],
+  );
   const allTicked = ticked > 0 && ticked === rows.length;
 
   function setTicks(from: number, to: number, on: boolean): void {
@@ -75,7 +87,12 @@ export function TableGrid<Row>(props: GridProps<Row> & { sort?: Sort; onSort: (s
     if (event.target !== event.currentTarget || rows.length === 0) return;
     const page = Math.floor(event.currentTarget.clientHeight / ROW_HEIGHT) - 1;
     const moves: Partial<Record<string, number>> = {
-      ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: rows.length, Home: -rows.length,
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: page,
+      PageUp: -page,
+      End: rows.length,
+      Home: -rows.length,
     };
     const move = moves[event.key];
     if (move !== undefined) {
@@ -93,16 +110,25 @@ export function TableGrid<Row>(props: GridProps<Row> & { sort?: Sort; onSort: (s
   const { template, minWidth } = layOut(columns, selected !== undefined);
   return (
     <div
-      ref={scroller} className="table-grid" role="grid" tabIndex={0} onKeyDown={onKeyDown}
+      ref={scroller}
+      className="table-grid"
+      role="grid"
+      tabIndex={0}
+      onKeyDown={onKeyDown}
       style={{ '--columns': template, maxHeight: height } as CSSProperties}
-      aria-label={label} aria-rowcount={rows.length + 1} aria-multiselectable={selected && true}
+      aria-label={label}
+      aria-rowcount={rows.length + 1}
+      aria-multiselectable={selected && true}
       aria-activedescendant={items.some((item) => item.index === active) ? `${id}-${active}` : undefined}
     >
       <div className="table-head table-row" role="row" aria-rowindex={1} style={{ minWidth }}>
         {selected && (
           <div className="table-cell tick" role="columnheader">
             <input
-              type="checkbox" aria-label="Select all" checked={allTicked} onChange={() => setTicks(0, rows.length, !allTicked)}
+              type="checkbox"
+              aria-label="Select all"
+              checked={allTicked}
+              onChange={() => setTicks(0, rows.length, !allTicked)}
               ref={(box) => {
                 if (box) box.indeterminate = ticked > 0 && !allTicked;
               }}
@@ -110,10 +136,16 @@ export function TableGrid<Row>(props: GridProps<Row> & { sort?: Sort; onSort: (s
             <span className="visually-hidden">Selected</span>
           </div>
         )}
-        {columns.map((column) => <HeaderCell key={column.id} column={column} sort={sort} onSort={onSort} />)}
+        {columns.map((column) => (
+          <HeaderCell key={column.id} column={column} sort={sort} onSort={onSort} />
+        ))}
       </div>
       {rows.length === 0 && (
-        <div role="row"><div role="gridcell" className="table-empty">{empty ?? 'Nothing to show.'}</div></div>
+        <div role="row">
+          <div role="gridcell" className="table-empty">
+            {empty ?? 'Nothing to show.'}
+          </div>
+        </div>
       )}
       <div className="table-body" style={{ height: rows.length * ROW_HEIGHT, minWidth }}>
         {items.map(({ index }) => {
@@ -121,19 +153,30 @@ export function TableGrid<Row>(props: GridProps<Row> & { sort?: Sort; onSort: (s
           const key = rowKey(row);
           return (
             <div
-              key={key} id={`${id}-${index}`} role="row" style={{ top: index * ROW_HEIGHT }}
+              key={key}
+              id={`${id}-${index}`}
+              role="row"
+              style={{ top: index * ROW_HEIGHT }}
               className={classes('table-row', index === active && 'active', onOpen && 'openable')}
-              aria-rowindex={index + 2} aria-selected={selected?.has(key)} aria-current={key === currentKey || undefined}
+              aria-rowindex={index + 2}
+              aria-selected={selected?.has(key)}
+              aria-current={key === currentKey || undefined}
               onClick={(event) => onRowClick(event, index)}
             >
               {selected && (
                 <div className="table-cell tick" role="gridcell">
                   <input
-                    type="checkbox" aria-label={`Select ${rowName(row)}`} tabIndex={-1} checked={selected.has(key)} readOnly
+                    type="checkbox"
+                    aria-label={`Select ${rowName(row)}`}
+                    tabIndex={-1}
+                    checked={selected.has(key)}
+                    readOnly
                   />
                 </div>
               )}
-              {columns.map((column) => <Cell key={column.id} column={column} row={row} />)}
+              {columns.map((column) => (
+                <Cell key={column.id} column={column} row={row} />
+              ))}
             </div>
           );
         })}

@@ -31,7 +31,11 @@ function sortKey(value: string | number | undefined): string | number | undefine
 }
 
 /** Stable. Rows without a value come last in either direction. */
-export function sortRows<Row>(rows: readonly Row[], valueOf: NonNullable<Column<Row>['value']>, descending = false): Row[] {
+export function sortRows<Row>(
+  rows: readonly Row[],
+  valueOf: NonNullable<Column<Row>['value']>,
+  descending = false,
+): Row[] {
   const direction = descending ? -1 : 1;
   return rows
     .map((row) => ({ row, key: sortKey(valueOf(row)) }))
@@ -50,7 +54,10 @@ export function filterRows<Row>(rows: readonly Row[], columns: readonly Column<R
   if (words.length === 0) return rows;
   const searched = columns.filter((column) => !isNumeric(column));
   return rows.filter((row) => {
-    const text = searched.map((column) => column.value?.(row)).join('\n').toLowerCase();
+    const text = searched
+      .map((column) => column.value?.(row))
+      .join('\n')
+      .toLowerCase();
     return words.every((word) => text.includes(word));
   });
 }

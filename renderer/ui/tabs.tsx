@@ -21,15 +21,22 @@ interface TabsProps<Value extends string> extends Controlled<Value> {
 export function Tabs<Value extends string>({ label, tabs, pinned, value, onChange }: TabsProps<Value>): ReactNode {
   return (
     <Primitive.Root
-      className={classes('tabs', pinned && 'pinned')} value={value} onValueChange={(next) => onChange(next as Value)}
+      className={classes('tabs', pinned && 'pinned')}
+      value={value}
+      onValueChange={(next) => onChange(next as Value)}
     >
       <Primitive.List className="tab-list" aria-label={label}>
         {tabs.map((tab) => (
-          <Primitive.Trigger key={tab.value} className="tab" value={tab.value}>{tab.label}{tab.badge}</Primitive.Trigger>
+          <Primitive.Trigger key={tab.value} className="tab" value={tab.value}>
+            {tab.label}
+            {tab.badge}
+          </Primitive.Trigger>
         ))}
       </Primitive.List>
       {tabs.map((tab) => (
-        <Primitive.Content key={tab.value} className="tab-panel" value={tab.value}>{tab.content}</Primitive.Content>
+        <Primitive.Content key={tab.value} className="tab-panel" value={tab.value}>
+          {tab.content}
+        </Primitive.Content>
       ))}
     </Primitive.Root>
   );

@@ -44,17 +44,23 @@ export function Toasts(): ReactNode {
     <Toast.Provider>
       {messages.map(({ id, text, tone, action }) => (
         <Toast.Root
-          key={id} className={`toast tone-${tone}`} duration={action || tone === 'error' ? 15_000 : 4000}
+          key={id}
+          className={`toast tone-${tone}`}
+          duration={action || tone === 'error' ? 15_000 : 4000}
           onOpenChange={() => dismiss(id)}
         >
           {tone === 'error' ? <CircleAlert /> : <CircleCheck />}
           <Toast.Description className="notice-text">{text}</Toast.Description>
           {action && (
             <Toast.Action asChild altText={action.label}>
-              <Button size="small" onClick={() => void Promise.resolve(action.run()).catch(toastError)}>{action.label}</Button>
+              <Button size="small" onClick={() => void Promise.resolve(action.run()).catch(toastError)}>
+                {action.label}
+              </Button>
             </Toast.Action>
           )}
-          <Toast.Close asChild><IconButton label="Dismiss" icon={X} size="small" /></Toast.Close>
+          <Toast.Close asChild>
+            <IconButton label="Dismiss" icon={X} size="small" />
+          </Toast.Close>
         </Toast.Root>
       ))}
       <Toast.Viewport className="toasts" />

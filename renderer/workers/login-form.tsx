@@ -30,12 +30,17 @@ export function LoginForm({ address }: { address: string }): ReactNode {
         <Field inline label="Password">
           {(control) => (
             <input
-              {...control} className="input" type="password" value={password}
+              {...control}
+              className="input"
+              type="password"
+              value={password}
               onChange={({ target }) => setPassword(target.value)}
             />
           )}
         </Field>
-        <Button type="submit" disabled={!password}>Save login</Button>
+        <Button type="submit" disabled={!password}>
+          Save login
+        </Button>
       </form>
     </Panel>
   );

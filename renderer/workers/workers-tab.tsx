@@ -25,20 +25,35 @@ const STATES: Record<WorkerRow['state'], { label: string; tone: Tone }> = {
 const COLUMNS: Column<WorkerRow>[] = [
   { id: 'name', header: 'Worker', value: (row) => row.name, mono: true, help: 'Its host name and process id.' },
   {
-    id: 'state', header: 'State', width: 120, value: (row) => STATES[row.state].label,
+    id: 'state',
+    header: 'State',
+    width: 120,
+    value: (row) => STATES[row.state].label,
     cell: ({ state }) => <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>,
   },
   { id: 'jobs', header: 'Jobs', value: (row) => row.jobs, format: formatCount, width: 70, help: 'Compiles at a time.' },
   {
-    id: 'rate', header: 'Per second', value: (row) => row.rate, format: formatNumber, width: 110,
+    id: 'rate',
+    header: 'Per second',
+    value: (row) => row.rate,
+    format: formatNumber,
+    width: 110,
     help: 'Rollouts, over the last ten seconds.',
   },
   {
-    id: 'rollouts', header: 'Rollouts', value: (row) => row.rollouts, format: formatCount, width: 90,
+    id: 'rollouts',
+    header: 'Rollouts',
+    value: (row) => row.rollouts,
+    format: formatCount,
+    width: 90,
     help: 'Since the run last started.',
   },
   {
-    id: 'failures', header: 'Failed', value: (row) => row.failures, format: formatCount, width: 80,
+    id: 'failures',
+    header: 'Failed',
+    value: (row) => row.failures,
+    format: formatCount,
+    width: 80,
     help: 'Rollouts that failed there and were repeated on this machine.',
   },
   { id: 'note', header: 'Note', value: (row) => row.note, help: 'Why it was turned away, or else its last failure.' },
@@ -48,30 +63,47 @@ const COLUMNS: Column<WorkerRow>[] = [
 export function WorkersTab({ run, redis }: { run: RunSummary; redis: string }): ReactNode {
   const isRunning = run.status.state === 'running';
   const { data, error } = useLiveCall('cluster.status', { runId: run.id }, run, isRunning && REFRESH_MS);
-  const rows = useMemo(() => (data?.workers ?? []).map((row) => (isRunning ? row : afterItsRun(row))), [data, isRunning]);
+  const rows = useMemo(
+    () => (data?.workers ?? []).map((row) => (isRunning ? row : afterItsRun(row))),
+    [data, isRunning],
+  );
   const connected = rows.filter(({ state }) => state === 'working');
   const refusals = [...new Set(rows.flatMap(({ state, note }) => (state === 'refused' && note ? [note] : [])))];
   const address = shownAddress(redis);
   return (
     <>
       <ErrorNotice error={error} />
-      {refusals.slice(-3).map((reason) => <Notice key={reason} tone="warning" title="A worker was turned away">{reason}</Notice>)}
+      {refusals.slice(-3).map((reason) => (
+        <Notice key={reason} tone="warning" title="A worker was turned away">
+          {reason}
+        </Notice>
+      ))}
       <Stats>
         <Stat label="Workers" value={formatCount(connected.length)} detail="connected" />
         <Stat label="Jobs" value={formatCount(sum(connected.map(({ jobs }) => jobs)))} detail="compiles at a time" />
         <Stat
-          label="Throughput" value={formatNumber(sum(connected.map(({ rate }) => rate)))} detail="rollouts a second"
+          label="Throughput"
+          value={formatNumber(sum(connected.map(({ rate }) => rate)))}
+          detail="rollouts a second"
           help="Over the last ten seconds. A worker's cache answers some rollouts without a compile."
         />
         <Stat
-          label="Pending" value={formatCount(isRunning ? data?.pending ?? 0 : 0)} detail="rollouts"
+          label="Pending"
+          value={formatCount(isRunning ? (data?.pending ?? 0) : 0)}
+          detail="rollouts"
           help="Asked for and not yet back. While there are fewer than jobs, more workers will not help."
         />
       </Stats>
       <Panel title="Workers" flush>
         <DataTable
-          label="Workers" rows={rows} columns={COLUMNS} rowKey={(row) => row.id} height={rows.length > 4 ? 340 : 160}
-          filterable={rows.length > 4} csvName="workers" empty="No worker has joined."
+          label="Workers"
+          rows={rows}
+          columns={COLUMNS}
+          rowKey={(row) => row.id}
+          height={rows.length > 4 ? 340 : 160}
+          filterable={rows.length > 4}
+          csvName="workers"
+          empty="No worker has joined."
         />
       </Panel>
       <Panel

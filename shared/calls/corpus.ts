@@ -1,6 +1,13 @@
 import * as z from 'zod';
 import { type Calls, takes } from '../call';
-import { CORPUS_LIMITS, type CorpusListing, type ExtractionReport, OPT_LEVELS, SAMPLE_NAMES, type SampleName } from '../corpus';
+import {
+  CORPUS_LIMITS,
+  type CorpusListing,
+  type ExtractionReport,
+  OPT_LEVELS,
+  SAMPLE_NAMES,
+  type SampleName,
+} from '../corpus';
 import { type FlagRules, flagRulesSchema } from '../flag-rules';
 
 export interface SampleInfo {
@@ -39,18 +46,24 @@ export const corpusCalls = {
 
   'corpus.samples': takes(z.void()).gives<SampleInfo[]>(),
   /** Compiles a sample into the data folder, or answers at once if it is there. */
-  'corpus.sample': takes(z.object({ name: z.enum(SAMPLE_NAMES), optLevel: z.enum(OPT_LEVELS).optional() })).gives<ExtractionReport>(),
+  'corpus.sample': takes(
+    z.object({ name: z.enum(SAMPLE_NAMES), optLevel: z.enum(OPT_LEVELS).optional() }),
+  ).gives<ExtractionReport>(),
   /** Without `out`, the corpus goes into the data folder. */
-  'corpus.extract': takes(z.object({
-    inputs: z.array(root).min(1),
-    out: root.optional(),
-    optLevel: z.enum(OPT_LEVELS).optional(),
-    extraFlags: z.array(z.string()).optional(),
-  })).gives<ExtractionReport>(),
+  'corpus.extract': takes(
+    z.object({
+      inputs: z.array(root).min(1),
+      out: root.optional(),
+      optLevel: z.enum(OPT_LEVELS).optional(),
+      extraFlags: z.array(z.string()).optional(),
+    }),
+  ).gives<ExtractionReport>(),
 
   'corpus.subsets': takes(z.object({ root })).gives<SavedSubset[]>(),
   'corpus.loadSubset': takes(z.object(subsetKey)).gives<string[]>(),
-  'corpus.saveSubset': takes(z.object({ ...subsetKey, modules: z.array(z.string()).min(1).max(CORPUS_LIMITS.modules) })).gives<void>(),
+  'corpus.saveSubset': takes(
+    z.object({ ...subsetKey, modules: z.array(z.string()).min(1).max(CORPUS_LIMITS.modules) }),
+  ).gives<void>(),
   /** Gives the names that the subset held, so that the deletion can be undone. */
   'corpus.deleteSubset': takes(z.object(subsetKey)).gives<string[]>(),
 } satisfies Calls;

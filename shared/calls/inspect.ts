@@ -1,7 +1,12 @@
 import * as z from 'zod';
 import { type Calls, takes } from '../call';
 import {
-  type FeatureImportance, type ModuleDifference, type ModuleHistory, type ModuleInspection, moduleKeySchema, type ModuleRewards,
+  type FeatureImportance,
+  type ModuleDifference,
+  type ModuleHistory,
+  type ModuleInspection,
+  moduleKeySchema,
+  type ModuleRewards,
   type PolicyComparison,
 } from '../inspection';
 import { runIdSchema } from '../run-summary';

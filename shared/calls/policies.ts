@@ -1,6 +1,12 @@
 import * as z from 'zod';
 import { type Calls, takes } from '../call';
-import { type ExportPreview, type LauncherSetup, type ListedPolicy, POLICY_ORIGINS, type PolicyEvaluation } from '../policy-listing';
+import {
+  type ExportPreview,
+  type LauncherSetup,
+  type ListedPolicy,
+  POLICY_ORIGINS,
+  type PolicyEvaluation,
+} from '../policy-listing';
 import { corpusChoiceSchema } from '../run-config';
 import { runIdSchema } from '../run-summary';
 
@@ -11,13 +17,16 @@ export const policiesCalls = {
   /** Of the best checkpoint, unless a step is given. Nothing before the run has one. */
   'policies.preview': takes(z.object({ runId: runIdSchema, step: step.optional() })).gives<ExportPreview | undefined>(),
   /** Without `replace`, a folder that holds another run's policy is left as it is, and `inTheWay` says what is there. */
-  'policies.export': takes(z.object({ runId: runIdSchema, step, out: path, replace: z.boolean().optional() }))
-    .gives<ListedPolicy | { inTheWay: string }>(),
+  'policies.export': takes(z.object({ runId: runIdSchema, step, out: path, replace: z.boolean().optional() })).gives<
+    ListedPolicy | { inTheWay: string }
+  >(),
   'policies.launcherSetup': takes(z.object({ clang: path.optional() })).gives<LauncherSetup>(),
 
   'policies.list': takes(z.void()).gives<ListedPolicy[]>(),
   'policies.add': takes(z.object({ path, origin: z.enum(POLICY_ORIGINS) })).gives<ListedPolicy>(),
   /** Takes a policy off the list. Its folder stays. */
   'policies.forget': takes(z.object({ path })).gives<void>(),
-  'policies.evaluate': takes(z.object({ policy: path, corpus: corpusChoiceSchema, clang: path.optional() })).gives<PolicyEvaluation>(),
+  'policies.evaluate': takes(
+    z.object({ policy: path, corpus: corpusChoiceSchema, clang: path.optional() }),
+  ).gives<PolicyEvaluation>(),
 } satisfies Calls;

@@ -1,11 +1,19 @@
 import * as z from 'zod';
 import { type Calls, takes } from '../call';
-import { metricNameSchema } from '../metrics';
 import type { LearnerDescription } from '../learner-description';
+import { metricNameSchema } from '../metrics';
 import { commonConfigSchema } from '../run-config';
 import {
-  MAX_SWEEP_RUNS, type MetricsChunk, metricsCursorSchema, type RunChanges, type RunDetail, runIdSchema,
-  runLabelsSchema, type RunListing, runNameSchema, type Workload,
+  MAX_SWEEP_RUNS,
+  type MetricsChunk,
+  metricsCursorSchema,
+  type RunChanges,
+  type RunDetail,
+  runIdSchema,
+  runLabelsSchema,
+  type RunListing,
+  runNameSchema,
+  type Workload,
 } from '../run-summary';
 
 export const TRASH_DAYS = 7;
@@ -32,8 +40,9 @@ export const runsCalls = {
   'runs.list': takes(z.void()).gives<RunListing>(),
   'runs.detail': takes(oneRun).gives<RunDetail>(),
   /** The rows after the cursor of an earlier answer, or all of them. */
-  'runs.metrics': takes(oneRun.extend({ names: z.array(metricNameSchema).max(100), after: metricsCursorSchema.optional() }))
-    .gives<MetricsChunk>(),
+  'runs.metrics': takes(
+    oneRun.extend({ names: z.array(metricNameSchema).max(100), after: metricsCursorSchema.optional() }),
+  ).gives<MetricsChunk>(),
   /** Lists a run folder from elsewhere, and gives its id. */
   'runs.add': takes(z.object({ path: z.string().min(1) })).gives<string>(),
   /** The cores that the queue may fill. */
@@ -48,8 +57,9 @@ export const runsCalls = {
   /** Starts a run at once, and gives its id. */
   'runs.launch': takes(z.object({ name: runNameSchema, config: runConfigSchema })).gives<string>(),
   /** Queues a sweep, whose runs start as cores come free, and gives their ids. */
-  'runs.enqueue': takes(z.object({ name: runNameSchema, corpora, runs: z.array(plannedRun).min(1).max(MAX_SWEEP_RUNS) }))
-    .gives<string[]>(),
+  'runs.enqueue': takes(
+    z.object({ name: runNameSchema, corpora, runs: z.array(plannedRun).min(1).max(MAX_SWEEP_RUNS) }),
+  ).gives<string[]>(),
   'runs.pause': takes(oneRun).gives<void>(),
   'runs.resume': takes(oneRun).gives<void>(),
   'runs.stop': takes(oneRun).gives<void>(),

@@ -7,7 +7,11 @@ export const inlining: ProblemInfo = {
   ownLearner: 'flips',
   hiddenUnits: [64, 32],
   optLevel: 'Oz',
-  options: { advisor: '-enable-ml-inliner', channel: '-inliner-interactive-channel-base', model: '-ml-inliner-model-under-training' },
+  options: {
+    advisor: '-enable-ml-inliner',
+    channel: '-inliner-interactive-channel-base',
+    model: '-ml-inliner-model-under-training',
+  },
   embeddedModel: 'InlinerSizeModel',
   otherModel: 'RAEVICT',
   siteTitle: 'Caller',

@@ -4,11 +4,20 @@ import type { Cost, ProblemInfo } from './problem-info';
 const OWN_RANGE = 32;
 
 const SPILL_COST: Cost = {
-  unit: 'spill cost', noun: 'Spill cost', saved: 'Spill cost saved (proxy)', better: 'Better', worse: 'worse',
-  figures: [{
-    key: 'total', name: 'Proxy', title: 'Spill cost (proxy)', suffix: 'of the spill cost (proxy)',
-    help: 'Spills, reloads and copies, weighted by block frequency: a proxy, not a run time.',
-  }],
+  unit: 'spill cost',
+  noun: 'Spill cost',
+  saved: 'Spill cost saved (proxy)',
+  better: 'Better',
+  worse: 'worse',
+  figures: [
+    {
+      key: 'total',
+      name: 'Proxy',
+      title: 'Spill cost (proxy)',
+      suffix: 'of the spill cost (proxy)',
+      help: 'Spills, reloads and copies, weighted by block frequency: a proxy, not a run time.',
+    },
+  ],
   byFunction: true,
   caveat: 'Spill cost is a proxy for run time. Time your program before you rely on it.',
   build: { folder: 'build-fast', type: 'Release' },
@@ -19,7 +28,11 @@ const common = {
   ownLearner: 'function-es',
   optLevel: 'O2',
   siteTitle: 'Function',
-  teacher: { name: 'Teacher', owner: "the teacher's", help: "the warm start's rule (clang does not tell its own choice)" },
+  teacher: {
+    name: 'Teacher',
+    owner: "the teacher's",
+    help: "the warm start's rule (clang does not tell its own choice)",
+  },
 } as const;
 
 export const eviction: ProblemInfo = {
@@ -27,22 +40,37 @@ export const eviction: ProblemInfo = {
   purpose: 'chooses which live range gives up its register',
   // A function's cost is chaotic in its decisions, so minutes of compiles can place a few dozen weights and no more.
   hiddenUnits: [],
-  options: { advisor: '-regalloc-enable-advisor', channel: '-regalloc-evict-interactive-channel-base', model: '-regalloc-model' },
+  options: {
+    advisor: '-regalloc-enable-advisor',
+    channel: '-regalloc-evict-interactive-channel-base',
+    model: '-regalloc-model',
+  },
   embeddedModel: 'RegAllocEvictModel',
   otherModel: 'INLINER',
   actionText: (action) => (action === OWN_RANGE ? 'evict none' : `evict ${action}`),
-  presets: [{ title: 'Register allocation', help: 'Ten minutes of eviction. Best on code built at -O2.', settings: { problem: 'eviction', minutes: 10 } }],
+  presets: [
+    {
+      title: 'Register allocation',
+      help: 'Ten minutes of eviction. Best on code built at -O2.',
+      settings: { problem: 'eviction', minutes: 10 },
+    },
+  ],
   // The warm start has no hidden layer by default, and the pretrained policy has one.
-  originCaveat: ({ learner, layers }) => (learner === common.ownLearner && layers.length > 2
-    ? "The run may have gone on from Whittle's pretrained eviction policy. The open-source projects that it was trained on are not held out: the manual names most of them."
-    : undefined),
+  originCaveat: ({ learner, layers }) =>
+    learner === common.ownLearner && layers.length > 2
+      ? "The run may have gone on from Whittle's pretrained eviction policy. The open-source projects that it was trained on are not held out: the manual names most of them."
+      : undefined,
 };
 
 export const priority: ProblemInfo = {
   ...common,
   purpose: 'orders live ranges for register allocation',
   hiddenUnits: [8],
-  options: { advisor: '-regalloc-enable-priority-advisor', channel: '-regalloc-priority-interactive-channel-base', model: '-regalloc-priority-model' },
+  options: {
+    advisor: '-regalloc-enable-priority-advisor',
+    channel: '-regalloc-priority-interactive-channel-base',
+    model: '-regalloc-priority-model',
+  },
   embeddedModel: 'RegAllocPriorityModel',
   actionText: (action) => `priority ${Math.round(action).toLocaleString('en-US')}`,
   importanceCounts: 'Pairs of live ranges that change order',

@@ -16,9 +16,13 @@ async function measure(count: number): Promise<Table['rows'][number]> {
   const notePeak = `import { writeFileSync } from 'node:fs';
     process.on('exit', () => writeFileSync(${JSON.stringify(peakFile)}, String(process.resourceUsage().maxRSS)));`;
   const train = ['train', '--corpus', corpus, '--out', run.root, '--minutes', String(BUDGET_SECONDS / 60)];
-  const { durationMs } = await execa(process.execPath, ['--import', `data:text/javascript,${encodeURIComponent(notePeak)}`, CLI, ...train], {
-    env: { WHITTLE_HOME: home },
-  });
+  const { durationMs } = await execa(
+    process.execPath,
+    ['--import', `data:text/javascript,${encodeURIComponent(notePeak)}`, CLI, ...train],
+    {
+      env: { WHITTLE_HOME: home },
+    },
+  );
   const { splits } = (await run.result())!;
   return {
     Modules: count,
@@ -34,5 +38,9 @@ async function measure(count: number): Promise<Table['rows'][number]> {
 export default async function budget(flags: string[]): Promise<Table> {
   const rows = [];
   for (const count of [3000, 30_000]) rows.push(await measure(flags.includes('--smoke') ? count / 10 : count));
-  return { title: 'One minute of training, from the start of the process to its end. The targets are 1.25× the budget, and 600 MB.', rows };
+  return {
+    title:
+      'One minute of training, from the start of the process to its end. The targets are 1.25× the budget, and 600 MB.',
+    rows,
+  };
 }

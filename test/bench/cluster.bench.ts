@@ -6,8 +6,8 @@ import { build } from 'esbuild';
 import { nodeOptions } from '../../build/node-options.js';
 import type { CorpusModule } from '../../electron/corpus/module';
 import { scanCorpus } from '../../electron/corpus/scan';
-import { loadPolicy } from '../../electron/policy/policy-file';
 import type { Policy } from '../../electron/policy/policy';
+import { loadPolicy } from '../../electron/policy/policy-file';
 import type { RolloutOptions, RolloutResult } from '../../electron/rollouts/job';
 import { withWorkers, type Workers } from '../../electron/rollouts/workers';
 import { quantile } from '../../shared/statistics';
@@ -44,15 +44,23 @@ export default async function cluster(flags: string[]): Promise<Table[]> {
 
 /** Every module `times` over with a new policy, all asked for at once as in a training step. Gives rollouts a second. */
 async function step(
-  { modules, policy }: Bench, workers: Workers, options: RolloutOptions, times = 1, kept?: Map<string, RolloutResult>,
+  { modules, policy }: Bench,
+  workers: Workers,
+  options: RolloutOptions,
+  times = 1,
+  kept?: Map<string, RolloutResult>,
 ): Promise<number> {
   const actor = { kind: 'greedy', policy: { ...policy } } as const;
   const start = performance.now();
-  await Promise.all(Array.from({ length: times }, () => modules).flat().map(async (module) => {
-    const result = await workers.rollout(module, actor, options);
-    if (!result.ok) throw new Error(`${module.name}: ${result.reason}`);
-    kept?.set(module.name, result);
-  }));
+  await Promise.all(
+    Array.from({ length: times }, () => modules)
+      .flat()
+      .map(async (module) => {
+        const result = await workers.rollout(module, actor, options);
+        if (!result.ok) throw new Error(`${module.name}: ${result.reason}`);
+        kept?.set(module.name, result);
+      }),
+  );
   return (1000 * times * modules.length) / (performance.now() - start);
 }
 
@@ -62,23 +70,31 @@ async function throughput(bench: Bench): Promise<{ table: Table; rolloutSeconds:
   const lent = [1, 2].map(() => startWorker(['--redis', bench.redis.url]));
   const rates: { local: number; remote: number }[] = [];
   const options = { ...LOCAL, cluster: { redis: bench.redis.url } };
-  await withWorkers(LOCAL, never, (threads) => withWorkers(options, never, async (workers) => {
-    await Promise.all(lent.map((worker) => worker.says('Joined run')));
-    for (let round = 0; round <= rounds; round++) {
-      rates.push({ local: await step(bench, threads, KINDS.traced), remote: await step(bench, workers, KINDS.traced) });
-    }
-  }));
+  await withWorkers(LOCAL, never, (threads) =>
+    withWorkers(options, never, async (workers) => {
+      await Promise.all(lent.map((worker) => worker.says('Joined run')));
+      for (let round = 0; round <= rounds; round++) {
+        rates.push({
+          local: await step(bench, threads, KINDS.traced),
+          remote: await step(bench, workers, KINDS.traced),
+        });
+      }
+    }),
+  );
   await Promise.all(lent.map((worker) => worker.stop()));
 
   const median = (value: (round: (typeof rates)[number]) => number) => quantile(rates.slice(1).map(value), 0.5);
   const table = {
-    title: `Steps of ${bench.modules.length} traced LevelDB rollouts, without a cache: `
-      + `medians of ${rounds} rounds. The target is 90%.`,
-    rows: [{
-      'Two threads (rollouts/s)': median(({ local }) => local).toFixed(1),
-      'Two one-core workers (rollouts/s)': median(({ remote }) => remote).toFixed(1),
-      Share: `${(100 * median(({ local, remote }) => remote / local)).toFixed(1)}%`,
-    }],
+    title:
+      `Steps of ${bench.modules.length} traced LevelDB rollouts, without a cache: ` +
+      `medians of ${rounds} rounds. The target is 90%.`,
+    rows: [
+      {
+        'Two threads (rollouts/s)': median(({ local }) => local).toFixed(1),
+        'Two one-core workers (rollouts/s)': median(({ remote }) => remote).toFixed(1),
+        Share: `${(100 * median(({ local, remote }) => remote / local)).toFixed(1)}%`,
+      },
+    ],
   };
   return { table, rolloutSeconds: 2 / median(({ remote }) => remote) };
 }
@@ -100,11 +116,16 @@ async function costs(bench: Bench, rolloutSeconds: number): Promise<Table> {
   const times = Math.ceil((isTiny ? 2000 : 15_000) / modules.length);
   const rows: Table['rows'] = [];
   await withWorkers({ ...LOCAL, cluster: { redis: redis.url } }, never, async (workers) => {
-    for (const [name, options] of [['Observations and call sites', KINDS.traced], ['Sizes only', KINDS.sizes]] as const) {
+    for (const [name, options] of [
+      ['Observations and call sites', KINDS.traced],
+      ['Sizes only', KINDS.sizes],
+    ] as const) {
       await step(bench, workers, options, Math.ceil(times / 5));
       const before = await usage(redis);
       const rate = await step(bench, workers, options, times);
-      const [own, server, bytes] = (await usage(redis)).map((total, index) => (total - before[index]) / (times * modules.length));
+      const [own, server, bytes] = (await usage(redis)).map(
+        (total, index) => (total - before[index]) / (times * modules.length),
+      );
       rows.push({
         Result: name,
         'Rollouts/s here': Math.round(rate),
@@ -116,8 +137,9 @@ async function costs(bench: Bench, rolloutSeconds: number): Promise<Table> {
       });
     }
   });
-  const title = `The cost of a rollout, and how many one-core workers, at ${Math.round(rolloutSeconds * 1000)} ms a rollout, `
-    + 'would fill one core. The aim is 500.';
+  const title =
+    `The cost of a rollout, and how many one-core workers, at ${Math.round(rolloutSeconds * 1000)} ms a rollout, ` +
+    'would fill one core. The aim is 500.';
   return { title, rows };
 }
 

@@ -26,7 +26,9 @@ async function plainClang(corpus: string, times: number): Promise<() => Promise<
   const clang = (await findCompiler()).path;
   const modules = (await scanCorpus(corpus)).modules.sort((a, b) => b.bitcodeBytes - a.bitcodeBytes);
   const jobs = modules.flatMap((module) => Array.from({ length: times }, () => module));
-  const rules = jobs.map(({ flags, bitcode }, job) => `${job}.o:\n\t${shellQuote([clang, ...flags, '-x', 'ir', bitcode])} -o $@\n`);
+  const rules = jobs.map(
+    ({ flags, bitcode }, job) => `${job}.o:\n\t${shellQuote([clang, ...flags, '-x', 'ir', bitcode])} -o $@\n`,
+  );
   writeFileSync(path.join(cwd, 'Makefile'), `all: ${jobs.map((_, job) => `${job}.o`).join(' ')}\n${rules.join('')}`);
   return () => execa('make', ['-sB', `-j${availableParallelism()}`], { cwd });
 }
@@ -37,16 +39,22 @@ export default async function evaluate(flags: string[]): Promise<Table> {
   const cwd = tempFolder();
   await whittleOk(['train', '--corpus', await smallCorpus(), '--out', 'run', '--steps', '1'], { cwd });
   await whittleOk(['export', 'run', '--out', 'policy', '--step', '1'], { cwd });
-  const evaluateIn = (home: string, policy: string, ...more: string[]) => (
-    whittleOk(['evaluate', '--policy', policy, '--corpus', corpus, '--json', ...more], { cwd, env: { WHITTLE_HOME: home } })
-  );
+  const evaluateIn = (home: string, policy: string, ...more: string[]) =>
+    whittleOk(['evaluate', '--policy', policy, '--corpus', corpus, '--json', ...more], {
+      cwd,
+      env: { WHITTLE_HOME: home },
+    });
   // A policy that never inlines fills the cache with the baselines, and with none of the trained policy's decisions.
   const warmHome = tempFolder();
   await savePolicy(path.join(cwd, 'never'), constantPolicy(false));
   await evaluateIn(warmHome, 'never');
 
   const cases = [
-    { name: '`--no-cache`: each module with and without the policy', clang: await plainClang(corpus, 2), more: ['--no-cache'] },
+    {
+      name: '`--no-cache`: each module with and without the policy',
+      clang: await plainClang(corpus, 2),
+      more: ['--no-cache'],
+    },
     { name: 'a new policy, with the baselines cached: each module once', clang: await plainClang(corpus, 1), more: [] },
   ];
   const rows = [];
@@ -59,10 +67,22 @@ export default async function evaluate(flags: string[]): Promise<Table> {
     }
     rows.push({
       Case: name,
-      'Plain clang, as many compiles (s)': quantile(rounds.map(({ plain }) => plain), 0.5).toFixed(2),
-      'whittle evaluate (s)': quantile(rounds.map(({ whittle }) => whittle), 0.5).toFixed(2),
-      Ratio: `${quantile(rounds.map(({ plain, whittle }) => whittle / plain), 0.5).toFixed(2)}×`,
+      'Plain clang, as many compiles (s)': quantile(
+        rounds.map(({ plain }) => plain),
+        0.5,
+      ).toFixed(2),
+      'whittle evaluate (s)': quantile(
+        rounds.map(({ whittle }) => whittle),
+        0.5,
+      ).toFixed(2),
+      Ratio: `${quantile(
+        rounds.map(({ plain, whittle }) => whittle / plain),
+        0.5,
+      ).toFixed(2)}×`,
     });
   }
-  return { title: 'Evaluating a policy on LevelDB, as medians. The targets are 1.1× with `--no-cache`, and 1.2×.', rows };
+  return {
+    title: 'Evaluating a policy on LevelDB, as medians. The targets are 1.1× with `--no-cache`, and 1.2×.',
+    rows,
+  };
 }

@@ -16,7 +16,8 @@ const LONG = { timeout: 600_000 };
 
 const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;
 const click = (page: Page, name: string): Promise<void> => page.getByRole('button', { name, exact: true }).click(LONG);
-const fill = (page: Page, name: string, text: string): Promise<void> => page.getByRole('textbox', { name, exact: true }).fill(text);
+const fill = (page: Page, name: string, text: string): Promise<void> =>
+  page.getByRole('textbox', { name, exact: true }).fill(text);
 
 async function inNewWindow<T>(drive: (page: Page, startedRun: () => Promise<RunFolder>) => Promise<T>): Promise<T> {
   const home = tempFolder();
@@ -58,15 +59,19 @@ function wholeCorpusEs(smoke: boolean): Promise<Table> {
     await click(page, 'Train');
 
     const run = await startedRun();
-    while (!await hasEnded(run)) await setTimeout(500);
+    while (!(await hasEnded(run))) await setTimeout(500);
     const { step, seconds, compiles } = await run.status();
     const { modules, total, linked } = (await run.result())!.splits.train!;
-    const row = (size: string, { baseline, policy, reward }: Comparison) => (
-      { Size: size, '-Oz (bytes)': baseline, 'Policy (bytes)': policy, Saved: percent(reward) }
-    );
+    const row = (size: string, { baseline, policy, reward }: Comparison) => ({
+      Size: size,
+      '-Oz (bytes)': baseline,
+      'Policy (bytes)': policy,
+      Saved: percent(reward),
+    });
     return {
-      title: `ES with the whole-corpus sampler, measured on the ${modules} modules that it trained on (${subset.join(', ')}): `
-        + `${step} steps and ${compiles} compiles in ${Math.round(seconds)} s`,
+      title:
+        `ES with the whole-corpus sampler, measured on the ${modules} modules that it trained on (${subset.join(', ')}): ` +
+        `${step} steps and ${compiles} compiles in ${Math.round(seconds)} s`,
       rows: [row('objects', total), row('linked', linked)],
     };
   });
@@ -89,7 +94,9 @@ function timeDefaultRun(seed: number, wanted: number) {
     const sampleSeconds = elapsed();
     for (;;) {
       const ended = await hasEnded(run);
-      const reached = (await run.metrics()).find(({ validation_linked: saved }) => saved !== undefined && saved >= wanted);
+      const reached = (await run.metrics()).find(
+        ({ validation_linked: saved }) => saved !== undefined && saved >= wanted,
+      );
       if (reached || ended) {
         const seconds = reached ? elapsed() : Infinity;
         if (!ended) await click(page, 'Pause').then(() => page.getByRole('button', { name: 'Resume' }).waitFor(LONG));
@@ -107,8 +114,9 @@ async function defaultRuns(smoke: boolean): Promise<Table> {
   const inSeconds = (seconds: number): string => (Number.isFinite(seconds) ? seconds.toFixed(1) : 'never');
   const median = Float64Array.from(runs, ({ seconds }) => seconds).sort()[Math.floor(runs.length / 2)];
   return {
-    title: `The default run on the sample, from the click to ${percent(wanted)} on validation (linked): `
-      + `median ${inSeconds(median)} s. The target is 60 s or less.`,
+    title:
+      `The default run on the sample, from the click to ${percent(wanted)} on validation (linked): ` +
+      `median ${inSeconds(median)} s. The target is 60 s or less.`,
     rows: runs.map(({ seed, sampleSeconds, seconds, reached }) => ({
       Seed: seed,
       'From the click (s)': inSeconds(seconds),

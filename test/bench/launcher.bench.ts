@@ -23,9 +23,19 @@ export default async function launcher(): Promise<Table> {
   const clang = (await findCompiler()).path;
   await whittleOk(['train', '--corpus', await smallCorpus(), '--out', 'run', '--steps', '1'], { cwd });
   await whittleOk(['export', 'run', '--out', 'policy'], { cwd });
-  writeFileSync(path.join(cwd, 'tiny.c'), 'static int twice(int x) { return 2 * x; } int f(int x) { return twice(x); }');
+  writeFileSync(
+    path.join(cwd, 'tiny.c'),
+    'static int twice(int x) { return 2 * x; } int f(int x) { return twice(x); }',
+  );
   const source = path.join(await leveldbCorpus(), 'source');
-  const leveldbFlags = ['-std=c++17', '-fno-exceptions', '-fno-rtti', '-DLEVELDB_PLATFORM_POSIX', `-I${source}`, `-I${source}/include`];
+  const leveldbFlags = [
+    '-std=c++17',
+    '-fno-exceptions',
+    '-fno-rtti',
+    '-DLEVELDB_PLATFORM_POSIX',
+    `-I${source}`,
+    `-I${source}/include`,
+  ];
   const platform = process.platform === 'darwin' ? '-DOS_MACOSX' : '-DOS_LINUX';
   const cases = {
     'one line of C': ['-Oz', '-c', 'tiny.c'],
@@ -47,9 +57,12 @@ export default async function launcher(): Promise<Table> {
       'clang (ms)': median(({ plain }) => plain),
       'Added with --no-guard (ms)': median(({ plain, unguarded }) => unguarded - plain),
       'Added with the guard (ms)': median(({ plain, guarded }) => guarded - plain),
-      'Guarded (% of clang)': median(({ plain, guarded }) => 100 * guarded / plain),
+      'Guarded (% of clang)': median(({ plain, guarded }) => (100 * guarded) / plain),
       'An empty Node (ms)': median(({ node }) => node),
     };
   });
-  return { title: `The launcher: medians of ${ROUNDS} rounds. The target is 100 ms added or less, without the guard's second compile.`, rows };
+  return {
+    title: `The launcher: medians of ${ROUNDS} rounds. The target is 100 ms added or less, without the guard's second compile.`,
+    rows,
+  };
 }

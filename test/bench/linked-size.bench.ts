@@ -20,16 +20,21 @@ async function trainedOn(corpus: string): Promise<string> {
   return path.join(cwd, 'policy');
 }
 
-async function build(modules: CorpusModule[], actor: Actor): Promise<{ objects: string[]; summaries: ObjectSummary[] }> {
+async function build(
+  modules: CorpusModule[],
+  actor: Actor,
+): Promise<{ objects: string[]; summaries: ObjectSummary[] }> {
   const folder = tempFolder();
   const objects = modules.map((_, index) => path.join(folder, `${index}.o`));
-  const summaries = await withWorkers({ problem: 'inlining' }, new AbortController().signal, (workers) => (
-    Promise.all(modules.map(async (module, index) => {
-      const result = await workers.rollout(module, actor, { keepObjectAt: objects[index], sizesOnly: true });
-      if (!result.ok) throw new Error(result.reason);
-      return result.object;
-    }))
-  ));
+  const summaries = await withWorkers({ problem: 'inlining' }, new AbortController().signal, (workers) =>
+    Promise.all(
+      modules.map(async (module, index) => {
+        const result = await workers.rollout(module, actor, { keepObjectAt: objects[index], sizesOnly: true });
+        if (!result.ok) throw new Error(result.reason);
+        return result.object;
+      }),
+    ),
+  );
   return { objects, summaries };
 }
 
@@ -39,7 +44,9 @@ function saving([plain, policy]: number[]): string {
 
 export default async function linkedEstimate(flags: string[]): Promise<Table> {
   const corpus = await leveldbCorpus();
-  const policy = await loadPolicy(flags.includes('--policy') ? flags[flags.indexOf('--policy') + 1] : await trainedOn(corpus));
+  const policy = await loadPolicy(
+    flags.includes('--policy') ? flags[flags.indexOf('--policy') + 1] : await trainedOn(corpus),
+  );
   const { modules } = await scanCorpus(corpus);
   const rows = [];
   for (const more of [[], ['-ffunction-sections', '-fdata-sections']]) {
@@ -50,7 +57,9 @@ export default async function linkedEstimate(flags: string[]): Promise<Table> {
         Flags: [...more, ...lldFlags(link)].join(' '),
         Estimate: saving(builds.map(({ summaries }) => linkedSize(summaries, link))),
         'lld, the objects alone': saving(await Promise.all(builds.map(({ objects }) => textAfterLld(objects, link)))),
-        'lld, through clang++': saving(await Promise.all(builds.map(({ objects }) => textWithLibraries(objects, link)))),
+        'lld, through clang++': saving(
+          await Promise.all(builds.map(({ objects }) => textWithLibraries(objects, link))),
+        ),
       });
     }
   }

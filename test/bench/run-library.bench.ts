@@ -1,7 +1,7 @@
 import { monitorEventLoopDelay } from 'node:perf_hooks';
-import { homePath } from '../../electron/paths';
 import { readColumns } from '../../electron/library/metric-columns';
 import { findRuns } from '../../electron/library/registry';
+import { homePath } from '../../electron/paths';
 import { RunFolder } from '../../electron/training/folder/run-folder';
 import { madeUpMetrics, recordedRun } from '../support/recorded-run';
 import { tempFolder } from '../support/temp';
@@ -25,7 +25,8 @@ async function measure(reading: string, work: () => Promise<unknown>) {
 
 export default async function runLibrary(): Promise<Table> {
   process.env.WHITTLE_HOME = tempFolder();
-  for (let seed = 0; seed < RUNS; seed++) await recordedRun(homePath('runs', `run-${seed}`), madeUpMetrics(STEPS, seed));
+  for (let seed = 0; seed < RUNS; seed++)
+    await recordedRun(homePath('runs', `run-${seed}`), madeUpMetrics(STEPS, seed));
   const places = await findRuns(() => undefined);
   const columns = () => Promise.all(places.map((place) => readColumns(place, DRAWN)));
   return {

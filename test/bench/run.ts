@@ -10,7 +10,9 @@ import { tempFolder } from '../support/temp';
 import { type Benchmark, formatTable } from './table';
 
 const SUFFIX = '.bench.ts';
-const known = readdirSync('test/bench').filter((file) => file.endsWith(SUFFIX)).map((file) => path.basename(file, SUFFIX));
+const known = readdirSync('test/bench')
+  .filter((file) => file.endsWith(SUFFIX))
+  .map((file) => path.basename(file, SUFFIX));
 const args = process.argv.slice(2);
 const firstFlag = args.findIndex((arg) => arg.startsWith('-'));
 const flags = firstFlag < 0 ? [] : args.splice(firstFlag);

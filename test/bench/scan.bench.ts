@@ -2,7 +2,16 @@
 // The large corpus is ten links to the small one, so that both fit in the cache. `--distinct` gives it 2.4 GB of files of
 // its own, which takes minutes. `--smoke` uses a hundredth of the modules.
 import { spawnSync } from 'node:child_process';
-import { closeSync, ftruncateSync, mkdirSync, openSync, readFileSync, symlinkSync, writeFileSync, writeSync } from 'node:fs';
+import {
+  closeSync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
 import path from 'node:path';
 import { Random } from '../../shared/random';
 import { quantile } from '../../shared/statistics';
@@ -33,7 +42,10 @@ async function makeCorpus(count: number): Promise<string> {
     const name = `part${part}/file${index}.cc.o`;
     if (index % MODULES_A_FOLDER === 0) mkdirSync(path.join(root, `part${part}`));
     const defines = `-D\0PART_${part}\0`.repeat(1 + (part % 4));
-    writeFileSync(path.join(root, `${name}.cmd`), command.replace('builder.cc', `file${index}.cc`).replace('-D\0', `${defines}-D\0`));
+    writeFileSync(
+      path.join(root, `${name}.cmd`),
+      command.replace('builder.cc', `file${index}.cc`).replace('-D\0', `${defines}-D\0`),
+    );
     const bitcode = openSync(path.join(root, `${name}.bc`), 'w');
     writeSync(bitcode, header);
     ftruncateSync(bitcode, 4096 + 4 * random.below(50_000));
@@ -51,7 +63,10 @@ function tenLinksTo(corpus: string): string {
     symlinkSync(corpus, path.join(root, `copy${copy}`));
     return names.map((name) => `copy${copy}/${name}`);
   });
-  writeFileSync(path.join(root, 'corpus_description.json'), JSON.stringify({ has_thinlto: false, modules: modules.flat() }));
+  writeFileSync(
+    path.join(root, 'corpus_description.json'),
+    JSON.stringify({ has_thinlto: false, modules: modules.flat() }),
+  );
   return root;
 }
 
@@ -69,7 +84,17 @@ function measure(root: string, count: number) {
   });
   // The first finds and probes clang, which later ones remember.
   const rounds = Array.from({ length: ROUNDS + 1 }, round).slice(1);
-  return { count, bare: quantile(rounds.map(({ bare }) => bare), 0.5), scan: quantile(rounds.map(({ scan }) => scan), 0.5) };
+  return {
+    count,
+    bare: quantile(
+      rounds.map(({ bare }) => bare),
+      0.5,
+    ),
+    scan: quantile(
+      rounds.map(({ scan }) => scan),
+      0.5,
+    ),
+  };
 }
 
 export default async function scan(flags: string[]): Promise<Table> {

@@ -20,7 +20,12 @@ export function readFlags(flags: string[], parts: string[], minutes: number) {
     },
   });
   const seeds = Array.from({ length: Number(values.seeds) }, (_, seed) => seed);
-  return { wants: (part: string) => values.only.split(',').includes(part), seeds, minutes: Number(values.minutes), keep: values.keep };
+  return {
+    wants: (part: string) => values.only.split(',').includes(part),
+    seeds,
+    minutes: Number(values.minutes),
+    keep: values.keep,
+  };
 }
 
 export async function sample(name: string, level = 'Oz'): Promise<string> {
@@ -37,7 +42,9 @@ export async function coldRun(name: string, config: RunConfigInput, keep?: strin
   if (run.root !== kept) {
     console.error(`training ${name}`);
     writeFileSync(path.join(home, 'config.json'), JSON.stringify(config));
-    await whittleOk(['train', '--config', path.join(home, 'config.json'), '--out', run.root], { env: { WHITTLE_HOME: home } });
+    await whittleOk(['train', '--config', path.join(home, 'config.json'), '--out', run.root], {
+      env: { WHITTLE_HOME: home },
+    });
     if (kept) cpSync(run.root, kept, { recursive: true });
   }
   return { run, metrics: await run.metrics(), result: (await run.result())! };
@@ -48,5 +55,10 @@ export const percent = (share: number) => `${(100 * share).toFixed(2)}%`;
 
 /** A row of a table: the median of a figure over the seeds, and each seed's. */
 export function row(measure: string, target: string, values: number[], format: (value: number) => string = percent) {
-  return { Measure: measure, Target: target, Median: format(quantile(values, 0.5)), Seeds: values.map(format).join(', ') };
+  return {
+    Measure: measure,
+    Target: target,
+    Median: format(quantile(values, 0.5)),
+    Seeds: values.map(format).join(', '),
+  };
 }

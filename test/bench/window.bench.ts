@@ -22,7 +22,9 @@ type Row = Table['rows'][number];
 
 function row(name: string, times: number[], target: number | string): Row {
   return {
-    case: name, 'median (ms)': Math.round(quantile(times, 0.5)), 'worst (ms)': Math.round(Math.max(...times)),
+    case: name,
+    'median (ms)': Math.round(quantile(times, 0.5)),
+    'worst (ms)': Math.round(Math.max(...times)),
     'target (ms)': target,
   };
 }
@@ -44,27 +46,36 @@ async function inWindow(home: string, measure: (launched: Launched) => Promise<R
 }
 
 /** From the input event that `act` sends until the frame after the one in which the page's `watched` parts changed as expected. */
-async function timeFrom(page: Page, event: string, act: () => Promise<unknown>, watched: string, count = 1): Promise<number> {
-  const probe = await page.evaluateHandle(([name, selector, least]) => {
-    const parts = () => [...document.querySelectorAll(selector)].map((part) => part.outerHTML);
-    const frame = () => new Promise(requestAnimationFrame);
-    const before = new Set(parts());
-    const elapsed = new Promise<Event>((resolve) => (
-      addEventListener(name, resolve, { once: true, capture: true })
-    )).then(async (sent) => {
-      let changed = 0;
-      while (changed < least) {
-        if (performance.now() - sent.timeStamp > 30_000) {
-          throw new Error(`After ${name}, ${changed} of ${least} ${selector} changed.`);
+async function timeFrom(
+  page: Page,
+  event: string,
+  act: () => Promise<unknown>,
+  watched: string,
+  count = 1,
+): Promise<number> {
+  const probe = await page.evaluateHandle(
+    ([name, selector, least]) => {
+      const parts = () => [...document.querySelectorAll(selector)].map((part) => part.outerHTML);
+      const frame = () => new Promise(requestAnimationFrame);
+      const before = new Set(parts());
+      const elapsed = new Promise<Event>((resolve) =>
+        addEventListener(name, resolve, { once: true, capture: true }),
+      ).then(async (sent) => {
+        let changed = 0;
+        while (changed < least) {
+          if (performance.now() - sent.timeStamp > 30_000) {
+            throw new Error(`After ${name}, ${changed} of ${least} ${selector} changed.`);
+          }
+          await frame();
+          changed = parts().filter((part) => !before.has(part)).length;
         }
         await frame();
-        changed = parts().filter((part) => !before.has(part)).length;
-      }
-      await frame();
-      return performance.now() - sent.timeStamp;
-    });
-    return { elapsed };
-  }, [event, watched, count] as const);
+        return performance.now() - sent.timeStamp;
+      });
+      return { elapsed };
+    },
+    [event, watched, count] as const,
+  );
   await act();
   const elapsed = await probe.evaluate((started) => started.elapsed);
   console.error(`${event}: ${Math.round(elapsed)} ms`);
@@ -81,18 +92,29 @@ async function curves(): Promise<Row[]> {
   const launch = performance.now();
   return inWindow(home, async ({ page }) => {
     const link = (name: string) => page.getByRole('navigation').getByRole('link', { name, exact: true });
-    await page.locator('.sidebar-run').nth(RUNS - 1).waitFor({ timeout: 120_000 });
+    await page
+      .locator('.sidebar-run')
+      .nth(RUNS - 1)
+      .waitFor({ timeout: 120_000 });
     const indexed = performance.now() - launch;
     await link('Compare runs').click();
     await page.getByRole('button', { name: 'Choose runs' }).click();
     await page.getByRole('checkbox', { name: 'Select all' }).check();
     await page.getByRole('button', { name: `Compare ${RUNS} runs` }).click();
-    await page.locator('.chart').first().locator('.chart-series').nth(RUNS - 1).waitFor({ timeout: 60_000 });
+    await page
+      .locator('.chart')
+      .first()
+      .locator('.chart-series')
+      .nth(RUNS - 1)
+      .waitFor({ timeout: 60_000 });
     const lines = RUNS * (await page.locator('.chart').count());
     const drawn = await repeated(async () => {
       await link('Whittle').click();
       await page.reload();
-      await page.locator('.sidebar-run').nth(RUNS - 1).waitFor();
+      await page
+        .locator('.sidebar-run')
+        .nth(RUNS - 1)
+        .waitFor();
       return timeFrom(page, 'click', () => link('Compare runs').click(), '.chart-series', lines);
     });
     const box = (await page.locator('.chart-cursor-layer').first().boundingBox())!;
@@ -121,9 +143,16 @@ async function sortAndFilter(page: Page, what: string): Promise<Row[]> {
   await page.locator(`[aria-rowcount="${MODULES + 1}"]`).waitFor({ timeout: 120_000 });
   const header = (kind: string) => page.locator(`[role="columnheader"]${kind} button`).first();
   const headers = [header(':not(.numeric)'), header('.numeric')];
-  const sorted = await repeated((round) => timeFrom(page, 'click', () => headers[(round + 1) % 2].click(), '.table-body'));
-  const filter = page.getByRole('searchbox').or(page.getByRole('textbox', { name: 'Name', exact: true })).first();
-  const filtered = await repeated((round) => timeFrom(page, 'input', () => filter.fill(`file${round + 1}`), '.table-body'));
+  const sorted = await repeated((round) =>
+    timeFrom(page, 'click', () => headers[(round + 1) % 2].click(), '.table-body'),
+  );
+  const filter = page
+    .getByRole('searchbox')
+    .or(page.getByRole('textbox', { name: 'Name', exact: true }))
+    .first();
+  const filtered = await repeated((round) =>
+    timeFrom(page, 'input', () => filter.fill(`file${round + 1}`), '.table-body'),
+  );
   return [row(`sort ${what}`, sorted, 100), row('filter them', filtered, 100)];
 }
 
@@ -133,9 +162,10 @@ async function table(): Promise<Row[]> {
   const modules = moduleNames();
   for (const name of modules) {
     await writeFile(path.join(corpus, `${name}.cmd`), '-cc1\0-Oz\0');
-    await writeFile(path.join(corpus, `${name}.bc`), Buffer.concat(
-      [Buffer.from('BC\xc0\xde', 'latin1'), Buffer.alloc(20 + random.below(2000))],
-    ));
+    await writeFile(
+      path.join(corpus, `${name}.bc`),
+      Buffer.concat([Buffer.from('BC\xc0\xde', 'latin1'), Buffer.alloc(20 + random.below(2000))]),
+    );
   }
   await writeJson(path.join(corpus, 'corpus_description.json'), { has_thinlto: false, modules });
   return inWindow(tempFolder(), async ({ page }) => {
@@ -180,7 +210,9 @@ function training(): Promise<Row[]> {
     await page.getByRole('figure', { name: 'Reward', exact: true }).waitFor({ timeout: 180_000 });
     await page.getByRole('button', { name: 'Pause' }).click();
     await page.getByRole('button', { name: 'Resume' }).waitFor({ timeout: 60_000 });
-    return [row(`main-process stall over ${TRAINING_SECONDS} s of training on every core, with the run open`, stalls, 50)];
+    return [
+      row(`main-process stall over ${TRAINING_SECONDS} s of training on every core, with the run open`, stalls, 50),
+    ];
   });
 }
 

@@ -8,7 +8,8 @@ import { expect, expectAccessible, launchApp, resize, test } from './support/app
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const field = (page: Page, name: string) => page.getByRole('textbox', { name, exact: true });
-const visit = (page: Page, name: string) => page.getByRole('navigation').getByRole('link', { name, exact: true }).click();
+const visit = (page: Page, name: string) =>
+  page.getByRole('navigation').getByRole('link', { name, exact: true }).click();
 const corpora = (page: Page) => page.locator('.experiment-corpora li');
 
 test('a subset, its flag rules and the draft change only when asked', async ({ app, page, home }) => {
@@ -83,14 +84,20 @@ test('a subset, its flag rules and the draft change only when asked', async ({ a
     const again = await launchApp({ home });
     await visit(again.page, 'New experiment');
     await expect(corpora(again.page)).toHaveCount(2);
-    expect(await again.page.evaluate(() => localStorage.getItem('whittle-draft'))).toContain('"redis://localhost:6400"');
+    expect(await again.page.evaluate(() => localStorage.getItem('whittle-draft'))).toContain(
+      '"redis://localhost:6400"',
+    );
     await button(again.page, 'Start over').click();
     await expect(corpora(again.page)).toHaveText([/LevelDB sample/]);
     await again.app.close();
   });
 });
 
-test('Delete takes only the runs in sight and names them, and the trash restores or erases them', async ({ app, page, home }) => {
+test('Delete takes only the runs in sight and names them, and the trash restores or erases them', async ({
+  app,
+  page,
+  home,
+}) => {
   await resize({ app, page }, 1100, 700);
   for (const [seed, name] of ['keep', 'drop 1', 'drop 2'].entries()) {
     await recordedRun(path.join(home, 'runs', name), madeUpMetrics(9 + 4 * seed, seed), { seed });

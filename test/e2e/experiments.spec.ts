@@ -10,14 +10,19 @@ import { downloadInto, expect, expectAccessible, resize, test } from './support/
 const TRAINING = { timeout: 90_000 };
 const button = (page: Page, name: string | RegExp) => page.getByRole('main').getByRole('button', { name, exact: true });
 const row = (page: Page, name: string) => page.getByRole('row').filter({ hasText: name });
-const visit = (page: Page, name: string) => page.getByRole('navigation').getByRole('link', { name, exact: true }).click();
+const visit = (page: Page, name: string) =>
+  page.getByRole('navigation').getByRole('link', { name, exact: true }).click();
 
 async function choose(page: Page, run: string, action: string) {
   await button(page, `Actions for ${run}`).click();
   await page.getByRole('menuitem', { name: action }).click();
 }
 
-test('a run is opened, labelled from the keyboard, exported, deleted and restored, beside a damaged one', async ({ app, page, home }) => {
+test('a run is opened, labelled from the keyboard, exported, deleted and restored, beside a damaged one', async ({
+  app,
+  page,
+  home,
+}) => {
   await resize({ app, page }, 1100, 700);
   const elsewhere = await recordedRun(path.join(tempFolder(), 'from afar'), madeUpMetrics(10));
   await writeFile((await recordedRun(path.join(home, 'runs', 'torn'), [])).file('config.json'), '{');
@@ -89,7 +94,8 @@ test('a cloned run is swept by clicking, compared and forked', async ({ app, pag
   await button(page, 'Queue sweep').click();
 
   await expect(page.getByRole('group', { name: 'Sweep aims' })).toBeVisible();
-  await expect.poll(() => app.evaluate(() => (globalThis as { notified?: string }).notified), TRAINING)
+  await expect
+    .poll(() => app.evaluate(() => (globalThis as { notified?: string }).notified), TRAINING)
     .toBe('aims has ended: 2 finished, 0 failed.');
   for (const objective of ['linked', 'object']) {
     await expect(row(page, `aims: objective ${objective}`)).toContainText(/Finished.*%/);

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
-import { RunFolder } from '../../electron/training/folder/run-folder';
 import { runConfigSchema } from '../../electron/training/folder/config-schema';
+import { RunFolder } from '../../electron/training/folder/run-folder';
 import { tempFolder } from '../support/temp';
 import { TINY_FLAGS, tinyCorpus } from '../support/tiny-corpus';
 import { leftoversIn, tinyConfig } from '../support/trials';
@@ -10,13 +10,24 @@ import { expect, expectAccessible, launchApp, resize, test } from './support/app
 
 const TRAINING = { timeout: 60_000 };
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
-const openRun = (page: Page) => page.getByRole('navigation').getByRole('link', { name: /theirs/ }).click();
+const openRun = (page: Page) =>
+  page
+    .getByRole('navigation')
+    .getByRole('link', { name: /theirs/ })
+    .click();
 
-test("someone else's run asks for consent, then outlives a renderer crash and the window closing", async ({ home }, info) => {
+test("someone else's run asks for consent, then outlives a renderer crash and the window closing", async ({
+  home,
+}, info) => {
   process.env.WHITTLE_HOME = home;
   const [corpus, scratch, report] = [await tinyCorpus(), tempFolder(), path.join(tempFolder(), 'report')];
-  writeFileSync(path.join(corpus, 'a.o.cmd'), [...TINY_FLAGS, '-ftime-report', '-mllvm', `-info-output-file=${report}`].join('\0'));
-  const config = runConfigSchema.parse(tinyConfig(corpus, { learner: 'ppo', steps: 1e5, cache: false, validationShare: 0 }));
+  writeFileSync(
+    path.join(corpus, 'a.o.cmd'),
+    [...TINY_FLAGS, '-ftime-report', '-mllvm', `-info-output-file=${report}`].join('\0'),
+  );
+  const config = runConfigSchema.parse(
+    tinyConfig(corpus, { learner: 'ppo', steps: 1e5, cache: false, validationShare: 0 }),
+  );
   const run = await RunFolder.create(path.join(home, 'runs', 'theirs'), config);
   await run.writeStatus({ ...(await run.status()), state: 'paused', activity: 'Paused' });
   const steps = async () => (await run.metrics()).length;
@@ -80,10 +91,13 @@ test("someone else's run asks for consent, then outlives a renderer crash and th
     await expect.poll(async () => (await run.status()).state, TRAINING).toBe('finished');
     expect((await run.metrics()).map(({ step }) => step)).toEqual([...Array(await steps()).keys()]);
 
-    const refusal = await page.evaluate(() => new Promise((resolve) => {
-      globalThis.whittle.listen((reply) => reply.id === 1 && resolve(reply.message));
-      globalThis.whittle.send({ kind: 'call', id: 1, name: 'runs.add', input: { path: 'x'.repeat(2 ** 26) } });
-    }));
+    const refusal = await page.evaluate(
+      () =>
+        new Promise((resolve) => {
+          globalThis.whittle.listen((reply) => reply.id === 1 && resolve(reply.message));
+          globalThis.whittle.send({ kind: 'call', id: 1, name: 'runs.add', input: { path: 'x'.repeat(2 ** 26) } });
+        }),
+    );
     expect(refusal).toContain('over the limit of 64 MiB');
   } finally {
     await app.close();

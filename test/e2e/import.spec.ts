@@ -3,18 +3,26 @@ import path from 'node:path';
 import { tempFolder } from '../support/temp';
 import { expect, expectAccessible, resize, test } from './support/app';
 
-const SOURCE = 'int sink(int); static int twice(int x) { return 2 * sink(x); } int f(int x) { return twice(x) + twice(x + 1); }';
+const SOURCE =
+  'int sink(int); static int twice(int x) { return 2 * sink(x); } int f(int x) { return twice(x) + twice(x + 1); }';
 
 /** A project that is set up for GCC at -O2, as `compile_commands.json` lists it. */
 function project(files: Record<string, string>): string {
   const directory = tempFolder();
   for (const [name, text] of Object.entries(files)) writeFileSync(path.join(directory, name), text);
-  const entries = Object.keys(files).map((file) => ({ directory, file, command: `gcc -O2 -fconserve-stack -c ${file}` }));
+  const entries = Object.keys(files).map((file) => ({
+    directory,
+    file,
+    command: `gcc -O2 -fconserve-stack -c ${file}`,
+  }));
   writeFileSync(path.join(directory, 'compile_commands.json'), JSON.stringify(entries));
   return path.join(directory, 'compile_commands.json');
 }
 
-test('an import is cancelled, then makes a corpus whose faults and flag rules show in the window', async ({ app, page }) => {
+test('an import is cancelled, then makes a corpus whose faults and flag rules show in the window', async ({
+  app,
+  page,
+}) => {
   await resize({ app, page }, 1100, 700);
   const button = (name: string) => page.getByRole('button', { name, exact: true });
   const main = page.getByRole('main');
@@ -33,7 +41,12 @@ test('an import is cancelled, then makes a corpus whose faults and flag rules sh
   });
 
   await test.step('import', async () => {
-    const commands = project({ 'a.c': SOURCE, 'b.c': SOURCE, 'table.c': 'const int table[] = {1};', 'broken.c': 'int f( {' });
+    const commands = project({
+      'a.c': SOURCE,
+      'b.c': SOURCE,
+      'table.c': 'const int table[] = {1};',
+      'broken.c': 'int f( {',
+    });
     await input.fill(commands);
     await page.getByRole('combobox', { name: 'Optimization level' }).selectOption('Oz');
     await expectAccessible(page);

@@ -13,25 +13,33 @@ import { downloadInto, expect, expectAccessible, resize, test } from './support/
 
 const COMPILING = { timeout: 60_000 };
 const count = (value: number) => value.toLocaleString('en');
-const visit = (page: Page, name: string | RegExp) => page.getByRole('navigation').getByRole('link', { name }).first().click();
+const visit = (page: Page, name: string | RegExp) =>
+  page.getByRole('navigation').getByRole('link', { name }).first().click();
 const grid = (page: Page, name: string) => page.getByRole('grid', { name, exact: true });
 const rowsOf = (page: Page, name: string) => grid(page, name).locator('.table-body').getByRole('row');
 
 /** Accessible in both themes, with nothing that spills sideways. */
 async function expectSound(page: Page) {
   await expectAccessible(page);
-  const spilling = await page.locator('.screen-body, .tab-panel, .panel, .table-grid, .dialog')
+  const spilling = await page
+    .locator('.screen-body, .tab-panel, .panel, .table-grid, .dialog')
     .evaluateAll((boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.className));
   expect(spilling).toEqual([]);
 }
 
-test('from a point on a curve down to one flipped decision, and two policies module by module', async ({ app, page, home }) => {
+test('from a point on a curve down to one flipped decision, and two policies module by module', async ({
+  app,
+  page,
+  home,
+}) => {
   await resize({ app, page }, 1100, 700);
   const run = new RunFolder(path.join(home, 'runs', 'small'));
   const config = path.join(tempFolder(), 'config.json');
-  await writeJson(
-    config, { corpora: [{ path: await smallCorpus(), subset: SMALL_MODULES.slice(4) }], hiddenUnits: [8], steps: 2 },
-  );
+  await writeJson(config, {
+    corpora: [{ path: await smallCorpus(), subset: SMALL_MODULES.slice(4) }],
+    hiddenUnits: [8],
+    steps: 2,
+  });
   await whittleOk(['train', '--config', config, '--out', run.root], { env: { WHITTLE_HOME: home } });
   const [table, result] = await Promise.all([run.moduleTable(0), run.result()]);
   const [module] = table.rows.filter(({ split }) => split === 'train').sort((a, b) => b.decisions - a.decisions);
@@ -80,9 +88,9 @@ test('from a point on a curve down to one flipped decision, and two policies mod
     await page.getByRole('button', { name: 'Start again' }).click();
     await expect(rowsOf(page, 'Features').first()).toContainText(/[1-9][\d.]*%/, COMPILING);
     await page.getByLabel('Step', { exact: true }).and(page.locator('input')).fill('2');
-    const [changed] = (await run.moduleTable(2)).rows.sort((a, b) => (
-      Math.abs(b.policy - b.baseline) - Math.abs(a.policy - a.baseline)
-    ));
+    const [changed] = (await run.moduleTable(2)).rows.sort(
+      (a, b) => Math.abs(b.policy - b.baseline) - Math.abs(a.policy - a.baseline),
+    );
     await expect(page.getByText(/Step 2, .* decisions of/)).toBeVisible(COMPILING);
     await expectSound(page);
     await page.getByRole('button', { name: `${changed.name}: ` }).click();
@@ -101,9 +109,9 @@ test('from a point on a curve down to one flipped decision, and two policies mod
     await page.getByRole('button', { name: 'Compare', exact: true }).click();
     await expect(rowsOf(page, 'Modules')).toHaveCount(result!.rows.length, COMPILING);
     for (const { name, split, baseline, policy } of result!.rows) {
-      await expect(
-        rowsOf(page, 'Modules').filter({ hasText: name }),
-      ).toContainText(name + split + count(baseline) + count(policy));
+      await expect(rowsOf(page, 'Modules').filter({ hasText: name })).toContainText(
+        name + split + count(baseline) + count(policy),
+      );
     }
     await expectSound(page);
     await rowsOf(page, 'Modules').first().click();
@@ -113,7 +121,7 @@ test('from a point on a curve down to one flipped decision, and two policies mod
 
 test('runs are overlaid with one zoom, grouped by seed, told apart and exported', async ({ app, page, home }) => {
   await resize({ app, page }, 1100, 700);
-  const configs = { 'a seed 0': {}, 'a seed 1': { seed: 1 }, 'b': { objective: 'object' as const } };
+  const configs = { 'a seed 0': {}, 'a seed 1': { seed: 1 }, b: { objective: 'object' as const } };
   for (const [index, [name, config]] of Object.entries(configs).entries()) {
     await recordedRun(path.join(home, 'runs', name), madeUpMetrics(101, index), config);
   }
@@ -133,12 +141,15 @@ test('runs are overlaid with one zoom, grouped by seed, told apart and exported'
 
   const downloads = tempFolder();
   await downloadInto(app, downloads);
-  for (const [format, mark] of [['SVG', '>a seed 1</text>'], ['PNG', 'IEND']]) {
+  for (const [format, mark] of [
+    ['SVG', '>a seed 1</text>'],
+    ['PNG', 'IEND'],
+  ]) {
     await page.getByRole('button', { name: 'Save Mean reward' }).click();
     await page.getByRole('menuitem', { name: `Save as ${format}` }).click();
-    await expect.poll(() => (
-      readFile(path.join(downloads, `mean-reward.${format.toLowerCase()}`), 'latin1').catch(() => '')
-    )).toContain(mark);
+    await expect
+      .poll(() => readFile(path.join(downloads, `mean-reward.${format.toLowerCase()}`), 'latin1').catch(() => ''))
+      .toContain(mark);
   }
 
   await page.getByRole('tab', { name: 'Config diff' }).click();

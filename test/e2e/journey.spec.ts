@@ -7,7 +7,11 @@ import { downloadInto, expect, expectAccessible, resize, test } from './support/
 const COMPILING = { timeout: 120_000 };
 const SUBSET = ['util/arena.cc.o', 'util/bloom.cc.o', 'util/coding.cc.o', 'util/logging.cc.o', 'util/status.cc.o'];
 
-test('a first launch leads from the sample, through a subset and its training, to an exported policy', async ({ app, page, home }) => {
+test('a first launch leads from the sample, through a subset and its training, to an exported policy', async ({
+  app,
+  page,
+  home,
+}) => {
   test.slow();
   await resize({ app, page }, 1100, 700);
   const button = (name: string) => page.getByRole('button', { name, exact: true });
@@ -25,7 +29,9 @@ test('a first launch leads from the sample, through a subset and its training, t
     await page.getByRole('combobox', { name: 'Folder' }).selectOption('util/');
     await page.getByLabel('From (kB)').fill('8');
     await page.getByRole('radio', { name: 'Regex' }).click();
-    await page.getByRole('textbox', { name: 'Name', exact: true }).fill('arena|bloom|coding|logging|status|crc|hash|builder');
+    await page
+      .getByRole('textbox', { name: 'Name', exact: true })
+      .fill('arena|bloom|coding|logging|status|crc|hash|builder');
     await expect(selection).toContainText('6 of 37 modules');
     await page.getByRole('checkbox', { name: 'Select util/crc32c.cc.o' }).click();
     await expect(selection).toContainText('5 of 37 modules');
@@ -53,7 +59,10 @@ test('a first launch leads from the sample, through a subset and its training, t
     await page.getByRole('textbox', { name: 'Name' }).fill('first');
     await button('Train').click();
     await expect(page.getByRole('main').getByText('Finished').first()).toBeVisible(COMPILING);
-    for (const [name, series] of [['Reward', 'Training mean'], ['Entropy', 'approx_entropy']]) {
+    for (const [name, series] of [
+      ['Reward', 'Training mean'],
+      ['Entropy', 'approx_entropy'],
+    ]) {
       const chart = page.getByRole('figure', { name, exact: true });
       await chart.scrollIntoViewIfNeeded();
       await expect(chart).toContainText(series);
@@ -66,7 +75,8 @@ test('a first launch leads from the sample, through a subset and its training, t
     await page.getByRole('tab', { name: 'Modules' }).click();
     const table = page.getByRole('grid', { name: 'Modules' });
     await expect(table).toHaveAttribute('aria-rowcount', String(SUBSET.length + 1));
-    for (const name of SUBSET) shown[name] = await table.getByRole('row').filter({ hasText: name }).getByRole('gridcell').allInnerTexts();
+    for (const name of SUBSET)
+      shown[name] = await table.getByRole('row').filter({ hasText: name }).getByRole('gridcell').allInnerTexts();
   });
 
   await test.step('an export, which gives the sizes that the table showed', async () => {
@@ -79,7 +89,17 @@ test('a first launch leads from the sample, through a subset and its training, t
 
     const [run] = readdirSync(path.join(home, 'runs'));
     const { corpora } = JSON.parse(readFileSync(path.join(home, 'runs', run, 'config.json'), 'utf8'));
-    const args = ['evaluate', '--policy', policy, '--corpus', corpora[0].path, '--subset', list, '--no-cache', '--json'];
+    const args = [
+      'evaluate',
+      '--policy',
+      policy,
+      '--corpus',
+      corpora[0].path,
+      '--subset',
+      list,
+      '--no-cache',
+      '--json',
+    ];
     const { modules } = JSON.parse(await whittleOk(args, { env: { WHITTLE_HOME: home } }));
     expect(modules).toHaveLength(SUBSET.length);
     for (const { name, baseline, policy: bytes } of modules) {

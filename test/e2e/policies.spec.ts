@@ -10,7 +10,8 @@ import { expect, expectAccessible, resize, test } from './support/app';
 
 async function expectSound(page: Page) {
   await expectAccessible(page);
-  const overflowing = await page.locator('.screen-body, .tab-panel, .panel')
+  const overflowing = await page
+    .locator('.screen-body, .tab-panel, .panel')
     .evaluateAll((boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.className));
   expect(overflowing).toEqual([]);
 }
@@ -24,7 +25,8 @@ test('a checkpoint is exported, evaluated, imported and trained on', async ({ ap
   const corpus = await smallCorpus();
   const env = { WHITTLE_HOME: home };
   await resize({ app, page }, 1100, 700);
-  const openScreen = (name: string | RegExp) => page.getByRole('navigation').getByRole('link', { name }).first().press('Enter');
+  const openScreen = (name: string | RegExp) =>
+    page.getByRole('navigation').getByRole('link', { name }).first().press('Enter');
   await openScreen(/^Policies/);
   await expect(page.getByText('No policies yet')).toBeVisible();
   await expectSound(page);
@@ -32,7 +34,9 @@ test('a checkpoint is exported, evaluated, imported and trained on', async ({ ap
   const run = path.join(home, 'runs', 'small');
   const subset = path.join(tempFolder(), 'subset.txt');
   writeFileSync(subset, SMALL_MODULES.slice(5).join('\n'));
-  await whittleOk(['train', '--corpus', corpus, '--subset', subset, '--out', run, '--steps', '1', '--jobs', '1'], { env });
+  await whittleOk(['train', '--corpus', corpus, '--subset', subset, '--out', run, '--steps', '1', '--jobs', '1'], {
+    env,
+  });
   const bestStep = JSON.parse(readFileSync(path.join(run, 'result.json'), 'utf8')).step;
   const out = path.join(tempFolder(), 'my policy');
 
@@ -64,7 +68,9 @@ test('a checkpoint is exported, evaluated, imported and trained on', async ({ ap
     await page.getByRole('checkbox', { name: 'Never worse' }).press('Space');
     await expect(page.getByRole('group', { name: 'CMake commands' })).toContainText(`cc;--policy;${out};--no-guard;--`);
     await page.getByRole('radio', { name: 'Built into LLVM' }).click();
-    await expect(page.getByRole('group', { name: 'Built into LLVM commands' })).toContainText('HEADER_INLINERSIZEMODEL');
+    await expect(page.getByRole('group', { name: 'Built into LLVM commands' })).toContainText(
+      'HEADER_INLINERSIZEMODEL',
+    );
     await expectSound(page);
     await page.getByRole('button', { name: 'Open in Policies' }).press('Enter');
   });
@@ -81,8 +87,13 @@ test('a checkpoint is exported, evaluated, imported and trained on', async ({ ap
     await evaluate();
     await expect(page.getByRole('region', { name: 'Modules' })).toContainText('10 rows', { timeout: 60_000 });
     const expected = JSON.parse(await whittleOk(['evaluate', '--policy', out, '--corpus', corpus, '--json'], { env }));
-    for (const [label, { baseline, policy }] of [['Saved, objects', expected.total], ['Saved, linked', expected.linked]]) {
-      await expect(page.locator('.stat', { hasText: label })).toContainText(`${baseline.toLocaleString('en')} → ${policy.toLocaleString('en')}`);
+    for (const [label, { baseline, policy }] of [
+      ['Saved, objects', expected.total],
+      ['Saved, linked', expected.linked],
+    ]) {
+      await expect(page.locator('.stat', { hasText: label })).toContainText(
+        `${baseline.toLocaleString('en')} → ${policy.toLocaleString('en')}`,
+      );
     }
     await expectSound(page);
   });
@@ -95,11 +106,16 @@ test('a checkpoint is exported, evaluated, imported and trained on', async ({ ap
     await expect(page.getByRole('alert')).toContainText('model.tflite but no policy.json');
     await expectSound(page);
 
-    writeFileSync(path.join(gift, 'policy.json'), readFileSync(path.join(out, 'policy.json'), 'utf8').replace('callee_users', 'moon_phase'));
+    writeFileSync(
+      path.join(gift, 'policy.json'),
+      readFileSync(path.join(out, 'policy.json'), 'utf8').replace('callee_users', 'moon_phase'),
+    );
     await importPolicy(page, gift);
     await expect(page.getByRole('heading', { name: 'gift' })).toBeVisible();
     await evaluate();
-    await expect(page.getByRole('alert')).toContainText(/policy has: moon_phase.*compiler has: callee_users/s, { timeout: 60_000 });
+    await expect(page.getByRole('alert')).toContainText(/policy has: moon_phase.*compiler has: callee_users/s, {
+      timeout: 60_000,
+    });
   });
 
   await test.step('remove, undo, and go on training', async () => {

@@ -10,7 +10,11 @@ test('an eviction policy is trained against a command, which is tried first', as
   const main = page.getByRole('main');
   const script = path.join(tempFolder(), 'cost.cjs');
   writeFileSync(script, "console.log(require('fs').statSync(process.argv[2] + '/d.o.bc.o').size)");
-  await recordedRun(path.join(home, 'runs', 'model'), [], { corpora: [{ path: await crowdedCorpus() }], learner: 'es', es: { directions: 1 } });
+  await recordedRun(path.join(home, 'runs', 'model'), [], {
+    corpora: [{ path: await crowdedCorpus() }],
+    learner: 'es',
+    es: { directions: 1 },
+  });
   await page.getByRole('navigation').getByRole('link', { name: 'Runs', exact: true }).click();
   await main.getByRole('button', { name: 'Actions for model' }).click();
   await page.getByRole('menuitem', { name: 'Clone' }).click();
@@ -24,7 +28,10 @@ test('an eviction policy is trained against a command, which is tried first', as
   const tryCommand = async (line: string) => {
     await page.getByRole('textbox', { name: 'Command', exact: true }).fill(line);
     await main.getByRole('button', { name: 'Try the command' }).click();
-    await page.getByRole('dialog').getByRole('button', { name: /^(Run|Allow|Trust)/ }).click();
+    await page
+      .getByRole('dialog')
+      .getByRole('button', { name: /^(Run|Allow|Trust)/ })
+      .click();
   };
   await tryCommand(`"${process.execPath}" missing.js`);
   await expect(page.getByRole('alert')).toContainText('Cannot find module');

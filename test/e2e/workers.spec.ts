@@ -44,7 +44,10 @@ test('a run from the form trains on a worker, which the window shows', async ({ 
   const { child } = startWorker(['--redis', withPassword('sword%20fish')]);
   const row = page.getByRole('row', { name: `:${child.pid}` });
   await expect(row.getByText('Connected')).toBeVisible(TRAINING);
-  await expect(page.locator('.stat', { hasText: 'rollouts a second' }).locator('.stat-value')).toHaveText(/[1-9]/, TRAINING);
+  await expect(page.locator('.stat', { hasText: 'rollouts a second' }).locator('.stat-value')).toHaveText(
+    /[1-9]/,
+    TRAINING,
+  );
   await expect(page.getByText(/^Step \d/)).toBeVisible(TRAINING);
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Stop', exact: true }).click();

@@ -5,9 +5,9 @@ import { expect, test } from 'vitest';
 import { formatCommand } from '../../electron/corpus/flags';
 import { risksInCommands } from '../../electron/corpus/risky-flags';
 import { scanCorpus } from '../../electron/corpus/scan';
+import { runConfigSchema } from '../../electron/training/folder/config-schema';
 import { Workbench } from '../../electron/workbench/workbench';
 import { ConsentNeeded, describeRisks, REFUSED } from '../../shared/consent';
-import { runConfigSchema } from '../../electron/training/folder/config-schema';
 import { shellQuote } from '../../shared/shell-quote';
 import { CLI, whittle } from '../support/cli';
 import { leveldbCorpus } from '../support/corpora';
@@ -20,12 +20,28 @@ const shown = (command: string) =>
   risksInCommands([['-cc1', ...command.split(' '), '-Oz']], 'It').map(({ words }) => words.join(' '));
 
 test.each([
-  '-load p.so', '-load -p.so', '-fpass-plugin=p.so', '-add-plugin name', '-mllvm -load=p.so', '-mllvm --load -mllvm p.so',
-  '-mllvm=-load=p.so', '@more',
-  '-mllvm -load-pass-plugin=p.so', '-mllvm -x86-lvi-load-opt-plugin=p.so', '-mllvm -exec-on-ir-change=sh', '-mllvm -view-cfg',
-  '-mllvm @more', '-mllvm -info-output-file=report', '-mllvm -ir-dump-directory -mllvm dumps', '-mllvm -unheard-of=/some/where',
-  '-opt-record-file out', '-split-dwarf-output out', '-save-temps=obj', '-o/some/where',
-  '-Xclang -load -Xclang p.so', '-Wp,-load,p.so',
+  '-load p.so',
+  '-load -p.so',
+  '-fpass-plugin=p.so',
+  '-add-plugin name',
+  '-mllvm -load=p.so',
+  '-mllvm --load -mllvm p.so',
+  '-mllvm=-load=p.so',
+  '@more',
+  '-mllvm -load-pass-plugin=p.so',
+  '-mllvm -x86-lvi-load-opt-plugin=p.so',
+  '-mllvm -exec-on-ir-change=sh',
+  '-mllvm -view-cfg',
+  '-mllvm @more',
+  '-mllvm -info-output-file=report',
+  '-mllvm -ir-dump-directory -mllvm dumps',
+  '-mllvm -unheard-of=/some/where',
+  '-opt-record-file out',
+  '-split-dwarf-output out',
+  '-save-temps=obj',
+  '-o/some/where',
+  '-Xclang -load -Xclang p.so',
+  '-Wp,-load,p.so',
 ])('%s needs consent, and is shown whole', (flag) => {
   expect(shown(flag)).toEqual([flag]);
 });
@@ -33,11 +49,18 @@ test.each([
 test('the flags of ordinary builds need none', async () => {
   expect(shown('-mllvm -thinlto-assume-merged -mllvm -inline-threshold=5 -mllvm -enable-load-pre')).toEqual([]);
   expect(shown('-object-file-name=/a/b.o -I plugin')).toEqual([]);
-  expect(risksInCommands((await scanCorpus(await leveldbCorpus())).modules.map(({ flags }) => flags), 'It')).toEqual([]);
+  expect(
+    risksInCommands(
+      (await scanCorpus(await leveldbCorpus())).modules.map(({ flags }) => flags),
+      'It',
+    ),
+  ).toEqual([]);
 });
 
 test('control characters cannot hide a part of what is shown', () => {
-  expect(describeRisks([{ origin: 'It', effect: 'runs', words: ['a\x1b[2K\rb'] }])).toBe("It runs:\n  'a\\u{1b}[2K\\u{d}b'");
+  expect(describeRisks([{ origin: 'It', effect: 'runs', words: ['a\x1b[2K\rb'] }])).toBe(
+    "It runs:\n  'a\\u{1b}[2K\\u{d}b'",
+  );
 });
 
 /** A corpus whose compiles write `report`, which shows whether one has run. */
@@ -62,7 +85,7 @@ test('no door compiles before consent, and a run that someone else allowed asks 
 
   const mine = new Trial(config);
   cpSync(theirs.run.root, mine.run.root, { recursive: true });
-  await mine.run.writeStatus({ ...await mine.run.status(), state: 'paused' });
+  await mine.run.writeStatus({ ...(await mine.run.status()), state: 'paused' });
   expect(await mine.train()).toMatchObject(refusal);
   expect(await whittle(['evaluate', '--policy', mine.run.checkpoint(0), '--corpus', corpus])).toMatchObject(refusal);
 
@@ -78,7 +101,8 @@ test('no door compiles before consent, and a run that someone else allowed asks 
     'runs.enqueue': { name: 'sweep', corpora, runs: [{ name: 'new', settings }] },
     'policies.evaluate': { policy: mine.run.checkpoint(0), corpus: { path: corpus } },
     'inspect.module': { runId: id, step: 0, module: { corpus: 0, name: 'a.o' } },
-  })) await expect(call(name, input), name).rejects.toThrow(ConsentNeeded);
+  }))
+    await expect(call(name, input), name).rejects.toThrow(ConsentNeeded);
   await workbench.dispose();
   expect((await mine.run.status()).state).toBe('paused');
 
@@ -90,7 +114,8 @@ test("a config's own compiler is not run, even to be probed, until a terminal ha
   const folder = folderWith({ 'config.json': JSON.stringify({ corpora: [{ path: '.' }], clang: './compiler' }) });
   writeFileSync(path.join(folder, 'compiler'), '#!/bin/sh\ntouch "$0.ran"\n', { mode: 0o755 });
   const command = [process.execPath, CLI, 'train', '--config', path.join(folder, 'config.json'), '--out', tempFolder()];
-  const args = process.platform === 'linux' ? ['-qec', shellQuote(command), '/dev/null'] : ['-q', '/dev/null', ...command];
+  const args =
+    process.platform === 'linux' ? ['-qec', shellQuote(command), '/dev/null'] : ['-q', '/dev/null', ...command];
   const inTerminal = async (input: string) => (await execa('script', args, { input, reject: false })).stdout;
 
   const declined = await inTerminal('\n');
@@ -104,7 +129,10 @@ test('a plugin in a compilation database or in a command override needs consent 
   const folder = folderWith({
     'a.c': callingSource('a'),
     'compile_commands.json': JSON.stringify([{ file: 'a.c', command: 'cc -fplugin=p.so -c a.c -o a.o' }]),
-    'corpus/corpus_description.json': JSON.stringify({ modules: ['a.o'], global_command_override: ['-c', '-fpass-plugin=p.so'] }),
+    'corpus/corpus_description.json': JSON.stringify({
+      modules: ['a.o'],
+      global_command_override: ['-c', '-fpass-plugin=p.so'],
+    }),
   });
   await expect(extract(path.join(folder, 'compile_commands.json'))).rejects.toThrow(/loads code[^]*-fplugin=p\.so/);
   await expect(scanCorpus(path.join(folder, 'corpus'))).rejects.toThrow(ConsentNeeded);

@@ -34,14 +34,16 @@ test('a file past the limit, a device and a folder are refused unread', async ()
   const file = fileWith('');
   truncateSync(file, 2 ** 36);
   await expect(newRunConfig({ config: file, cache: true })).rejects.toThrow('larger than the limit of 256 MiB');
-  for (const config of ['/dev/zero', corpus]) await expect(newRunConfig({ config, cache: true })).rejects.toThrow('not a file');
+  for (const config of ['/dev/zero', corpus])
+    await expect(newRunConfig({ config, cache: true })).rejects.toThrow('not a file');
 });
 
 test('a config past a limit is refused, and a flood of mistakes gives a short message', async () => {
   await expect(configFrom({ corpora: Array(1001).fill({ path: corpus }) })).rejects.toThrow('<=1000 items');
   await expect(configFrom({ corpora: [{ path: corpus }], es: { directions: 1e9 } })).rejects.toThrow('es.directions');
-  await expect(configFrom({ corpora: [{ path: corpus, subset: Array(5000).fill(0) }] }))
-    .rejects.toThrow(/^[^]{0,2000}and 4990 more$/);
+  await expect(configFrom({ corpora: [{ path: corpus, subset: Array(5000).fill(0) }] })).rejects.toThrow(
+    /^[^]{0,2000}and 4990 more$/,
+  );
 });
 
 test("a config's paths may start with ~", async () => {
@@ -50,13 +52,17 @@ test("a config's paths may start with ~", async () => {
 });
 
 test('a description from Windows finds its modules, and still none outside the corpus', async () => {
-  await writeJson(path.join(corpus, 'corpus_description.json'), { modules: ['.\\a.o', `..\\${path.basename(corpus)}\\b.o`] });
+  await writeJson(path.join(corpus, 'corpus_description.json'), {
+    modules: ['.\\a.o', `..\\${path.basename(corpus)}\\b.o`],
+  });
   const { modules, problems } = await scanCorpus(corpus);
   expect([modules.length, problems.map(({ reason }) => reason)]).toEqual([1, ['its name leads outside the corpus']]);
 });
 
-test.each(['```csv\nname,bytes\na.o,1\nb.o,2\n```\n', '```\na.o\nb.o\n```', 'name,bytes\na.o,1\nb.o,2\nGrand Total,3\n'])(
-  'a code fence or a row of totals in a subset list is no module: %j', (text) => {
-    expect(parseSubsetList(text, 'list')).toEqual(['a.o', 'b.o']);
-  },
-);
+test.each([
+  '```csv\nname,bytes\na.o,1\nb.o,2\n```\n',
+  '```\na.o\nb.o\n```',
+  'name,bytes\na.o,1\nb.o,2\nGrand Total,3\n',
+])('a code fence or a row of totals in a subset list is no module: %j', (text) => {
+  expect(parseSubsetList(text, 'list')).toEqual(['a.o', 'b.o']);
+});

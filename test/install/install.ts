@@ -24,8 +24,14 @@ async function trainsWhenInstalledFrom(source: string) {
   writeFileSync(path.join(cwd, 'subset.txt'), SMALL_MODULES.join('\n'));
   await whittle('train', '--corpus', 'corpus', '--subset', 'subset.txt', '--out', 'run', '--steps', '1');
   await whittle('export', 'run', '--out', 'policy');
-  const steps = readFileSync(path.join(cwd, 'run/metrics.jsonl'), 'utf8').trim().split('\n').map((line) => JSON.parse(line));
-  assert.deepEqual(steps.map(({ step }) => step), [0, 1]);
+  const steps = readFileSync(path.join(cwd, 'run/metrics.jsonl'), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  assert.deepEqual(
+    steps.map(({ step }) => step),
+    [0, 1],
+  );
   assert.ok(steps[1].compiles > steps[0].compiles);
   assert.ok(existsSync(path.join(cwd, 'policy/model.tflite')));
   assert.ok(existsSync(path.join(cwd, 'lib/node_modules/whittle/dist/renderer/index.html')));

@@ -19,7 +19,8 @@ const home = tempFolder();
 /** What each path of this machine is shown as. */
 const standIns: [string, string][] = [[home, '~/.local/share/whittle']];
 for (const run of runs) {
-  for (const corpus of (await run.config()).corpora) standIns.push([corpus.path, `~/corpora/${path.basename(corpus.path)}`]);
+  for (const corpus of (await run.config()).corpora)
+    standIns.push([corpus.path, `~/corpora/${path.basename(corpus.path)}`]);
   const compiler = (await run.setup())?.compiler.path;
   if (compiler) standIns.push([compiler, path.basename(compiler)]);
   await cp(run.root, path.join(home, 'runs', path.basename(run.root)), { recursive: true });
@@ -51,7 +52,10 @@ try {
   const visit = (name: string) => page.getByRole('navigation').getByRole('link', { name, exact: true }).click();
   const grid = (name: string) => page.getByRole('grid', { name, exact: true });
   const firstRow = (name: string) => grid(name).locator('.table-body .table-row').first();
-  const runRow = (name: string) => grid('Runs').getByRole('row').filter({ has: page.getByText(name, { exact: true }) });
+  const runRow = (name: string) =>
+    grid('Runs')
+      .getByRole('row')
+      .filter({ has: page.getByText(name, { exact: true }) });
   page.setDefaultTimeout(600_000);
   await resize(launched, 1440, 900);
   await page.emulateMedia({ colorScheme: 'light' });

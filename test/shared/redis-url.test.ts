@@ -14,8 +14,12 @@ test.each([
 });
 
 test.each([
-  'https://:secret@farm', 'redis://ann:secret', 'redis://:secret@', 'redis://farm?password=secret',
-  'redis://:secret@farm:99999', '',
+  'https://:secret@farm',
+  'redis://ann:secret',
+  'redis://:secret@',
+  'redis://farm?password=secret',
+  'redis://:secret@farm:99999',
+  '',
 ])('refuses %j without quoting it', (url) => {
   expect(() => parseRedisUrl(url)).toThrow(/^Write the Redis URL as(?!.*secret)/);
   expect(shownAddress(url)).toBe('…');

@@ -6,7 +6,10 @@ const NAMES = ['db/a.cc.o', 'util/é b.cc.o'];
 
 it.each([
   ['lines', 'db/a.cc.o\nutil/é b.cc.o'],
-  ['CRLF, blank lines, padding, a comment and a repeat', '# picked by size\r\n\r\n db/a.cc.o \r\nutil/é b.cc.o\r\ndb/a.cc.o\r\n'],
+  [
+    'CRLF, blank lines, padding, a comment and a repeat',
+    '# picked by size\r\n\r\n db/a.cc.o \r\nutil/é b.cc.o\r\ndb/a.cc.o\r\n',
+  ],
   ['CR', 'db/a.cc.o\rutil/é b.cc.o\r'],
   ['a title', 'Hot modules\ndb/a.cc.o\nutil/é b.cc.o'],
   ['one line', 'db/a.cc.o, util/é b.cc.o'],
@@ -31,7 +34,8 @@ it.each([
 const MARKS = [',', ';', '|', '\t'];
 
 it.each(MARKS.flatMap((separator) => MARKS.filter((mark) => mark !== separator).map((mark) => [separator, mark])))(
-  'reads cells between %j though notes hold %j', (separator, mark) => {
+  'reads cells between %j though notes hold %j',
+  (separator, mark) => {
     const note = ['small', ' hot', ' cold'].join(mark);
     const read = (...rows: string[][]) => parseSubsetList(rows.map((row) => row.join(separator)).join('\r\n'), 'list');
     for (const top of [[], [['module', 'note']], [['Picked in May'], [], ['FILE', 'Note']]]) {
@@ -64,14 +68,20 @@ it.each([
 
 it('matches other spellings, unless they fit two modules', () => {
   const wanted = ['DB\\A.cc.o', './util/e\u0301 b.cc.o.bc', 'X.o', 'x.O', 'gone.o'];
-  expect(matchNames(wanted, [...NAMES, 'x.o', 'X.o'])).toEqual({ found: [...NAMES, 'X.o'], unknown: ['x.O', 'gone.o'] });
+  expect(matchNames(wanted, [...NAMES, 'x.o', 'X.o'])).toEqual({
+    found: [...NAMES, 'X.o'],
+    unknown: ['x.O', 'gone.o'],
+  });
 });
 
 it('reads back any list that it wrote, and writes no formula', () => {
   const name = fc.stringMatching(/^[a-c=+@#,;|"[{-][a-c/ ,;|"=é]{0,6}\.o$/);
-  fc.assert(fc.property(fc.uniqueArray(name, { minLength: 1 }), (names) => {
-    const text = formatSubsetList(names);
-    expect(text).not.toMatch(/^"?[=+@-]/m);
-    expect(matchNames(parseSubsetList(text, 'list'), names)).toEqual({ found: names, unknown: [] });
-  }), { seed: 1, numRuns: 500 });
+  fc.assert(
+    fc.property(fc.uniqueArray(name, { minLength: 1 }), (names) => {
+      const text = formatSubsetList(names);
+      expect(text).not.toMatch(/^"?[=+@-]/m);
+      expect(matchNames(parseSubsetList(text, 'list'), names)).toEqual({ found: names, unknown: [] });
+    }),
+    { seed: 1, numRuns: 500 },
+  );
 });

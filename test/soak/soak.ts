@@ -6,7 +6,9 @@ import { tinyCorpus } from '../support/tiny-corpus';
 import { LEARNERS, tinyConfig } from '../support/trials';
 import { killAndCompare } from './kill-and-compare';
 
-const { values } = parseArgs({ options: { kills: { type: 'string', default: '100' }, seed: { type: 'string', default: '0' } } });
+const { values } = parseArgs({
+  options: { kills: { type: 'string', default: '100' }, seed: { type: 'string', default: '0' } },
+});
 const [kills, seed] = [Number(values.kills), Number(values.seed)];
 process.env.WHITTLE_HOME = tempFolder();
 const corpus = await tinyCorpus();
@@ -14,6 +16,8 @@ const corpus = await tinyCorpus();
 for (const [index, learner] of LEARNERS.entries()) {
   const share = Math.floor((kills + index) / LEARNERS.length);
   const steps = await killAndCompare(tinyConfig(corpus, { learner, seed }), share, new Random(seed, learner));
-  console.log(`${learner}: ${share} kills in ${steps} steps. It equals the uninterrupted run, and left nothing behind.`);
+  console.log(
+    `${learner}: ${share} kills in ${steps} steps. It equals the uninterrupted run, and left nothing behind.`,
+  );
 }
 console.log(`${kills} kills in ${(performance.now() / 1000).toFixed(0)} s.`);

@@ -22,7 +22,10 @@ export class Started {
   }
 
   says(text: string): Promise<void> {
-    return until(() => this.output.includes(text), () => `"${text}" in:\n${this.output}`);
+    return until(
+      () => this.output.includes(text),
+      () => `"${text}" in:\n${this.output}`,
+    );
   }
 
   async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<number | undefined> {
@@ -33,7 +36,7 @@ export class Started {
 }
 
 export async function until(holds: () => unknown, what: () => string = () => String(holds)): Promise<void> {
-  for (const deadline = Date.now() + 90_000; !await holds(); await sleep(50)) {
+  for (const deadline = Date.now() + 90_000; !(await holds()); await sleep(50)) {
     if (Date.now() > deadline) throw new Error(`Waited in vain for ${what()}`);
   }
 }
@@ -55,10 +58,18 @@ export async function freePort(): Promise<number> {
 export class TestRedis {
   private server?: Started;
 
-  private constructor(readonly port: number, private readonly settings: string[], private readonly password?: string) {}
+  private constructor(
+    readonly port: number,
+    private readonly settings: string[],
+    private readonly password?: string,
+  ) {}
 
   static async start({ password, settings = [] }: { password?: string; settings?: string[] } = {}): Promise<TestRedis> {
-    const redis = new TestRedis(await freePort(), [...settings, ...password ? ['--requirepass', password] : []], password);
+    const redis = new TestRedis(
+      await freePort(),
+      [...settings, ...(password ? ['--requirepass', password] : [])],
+      password,
+    );
     await redis.restart();
     return redis;
   }
@@ -74,7 +85,7 @@ export class TestRedis {
   /** Loses everything. */
   async restart(): Promise<void> {
     await this.kill();
-    const program = await locate('redis-server') ?? await locate(cachePath('redis/bin/redis-server'));
+    const program = (await locate('redis-server')) ?? (await locate(cachePath('redis/bin/redis-server')));
     if (!program) throw new Error('redis-server is not installed. "npm test" installs it.');
     const place = ['--bind', '127.0.0.1', '--port', String(this.port), '--dir', tempFolder()];
     this.server = new Started(program, [...place, '--save', '', ...this.settings]);

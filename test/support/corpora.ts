@@ -8,8 +8,16 @@ import { whittleOk } from './cli';
 
 /** Among LevelDB's quickest modules to compile. Each has inlining decisions. */
 export const SMALL_MODULES = [
-  'db/builder.cc.o', 'db/log_reader.cc.o', 'db/log_writer.cc.o', 'table/format.cc.o', 'table/iterator.cc.o',
-  'util/arena.cc.o', 'util/bloom.cc.o', 'util/coding.cc.o', 'util/logging.cc.o', 'util/status.cc.o',
+  'db/builder.cc.o',
+  'db/log_reader.cc.o',
+  'db/log_writer.cc.o',
+  'table/format.cc.o',
+  'table/iterator.cc.o',
+  'util/arena.cc.o',
+  'util/bloom.cc.o',
+  'util/coding.cc.o',
+  'util/logging.cc.o',
+  'util/status.cc.o',
 ];
 
 /** The folder of the LevelDB sample. Test files share it, so copy it before changing it. */

@@ -9,12 +9,11 @@ export function damagedBytes(whole: Uint8Array): fc.Arbitrary<Buffer> {
   const extremes = fc.constantFrom([0, 0, 0, 0], [255, 255, 255, 255], [255, 255, 255, 127]);
   const run = fc.oneof(fc.uint8Array({ minLength: 1, maxLength: 4 }), extremes);
   const end = fc.oneof(place, { arbitrary: fc.constant(whole.length), weight: 4 });
-  return fc.tuple(fc.array(fc.tuple(place, run), { minLength: 1, maxLength: 6 }), end)
-    .map(([edits, length]) => {
-      const bytes = Buffer.from(whole);
-      for (const [at, values] of edits) Buffer.from(values).copy(bytes, at);
-      return bytes.subarray(0, length);
-    });
+  return fc.tuple(fc.array(fc.tuple(place, run), { minLength: 1, maxLength: 6 }), end).map(([edits, length]) => {
+    const bytes = Buffer.from(whole);
+    for (const [at, values] of edits) Buffer.from(values).copy(bytes, at);
+    return bytes.subarray(0, length);
+  });
 }
 
 /** The JSON value with one of its parts, at any depth, replaced or removed. */
@@ -25,8 +24,11 @@ export function damagedJson(whole: unknown): fc.Arbitrary<unknown> {
     const keys = value && typeof value === 'object' ? Object.keys(value) : [];
     if (keys.length === 0 || turns.length === 0) return replacement;
     const key = keys[turns[0] % keys.length];
-    return Object.assign(Array.isArray(value) ? [] : {}, value, { [key]: damage(value[key], turns.slice(1), replacement) });
+    return Object.assign(Array.isArray(value) ? [] : {}, value, {
+      [key]: damage(value[key], turns.slice(1), replacement),
+    });
   };
-  return fc.tuple(fc.array(fc.noBias(fc.nat(9999)), { minLength: 1, maxLength: 6 }), odd)
+  return fc
+    .tuple(fc.array(fc.noBias(fc.nat(9999)), { minLength: 1, maxLength: 6 }), odd)
     .map(([turns, part]) => damage(whole, turns, part));
 }

@@ -15,9 +15,16 @@ export async function manyModules(count: number): Promise<string> {
   const templates: Buffer[] = [];
   for (const name of TINY_MODULES) {
     const convert = (kind: string, input: string, args: string[]) =>
-      run(clang.path, [...TINY_FLAGS.slice(0, -1), kind, '-disable-llvm-passes', '-x', 'ir', ...args], { cwd: tiny, input });
+      run(clang.path, [...TINY_FLAGS.slice(0, -1), kind, '-disable-llvm-passes', '-x', 'ir', ...args], {
+        cwd: tiny,
+        input,
+      });
     await convert('-emit-llvm', '', [`${name}.bc`, '-o', 'module.ll']);
-    await convert('-emit-llvm-bc', `${readFileSync(path.join(tiny, 'module.ll'), 'utf8')}\n@${MARK} = global i32 0\n`, ['-', '-o', 'marked.bc']);
+    await convert('-emit-llvm-bc', `${readFileSync(path.join(tiny, 'module.ll'), 'utf8')}\n@${MARK} = global i32 0\n`, [
+      '-',
+      '-o',
+      'marked.bc',
+    ]);
     templates.push(readFileSync(path.join(tiny, 'marked.bc')));
   }
   const modules = Array.from({ length: count }, (_, index) => {

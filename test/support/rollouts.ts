@@ -1,11 +1,11 @@
 import pLimit from 'p-limit';
 import { findCompiler } from '../../electron/compiler/toolchain';
 import { scanCorpus } from '../../electron/corpus/scan';
+import { problems } from '../../electron/problems/registry';
 import type { Actor } from '../../electron/rollouts/actor';
 import type { Rollout, RolloutJob } from '../../electron/rollouts/job';
-import { problems } from '../../electron/problems/registry';
-import { Workspace } from '../../electron/rollouts/workspace';
 import { runRollout } from '../../electron/rollouts/rollout';
+import { Workspace } from '../../electron/rollouts/workspace';
 import type { ProblemName } from '../../shared/problems/registry';
 import { tempFolder } from './temp';
 

@@ -15,9 +15,11 @@ function source(variant: number): string {
     const work = Array.from({ length: size + variant }, (_, term) => `x = sink(x * ${term + size + 2});`).join(' ');
     return `static int help${size}(int x, int on) { if (on > ${size % 3}) { ${work} } return x + ${size}; }`;
   });
-  const callers = [1, 2, 3, 4].map((index) => `int use${variant}_${index}(int x) {
+  const callers = [1, 2, 3, 4].map(
+    (index) => `int use${variant}_${index}(int x) {
     return help${index}(x, ${variant}) ^ help${(index % 4) + 1}(sink(x), x) ^ help1(x, ${index});
-  }`);
+  }`,
+  );
   return ['int sink(int);', ...helpers, ...callers].join('\n');
 }
 
@@ -25,7 +27,8 @@ function source(variant: number): string {
 function crowdedSource(variant: number): string {
   const functions = [1, 2, 3].map((index) => {
     const names = Array.from({ length: 14 + variant + index }, (_, i) => `v${i}`);
-    const mix = (step: number) => names.map((name, i) => `${name} += ${names[(i + step) % names.length]} ^ p[i + ${i}];`);
+    const mix = (step: number) =>
+      names.map((name, i) => `${name} += ${names[(i + step) % names.length]} ^ p[i + ${i}];`);
     const body = `${mix(index).join(' ')} if (v0 & 1) { v1 = sink(v2); for (long j = 0; j < v3; j++) { ${mix(3).slice(0, 5).join(' ')} } }`;
     return `long crowd${variant}_${index}(long *p, long n) { ${names.map((name, i) => `long ${name} = p[${i}];`).join(' ')}
       for (long i = 0; i < n; i++) { ${body} } return ${names.join(' * ')}; }`;
@@ -40,13 +43,23 @@ export function tinyCorpus(): Promise<string> {
 
 /** The same, for register allocation. */
 export function crowdedCorpus(): Promise<string> {
-  return corpusOf(crowdedSource, TINY_FLAGS.map((flag) => (flag === '-Oz' ? '-O2' : flag)));
+  return corpusOf(
+    crowdedSource,
+    TINY_FLAGS.map((flag) => (flag === '-Oz' ? '-O2' : flag)),
+  );
 }
 
 async function corpusOf(sourceOf: (variant: number) => string, flags: string[]): Promise<string> {
   const [folder, clang] = [tempFolder(), await findCompiler()];
   for (const [variant, name] of TINY_MODULES.entries()) {
-    const args = [...flags.filter((word) => word !== '-emit-obj'), '-emit-llvm-bc', '-disable-llvm-passes', '-x', 'c', '-'];
+    const args = [
+      ...flags.filter((word) => word !== '-emit-obj'),
+      '-emit-llvm-bc',
+      '-disable-llvm-passes',
+      '-x',
+      'c',
+      '-',
+    ];
     await run(clang.path, [...args, '-o', `${name}.bc`], { cwd: folder, input: sourceOf(variant) });
     await writeFile(path.join(folder, `${name}.cmd`), formatCommand(flags));
   }

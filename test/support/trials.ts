@@ -7,7 +7,16 @@ import type { RunConfigInput } from '../../shared/run-config';
 import { whittle } from './cli';
 import { tempFolder } from './temp';
 
-const MEASURED = ['seconds', 'compiles', 'cache_hits', 'rollouts', 'compiles_per_second', 'clang_cpu_share', 'memory_mb', 'failures'];
+const MEASURED = [
+  'seconds',
+  'compiles',
+  'cache_hits',
+  'rollouts',
+  'compiles_per_second',
+  'clang_cpu_share',
+  'memory_mb',
+  'failures',
+];
 
 /** Those that train a network for the default problem. */
 export const LEARNERS = ['credit', 'es', 'ppo'];
@@ -15,7 +24,12 @@ export const LEARNERS = ['credit', 'es', 'ppo'];
 /** Settings under which a step on the tiny corpus takes a few compiles. */
 export function tinyConfig(corpus: string, settings: Partial<RunConfigInput> = {}): RunConfigInput {
   return {
-    corpora: [{ path: corpus }], hiddenUnits: [8], steps: 3, jobs: 1, validationShare: 0.25, testShare: 0,
+    corpora: [{ path: corpus }],
+    hiddenUnits: [8],
+    steps: 3,
+    jobs: 1,
+    validationShare: 0.25,
+    testShare: 0,
     credit: { updates: 200, probes: 2, flipsPerFunction: 1 },
     es: { directions: 2, modulesPerStep: 2, sigma: 1 },
     ppo: { modulesPerStep: 2, rolloutsPerModule: 2, validateEvery: 2 },
@@ -37,7 +51,9 @@ export class Trial {
   /** Starts the run, or resumes it if it exists. */
   train(...flags: string[]) {
     const { root } = this.run;
-    const which = existsSync(this.run.file('config.json')) ? ['--resume', root] : ['--config', this.configFile, '--out', root];
+    const which = existsSync(this.run.file('config.json'))
+      ? ['--resume', root]
+      : ['--config', this.configFile, '--out', root];
     return whittle(['train', ...which, ...flags], { env: this.env });
   }
 
@@ -52,18 +68,24 @@ export class Trial {
   async essence() {
     const { run } = this;
     const { policy, learner, best, setAside } = JSON.parse(readFileSync(run.file('state.json'), 'utf8'));
-    const unmeasured = (rows = [] as object[]) => rows.map((row) => ({ ...row, best: 0, seconds: 0, baselineSeconds: 0 }));
+    const unmeasured = (rows = [] as object[]) =>
+      rows.map((row) => ({ ...row, best: 0, seconds: 0, baselineSeconds: 0 }));
     const policyAt = (step: number) => readFileSync(path.join(run.checkpoint(step), 'policy.json'), 'utf8');
     const rowsAt = async (step: number) => unmeasured((await run.moduleTable(step)).rows);
     const result = await run.result();
     return {
-      policy, learner, best, setAside,
+      policy,
+      learner,
+      best,
+      setAside,
       metrics: (await run.metrics()).map((line) => Object.entries(line).filter(([name]) => !MEASURED.includes(name))),
       checkpoints: (await run.checkpointSteps()).map(policyAt),
       tables: await Promise.all((await run.moduleTableSteps()).map(rowsAt)),
       result: { ...result, rows: unmeasured(result?.rows) },
       files: readdirSync(run.root, { recursive: true, encoding: 'utf8' })
-        .filter((name) => !name.startsWith('reproducers')).map((name) => name.replace(/tfevents\.\d+/, 'tfevents')).sort(),
+        .filter((name) => !name.startsWith('reproducers'))
+        .map((name) => name.replace(/tfevents\.\d+/, 'tfevents'))
+        .sort(),
     };
   }
 
@@ -75,7 +97,8 @@ export class Trial {
 
 export async function leftoversIn(scratch: string) {
   const look = () => [
-    ...processesNaming(`${scratch}/whittle-`), ...readdirSync(scratch).filter((name) => name.startsWith('whittle-')),
+    ...processesNaming(`${scratch}/whittle-`),
+    ...readdirSync(scratch).filter((name) => name.startsWith('whittle-')),
   ];
   for (let waits = 0; waits < 200 && look().length > 0; waits++) await sleep(50);
   return look();

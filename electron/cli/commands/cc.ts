@@ -19,7 +19,7 @@ export async function runCc(argv: string[]): Promise<void> {
   const request = parseRequest(argv);
   if (request === 'help') return console.log(HELP);
   const { code, signal } = await launch(request);
-  process.exitCode = signal ? 128 + constants.signals[signal] : code ?? 1;
+  process.exitCode = signal ? 128 + constants.signals[signal] : (code ?? 1);
   if (signal) process.kill(process.pid, signal);
 }
 

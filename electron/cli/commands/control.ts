@@ -11,12 +11,14 @@ const POLL_MS = 100;
 /** These reach a run wherever it was started: in another terminal or in the window. */
 export function addControlCommands(program: Command): void {
   program.command('pause <run>').description('pause a run that is training').action(pause);
-  withCompilerOptions(program.command('stop <run>')).description('finish a run now, with its best checkpoint').action(stop);
+  withCompilerOptions(program.command('stop <run>'))
+    .description('finish a run now, with its best checkpoint')
+    .action(stop);
 }
 
 async function pause(folder: string): Promise<void> {
   const run = new RunFolder(folder);
-  if (!await ask(run, 'pause')) throw new UserError(`${run.root} is not training, so there is nothing to pause.`);
+  if (!(await ask(run, 'pause'))) throw new UserError(`${run.root} is not training, so there is nothing to pause.`);
   await reportEnd(run, await run.status());
 }
 

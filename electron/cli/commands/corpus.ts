@@ -1,6 +1,13 @@
 import { Argument, type Command, Option } from 'commander';
 import {
-  type CorpusWarning, countOf, type ExtractionReport, type ModuleProblem, OPT_LEVELS, type OptLevel, SAMPLE_NAMES, type SampleName,
+  type CorpusWarning,
+  countOf,
+  type ExtractionReport,
+  type ModuleProblem,
+  OPT_LEVELS,
+  type OptLevel,
+  SAMPLE_NAMES,
+  type SampleName,
 } from '../../../shared/corpus';
 import { UserError } from '../../../shared/errors';
 import { sum } from '../../../shared/statistics';
@@ -31,14 +38,20 @@ export function addCorpusCommand(program: Command): void {
 
   withCompilerOptions(corpus.command('extract'))
     .description('make a corpus from a build')
-    .argument('<input...>', 'compile_commands.json, a folder of objects or bitcode, a linker parameter file, or corpora to combine')
+    .argument(
+      '<input...>',
+      'compile_commands.json, a folder of objects or bitcode, a linker parameter file, or corpora to combine',
+    )
     .requiredOption('--out <dir>', 'a new or empty folder')
-    .addOption(new Option('--opt-level <level>', "compile sources at this level (default: the build's own)").choices(OPT_LEVELS))
+    .addOption(
+      new Option('--opt-level <level>', "compile sources at this level (default: the build's own)").choices(OPT_LEVELS),
+    )
     .option('--flag <flag>', 'give clang one more flag, as in --flag=--sysroot=DIR; may be repeated', collect)
     .option('--json', 'print the report as JSON')
     .action(extract);
 
-  corpus.command('scan')
+  corpus
+    .command('scan')
     .description('check a corpus, and give the cause for each module that cannot be used')
     .argument('<dir>', 'a folder with a corpus_description.json')
     .option('--subset <file>', 'check only the modules that this list names')
@@ -47,15 +60,23 @@ export function addCorpusCommand(program: Command): void {
     .action(scan);
 }
 
-async function sample(name: SampleName, { out, clang, jobs, optLevel }: OutputOptions & { optLevel?: OptLevel }): Promise<void> {
+async function sample(
+  name: SampleName,
+  { out, clang, jobs, optLevel }: OutputOptions & { optLevel?: OptLevel },
+): Promise<void> {
   const compiler = await findCompiler(clang);
   printReport(await withProgress((context) => buildSample({ name, out, compiler, jobs, optLevel }, context)));
 }
 
-async function extract(inputs: string[], options: OutputOptions & { optLevel?: OptLevel; flag?: string[] }): Promise<void> {
+async function extract(
+  inputs: string[],
+  options: OutputOptions & { optLevel?: OptLevel; flag?: string[] },
+): Promise<void> {
   const { out, jobs, optLevel, flag: extraFlags } = options;
   const compiler = await findCompiler(options.clang);
-  const report = await withProgress((context) => extractCorpus({ inputs, out, compiler, jobs, optLevel, extraFlags }, context));
+  const report = await withProgress((context) =>
+    extractCorpus({ inputs, out, compiler, jobs, optLevel, extraFlags }, context),
+  );
   if (options.json) printJson(report);
   else printReport(report);
 }
@@ -70,7 +91,10 @@ async function scan(folder: string, options: { subset?: string; clang?: string; 
   const scanned = await withProgress((context) => scanCorpus(folder, { compiler, subset, ...context }));
   const { root, hasThinlto, warnings } = scanned;
   const modules = scanned.modules.map(({ name, bitcodeBytes }) => ({ name, bitcodeBytes }));
-  const problems = [...scanned.problems, ...scanned.unknown.map((name) => ({ name, reason: 'the corpus has no such module' }))];
+  const problems = [
+    ...scanned.problems,
+    ...scanned.unknown.map((name) => ({ name, reason: 'the corpus has no such module' })),
+  ];
   if (options.json) {
     printJson({ root, hasThinlto, modules, problems, warnings });
   } else {
@@ -88,7 +112,9 @@ function printJson(value: object): void {
 
 function printReport({ root, modules, skipped, warnings }: ExtractionReport): void {
   printFindings('Skipped', skipped, warnings);
-  console.log(`${countOf(modules, 'module')} in ${root}${skipped.length > 0 ? `, ${countOf(skipped.length, 'file')} skipped` : ''}`);
+  console.log(
+    `${countOf(modules, 'module')} in ${root}${skipped.length > 0 ? `, ${countOf(skipped.length, 'file')} skipped` : ''}`,
+  );
 }
 
 function printFindings(label: string, problems: ModuleProblem[], warnings: CorpusWarning[]): void {

@@ -5,7 +5,8 @@ import { chooseCompiler } from '../../compiler/toolchain';
 import { examineToolchain } from '../../compiler/toolchain-doctor';
 
 export function addDoctorCommand(program: Command): void {
-  program.command('doctor')
+  program
+    .command('doctor')
     .description('check that this machine has a usable clang and its tools')
     .option('--clang <path>', 'check this clang')
     .option('--use <path>', 'store this clang as the default; "auto" goes back to the newest usable one')
@@ -14,7 +15,8 @@ export function addDoctorCommand(program: Command): void {
       if (use) await chooseCompiler(use === 'auto' ? undefined : use);
       const report = await examineToolchain(clang);
       console.log(json ? JSON.stringify(report, null, 2) : describe(report));
-      if (!report.ok) throw new UserError(report.install ? `${report.problem} Run:\n  ${report.install}` : report.problem);
+      if (!report.ok)
+        throw new UserError(report.install ? `${report.problem} Run:\n  ${report.install}` : report.problem);
     });
 }
 
@@ -23,7 +25,10 @@ function describe({ clang, candidates, tools, cores, home }: DoctorReport): stri
   const rows = [
     ['clang', clang ? `${clang.path} (${clang.version}, has the advisor channel)` : 'none usable'],
     ...tools.map(({ name, path }) => [name, path ?? 'missing']),
-    ...others.map(({ path, version, problem }) => ['also found', `${path} (${version ?? 'no version'}, ${problem ?? 'usable'})`]),
+    ...others.map(({ path, version, problem }) => [
+      'also found',
+      `${path} (${version ?? 'no version'}, ${problem ?? 'usable'})`,
+    ]),
     ['cores', String(cores)],
     ['data folder', home],
   ];

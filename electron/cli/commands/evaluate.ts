@@ -3,8 +3,8 @@ import { type Command, Option } from 'commander';
 import { UserError } from '../../../shared/errors';
 import type { PolicyEvaluation } from '../../../shared/policy-listing';
 import { MODES, type RunConfig } from '../../../shared/run-config';
-import { loadPolicy } from '../../policy/policy-file';
 import { evaluatePolicy } from '../../evaluation/evaluate';
+import { loadPolicy } from '../../policy/policy-file';
 import { collect, type CompilerOptions, positiveNumber, withCompilerOptions } from '../options';
 import { withProgress } from '../progress';
 import { chooseCorpora, withSubset } from './corpus-choices';
@@ -27,7 +27,9 @@ export function addEvaluateCommand(program: Command): void {
     .requiredOption('--corpus <dir>', 'a corpus to compile; repeat it for several', collect)
     .option('--subset <file>', 'a list of the module names to use; repeat it to join lists', collect)
     .option('--timeout <seconds>', 'the longest that one compile may take (default: 60)', positiveNumber)
-    .addOption(new Option('--mode <name>', 'development needs a clang built with TFLite (default: interactive)').choices(MODES))
+    .addOption(
+      new Option('--mode <name>', 'development needs a clang built with TFLite (default: interactive)').choices(MODES),
+    )
     .option('--no-cache', 'compile even what has been compiled before')
     .option('--json', 'print the result as JSON')
     .action(evaluate);
@@ -37,25 +39,35 @@ async function evaluate({ policy: folders, corpus, subset, timeout, json, ...opt
   const policies = await Promise.all(folders.map((folder) => loadPolicy(folder)));
   const corpora = await withSubset(chooseCorpora(corpus), subset);
   const nameOf = (module: { corpus: number; name: string }): string =>
-    (corpora.length > 1 ? path.join(corpora[module.corpus].path, module.name) : module.name);
+    corpora.length > 1 ? path.join(corpora[module.corpus].path, module.name) : module.name;
   const evaluations: (PolicyEvaluation & { policy: string })[] = [];
   for (const [index, policy] of policies.entries()) {
-    const evaluation = await withProgress((context) => evaluatePolicy(policy, { ...options, corpora, timeoutSeconds: timeout }, context));
+    const evaluation = await withProgress((context) =>
+      evaluatePolicy(policy, { ...options, corpora, timeoutSeconds: timeout }, context),
+    );
     evaluations.push({ policy: folders[index], ...evaluation });
     for (const failure of evaluation.failures) {
-      console.error(`${failure.underPolicy ? 'The policy failed on' : 'Left out'} ${describeFailure({ ...failure, name: nameOf(failure) })}`);
+      console.error(
+        `${failure.underPolicy ? 'The policy failed on' : 'Left out'} ${describeFailure({ ...failure, name: nameOf(failure) })}`,
+      );
     }
     if (json) continue;
     const { modules, total, linked, coverage } = evaluation;
-    console.log([
-      line('module', 'baseline', 'policy', ''),
-      ...modules.map((module) => line(nameOf(module), amount(module.baseline), amount(module.policy), saving(module.reward))),
-      describeTotals(folders[index], { ...coverage, total, linked }, policy.problem),
-    ].join('\n'));
+    console.log(
+      [
+        line('module', 'baseline', 'policy', ''),
+        ...modules.map((module) =>
+          line(nameOf(module), amount(module.baseline), amount(module.policy), saving(module.reward)),
+        ),
+        describeTotals(folders[index], { ...coverage, total, linked }, policy.problem),
+      ].join('\n'),
+    );
   }
   console.log(json ? JSON.stringify(evaluations.length > 1 ? evaluations : evaluations[0], null, 2) : LINKED_NOTE);
   if (evaluations.some(({ failures }) => failures.length > 0)) {
-    throw new UserError('Not every module could be measured, so the totals are not whole. Mend those above, or leave them out with --subset.');
+    throw new UserError(
+      'Not every module could be measured, so the totals are not whole. Mend those above, or leave them out with --subset.',
+    );
   }
 }
 

@@ -11,7 +11,8 @@ import { wholeNumber } from '../options';
 import { amount, LINKED_NOTE, saving } from './reports';
 
 export function addExportCommand(program: Command): void {
-  program.command('export')
+  program
+    .command('export')
     .description('write a checkpoint of a run as a policy folder')
     .argument('<run>', 'a folder made by "whittle train", finished or not')
     .requiredOption('--out <policy>', 'a new or empty folder, or an earlier export of this run')
@@ -19,7 +20,9 @@ export function addExportCommand(program: Command): void {
     .option('--step <n>', 'the checkpoint to export (default: the best so far)', wholeNumber(0))
     .action(async (run: string, { out, step, replace }: { out: string; step?: number; replace?: boolean }) => {
       const card = await exportCheckpoint(new RunFolder(run), out, step, replace).catch((error: unknown) => {
-        throw error instanceof ExportInTheWay ? new UserError(`${error.message} Name another folder, or add --replace.`) : error;
+        throw error instanceof ExportInTheWay
+          ? new UserError(`${error.message} Name another folder, or add --replace.`)
+          : error;
       });
       console.log([`Exported step ${card.run.step} of ${card.run.name} to ${out}.`, ...summary(card)].join('\n'));
       await addPolicy(out, 'exported').catch((error: unknown) => {
@@ -40,7 +43,9 @@ function summary(card: ModelCard): string[] {
   if (lines.length > 0) lines.push(LINKED_NOTE);
   const { worst } = card;
   if (worst && worst.reward < 0) {
-    lines.push(`Worst regression: ${worst.name} (${worst.split}), ${amount(worst.baseline)} to ${amount(worst.policy)} ${unit}.`);
+    lines.push(
+      `Worst regression: ${worst.name} (${worst.split}), ${amount(worst.baseline)} to ${amount(worst.policy)} ${unit}.`,
+    );
   }
   return [...lines, ...caveats(card)];
 }

@@ -21,12 +21,19 @@ export function describeChange({ baseline, policy, reward }: Comparison, unit = 
 
 export function describeTotals(label: string, { total, linked, ...coverage }: Totals, problem: ProblemName): string {
   const { byFunction, unit } = costOf(problem);
-  const cost = byFunction ? `${unit} (a proxy for run time)  ${describeChange(total)}` : `objects  ${describeChange(total, unit)}`;
+  const cost = byFunction
+    ? `${unit} (a proxy for run time)  ${describeChange(total)}`
+    : `objects  ${describeChange(total, unit)}`;
   const lines = [cost, `linked   ${describeChange(linked, 'bytes')} (an estimate)`, describeGaps(coverage)];
   return [`${label} (${describeScope(coverage)})`, ...lines.filter(Boolean)].join('\n  ');
 }
 
-export function describeFailure(failure: { name: string; reason: string; stderr?: string; reproducer?: string }): string {
+export function describeFailure(failure: {
+  name: string;
+  reason: string;
+  stderr?: string;
+  reproducer?: string;
+}): string {
   const { name, reason, stderr, reproducer } = failure;
   return [`${name}: ${reason}`, stderr, reproducer && `Reproduce it with: ${reproducer}`].filter(Boolean).join('\n');
 }

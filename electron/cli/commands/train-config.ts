@@ -5,20 +5,32 @@ import type { RunConfig, RunConfigInput } from '../../../shared/run-config';
 import { shellWords } from '../../../shared/shell-words';
 import { findNamedCompiler } from '../../compiler/named-compiler';
 import { grantConsent, requireConsent } from '../../consent';
+import { loadCorpora } from '../../corpus/corpora';
 import { ifPresent, readJson, validate } from '../../files';
 import { holdLogin } from '../../rollouts/cluster/logins';
 import { withResolvedPaths } from '../../training/folder/config-paths';
 import { configFileSchema, runConfigSchema } from '../../training/folder/config-schema';
-import { loadCorpora } from '../../corpus/corpora';
+import { loadInitialPolicy } from '../../training/initial-policy';
 import { risksOfRedis } from '../../training/run-cluster';
 import { risksOfCommand, risksOfSettings } from '../../training/run-consent';
-import { loadInitialPolicy } from '../../training/initial-policy';
 import type { CompilerOptions } from '../options';
 import { chooseCorpora, withSubset } from './corpus-choices';
 
-type SettingFlags = Partial<Pick<
-  RunConfig, 'problem' | 'learner' | 'sampler' | 'objective' | 'mode' | 'steps' | 'minutes' | 'seed' | 'sampleMegabytes' | 'initialPolicy'
->>;
+type SettingFlags = Partial<
+  Pick<
+    RunConfig,
+    | 'problem'
+    | 'learner'
+    | 'sampler'
+    | 'objective'
+    | 'mode'
+    | 'steps'
+    | 'minutes'
+    | 'seed'
+    | 'sampleMegabytes'
+    | 'initialPolicy'
+  >
+>;
 
 export interface TrainOptions extends CompilerOptions, SettingFlags {
   corpus?: string[];
@@ -37,14 +49,28 @@ export async function newRunConfig(options: TrainOptions): Promise<RunConfig> {
   const { problem, learner, sampler, objective, mode, seed, sampleMegabytes, initialPolicy } = options;
   const file = options.config === undefined ? {} : await readConfigFile(options.config);
   const corpora = options.corpus ? chooseCorpora(options.corpus, file.corpora) : file.corpora;
-  if (!corpora) throw new UserError('Name a corpus with --corpus. "whittle corpus sample leveldb --out DIR" makes one.');
-  const config = validate({
-    ...file,
-    ...(options.rewardCommand === undefined ? {} : commandSettings(options.rewardCommand, file)),
-    ...withoutUndefined({ problem, learner, sampler, objective, mode, seed, sampleMegabytes, initialPolicy: initialPolicy && path.resolve(initialPolicy) }),
-    ...await resumeOverrides(options),
-    corpora: await withSubset(corpora, options.subset),
-  }, runConfigSchema, 'the settings');
+  if (!corpora)
+    throw new UserError('Name a corpus with --corpus. "whittle corpus sample leveldb --out DIR" makes one.');
+  const config = validate(
+    {
+      ...file,
+      ...(options.rewardCommand === undefined ? {} : commandSettings(options.rewardCommand, file)),
+      ...withoutUndefined({
+        problem,
+        learner,
+        sampler,
+        objective,
+        mode,
+        seed,
+        sampleMegabytes,
+        initialPolicy: initialPolicy && path.resolve(initialPolicy),
+      }),
+      ...(await resumeOverrides(options)),
+      corpora: await withSubset(corpora, options.subset),
+    },
+    runConfigSchema,
+    'the settings',
+  );
   checkRewardCommand(config);
   // Typing a command is consent to run it.
   if (options.rewardCommand !== undefined) await grantConsent(risksOfCommand(config.rewardCommand));
@@ -56,13 +82,28 @@ export async function newRunConfig(options: TrainOptions): Promise<RunConfig> {
 
 /** A command scores the whole subset at once, which ES is made for. */
 function commandSettings(line: string, { learner = 'es', rewardCommand }: Partial<RunConfig>): Partial<RunConfigInput> {
-  return { sampler: 'whole', learner, rewardCommand: { ...rewardCommand, command: shellWords(line), directory: process.cwd() } };
+  return {
+    sampler: 'whole',
+    learner,
+    rewardCommand: { ...rewardCommand, command: shellWords(line), directory: process.cwd() },
+  };
 }
 
 /** The flags that a run may be resumed with. */
-export async function resumeOverrides({ clang, jobs, steps, minutes, cache, redis }: TrainOptions): Promise<Partial<RunConfig>> {
+export async function resumeOverrides({
+  clang,
+  jobs,
+  steps,
+  minutes,
+  cache,
+  redis,
+}: TrainOptions): Promise<Partial<RunConfig>> {
   const overrides = withoutUndefined({
-    clang: clang?.includes(path.sep) ? path.resolve(clang) : clang, jobs, steps, minutes, cache: cache ? undefined : false,
+    clang: clang?.includes(path.sep) ? path.resolve(clang) : clang,
+    jobs,
+    steps,
+    minutes,
+    cache: cache ? undefined : false,
   });
   if (redis === undefined) return overrides;
   const address = redis === false ? undefined : holdLogin(redis);

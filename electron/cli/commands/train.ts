@@ -8,18 +8,29 @@ import { MODES, type ProblemName, PROBLEMS, type RunConfig, SAMPLERS } from '../
 import { type RunResult, type RunStatus, SPLITS } from '../../../shared/run-records';
 import { shellQuote } from '../../../shared/shell-quote';
 import { registerRun } from '../../library/registry';
+import { learners } from '../../problems/learner-registry';
+import { LEARNERS } from '../../training/folder/config-schema';
 import { RunFolder, type RunRequest } from '../../training/folder/run-folder';
 import { type RunOverrides, trainRun } from '../../training/train-run';
 import { collect, once, positiveNumber, wholeNumber, withCompilerOptions } from '../options';
 import { ProgressBar } from '../progress';
 import { describeChange, describeFailure, describeTotals, LINKED_NOTE, saving } from './reports';
-import { learners } from '../../problems/learner-registry';
-import { LEARNERS } from '../../training/folder/config-schema';
 import { newRunConfig, resumeOverrides, type TrainOptions } from './train-config';
 
 export function addTrainCommand(program: Command): void {
   const fixedAtStart = [
-    'corpus', 'out', 'problem', 'learner', 'sampler', 'objective', 'mode', 'rewardCommand', 'subset', 'seed', 'config', 'initialPolicy',
+    'corpus',
+    'out',
+    'problem',
+    'learner',
+    'sampler',
+    'objective',
+    'mode',
+    'rewardCommand',
+    'subset',
+    'seed',
+    'config',
+    'initialPolicy',
     'sampleMegabytes',
   ];
   withCompilerOptions(program.command('train'))
@@ -27,32 +38,57 @@ export function addTrainCommand(program: Command): void {
     .option('--corpus <dir>', 'a corpus; repeat it to train on several', collect)
     .option('--out <run>', 'a new folder for the run')
     .addOption(new Option('--problem <name>', `the decision to learn (default: ${DEFAULT_PROBLEM})`).choices(PROBLEMS))
-    .addOption(new Option('--learner <name>', `${describeChoice(learners)} (default: ${OWN_LEARNER}, which picks the problem's own)`).choices(LEARNERS))
-    .addOption(new Option('--sampler <name>', 'how to draw the modules of a step (default: bucketed)').choices(SAMPLERS))
+    .addOption(
+      new Option(
+        '--learner <name>',
+        `${describeChoice(learners)} (default: ${OWN_LEARNER}, which picks the problem's own)`,
+      ).choices(LEARNERS),
+    )
+    .addOption(
+      new Option('--sampler <name>', 'how to draw the modules of a step (default: bucketed)').choices(SAMPLERS),
+    )
     .addOption(new Option('--objective <name>', 'the size to minimize (default: linked)').choices(['linked', 'object']))
-    .option('--reward-command <line>', 'a program and its arguments that print the cost of a {folder} of objects; no shell runs it')
-    .addOption(new Option('--mode <name>', 'development needs a clang built with TFLite (default: interactive)').choices(MODES))
+    .option(
+      '--reward-command <line>',
+      'a program and its arguments that print the cost of a {folder} of objects; no shell runs it',
+    )
+    .addOption(
+      new Option('--mode <name>', 'development needs a clang built with TFLite (default: interactive)').choices(MODES),
+    )
     .option('--subset <file>', 'a list of the module names to use; repeat it to join lists', collect)
     .option('--steps <n>', 'stop after this many steps', wholeNumber(1))
     .option('--minutes <n>', 'stop after this long (default: 5, unless --steps is given)', positiveNumber)
-    .option('--sample-megabytes <n>', 'measure a split with more bitcode than this on a sample (default: by the minutes)', positiveNumber)
+    .option(
+      '--sample-megabytes <n>',
+      'measure a split with more bitcode than this on a sample (default: by the minutes)',
+      positiveNumber,
+    )
     .option('--seed <n>', 'fixes every random draw (default: 0)', wholeNumber(0))
     .option('--config <file>', "settings as JSON, like a run's config.json; flags override it", once)
     .option('--initial-policy <dir>', 'go on from this policy or checkpoint')
     .option('--redis <url>', 'compile on the workers of this Redis or Valkey server (see "whittle worker")')
     .option('--no-redis', 'compile on this machine, whatever the config says')
     .option('--no-cache', 'compile even what has been compiled before')
-    .addOption(new Option('--resume <run>', 'go on with a run; a larger --steps or --minutes extends it').conflicts(fixedAtStart))
+    .addOption(
+      new Option('--resume <run>', 'go on with a run; a larger --steps or --minutes extends it').conflicts(
+        fixedAtStart,
+      ),
+    )
     .action(train);
 }
 
 async function train(options: TrainOptions): Promise<void> {
   const folder = options.resume ?? options.out;
-  if (folder === undefined) throw new UserError('Name a folder for the run with --out, or a run to go on with --resume.');
-  const run = options.resume === undefined ? await RunFolder.create(folder, await newRunConfig(options)) : new RunFolder(folder);
+  if (folder === undefined)
+    throw new UserError('Name a folder for the run with --out, or a run to go on with --resume.');
+  const run =
+    options.resume === undefined ? await RunFolder.create(folder, await newRunConfig(options)) : new RunFolder(folder);
   await run.config();
   await registerRun(run.root);
-  await reportEnd(run, await trainWithProgress(run, options.resume === undefined ? {} : await resumeOverrides(options)));
+  await reportEnd(
+    run,
+    await trainWithProgress(run, options.resume === undefined ? {} : await resumeOverrides(options)),
+  );
 }
 
 export async function reportEnd(run: RunFolder, status: RunStatus): Promise<void> {
@@ -62,13 +98,18 @@ export async function reportEnd(run: RunFolder, status: RunStatus): Promise<void
   if (!result) return console.error(`Paused. Go on with: ${shellQuote(['whittle', 'train', '--resume', folder])}`);
   const setup = await run.setup();
   for (const { name, reason } of setup?.skipped ?? []) console.error(`Skipped ${name}: ${reason}`);
-  if (status.step === 0) console.error('The run ended before its first training step. Give it more minutes, or fewer modules a step.');
+  if (status.step === 0)
+    console.error('The run ended before its first training step. Give it more minutes, or fewer modules a step.');
   console.log(describeResult(result, config));
   if (config.initialPolicy !== undefined && !setup?.knowsAncestors) console.log(unknownAncestors(config.initialPolicy));
   console.error(`Export it with: ${shellQuote(['whittle', 'export', folder, '--out', 'POLICY'])}`);
 }
 
-export async function trainWithProgress(run: RunFolder, overrides: RunOverrides, request?: RunRequest): Promise<RunStatus> {
+export async function trainWithProgress(
+  run: RunFolder,
+  overrides: RunOverrides,
+  request?: RunRequest,
+): Promise<RunStatus> {
   const { problem } = await run.config();
   const bar = new ProgressBar();
   const pause = (): void => {
@@ -99,9 +140,17 @@ function describeStep(metrics: StepMetrics, problem: ProblemName): string {
     return total === undefined ? [] : [`${label} ${saving(total)}${afterLinking}${gaps}`];
   };
   return [
-    `step ${metrics.step}`, `${metrics.seconds.toFixed(0)} s`, `${metrics.compiles} compiles`,
+    `step ${metrics.step}`,
+    `${metrics.seconds.toFixed(0)} s`,
+    `${metrics.compiles} compiles`,
     ...saved('training', metrics.train_total, metrics.train_linked, metrics.train_failed),
-    ...saved('validation', metrics.validation_total, metrics.validation_linked, metrics.validation_failed, metrics.validation_left_out),
+    ...saved(
+      'validation',
+      metrics.validation_total,
+      metrics.validation_linked,
+      metrics.validation_failed,
+      metrics.validation_left_out,
+    ),
     ...saved('command', metrics.command_reward),
     `entropy ${metrics.entropy.toFixed(3)}`,
   ].join('  ');
@@ -109,13 +158,20 @@ function describeStep(metrics: StepMetrics, problem: ProblemName): string {
 
 function describeResult({ step, splits, corpora, failures, command = [] }: RunResult, config: RunConfig): string {
   const { problem, rewardCommand } = config;
-  const traceOf = (index: number): string => (rewardCommand?.traces ? ` with ${rewardCommand.traces[index].trace}` : '');
-  const caveat = splits.validation ? ' There are no test modules, so no figure is held out.' : ' It is measured on training data only.';
+  const traceOf = (index: number): string =>
+    rewardCommand?.traces ? ` with ${rewardCommand.traces[index].trace}` : '';
+  const caveat = splits.validation
+    ? ' There are no test modules, so no figure is held out.'
+    : ' It is measured on training data only.';
   return [
     `The best checkpoint is step ${step}.${splits.test ? '' : caveat}`,
-    ...command.map((costs, index) => `reward command${traceOf(index)}, on the training modules\n  ${describeChange(costs)}`),
+    ...command.map(
+      (costs, index) => `reward command${traceOf(index)}, on the training modules\n  ${describeChange(costs)}`,
+    ),
     ...SPLITS.flatMap((split) => (splits[split] ? [describeTotals(split, splits[split], problem)] : [])),
-    ...corpora.map((totals, corpus) => describeTotals(`all splits, from ${config.corpora[corpus].path}`, totals, problem)),
+    ...corpora.map((totals, corpus) =>
+      describeTotals(`all splits, from ${config.corpora[corpus].path}`, totals, problem),
+    ),
     ...failures.map(({ name, split, reason }) => `Failed: ${name} (${split}): ${reason}`),
     LINKED_NOTE,
   ].join('\n');

@@ -11,7 +11,10 @@ interface WorkerOptions extends CompilerOptions {
 export function addWorkerCommand(program: Command): void {
   withCompilerOptions(program.command('worker'))
     .description('compile for the runs on a Redis or Valkey server; Ctrl-C leaves')
-    .option('--redis <url>', `redis://[[user]:password@]host[:port][/database], or rediss:// for TLS (default: ${URL_VARIABLE})`)
+    .option(
+      '--redis <url>',
+      `redis://[[user]:password@]host[:port][/database], or rediss:// for TLS (default: ${URL_VARIABLE})`,
+    )
     .action((_options, command: Command) => work(command.optsWithGlobals<WorkerOptions>()));
 }
 

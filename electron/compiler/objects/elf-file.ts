@@ -57,7 +57,9 @@ export class ElfFile {
     this.sections = this.readSections();
     this.symbols = this.readSymbols();
     this.isRelocatable = this.u16(16) === ET_REL;
-    this.relocationTables = new Map(this.sections.filter(({ type }) => type === SHT_RELA || type === SHT_REL).map((table) => [table.info, table]));
+    this.relocationTables = new Map(
+      this.sections.filter(({ type }) => type === SHT_RELA || type === SHT_REL).map((table) => [table.info, table]),
+    );
   }
 
   u32(at: number): number {
@@ -77,14 +79,21 @@ export class ElfFile {
       const symbol = word === 8 ? this.u32(at + (this.littleEndian ? 12 : 8)) : this.u32(at + 4) >>> 8;
       const type = word === 8 ? this.u32(at + (this.littleEndian ? 8 : 12)) : this.u32(at + 4) & 0xff;
       // The low half of an addend holds any that a compiler writes.
-      const addendAt = table.type === SHT_RELA ? at + 2 * word + (this.littleEndian ? 0 : word - 4) : target.offset + offset;
+      const addendAt =
+        table.type === SHT_RELA ? at + 2 * word + (this.littleEndian ? 0 : word - 4) : target.offset + offset;
       return { offset, symbol, type, addend: this.u32(addendAt) | 0 };
     });
   }
 
-  entries<T>(table: Pick<ElfSection, 'offset' | 'size'>, entryBytes: number, read: (at: number, index: number) => T): T[] {
+  entries<T>(
+    table: Pick<ElfSection, 'offset' | 'size'>,
+    entryBytes: number,
+    read: (at: number, index: number) => T,
+  ): T[] {
     if (table.offset + table.size > this.bytes.length) throw new RangeError('a table runs past the end of the file');
-    return Array.from({ length: Math.floor(table.size / entryBytes) }, (_, index) => read(table.offset + index * entryBytes, index));
+    return Array.from({ length: Math.floor(table.size / entryBytes) }, (_, index) =>
+      read(table.offset + index * entryBytes, index),
+    );
   }
 
   private readSections(): ElfSection[] {
@@ -93,7 +102,8 @@ export class ElfFile {
     const entryBytes = 16 + 6 * word;
     // Past 65,279 sections, the count and the name table's index move into section 0.
     const count = this.u16(36 + 3 * word) || this.word(offset + 8 + 3 * word);
-    const namesIndex = this.u16(38 + 3 * word) === SHN_XINDEX ? this.u32(offset + 8 + 4 * word) : this.u16(38 + 3 * word);
+    const namesIndex =
+      this.u16(38 + 3 * word) === SHN_XINDEX ? this.u32(offset + 8 + 4 * word) : this.u16(38 + 3 * word);
     const names = this.word(offset + namesIndex * entryBytes + 8 + 2 * word);
     return this.entries({ offset, size: count * entryBytes }, entryBytes, (at, index) => ({
       index,
@@ -114,7 +124,8 @@ export class ElfFile {
     if (!table) return [];
     const names = this.sections[table.link].offset;
     const largeIndexes = this.sections.find(({ type }) => type === SHT_SYMTAB_SHNDX);
-    const field = this.wordBytes === 8 ? { info: 4, section: 6, value: 8, size: 16 } : { info: 12, section: 14, value: 4, size: 8 };
+    const field =
+      this.wordBytes === 8 ? { info: 4, section: 6, value: 8, size: 16 } : { info: 12, section: 14, value: 4, size: 8 };
     return this.entries(table, 8 + 2 * this.wordBytes, (at, index) => {
       const section = this.u16(at + field.section);
       const info = this.view.getUint8(at + field.info);

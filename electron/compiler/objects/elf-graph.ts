@@ -1,6 +1,14 @@
 import { createHash } from 'node:crypto';
 import type { ElfFile, ElfRelocation, ElfSection } from './elf-file';
-import { countsAsText, mergeablePieces, type Piece, SHF_ALLOC, SHF_EXECINSTR, SHF_WRITE, type UnwindRecord } from './elf-parts';
+import {
+  countsAsText,
+  mergeablePieces,
+  type Piece,
+  SHF_ALLOC,
+  SHF_EXECINSTR,
+  SHF_WRITE,
+  type UnwindRecord,
+} from './elf-parts';
 import type { LinkGraph, LinkSection } from './link-graph';
 
 const SHF_LINK_ORDER = 0x80;
@@ -16,7 +24,11 @@ const INDEX_ENTRY_BYTES = 8;
 const INDEX: Piece = { key: '.eh_frame_hdr', start: 0, bytes: 16 };
 
 /** A relocatable object as lld sees it. `groups` gives each section's comdat group. */
-export function linkGraphOf(elf: ElfFile, groups: ReadonlyMap<number, string>, records: readonly UnwindRecord[]): LinkGraph {
+export function linkGraphOf(
+  elf: ElfFile,
+  groups: ReadonlyMap<number, string>,
+  records: readonly UnwindRecord[],
+): LinkGraph {
   return new GraphReader(elf, groups).read(records);
 }
 
@@ -28,7 +40,10 @@ class GraphReader {
   private readonly pieces = new Map<number, Piece[]>();
   private readonly pieceSymbols = new Map<string, number>();
 
-  constructor(private readonly elf: ElfFile, private readonly groups: ReadonlyMap<number, string>) {}
+  constructor(
+    private readonly elf: ElfFile,
+    private readonly groups: ReadonlyMap<number, string>,
+  ) {}
 
   read(records: readonly UnwindRecord[]): LinkGraph {
     const { elf } = this;
@@ -37,7 +52,13 @@ class GraphReader {
     const significant = significantSymbols(elf);
     elf.symbols.forEach(({ name, section, value, binding }, index) => {
       if (binding === 'local') return;
-      const symbol = { name, section: this.places.get(section) ?? -1, offset: value, weak: binding === 'weak', significant: significant.has(index) };
+      const symbol = {
+        name,
+        section: this.places.get(section) ?? -1,
+        offset: value,
+        weak: binding === 'weak',
+        significant: significant.has(index),
+      };
       this.externals.set(index, this.graph.symbols.push(symbol) - 1);
     });
     for (const section of loaded) this.addUses(section);
@@ -73,7 +94,16 @@ class GraphReader {
   private usePiece({ key, bytes }: Piece): number {
     let symbol = this.pieceSymbols.get(key);
     if (symbol === undefined) {
-      const section = this.graph.sections.push({ output: 'merged', bytes, alignment: 1, unwindBytes: 0, group: key, retained: false, uses: [] }) - 1;
+      const section =
+        this.graph.sections.push({
+          output: 'merged',
+          bytes,
+          alignment: 1,
+          unwindBytes: 0,
+          group: key,
+          retained: false,
+          uses: [],
+        }) - 1;
       symbol = this.graph.symbols.push({ name: key, section, offset: 0, weak: true, significant: false }) - 1;
       this.pieceSymbols.set(key, symbol);
     }
@@ -93,7 +123,11 @@ class GraphReader {
     if (follows) {
       if (countsAsText(section) && !cannotUnwind(this.elf, section)) part.unwindBytes += section.size;
     } else if (!part.retained && (!(section.flags & SHF_WRITE) || section.name.startsWith('.data.rel.ro'))) {
-      part.digest = createHash('sha1').update(`${part.output} ${shape.join()};`).update(this.elf.contents(section)).digest('base64').slice(0, 11);
+      part.digest = createHash('sha1')
+        .update(`${part.output} ${shape.join()};`)
+        .update(this.elf.contents(section))
+        .digest('base64')
+        .slice(0, 11);
     }
   }
 
@@ -105,7 +139,9 @@ class GraphReader {
       return { use: this.usePiece(piece), offset: value + addend - piece.start };
     }
     const external = this.externals.get(symbol);
-    return external === undefined ? { use: this.places.get(section), offset: value + addend } : { use: ~external, offset: addend };
+    return external === undefined
+      ? { use: this.places.get(section), offset: value + addend }
+      : { use: ~external, offset: addend };
   }
 
   private addRecord({ bytes, section, common, table }: UnwindRecord): void {
@@ -133,7 +169,10 @@ function pieceAt(pieces: Piece[], offset: number): Piece {
 
 /** The linker joins the ARM unwind entries of neighbours that cannot be unwound. */
 function cannotUnwind(elf: ElfFile, { name, offset, size }: ElfSection): boolean {
-  return name.startsWith('.ARM.exidx') && elf.entries({ offset, size }, 8, (at) => elf.u32(at + 4)).every((entry) => entry === 1);
+  return (
+    name.startsWith('.ARM.exidx') &&
+    elf.entries({ offset, size }, 8, (at) => elf.u32(at + 4)).every((entry) => entry === 1)
+  );
 }
 
 /** The symbols whose addresses matter, from a list of LEB128 numbers. Without the list, all do. */

@@ -69,7 +69,11 @@ export function unwindRecords(elf: ElfFile): UnwindRecord[] {
     while (relocations[next]?.offset < at + bytes) own.push(relocations[next++]);
     const common = commons.get(at + 4 - distance);
     if (distance === 0) {
-      commons.set(at, { key: `.eh_frame ${elf.contents(frames).toString('latin1', at, at + bytes)}`, start: at, bytes });
+      commons.set(at, {
+        key: `.eh_frame ${elf.contents(frames).toString('latin1', at, at + bytes)}`,
+        start: at,
+        bytes,
+      });
     } else if (common && own.length > 0) {
       const { section, value } = elf.symbols[own[0].symbol];
       const table = own.find(({ symbol }) => elf.symbols[symbol].section !== section);

@@ -10,8 +10,14 @@ export function readElf(bytes: Buffer): ObjectSummary {
   const elf = new ElfFile(bytes);
   const groups = comdatGroups(elf);
   const records = elf.isRelocatable ? unwindRecords(elf) : [];
-  const summary: ObjectSummary = { text: 0, functions: functionSizes(elf, groups, records), own: [], shared: new Map() };
-  const share = (group: string, size: number): void => void summary.shared.set(group, (summary.shared.get(group) ?? 0) + size);
+  const summary: ObjectSummary = {
+    text: 0,
+    functions: functionSizes(elf, groups, records),
+    own: [],
+    shared: new Map(),
+  };
+  const share = (group: string, size: number): void =>
+    void summary.shared.set(group, (summary.shared.get(group) ?? 0) + size);
   const sharedRecords = records.filter(({ section }) => groups.has(section));
   for (const record of sharedRecords) share(groups.get(record.section)!, record.bytes);
   let own = -sum(sharedRecords.map((record) => record.bytes));

@@ -36,28 +36,39 @@ export function sectionsLinked(graphs: readonly LinkGraph[], { gcSections, icf }
 function resolve(graphs: readonly LinkGraph[]): Node[] {
   const groups = new Map<string, { graph: number; members: Node[] }>();
   let kinds = 0;
-  const nodesOf = graphs.map(({ sections }, graph) => sections.map((section) => {
-    const group = (section.group !== undefined && groups.get(section.group)) || { graph, members: [] };
-    if (group.graph !== graph) return undefined;
-    if (section.group !== undefined) groups.set(section.group, group);
-    const node: Node = { section, fellows: group.members, targets: [], isRoot: section.retained, foldable: section.digest !== undefined, kind: kinds++ };
-    group.members.push(node);
-    return node;
-  }));
+  const nodesOf = graphs.map(({ sections }, graph) =>
+    sections.map((section) => {
+      const group = (section.group !== undefined && groups.get(section.group)) || { graph, members: [] };
+      if (group.graph !== graph) return undefined;
+      if (section.group !== undefined) groups.set(section.group, group);
+      const node: Node = {
+        section,
+        fellows: group.members,
+        targets: [],
+        isRoot: section.retained,
+        foldable: section.digest !== undefined,
+        kind: kinds++,
+      };
+      group.members.push(node);
+      return node;
+    }),
+  );
 
   const definitions = new Map<string, Target>();
   graphs.forEach(({ symbols }, graph) => {
     for (const { name, section, offset, weak } of symbols) {
       const [node, known] = [nodesOf[graph][section], definitions.get(name)];
       if (node && !weak) node.isRoot = true;
-      if (!known || (node && (!known.node || (known.weak && !weak)))) definitions.set(name, { node, label: node ? offset : name, weak });
+      if (!known || (node && (!known.node || (known.weak && !weak))))
+        definitions.set(name, { node, label: node ? offset : name, weak });
     }
   });
 
   graphs.forEach(({ symbols }, graph) => {
     const nodes = nodesOf[graph];
     const named = symbols.map(({ name }) => definitions.get(name)!);
-    for (const node of nodes) if (node) node.targets = node.section.uses.map((use) => (use < 0 ? named[~use] : { node: nodes[use], label: 0 }));
+    for (const node of nodes)
+      if (node) node.targets = node.section.uses.map((use) => (use < 0 ? named[~use] : { node: nodes[use], label: 0 }));
     named.forEach(({ node }, index) => {
       if (node && symbols[index].significant && node.section.output !== '.text') node.foldable = false;
     });
@@ -89,7 +100,10 @@ function folded(nodes: Node[]): Node[] {
   };
   const targetsOf = ({ targets }: Node): string => targets.map(({ node, label }) => `${node?.kind} ${label}`).join();
 
-  let classes = split(nodes.filter(({ foldable }) => foldable), ({ section }) => section.digest!);
+  let classes = split(
+    nodes.filter(({ foldable }) => foldable),
+    ({ section }) => section.digest!,
+  );
   for (let settled = false; !settled;) {
     const open = classes.filter(({ length }) => length > 1);
     classes = open.flatMap((members) => split(members, targetsOf));

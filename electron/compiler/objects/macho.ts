@@ -45,14 +45,15 @@ export function readMachO(bytes: Buffer): ObjectSummary {
     }
     for (const { names, address, size, weak } of atomsOf(section)) {
       const isCode = (section.flags & S_ATTR_PURE_INSTRUCTIONS) !== 0;
-      const unwindBytes = isCode ? unwindRecords.get(address) ?? 0 : 0;
+      const unwindBytes = isCode ? (unwindRecords.get(address) ?? 0) : 0;
       if (weak) {
         summary.shared.set(names[0], size + unwindBytes);
         own -= size;
         sharedUnwindBytes += unwindBytes;
       }
       if (!isCode) continue;
-      for (const name of names) summary.functions.set(name.replace(/^_/, ''), { bytes: size, unwindBytes, shared: weak });
+      for (const name of names)
+        summary.functions.set(name.replace(/^_/, ''), { bytes: size, unwindBytes, shared: weak });
     }
     if (own > 0) summary.own.push({ name: section.name, bytes: own, alignment: section.alignment });
   }
@@ -72,31 +73,49 @@ function readTables(bytes: Buffer): { sections: Section[]; symbols: MachSymbol[]
 
   const sections: Section[] = [];
   let symbolTable: number | undefined;
-  for (let at = 24 + wordBytes, left = bytes.readUInt32LE(16); left > 0; left--, at += Math.max(8, bytes.readUInt32LE(at + 4))) {
+  for (
+    let at = 24 + wordBytes, left = bytes.readUInt32LE(16);
+    left > 0;
+    left--, at += Math.max(8, bytes.readUInt32LE(at + 4))
+  ) {
     const command = bytes.readUInt32LE(at);
     if (command === LC_SYMTAB) symbolTable = at;
     if (command !== LC_SEGMENT && command !== LC_SEGMENT_64) continue;
-    for (const entry of table(at + 40 + 4 * wordBytes, bytes.readUInt32LE(at + 32 + 4 * wordBytes), 56 + 3 * wordBytes)) {
+    for (const entry of table(
+      at + 40 + 4 * wordBytes,
+      bytes.readUInt32LE(at + 32 + 4 * wordBytes),
+      56 + 3 * wordBytes,
+    )) {
       const fields = table(entry + 32 + 2 * wordBytes, 5, 4).map((field) => bytes.readUInt32LE(field));
       const [offset, alignment, relocationsAt, relocations, flags] = fields;
       const name = label(entry);
       sections.push({
-        name, segment: label(entry + 16), address: word(entry + 32), size: word(entry + 32 + wordBytes), offset, flags,
-        alignment: 2 ** alignment, relocations: name === '__eh_frame' ? table(relocationsAt, relocations, 8) : [], symbols: [],
+        name,
+        segment: label(entry + 16),
+        address: word(entry + 32),
+        size: word(entry + 32 + wordBytes),
+        offset,
+        flags,
+        alignment: 2 ** alignment,
+        relocations: name === '__eh_frame' ? table(relocationsAt, relocations, 8) : [],
+        symbols: [],
       });
     }
   }
   if (symbolTable === undefined) return { sections, symbols: [] };
 
   const names = bytes.readUInt32LE(symbolTable + 16);
-  const symbols = table(bytes.readUInt32LE(symbolTable + 8), bytes.readUInt32LE(symbolTable + 12), 8 + wordBytes).map((at) => {
-    const start = names + bytes.readUInt32LE(at);
-    const name = bytes.toString('utf8', start, bytes.indexOf(0, start));
-    const symbol = { name, address: word(at + 8), weak: (bytes.readUInt16LE(at + 6) & N_WEAK_DEF) !== 0 };
-    // The assembler marks the start of each section with an ltmp label, which names nothing.
-    if ((bytes[at + 4] & N_KIND) === N_SECT && !/^ltmp\d+$/.test(name)) sections[bytes[at + 5] - 1].symbols.push(symbol);
-    return symbol;
-  });
+  const symbols = table(bytes.readUInt32LE(symbolTable + 8), bytes.readUInt32LE(symbolTable + 12), 8 + wordBytes).map(
+    (at) => {
+      const start = names + bytes.readUInt32LE(at);
+      const name = bytes.toString('utf8', start, bytes.indexOf(0, start));
+      const symbol = { name, address: word(at + 8), weak: (bytes.readUInt16LE(at + 6) & N_WEAK_DEF) !== 0 };
+      // The assembler marks the start of each section with an ltmp label, which names nothing.
+      if ((bytes[at + 4] & N_KIND) === N_SECT && !/^ltmp\d+$/.test(name))
+        sections[bytes[at + 5] - 1].symbols.push(symbol);
+      return symbol;
+    },
+  );
   return { sections, symbols };
 }
 

@@ -7,20 +7,25 @@ import { readWasm } from './wasm';
 /** By the file's first four bytes, in hexadecimal. */
 const READERS: Record<string, ((bytes: Buffer) => ObjectSummary) | undefined> = {
   '7f454c46': readElf,
-  'cffaedfe': readMachO,
-  'cefaedfe': readMachO,
+  cffaedfe: readMachO,
+  cefaedfe: readMachO,
   '0061736d': readWasm,
 };
 
 export function readObject(contents: Uint8Array): ObjectSummary {
   const bytes = Buffer.from(contents.buffer, contents.byteOffset, contents.length);
   const read = READERS[bytes.toString('hex', 0, 4)];
-  if (!read) throw new UserError('The output is not an ELF, Mach-O or wasm object. Remove flags such as -flto, -S or -emit-llvm.');
+  if (!read)
+    throw new UserError(
+      'The output is not an ELF, Mach-O or wasm object. Remove flags such as -flto, -S or -emit-llvm.',
+    );
   try {
     const summary = read(bytes);
     if (summary.text > bytes.length) throw new RangeError('its sections are larger than the file');
     return summary;
   } catch (error) {
-    throw new UserError(`The object file is damaged (${messageOf(error)}). Check that the disk has room, and compile again.`);
+    throw new UserError(
+      `The object file is damaged (${messageOf(error)}). Check that the disk has room, and compile again.`,
+    );
   }
 }

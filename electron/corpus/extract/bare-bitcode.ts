@@ -8,15 +8,25 @@ import { cc1Flags, firstError } from '../driver';
 import type { ExtractSettings } from './candidate';
 
 /** The attribute that each level leaves on functions. `minsize` comes with `optsize`, so it is tried first. */
-const LEVEL_MARKS = [['optnone', '-O0'], ['minsize', '-Oz'], ['optsize', '-Os']];
+const LEVEL_MARKS = [
+  ['optnone', '-O0'],
+  ['minsize', '-Oz'],
+  ['optsize', '-Os'],
+];
 
 /** A command for bitcode that came without one: the target, the level and the relocation model are read from the module. */
-export async function commandFromBitcode(bitcode: string, { compiler, signal, extraFlags }: ExtractSettings): Promise<string[]> {
+export async function commandFromBitcode(
+  bitcode: string,
+  { compiler, signal, extraFlags }: ExtractSettings,
+): Promise<string[]> {
   const listing = `${bitcode}.ll`;
   try {
-    const outcome = await attempt(await findTool(compiler, 'llvm-dis'), [bitcode, '-o', listing], { signal, timeoutSeconds: 600 });
+    const outcome = await attempt(await findTool(compiler, 'llvm-dis'), [bitcode, '-o', listing], {
+      signal,
+      timeoutSeconds: 600,
+    });
     if (outcome.failure) throw new UserError(`its bitcode cannot be read: ${firstError(outcome)}`);
-    return await cc1Flags(compiler.path, [...await driverFlags(listing), ...extraFlags]);
+    return await cc1Flags(compiler.path, [...(await driverFlags(listing)), ...extraFlags]);
   } finally {
     await rm(listing, { force: true });
   }

@@ -24,9 +24,11 @@ export function builtFile(file: string, top: string, settings: ExtractSettings):
   return {
     name: path.relative(top, fileStem),
     async writeBitcode(stem, warn): Promise<MadeModule> {
-      if (settings.optLevel) warn(`-${settings.optLevel} was not applied: built files keep the level that they were built at.`);
+      if (settings.optLevel)
+        warn(`-${settings.optLevel} was not applied: built files keep the level that they were built at.`);
       const header = await headerOf(file);
-      if (header.toString('latin1', 0, 2) === '!<') throw new UserError('it is an archive. Extract from the folder of its objects');
+      if (header.toString('latin1', 0, 2) === '!<')
+        throw new UserError('it is an archive. Extract from the folder of its objects');
       if (!isBitcode(header) && !file.endsWith('.bc')) return dumpSections(file, header, stem, settings);
 
       const fault = faultInBitcode(header, settings.compiler.version);
@@ -36,7 +38,7 @@ export function builtFile(file: string, top: string, settings: ExtractSettings):
         throw new UserError('its ThinLTO index is missing. Link with -Wl,--thinlto-emit-index-files');
       }
       await copyFile(file, `${stem}.bc`);
-      const flags = parseCommand(await ifPresent(readText(`${fileStem}.cmd`)) ?? '');
+      const flags = parseCommand((await ifPresent(readText(`${fileStem}.cmd`))) ?? '');
       return { flags: flags.length > 0 ? flags : await commandFromBitcode(`${stem}.bc`, settings), thinltoIndex };
     },
   };
@@ -53,7 +55,12 @@ async function headerOf(file: string): Promise<Buffer> {
   }
 }
 
-async function dumpSections(object: string, header: Buffer, stem: string, { compiler, signal }: ExtractSettings): Promise<MadeModule> {
+async function dumpSections(
+  object: string,
+  header: Buffer,
+  stem: string,
+  { compiler, signal }: ExtractSettings,
+): Promise<MadeModule> {
   const isMachO = header.length >= 4 && MACH_O_MAGICS.includes(header.readUInt32LE(0));
   const [bitcode, command] = isMachO ? ['__LLVM,__bitcode', '__LLVM,__cmdline'] : ['.llvmbc', '.llvmcmd'];
   const args = [`--dump-section=${bitcode}=${stem}.bc`, `--dump-section=${command}=${stem}.cmd`, object, '/dev/null'];
@@ -67,7 +74,10 @@ async function dumpSections(object: string, header: Buffer, stem: string, { comp
   // Paths in the command are relative to the folder that the build ran in, which is usually above the object.
   const folders = [valueOf(words, '-fdebug-compilation-dir') ?? '', ...foldersUpFrom(path.dirname(object))];
   const locate = (file: string): string | undefined =>
-    folders.filter(path.isAbsolute).map((folder) => path.resolve(folder, file)).find((place) => existsSync(place));
+    folders
+      .filter(path.isAbsolute)
+      .map((folder) => path.resolve(folder, file))
+      .find((place) => existsSync(place));
   const flags = words.map((word) => {
     const name = flagName(word);
     const profile = PROFILE_FLAGS.has(name) && locate(word.slice(name.length + 1));

@@ -35,7 +35,10 @@ export async function findInCompileCommands(file: string, settings: ExtractSetti
     settings.signal.throwIfAborted();
     const { data: entry, error } = entrySchema.safeParse(value);
     if (!entry) {
-      skipped.push({ name: `entry ${index + 1}`, reason: `its "${error.issues[0].path.join('.')}" is missing or of the wrong type` });
+      skipped.push({
+        name: `entry ${index + 1}`,
+        reason: `its "${error.issues[0].path.join('.')}" is missing or of the wrong type`,
+      });
       continue;
     }
     try {
@@ -48,8 +51,16 @@ export async function findInCompileCommands(file: string, settings: ExtractSetti
     }
   }
 
-  requireConsent(risksInDriverCommands(Array.from(commands.values(), ({ args }) => args), `The build ${file}`));
-  const top = commonFolder(base, [...commands.values()].map(({ object }) => object));
+  requireConsent(
+    risksInDriverCommands(
+      Array.from(commands.values(), ({ args }) => args),
+      `The build ${file}`,
+    ),
+  );
+  const top = commonFolder(
+    base,
+    [...commands.values()].map(({ object }) => object),
+  );
   const candidates = [...commands.values()].map((command): Found['candidates'][number] => ({
     name: path.relative(top, command.object),
     writeBitcode: (stem, warn) => recompile(command, `${stem}.bc`, settings, warn),
@@ -62,7 +73,8 @@ async function readEntry(entry: Entry, base: string): Promise<SourceCommand & { 
   const words = entry.arguments ?? shellWords(entry.command ?? '');
   if (words.length === 0) throw new UserError('its entry has no command');
   if (/\.(s|sx|asm)$/i.test(entry.file)) throw new UserError('it is assembly, which has no bitcode');
-  if (!SOURCE.test(entry.file) && !words.includes('-x')) throw new UserError('it is not a compile of C, C++ or Objective-C');
+  if (!SOURCE.test(entry.file) && !words.includes('-x'))
+    throw new UserError('it is not a compile of C, C++ or Objective-C');
   if (words.includes('-cc1')) throw new UserError("it is the compiler's call to itself, which repeats another entry");
 
   const args = await withResponseFiles(driverArguments(words), directory);
@@ -78,9 +90,13 @@ function driverArguments(words: string[]): string[] {
   const start = words.some((word) => word.startsWith('--policy')) ? words.indexOf('--') + 1 : 0;
   const firstFlag = words.findIndex((word, index) => index > start && word.startsWith('-'));
   const programs = words.slice(0, firstFlag < 0 ? undefined : firstFlag);
-  const at = Math.max(start, programs.findLastIndex((word) => !word.includes('=') && COMPILER.test(path.basename(word))));
+  const at = Math.max(
+    start,
+    programs.findLastIndex((word) => !word.includes('=') && COMPILER.test(path.basename(word))),
+  );
   const program = path.basename(words[at]);
-  if (/^(clang-)?cl(\.exe)?$/i.test(program)) throw new UserError("its command has MSVC's options, which Whittle does not read");
+  if (/^(clang-)?cl(\.exe)?$/i.test(program))
+    throw new UserError("its command has MSVC's options, which Whittle does not read");
   const end = words.findIndex((word, index) => index > at && ['&&', '||', ';', '|', '>'].includes(word));
   const [, prefix] = COMPILER.exec(program) ?? [];
   return [
@@ -97,7 +113,8 @@ async function withResponseFiles(args: string[], directory: string, opened = { c
       parts.push([word]);
       continue;
     }
-    if (++opened.count > RESPONSE_FILE_LIMIT) throw new UserError(`it names more than ${RESPONSE_FILE_LIMIT} response files`);
+    if (++opened.count > RESPONSE_FILE_LIMIT)
+      throw new UserError(`it names more than ${RESPONSE_FILE_LIMIT} response files`);
     const text = await ifPresent(readText(path.resolve(directory, word.slice(1))));
     // CMake names a C++ module map that exists only once the build has run, and is empty for most sources.
     if (text === undefined && !word.endsWith('.modmap')) {

@@ -32,7 +32,10 @@ export async function extractCorpus(request: ExtractRequest, context: CallContex
       const found = await findInInput(input, settings);
       parts.push(inputs.length === 1 ? found : inFolder(unique(labelOf(input)), found));
     }
-    const found = { candidates: parts.flatMap((part) => part.candidates), skipped: parts.flatMap((part) => part.skipped) };
+    const found = {
+      candidates: parts.flatMap((part) => part.candidates),
+      skipped: parts.flatMap((part) => part.skipped),
+    };
     return writeCorpus(folder, found, { ...settings, activity: 'Extracting bitcode', probe: true });
   });
   return { root, ...report };

@@ -20,13 +20,19 @@ const OBJECTS_TO_TRY = 20;
 /** Works out what kind of thing an input is, and what in it may become a module. */
 export async function findInInput(input: string, settings: ExtractSettings): Promise<Found> {
   const stats = await ifPresent(stat(input));
-  if (!stats) throw new UserError(`There is no ${input}. Choose a compile_commands.json, a linker parameter file or a folder.`);
-  if (path.basename(input) === DESCRIPTION_FILE || existsSync(path.join(input, DESCRIPTION_FILE))) return findInCorpus(input, settings);
+  if (!stats)
+    throw new UserError(`There is no ${input}. Choose a compile_commands.json, a linker parameter file or a folder.`);
+  if (path.basename(input) === DESCRIPTION_FILE || existsSync(path.join(input, DESCRIPTION_FILE)))
+    return findInCorpus(input, settings);
   if (stats.isDirectory()) return findInFolder(input, settings);
   if (/\.json$/i.test(input)) return findInCompileCommands(input, settings);
   if (BUILT.test(input)) return findInFiles([input], path.dirname(input), settings);
   const { base, files } = await readLinkerParameters(input);
-  return findInFiles(files.map((file) => (existsSync(file + IMPORTED) ? file + IMPORTED : file)), base, settings);
+  return findInFiles(
+    files.map((file) => (existsSync(file + IMPORTED) ? file + IMPORTED : file)),
+    base,
+    settings,
+  );
 }
 
 async function findInFolder(folder: string, settings: ExtractSettings): Promise<Found> {
@@ -34,7 +40,10 @@ async function findInFolder(folder: string, settings: ExtractSettings): Promise<
   const imported = new Set(all.filter((file) => file.endsWith(IMPORTED)));
   const files = all.filter((file) => imported.has(file) || !(LINK_STAGE.test(file) || imported.has(file + IMPORTED)));
   const database = path.join(folder, 'compile_commands.json');
-  if (existsSync(database) && (settings.optLevel || !(all.some((file) => file.endsWith(INDEX)) || await anyEmbedsBitcode(files)))) {
+  if (
+    existsSync(database) &&
+    (settings.optLevel || !(all.some((file) => file.endsWith(INDEX)) || (await anyEmbedsBitcode(files))))
+  ) {
     return findInCompileCommands(database, settings);
   }
   if (files.length === 0) {

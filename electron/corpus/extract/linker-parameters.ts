@@ -12,15 +12,20 @@ const LINKED_FILE = /\.(o|obj|bc|a)$/;
 export async function readLinkerParameters(file: string): Promise<{ base: string; files: string[] }> {
   await checkListFile(file);
   const text = await readText(file);
-  if (text.includes('\0')) throw new UserError(`${file} is not UTF-8 text. Choose a linker parameter file or a folder.`);
+  if (text.includes('\0'))
+    throw new UserError(`${file} is not UTF-8 text. Choose a linker parameter file or a folder.`);
   const folders = [...foldersUpFrom(path.dirname(file)), process.cwd()];
-  const folderOf = (name: string): string | undefined => folders.find((folder) => existsSync(path.resolve(folder, name)));
+  const folderOf = (name: string): string | undefined =>
+    folders.find((folder) => existsSync(path.resolve(folder, name)));
 
   // Bazel writes an argument a line and quotes nothing, so a line with spaces may be one path.
-  const words = text.split(/[\r\n]+/).map((line) => line.trim())
+  const words = text
+    .split(/[\r\n]+/)
+    .map((line) => line.trim())
     .flatMap((line) => (line.includes(' ') && folderOf(line) ? line : shellWords(line)));
   const names = words.filter((word, at) => LINKED_FILE.test(word) && !word.startsWith('-') && words[at - 1] !== '-o');
-  if (names.length === 0) throw new UserError(`${file} names no object files. Choose a linker parameter file or a folder.`);
+  if (names.length === 0)
+    throw new UserError(`${file} names no object files. Choose a linker parameter file or a folder.`);
   const known = names.find((name) => !path.isAbsolute(name) && folderOf(name));
   const base = (known && folderOf(known)) ?? folders[0];
   return { base, files: [...new Set(names.map((name) => path.resolve(base, name)))] };

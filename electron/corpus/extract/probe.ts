@@ -14,11 +14,19 @@ export function hasDecisions(module: CorpusModule, { compiler, signal }: Extract
     const channel = path.join(scratch, 'channel');
     // An endless supply of "no" needs no host, and leaves the least to optimize.
     await symlink('/dev/zero', `${channel}.in`);
-    const outcome = await attempt(compiler.path, [
-      ...module.flags.map((word) => (word === '-emit-obj' ? '-emit-llvm-bc' : word)),
-      ...channelFlags(DEFAULT_PROBLEM, channel),
-      '-x', 'ir', module.bitcode, '-o', '/dev/null',
-    ], { signal, timeoutSeconds: 600, cwd: scratch });
+    const outcome = await attempt(
+      compiler.path,
+      [
+        ...module.flags.map((word) => (word === '-emit-obj' ? '-emit-llvm-bc' : word)),
+        ...channelFlags(DEFAULT_PROBLEM, channel),
+        '-x',
+        'ir',
+        module.bitcode,
+        '-o',
+        '/dev/null',
+      ],
+      { signal, timeoutSeconds: 600, cwd: scratch },
+    );
     if (outcome.failure) throw new UserError(`clang cannot compile its bitcode: ${firstError(outcome)}`);
     return (await ifPresent(readFile(`${channel}.out`)))?.includes('{"observation":') ?? false;
   });

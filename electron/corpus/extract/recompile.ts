@@ -28,20 +28,34 @@ type Warn = (message: string) => void;
  * Compiles a source as far as its unoptimized bitcode, which is what `-fembed-bitcode` would embed.
  * Nothing is optimized, no code is generated, and `bitcode` is the only file written.
  */
-export async function recompile(command: SourceCommand, bitcode: string, settings: ExtractSettings, warn: Warn): Promise<MadeModule> {
-  if (!existsSync(command.source)) throw new UserError(`${command.source} is missing. If the build generates it, build first`);
+export async function recompile(
+  command: SourceCommand,
+  bitcode: string,
+  settings: ExtractSettings,
+  warn: Warn,
+): Promise<MadeModule> {
+  if (!existsSync(command.source))
+    throw new UserError(`${command.source} is missing. If the build generates it, build first`);
   if (!existsSync(command.directory)) throw new UserError(`its build folder ${command.directory} is missing`);
   const job = await planJob(command, settings, warn);
-  const flags = withHeadersAsText(withoutFlags(job.slice(0, -3), (word) => UNWANTED_FOR_SOURCE.has(flagName(word))), command);
+  const flags = withHeadersAsText(
+    withoutFlags(job.slice(0, -3), (word) => UNWANTED_FOR_SOURCE.has(flagName(word))),
+    command,
+  );
 
   const frontend = flags.map((word) => {
-    if (word.startsWith('-fmodules-cache-path=')) return `-fmodules-cache-path=${path.join(os.tmpdir(), 'whittle-module-cache')}`;
+    if (word.startsWith('-fmodules-cache-path='))
+      return `-fmodules-cache-path=${path.join(os.tmpdir(), 'whittle-module-cache')}`;
     return word === '-emit-obj' ? '-emit-llvm-bc' : word;
   });
   // Code generation depends on the order of use lists, so it is kept.
   const args = [...frontend, '-disable-llvm-passes', '-emit-llvm-uselists', '-o', bitcode, ...job.slice(-3)];
   const { compiler, signal } = settings;
-  const outcome = await attempt(compiler.path, args, { cwd: command.directory, signal, timeoutSeconds: TIMEOUT_SECONDS });
+  const outcome = await attempt(compiler.path, args, {
+    cwd: command.directory,
+    signal,
+    timeoutSeconds: TIMEOUT_SECONDS,
+  });
   if (outcome.failure) throw new UserError(`clang cannot compile it: ${firstError(outcome)}`);
   return { flags };
 }
@@ -50,15 +64,22 @@ export async function recompile(command: SourceCommand, bitcode: string, setting
 async function planJob(command: SourceCommand, settings: ExtractSettings, warn: Warn): Promise<string[]> {
   const { compiler, signal, optLevel, extraFlags } = settings;
   if (command.args.some((word) => /^-flto(=|$)/.test(word))) {
-    warn('Built with LTO, which is left out here. Such a build inlines again while linking, where `whittle cc` has no say.');
+    warn(
+      'Built with LTO, which is left out here. Such a build inlines again while linking, where `whittle cc` has no say.',
+    );
   }
-  let args = withProfiles(withoutFlags(command.args, (word) => DRIVER_OUTPUTS.test(word)), command.directory, warn);
+  let args = withProfiles(
+    withoutFlags(command.args, (word) => DRIVER_OUTPUTS.test(word)),
+    command.directory,
+    warn,
+  );
   const last = [...extraFlags, ...LAST_FLAGS, ...(optLevel ? [`-${optLevel}`] : [])];
   for (;;) {
     const { jobs, errors } = await planJobs(compiler.path, [...args, ...last], { cwd: command.directory, signal });
     if (errors.length === 0) {
       const objectJobs = jobs.filter((job) => job.includes('-emit-obj'));
-      const job = objectJobs.find((words) => path.resolve(command.directory, words.at(-1)!) === command.source) ?? objectJobs[0];
+      const job =
+        objectJobs.find((words) => path.resolve(command.directory, words.at(-1)!) === command.source) ?? objectJobs[0];
       if (!job) throw new UserError('its command does not compile it to an object');
       return job;
     }
@@ -84,7 +105,10 @@ function withProfiles(args: string[], directory: string, warn: Warn): string[] {
     const [, flag, given = '.'] = PROFILE.exec(word) ?? [];
     if (!flag) return word;
     const place = path.resolve(directory, given);
-    const file = path.extname(place) === '' && /^-fprofile-(instr-)?use$/.test(flag) ? path.join(place, 'default.profdata') : place;
+    const file =
+      path.extname(place) === '' && /^-fprofile-(instr-)?use$/.test(flag)
+        ? path.join(place, 'default.profdata')
+        : place;
     if (existsSync(file)) return `${flag}=${file}`;
     warn(missingProfileWarning(file));
     return [];

@@ -15,7 +15,8 @@ import { uniqueNamer } from './names';
 import { hasDecisions } from './probe';
 
 const NO_DECISIONS = 'No calls to decide on: a policy can neither learn from these modules nor change them.';
-const NEEDS_CONSENT = 'Not checked: the command loads a plugin or names other files. Training will show them and ask first.';
+const NEEDS_CONSENT =
+  'Not checked: the command loads a plugin or names other files. Training will show them and ask first.';
 const NOT_THINLTO = 'it is not the output of a ThinLTO link, and a corpus cannot mix the two kinds';
 const REASONS_SHOWN = 5;
 /** Errors that would befall every other module too. */
@@ -30,9 +31,15 @@ export interface WriteOptions extends ExtractSettings, CallContext {
 }
 
 /** Turns candidates into a corpus in ml-compiler-opt's layout. Each one that fails is skipped with its reason. */
-export async function writeCorpus(root: string, found: Found, options: WriteOptions): Promise<Omit<ExtractionReport, 'root'>> {
+export async function writeCorpus(
+  root: string,
+  found: Found,
+  options: WriteOptions,
+): Promise<Omit<ExtractionReport, 'root'>> {
   if (found.candidates.length > CORPUS_LIMITS.modules) {
-    throw new UserError(`The input holds more than the limit of ${countOf(CORPUS_LIMITS.modules, 'module')}. Extract it in parts.`);
+    throw new UserError(
+      `The input holds more than the limit of ${countOf(CORPUS_LIMITS.modules, 'module')}. Extract it in parts.`,
+    );
   }
   const unique = uniqueNamer();
   const candidates = found.candidates.map((candidate) => ({ ...candidate, name: unique(candidate.name) }));
@@ -44,7 +51,9 @@ export async function writeCorpus(root: string, found: Found, options: WriteOpti
     skipped.push(problem);
     isThinlto.delete(problem.name);
     // The name itself may be what the file system refused.
-    await Promise.allSettled(['.bc', '.cmd', '.thinlto.bc'].map((suffix) => rm(path.join(root, problem.name + suffix))));
+    await Promise.allSettled(
+      ['.bc', '.cmd', '.thinlto.bc'].map((suffix) => rm(path.join(root, problem.name + suffix))),
+    );
   }
 
   async function describe(): Promise<number> {
@@ -68,13 +77,14 @@ export async function writeCorpus(root: string, found: Found, options: WriteOpti
   if (options.probe) {
     await eachModule(scanned.modules, 'Checking modules', options, skip, async (module) => {
       if (risksInCommands([module.flags], root).length > 0) warnings.add(NEEDS_CONSENT, module.name);
-      else if (!await hasDecisions(module, options)) warnings.add(NO_DECISIONS, module.name);
+      else if (!(await hasDecisions(module, options))) warnings.add(NO_DECISIONS, module.name);
     });
   }
   return {
     modules: await describe(),
     skipped: skipped.sort((a, b) => a.name.localeCompare(b.name)),
-    warnings: warnings.list()
+    warnings: warnings
+      .list()
       .map(({ message, modules }) => ({ message, modules: modules.filter((name) => isThinlto.has(name)).sort() }))
       .filter(({ modules }) => modules.length > 0),
   };
@@ -97,27 +107,35 @@ async function writeModule(root: string, { name, writeBitcode }: Candidate, warn
 
 /** Returns only when all work has ended, also on a cancel, so that no compiler is still writing when the folder is removed. */
 async function eachModule<T extends { name: string }>(
-  items: T[], activity: string, { jobs, signal, report }: WriteOptions,
-  skip: (problem: ModuleProblem) => Promise<void>, work: (item: T) => Promise<void>,
+  items: T[],
+  activity: string,
+  { jobs, signal, report }: WriteOptions,
+  skip: (problem: ModuleProblem) => Promise<void>,
+  work: (item: T) => Promise<void>,
 ): Promise<void> {
   const waiting = items.values();
   let done = 0;
   report({ activity, done, total: items.length });
-  const lanes = await Promise.allSettled(Array.from({ length: jobs ?? availableParallelism() }, async () => {
-    for (const item of waiting) {
-      await work(item).catch((error: NodeJS.ErrnoException) => {
-        if (FATAL_CODES.includes(error.code ?? '')) throw new UserError(`${error.message}. Choose a folder with room to write.`);
-        return skip({ name: item.name, reason: messageOf(error) });
-      });
-      signal.throwIfAborted();
-      report({ activity, done: ++done, total: items.length });
-    }
-  }));
+  const lanes = await Promise.allSettled(
+    Array.from({ length: jobs ?? availableParallelism() }, async () => {
+      for (const item of waiting) {
+        await work(item).catch((error: NodeJS.ErrnoException) => {
+          if (FATAL_CODES.includes(error.code ?? ''))
+            throw new UserError(`${error.message}. Choose a folder with room to write.`);
+          return skip({ name: item.name, reason: messageOf(error) });
+        });
+        signal.throwIfAborted();
+        report({ activity, done: ++done, total: items.length });
+      }
+    }),
+  );
   for (const lane of lanes) if (lane.status === 'rejected') throw lane.reason;
 }
 
 function nothingUsable(skipped: ModuleProblem[]): UserError {
   const lines = skipped.slice(0, REASONS_SHOWN).map(({ name, reason }) => `  ${name}: ${reason}`);
   if (skipped.length > REASONS_SHOWN) lines.push(`  and ${skipped.length - REASONS_SHOWN} more`);
-  return new UserError(['No module could be made.', ...(skipped.length > 0 ? lines : ['The input lists no files.'])].join('\n'));
+  return new UserError(
+    ['No module could be made.', ...(skipped.length > 0 ? lines : ['The input lists no files.'])].join('\n'),
+  );
 }

@@ -31,7 +31,11 @@ export const SAMPLES: Record<SampleName, Sample> = catalogue;
 const STAMP_FILE = 'sample.json';
 const FOR_SIZE: OptLevel = 'Oz';
 const stampSchema = z.object({
-  version: z.literal(1), sample: z.string(), package: z.string(), compiler: z.string(), optLevel: z.string().default(FOR_SIZE),
+  version: z.literal(1),
+  sample: z.string(),
+  package: z.string(),
+  compiler: z.string(),
+  optLevel: z.string().default(FOR_SIZE),
 });
 
 export interface SampleRequest {
@@ -57,25 +61,40 @@ export async function isBuilt({ name, out, compiler, optLevel = FOR_SIZE }: Samp
 export async function buildSample(request: SampleRequest, context: CallContext): Promise<ExtractionReport> {
   const { name, compiler, jobs, optLevel = FOR_SIZE } = request;
   const root = path.resolve(request.out);
-  if (await isBuilt(request)) return { root, modules: (await readDescription(root)).modules.length, skipped: [], warnings: [] };
+  if (await isBuilt(request))
+    return { root, modules: (await readDescription(root)).modules.length, skipped: [], warnings: [] };
 
   const sample = SAMPLES[name];
   const report = await staged(root, async (folder) => {
     context.report({ activity: `Fetching ${sample.title}`, done: 0, total: 1 });
     // clang cannot read inside a packaged app, so shipped sources are unpacked like fetched ones.
-    const tarball = await ifPresent(readFile(distPath('samples', `${name}.tar.gz`))) ?? await fetchTarball(sample, context.signal);
+    const tarball =
+      (await ifPresent(readFile(distPath('samples', `${name}.tar.gz`)))) ??
+      (await fetchTarball(sample, context.signal));
     const directory = path.join(folder, 'source');
     const isSource = picomatch(sample.sources, { ignore: sample.ignore });
     const files = (await unpackLibrary(tarball, sample, directory)).filter((file) => isSource(file));
 
     const settings = { compiler, jobs, ...context, extraFlags: [] };
-    const flags = [...sample.flags, ...sample.platformFlags[process.platform] ?? [], `-${optLevel}`, '-ffile-compilation-dir=.'];
+    const flags = [
+      ...sample.flags,
+      ...(sample.platformFlags[process.platform] ?? []),
+      `-${optLevel}`,
+      '-ffile-compilation-dir=.',
+    ];
     const bytesOf = (file: string): number => statSync(path.join(directory, file)).size;
-    const candidates = files.sort((a, b) => bytesOf(b) - bytesOf(a)).map((file): Candidate => ({
-      name: `${file}.o`,
-      writeBitcode: (stem, warn) =>
-        recompile({ args: [...flags, file], directory, source: path.join(directory, file) }, `${stem}.bc`, settings, warn),
-    }));
+    const candidates = files
+      .sort((a, b) => bytesOf(b) - bytesOf(a))
+      .map((file): Candidate => ({
+        name: `${file}.o`,
+        writeBitcode: (stem, warn) =>
+          recompile(
+            { args: [...flags, file], directory, source: path.join(directory, file) },
+            `${stem}.bc`,
+            settings,
+            warn,
+          ),
+      }));
     const activity = `Compiling ${sample.title}`;
     const written = await writeCorpus(folder, { candidates, skipped: [] }, { ...settings, activity, probe: false });
     if (written.skipped.length > 0) {

@@ -19,14 +19,29 @@ export interface Pin {
 export function fetchTarball(pin: Pin, signal?: AbortSignal): Promise<Buffer> {
   return withTempFolder('sample', async (scratch) => {
     // Under `npm pack --dry-run` or `--pack-destination`, those settings would be inherited.
-    const args = ['pack', pin.package, '--ignore-scripts', '--prefer-offline', '--dry-run=false', '--pack-destination', scratch];
-    const { failure, stderr } = await attempt('npm', [...args, '--loglevel=error'], { cwd: scratch, signal, timeoutSeconds: 300 });
+    const args = [
+      'pack',
+      pin.package,
+      '--ignore-scripts',
+      '--prefer-offline',
+      '--dry-run=false',
+      '--pack-destination',
+      scratch,
+    ];
+    const { failure, stderr } = await attempt('npm', [...args, '--loglevel=error'], {
+      cwd: scratch,
+      signal,
+      timeoutSeconds: 300,
+    });
     signal?.throwIfAborted();
-    if (failure) throw new UserError(`npm ${failure} while fetching ${pin.package}. Check npm and the network.\n${stderr}`.trim());
+    if (failure)
+      throw new UserError(`npm ${failure} while fetching ${pin.package}. Check npm and the network.\n${stderr}`.trim());
     const [name] = await readdir(scratch);
     const tarball = await readFile(path.join(scratch, name));
     if (`sha512-${createHash('sha512').update(tarball).digest('base64')}` !== pin.integrity) {
-      throw new UserError(`The registry's ${pin.package} is not the one that Whittle pins. Check which registry npm uses.`);
+      throw new UserError(
+        `The registry's ${pin.package} is not the one that Whittle pins. Check which registry npm uses.`,
+      );
     }
     return tarball;
   });
@@ -42,6 +57,9 @@ export async function unpackLibrary(tarball: Buffer, { folder }: Pin, destinatio
     return true;
   };
   const strip = folder.split('/').length;
-  await pipeline(Readable.from(tarball), tar.extract({ cwd: destination, strip, filter, strict: true, preserveOwner: false }));
+  await pipeline(
+    Readable.from(tarball),
+    tar.extract({ cwd: destination, strip, filter, strict: true, preserveOwner: false }),
+  );
   return files;
 }

@@ -1,9 +1,9 @@
 import { sum } from '../../../shared/statistics';
 import { Layout } from '../../policy/layout';
+import { Matrices, type Matrix, padded } from '../../policy/matrices';
 import { type Layer, layersOf, weightCount } from '../../policy/network';
 import type { Policy } from '../../policy/policy';
 import { Scaler } from '../../policy/scaling';
-import { Matrices, type Matrix, padded } from '../../policy/matrices';
 
 export const BATCH_ROWS = 128;
 
@@ -49,11 +49,17 @@ export class BatchNetwork {
   forward(weights: Float32Array, rows: readonly number[]): number[] {
     const { layers, activations } = this;
     const width = layers[0].inputs;
-    rows.forEach((row, slot) => activations[0].values.set(this.inputs.subarray(row * width, (row + 1) * width), slot * activations[0].columns));
+    rows.forEach((row, slot) =>
+      activations[0].values.set(this.inputs.subarray(row * width, (row + 1) * width), slot * activations[0].columns),
+    );
     layers.forEach((layer, depth) => {
       loadLayer(layer, weights);
       this.matrices.multiply(activations[depth + 1], activations[depth], layer.transposed);
-      activate(activations[depth + 1], weights.subarray(layer.biasesAt, layer.biasesAt + layer.outputs), depth < layers.length - 1);
+      activate(
+        activations[depth + 1],
+        weights.subarray(layer.biasesAt, layer.biasesAt + layer.outputs),
+        depth < layers.length - 1,
+      );
     });
     const output = activations[layers.length];
     return rows.map((_, slot) => output.values[slot * output.columns]);
@@ -100,7 +106,11 @@ function blockInactive(slopes: Float32Array, activations: Float32Array): void {
   for (let i = 0; i < slopes.length; i++) slopes[i] *= Number(activations[i] > 0);
 }
 
-function storeGradient({ inputs, outputs, matrixAt, biasesAt, matrixGradient }: BatchLayer, { values, columns }: Matrix, into: Float32Array): void {
+function storeGradient(
+  { inputs, outputs, matrixAt, biasesAt, matrixGradient }: BatchLayer,
+  { values, columns }: Matrix,
+  into: Float32Array,
+): void {
   for (let unit = 0; unit < outputs; unit++) {
     const row = unit * matrixGradient.columns;
     into.set(matrixGradient.values.subarray(row, row + inputs), matrixAt + unit * inputs);

@@ -20,24 +20,34 @@ export class DecisionNetwork {
   }
 
   visit(weights: Float32Array, decisions: readonly number[], see: (logits: number[], decision: number) => void): void {
-    for (const batch of this.inBatches(decisions)) this.forward(weights, batch).forEach((logits, slot) => see(logits, batch[slot]));
+    for (const batch of this.inBatches(decisions))
+      this.forward(weights, batch).forEach((logits, slot) => see(logits, batch[slot]));
   }
 
   /** The gradient of a loss that is a sum over the decisions, from its slopes in the logits of each. */
-  gradient(weights: Float32Array, decisions: readonly number[], slopesAt: (logits: number[], decision: number) => number[]): Float32Array {
+  gradient(
+    weights: Float32Array,
+    decisions: readonly number[],
+    slopesAt: (logits: number[], decision: number) => number[],
+  ): Float32Array {
     const gradient = new Float32Array(weights.length);
     for (const batch of this.inBatches(decisions)) {
-      const part = this.network.backward(this.forward(weights, batch).flatMap((logits, slot) => {
-        const slopes = slopesAt(logits, batch[slot]);
-        return this.legal[batch[slot]].map((column) => slopes[column]);
-      }));
+      const part = this.network.backward(
+        this.forward(weights, batch).flatMap((logits, slot) => {
+          const slopes = slopesAt(logits, batch[slot]);
+          return this.legal[batch[slot]].map((column) => slopes[column]);
+        }),
+      );
       for (let i = 0; i < gradient.length; i++) gradient[i] += part[i];
     }
     return gradient;
   }
 
   private forward(weights: Float32Array, batch: number[]): number[][] {
-    const scores = this.network.forward(weights, batch.flatMap((decision) => this.legal[decision].map((_, i) => this.firstRows[decision] + i)));
+    const scores = this.network.forward(
+      weights,
+      batch.flatMap((decision) => this.legal[decision].map((_, i) => this.firstRows[decision] + i)),
+    );
     let row = 0;
     return batch.map((decision) => {
       const logits = new Array<number>(this.columns).fill(-Infinity);

@@ -29,17 +29,26 @@ const MINIBATCHES = 4;
 
 /** The slopes, in the logits, of one decision's loss: -min(ratio · A, clip(ratio) · A) - bonus · entropy. */
 export function ppoSlopes(
-  distribution: SmoothDistribution, logits: ArrayLike<number>, decision: PpoDecision, { clip, entropyBonus }: PpoSettings,
+  distribution: SmoothDistribution,
+  logits: ArrayLike<number>,
+  decision: PpoDecision,
+  { clip, entropyBonus }: PpoSettings,
 ): number[] {
   const { action, advantage } = decision;
   const ratio = importanceRatio(distribution, logits, decision);
   const isClipped = advantage > 0 ? ratio > 1 + clip : ratio < 1 - clip;
   const entropySlopes = distribution.entropySlopes(logits);
-  return distribution.logProbabilitySlopes(logits, action)
+  return distribution
+    .logProbabilitySlopes(logits, action)
     .map((slope, column) => -(isClipped ? 0 : advantage * ratio * slope) - entropyBonus * entropySlopes[column]);
 }
 
-export function updatePpo(update: PpoUpdate): { weights: Float32Array; moments: Moments; kl: number; clipFraction: number } {
+export function updatePpo(update: PpoUpdate): {
+  weights: Float32Array;
+  moments: Moments;
+  kl: number;
+  clipFraction: number;
+} {
   const { settings, policy } = update;
   const distribution = smoothDistributionOf(policy);
   const network = new DecisionNetwork(policy, update.observations);
@@ -47,7 +56,9 @@ export function updatePpo(update: PpoUpdate): { weights: Float32Array; moments: 
   const moments = structuredClone(update.moments);
   const columns = update.sampledLogits.length / update.actions.length;
   const decisions = Array.from(update.actions, (action, index): PpoDecision => ({
-    action, sampledLogits: update.sampledLogits.subarray(index * columns, (index + 1) * columns), advantage: update.advantages[index],
+    action,
+    sampledLogits: update.sampledLogits.subarray(index * columns, (index + 1) * columns),
+    advantage: update.advantages[index],
   }));
   const random = new Random(update.seed);
   const answered = answeredByNetwork(update);
@@ -70,7 +81,8 @@ export function updatePpo(update: PpoUpdate): { weights: Float32Array; moments: 
   let [kl, clipFraction] = [0, 0];
   network.visit(weights, answered, (logits, index) => {
     kl += distribution.divergence(decisions[index].sampledLogits, logits) / answered.length;
-    clipFraction += Number(Math.abs(importanceRatio(distribution, logits, decisions[index]) - 1) > settings.clip) / answered.length;
+    clipFraction +=
+      Number(Math.abs(importanceRatio(distribution, logits, decisions[index]) - 1) > settings.clip) / answered.length;
   });
   return { weights, moments, kl, clipFraction };
 }
@@ -78,10 +90,16 @@ export function updatePpo(update: PpoUpdate): { weights: Float32Array; moments: 
 /** The weights have no say in a decision that was left to LLVM. */
 function answeredByNetwork({ policy: { deferral }, observations, actions }: PpoUpdate): number[] {
   const width = observations.length / actions.length;
-  return [...actions.keys()].filter((index) => !deferral || !defers(deferral, observations.subarray(index * width, (index + 1) * width)));
+  return [...actions.keys()].filter(
+    (index) => !deferral || !defers(deferral, observations.subarray(index * width, (index + 1) * width)),
+  );
 }
 
-function importanceRatio({ logProbability }: SmoothDistribution, logits: ArrayLike<number>, { action, sampledLogits }: PpoDecision): number {
+function importanceRatio(
+  { logProbability }: SmoothDistribution,
+  logits: ArrayLike<number>,
+  { action, sampledLogits }: PpoDecision,
+): number {
   return Math.exp(logProbability(logits, action) - logProbability(sampledLogits, action));
 }
 

@@ -32,7 +32,9 @@ export function fitRows(fit: RowFit): Float32Array {
   const draw = weightedDraws(fit.importance, new Random(fit.seed));
   for (let update = 0; update < fit.updates; update++) {
     const rows = Array.from({ length: BATCH_ROWS }, draw);
-    const slopes = network.forward(weights, rows).map((logit, slot) => (predict(logit) - fit.targets[rows[slot]]) / BATCH_ROWS);
+    const slopes = network
+      .forward(weights, rows)
+      .map((logit, slot) => (predict(logit) - fit.targets[rows[slot]]) / BATCH_ROWS);
     // A short warm-up, then a decay to zero that averages the noise of the last batches away.
     const rate = fit.learningRate * Math.min((update + 1) / 50, 1 - update / fit.updates);
     adam(weights, network.backward(slopes), moments, rate);

@@ -23,7 +23,8 @@ const DECISIONS: Record<ActionSpace, (columns: number, mask: string) => string> 
       Best = Score;
     }
   }`,
-  continuous: () => `  Decision = std::fmin(std::fmax((score(0) + ${CONTINUOUS.offset}) * ${CONTINUOUS.scale}, 0.0f), ${CONTINUOUS.limit}.0f);`,
+  continuous: () =>
+    `  Decision = std::fmin(std::fmax((score(0) + ${CONTINUOUS.offset}) * ${CONTINUOUS.scale}, 0.0f), ${CONTINUOUS.limit}.0f);`,
 };
 
 /** Writes the header and source that build the policy into LLVM, in place of TensorFlow's ahead-of-time compiler. */
@@ -69,13 +70,15 @@ ${features.map((feature, i) => `  ${feature.type} Feature${i}[${elementCount(fea
 }
 
 function source(name: string, { features, inputs, network, outputSpec, deferral }: Policy): string {
-  const scaledInputs = inputs.map(({ feature, shape, gain, mean, spread }) => (
-    `{${feature}, ${shape === 'log'}, ${gain}, ${mean}, ${spread}}`
-  ));
+  const scaledInputs = inputs.map(
+    ({ feature, shape, gain, mean, spread }) => `{${feature}, ${shape === 'log'}, ${gain}, ${mean}, ${spread}}`,
+  );
   const { columns } = new Layout(features);
   const row = features.map((feature, i) => {
     const value = `Feature${i}[${elementCount(feature) > 1 ? 'Column' : 0}]`;
-    return feature.type === 'float' ? `${value} < ${FLOAT_LIMIT} ? ${value} : ${FLOAT_LIMIT}` : `static_cast<float>(${value})`;
+    return feature.type === 'float'
+      ? `${value} < ${FLOAT_LIMIT} ? ${value} : ${FLOAT_LIMIT}`
+      : `static_cast<float>(${value})`;
   });
   const mask = `Feature${columnOf(features, MASK_FEATURE)}`;
   // Nine digits give back every float exactly.
@@ -88,7 +91,10 @@ function source(name: string, { features, inputs, network, outputSpec, deferral 
 namespace {
 
 const char *const FeedNames[] = {
-${rows(features.map((feature) => JSON.stringify(`feed_${feature.name}`)), 1)}
+${rows(
+  features.map((feature) => JSON.stringify(`feed_${feature.name}`)),
+  1,
+)}
 };
 
 /// One input of the network: (shape(feature * Gain) - Mean) / Spread, where shape is a signed log or tanh.
@@ -126,7 +132,10 @@ int llvm::${name}::LookupResultIndex(const std::string &Name) const {
 
 void *llvm::${name}::arg_data(int Index) {
   void *const Buffers[] = {
-${rows(features.map((_, i) => `Feature${i}`), VALUES_A_LINE)}
+${rows(
+  features.map((_, i) => `Feature${i}`),
+  VALUES_A_LINE,
+)}
   };
   return Buffers[Index];
 }
@@ -168,7 +177,9 @@ ${DECISIONS[actionSpaceOf(features, outputSpec[0].tensor_spec)](columns, mask)}
 
 function deferring({ ranges, rule }: Deferral): string {
   const literal = (value: number): string => value.toExponential();
-  const outside = ranges.map(({ feature, low, high }) => `Row[${feature}] < ${literal(low)} || Row[${feature}] > ${literal(high)}`);
+  const outside = ranges.map(
+    ({ feature, low, high }) => `Row[${feature}] < ${literal(low)} || Row[${feature}] > ${literal(high)}`,
+  );
   return `  // Far from the calls that the network was trained on, LLVM's own rule answers.
   if (${outside.join(' ||\n      ')})
     return Row[${rule.feature}] > ${literal(rule.atMost)} ? -${DEFERRED_LOGIT} : ${DEFERRED_LOGIT};

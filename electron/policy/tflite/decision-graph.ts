@@ -15,13 +15,18 @@ export function decisionModel(policy: Policy): Model {
   const { columns } = new Layout(policy.features);
   const inputs = policy.features.map(({ name, type, shape }) => graph.input(`action_${name}:0`, type, shape));
   const features = inputs.map((input) => asColumn(graph, input, columns));
-  const isLast = graph.floats(Array.from({ length: columns }, (_, column) => Number(column === columns - 1)), [columns, 1]);
+  const isLast = graph.floats(
+    Array.from({ length: columns }, (_, column) => Number(column === columns - 1)),
+    [columns, 1],
+  );
   const logits = scoreRows(graph, policy, graph.concatenate(columns > 1 ? [...features, isLast] : features));
 
   const decision = policy.outputSpec[0].tensor_spec;
   const mask = features[columnOf(policy.features, MASK_FEATURE)];
   const reply = REPLIES[actionSpaceOf(policy.features, decision)](graph, logits, mask);
-  return graph.model({ [`${decision.name}:${decision.port}`]: graph.reshape(graph.cast(reply, decision.type), decision.shape) });
+  return graph.model({
+    [`${decision.name}:${decision.port}`]: graph.reshape(graph.cast(reply, decision.type), decision.shape),
+  });
 }
 
 const REPLIES: Record<ActionSpace, (graph: Graph, logits: Tensor, mask: Tensor) => Tensor> = {
@@ -30,12 +35,20 @@ const REPLIES: Record<ActionSpace, (graph: Graph, logits: Tensor, mask: Tensor) 
   choice(graph, logits, mask) {
     const floor = graph.filled(logits.shape, LOWEST_SCORE);
     const legal = graph.select(graph.binary('GREATER', logits, floor), logits, floor);
-    const masked = graph.select(graph.binary('GREATER', mask, graph.floats([0])), legal, graph.filled(logits.shape, ILLEGAL_SCORE));
+    const masked = graph.select(
+      graph.binary('GREATER', mask, graph.floats([0])),
+      legal,
+      graph.filled(logits.shape, ILLEGAL_SCORE),
+    );
     return graph.argmax(graph.reshape(masked, [1, logits.shape[0]]));
   },
 
   continuous(graph, logits) {
-    const scaled = graph.binary('MUL', graph.binary('ADD', logits, graph.floats([CONTINUOUS.offset])), graph.floats([CONTINUOUS.scale]));
+    const scaled = graph.binary(
+      'MUL',
+      graph.binary('ADD', logits, graph.floats([CONTINUOUS.offset])),
+      graph.floats([CONTINUOUS.scale]),
+    );
     return atMost(graph, graph.unary('RELU', scaled), CONTINUOUS.limit);
   },
 };

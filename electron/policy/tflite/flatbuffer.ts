@@ -12,37 +12,62 @@ type Field = { int8: number } | { int32: number } | { offset: number } | undefin
 export function encodeModel(model: Model): Uint8Array {
   const builder = new Builder();
   // LLVM takes tensors 0..N-1 for the inputs, so they come first.
-  const tensors = [...new Set([...model.inputs, ...model.operators.flatMap(({ inputs, output }) => [...inputs, output])])];
+  const tensors = [
+    ...new Set([...model.inputs, ...model.operators.flatMap(({ inputs, output }) => [...inputs, output])]),
+  ];
   const constants = tensors.filter((tensor) => tensor.data);
   const codes = [...new Set(model.operators.map(({ name }) => name))];
-  const indices = (list: Tensor[]): Field => integers(builder, list.map((tensor) => tensors.indexOf(tensor)));
+  const indices = (list: Tensor[]): Field =>
+    integers(
+      builder,
+      list.map((tensor) => tensors.indexOf(tensor)),
+    );
 
   const subgraph = table(builder, [
     // Buffer 0 is the empty one, for the tensors that are not constants.
-    tables(builder, tensors.map((tensor) => tensorTable(builder, tensor, constants.indexOf(tensor) + 1))),
+    tables(
+      builder,
+      tensors.map((tensor) => tensorTable(builder, tensor, constants.indexOf(tensor) + 1)),
+    ),
     indices(model.inputs),
     indices(model.outputs),
-    tables(builder, model.operators.map((operator) => table(builder, [
-      { int32: codes.indexOf(operator.name) },
-      indices(operator.inputs),
-      indices([operator.output]),
-      ...optionFields(builder, operator),
-    ]))),
+    tables(
+      builder,
+      model.operators.map((operator) =>
+        table(builder, [
+          { int32: codes.indexOf(operator.name) },
+          indices(operator.inputs),
+          indices([operator.output]),
+          ...optionFields(builder, operator),
+        ]),
+      ),
+    ),
     text(builder, 'main'),
   ]);
   const root = table(builder, [
     { int32: SCHEMA_VERSION },
-    tables(builder, codes.map((name) => operatorCodeTable(builder, name))),
+    tables(
+      builder,
+      codes.map((name) => operatorCodeTable(builder, name)),
+    ),
     tables(builder, [subgraph]),
     text(builder, 'Written by Whittle'),
-    tables(builder, [table(builder, []), ...constants.map(({ data }) => table(builder, [data && bytes(builder, data)]))]),
+    tables(builder, [
+      table(builder, []),
+      ...constants.map(({ data }) => table(builder, [data && bytes(builder, data)])),
+    ]),
   ]);
   builder.finish(root, 'TFL3');
   return builder.asUint8Array();
 }
 
 function tensorTable(builder: Builder, { shape, type, name }: Tensor, buffer: number): number {
-  return table(builder, [integers(builder, shape), { int8: TENSOR_TYPES[type] }, { int32: buffer }, text(builder, name)]);
+  return table(builder, [
+    integers(builder, shape),
+    { int8: TENSOR_TYPES[type] },
+    { int32: buffer },
+    text(builder, name),
+  ]);
 }
 
 /** Runtimes before TensorFlow 2.4 read the code from the first field, later ones from the last. */
@@ -54,7 +79,8 @@ function operatorCodeTable(builder: Builder, name: OperatorName): number {
 function optionFields(builder: Builder, { name, axis, output }: Operator): Field[] {
   const { options } = OPERATORS[name];
   if (options === 0) return [];
-  const first = name === 'ARG_MAX' ? { int8: TENSOR_TYPES[output.type] } : axis === undefined ? undefined : { int32: axis };
+  const first =
+    name === 'ARG_MAX' ? { int8: TENSOR_TYPES[output.type] } : axis === undefined ? undefined : { int32: axis };
   return [{ int8: options }, { offset: table(builder, first ? [first] : []) }];
 }
 

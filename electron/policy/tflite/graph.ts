@@ -22,7 +22,12 @@ export class Graph {
   }
 
   integers(values: number[]): Tensor {
-    return { name: `constant_${this.constants++}`, type: 'int32_t', shape: [values.length], data: Int32Array.from(values) };
+    return {
+      name: `constant_${this.constants++}`,
+      type: 'int32_t',
+      shape: [values.length],
+      data: Int32Array.from(values),
+    };
   }
 
   cast(x: Tensor, type: TensorType): Tensor {

@@ -31,7 +31,9 @@ export const inlining: Problem = {
  * these features tell one from another, except for trivial ones, which look alike by the hundred.
  */
 function kinship(features: TensorSpec[]): (observation: Float32Array) => string | undefined {
-  const [cost, blocks, ...others] = ['cost_estimate', BLOCK_COUNT, ...CALLEE_FEATURES].map((name) => columnOf(features, name));
+  const [cost, blocks, ...others] = ['cost_estimate', BLOCK_COUNT, ...CALLEE_FEATURES].map((name) =>
+    columnOf(features, name),
+  );
   return (observation) => {
     const isTrivial = observation[cost] <= 0 && observation[blocks] === 1;
     return isTrivial ? undefined : [blocks, ...others].map((column) => observation[column]).join();
@@ -44,8 +46,9 @@ function sitesOf(records: readonly string[], { features, observations, actions }
   const sites: CallSite[] = [];
   for (const { caller, callee, location, feature } of remarks) {
     const row = sites.length * features.length;
-    const isNextDecision = remarks.length === actions.length
-      || columns.every((column) => Math.fround(feature(features[column].name)) === observations[row + column]);
+    const isNextDecision =
+      remarks.length === actions.length ||
+      columns.every((column) => Math.fround(feature(features[column].name)) === observations[row + column]);
     if (isNextDecision && sites.length < actions.length) sites.push({ caller, callee, location });
   }
   return sites.length === actions.length ? tableOfSites(sites) : undefined;

@@ -19,7 +19,9 @@ export function parseInlineRemarks(records: readonly string[]): InlineRemark[] {
   for (const record of records) {
     const callee = field(record, '\n  - Callee:');
     if (callee === undefined) continue;
-    const place = field(record.slice(0, record.indexOf('\nArgs:')), '\nDebugLoc:') && /File: (.{0,4096}?),\s+Line: (\d+)/s.exec(record);
+    const place =
+      field(record.slice(0, record.indexOf('\nArgs:')), '\nDebugLoc:') &&
+      /File: (.{0,4096}?),\s+Line: (\d+)/s.exec(record);
     remarks.push({
       caller: field(record, '\nFunction:') ?? '',
       callee,

@@ -31,12 +31,15 @@ const choiceFeatures = new Map<string, string>();
 export const heuristic: Teacher = {
   async follow(compiler) {
     const feature = await choiceFeature(compiler);
-    const echo = await compiler.compile({
-      bind(features) {
-        const choice = columnOf(features, feature);
-        return (observation) => observation[choice];
+    const echo = await compiler.compile(
+      {
+        bind(features) {
+          const choice = columnOf(features, feature);
+          return (observation) => observation[choice];
+        },
       },
-    }, INCLUDE_DEFAULT);
+      INCLUDE_DEFAULT,
+    );
     // Where the choice overwrites a real feature, clean observations take a second compile.
     if (feature !== DEFAULT_CHOICE) return compiler.compile(replayModel(echo.trajectory.actions));
     return { ...echo, trajectory: withoutFeature(echo.trajectory, feature) };

@@ -18,5 +18,8 @@ export const eviction: Problem = {
   remarksPass: 'regalloc',
   functionCosts: parseSpillCosts,
   // The legal column of the lowest density.
-  teacher: ruleTeacher(decision, (feature, isLastColumn) => (isLastColumn ? TIE_BREAK : 0) - Math.log1p(FLOAT_GAIN * feature('use_def_density'))),
+  teacher: ruleTeacher(
+    decision,
+    (feature, isLastColumn) => (isLastColumn ? TIE_BREAK : 0) - Math.log1p(FLOAT_GAIN * feature('use_def_density')),
+  ),
 };

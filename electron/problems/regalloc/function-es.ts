@@ -1,24 +1,30 @@
 import * as z from 'zod';
 import { costOf, type ProblemName } from '../../../shared/problems/registry';
+import { functionSaving } from '../../learners/function-saving';
+import { type Learner, type Outcome, type StepContext, survivors, type TrainingModule } from '../../learners/learner';
+import { sampleForEntropy } from '../../learners/sampling';
+import { positive, repeats, stepSettings } from '../../learners/settings';
 import { bindToFeatures, canBind } from '../../policy/bind';
 import { SOFTMAX } from '../../policy/exploration';
 import { type Policy, withWeights } from '../../policy/policy';
 import { builtInPolicy } from '../../policy/policy-file';
 import { directionFor } from '../../rollouts/actor';
-import { type Learner, type Outcome, type StepContext, survivors, type TrainingModule } from '../../learners/learner';
-import { functionSaving } from '../../learners/function-saving';
-import { sampleForEntropy } from '../../learners/sampling';
-import { positive, repeats, stepSettings } from '../../learners/settings';
 import eviction from './pretrained-eviction.json';
 
 const settingsSchema = z.strictObject({
   ...stepSettings(48, 1),
-  probes: repeats.default(2)
+  probes: repeats
+    .default(2)
     .meta({ title: 'Probes', description: 'Pairs of perturbed compiles of each module a step.' }),
-  sigma: positive.default(0.08)
+  sigma: positive
+    .default(0.08)
     .meta({ title: 'Sigma', description: "The size of each function's perturbation of the weights." }),
-  stepSize: positive.default(0.5)
-    .meta({ title: 'Step size', description: 'How far a weight moves for each standard error of evidence, in sigmas.' }),
+  stepSize: positive
+    .default(0.5)
+    .meta({
+      title: 'Step size',
+      description: 'How far a weight moves for each standard error of evidence, in sigmas.',
+    }),
 });
 type Settings = z.infer<typeof settingsSchema>;
 
@@ -64,19 +70,27 @@ export const functionEs: Learner<Settings, PriorWeights> = {
     const { sigma, stepSize, probes } = context.settings;
     const [sampled, ...trials] = await Promise.all([
       sampleForEntropy(context, policy, SOFTMAX),
-      ...context.modules.flatMap((module) => Array.from({ length: probes }, (_, draw) => tryDirections(policy, module, draw, context))),
+      ...context.modules.flatMap((module) =>
+        Array.from({ length: probes }, (_, draw) => tryDirections(policy, module, draw, context)),
+      ),
     ]);
     const evidence = evidenceOf(trials.flat(), policy.network.weights.length);
     const distance = (sigma * stepSize) / (1 + context.step / SETTLING_STEPS);
-    const moved = withWeights(policy, policy.network.weights.map((weight, i) =>
-      weight + distance * evidence[i] + (prior ? PULL * (prior[i] - weight) : 0)));
+    const moved = withWeights(
+      policy,
+      policy.network.weights.map(
+        (weight, i) => weight + distance * evidence[i] + (prior ? PULL * (prior[i] - weight) : 0),
+      ),
+    );
     const outcomes = await compileGreedily(moved, context);
     return { policy: moved, state: prior, outcomes, sampled, metrics: { labels: trials.flat().length } };
   },
 };
 
 function compileGreedily(policy: Policy, { modules, rollout }: StepContext): Promise<Outcome[]> {
-  return survivors(modules.map((module) => rollout(module, { kind: 'greedy', policy }, { sizesOnly: true, codegenOnly: true })));
+  return survivors(
+    modules.map((module) => rollout(module, { kind: 'greedy', policy }, { sizesOnly: true, codegenOnly: true })),
+  );
 }
 
 /**
@@ -84,7 +98,12 @@ function compileGreedily(policy: Policy, { modules, rollout }: StepContext): Pro
  * loops, and a free search fits their accidents.
  */
 async function tryPretrained(warmStart: Policy, context: StepContext): Promise<Policy | undefined> {
-  const { config: { problem, initialPolicy, hiddenUnits }, modules, objective, rollout } = context;
+  const {
+    config: { problem, initialPolicy, hiddenUnits },
+    modules,
+    objective,
+    rollout,
+  } = context;
   const pretrained = PRETRAINED[problem];
   if (!pretrained || initialPolicy !== undefined || hiddenUnits !== undefined) return undefined;
   const shipped = builtInPolicy(pretrained);
@@ -97,20 +116,26 @@ async function tryPretrained(warmStart: Policy, context: StepContext): Promise<P
   return after.length >= before.length && objective.reward(after) > objective.reward(before) ? policy : undefined;
 }
 
-async function tryDirections(policy: Policy, module: TrainingModule, draw: number, context: StepContext<Settings>): Promise<FunctionTrial[]> {
+async function tryDirections(
+  policy: Policy,
+  module: TrainingModule,
+  draw: number,
+  context: StepContext<Settings>,
+): Promise<FunctionTrial[]> {
   const seed = context.seed(module.id, 'direction', draw);
   const along = (distance: number): Promise<Outcome | undefined> =>
     context.rollout(module, { kind: 'perturbed', policy, distance, seed }, { sizesOnly: true, codegenOnly: true });
   const { sigma } = context.settings;
   const [ahead, behind] = await Promise.all([along(sigma), along(-sigma)]);
   if (!ahead || !behind) return [];
-  const gains = [...module.baseline.functionCosts?.keys() ?? []]
+  const gains = [...(module.baseline.functionCosts?.keys() ?? [])]
     .map((name) => ({ name, gain: functionSaving(behind.rollout, ahead.rollout, name) }))
     .filter(({ gain }) => gain !== 0);
   // A module of many functions often holds many copies of one.
   const weight = 1 / Math.sqrt(gains.length);
   return gains.map(({ name, gain }) => ({
-    direction: directionFor(policy, seed, name), gain: weight * Math.max(-MAX_GAIN, Math.min(MAX_GAIN, gain)),
+    direction: directionFor(policy, seed, name),
+    gain: weight * Math.max(-MAX_GAIN, Math.min(MAX_GAIN, gain)),
   }));
 }
 

@@ -15,5 +15,8 @@ export const priority: Problem = {
   remarksPass: 'regalloc',
   functionCosts: parseSpillCosts,
   // As much of LLVM's default as its three features show: long ranges first, and deferred ones last.
-  teacher: ruleTeacher(decision, (feature) => Math.log1p(feature('li_size') / 16) - (feature('stage') === AWAITING_SPLIT ? DEFERRAL : 0)),
+  teacher: ruleTeacher(
+    decision,
+    (feature) => Math.log1p(feature('li_size') / 16) - (feature('stage') === AWAITING_SPLIT ? DEFERRAL : 0),
+  ),
 };

@@ -6,7 +6,10 @@ import type { Teacher } from '../../rollouts/problem';
 import { observationAt } from '../../rollouts/trajectory-recorder';
 
 /** The channel does not tell what LLVM's allocator would do, so a rule stands in for it. `logit` scores one candidate. */
-export function ruleTeacher(decision: TensorSpec, logit: (feature: (name: string) => number, isLastColumn: boolean) => number): Teacher {
+export function ruleTeacher(
+  decision: TensorSpec,
+  logit: (feature: (name: string) => number, isLastColumn: boolean) => number,
+): Teacher {
   const rule: Required<Teacher>['rule'] = (features) => {
     const columns = new Map(features.map(({ name }, column) => [name, column]));
     return (row) => logit((name) => row[columns.get(name) ?? -1] ?? 0, row[features.length] === 1);

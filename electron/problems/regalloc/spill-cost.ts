@@ -10,9 +10,12 @@ export function parseSpillCosts(records: readonly string[]): Map<string, number>
   for (const record of records) {
     // A function's remark includes those of its loops.
     if (nameOfRemark(record) !== 'SpillReloadCopies') continue;
-    const parts = Object.entries(SPILL_WEIGHTS).map(([kind, weight]) => weight * Number(field(record, `\n  - Total${kind}Cost:`) ?? 0));
+    const parts = Object.entries(SPILL_WEIGHTS).map(
+      ([kind, weight]) => weight * Number(field(record, `\n  - Total${kind}Cost:`) ?? 0),
+    );
     const cost = parts.reduce((total, part) => total + part);
-    if (!(cost >= 0 && cost < Infinity)) throw new UserError('clang reported a spill cost that is not a number. Run "whittle doctor".');
+    if (!(cost >= 0 && cost < Infinity))
+      throw new UserError('clang reported a spill cost that is not a number. Run "whittle doctor".');
     costs.set(field(record, '\nFunction:') ?? '', cost);
   }
   return costs;

@@ -51,8 +51,11 @@ export function encode(root: unknown): Buffer {
   write(root);
   const strings = [...texts.keys()];
   const bytes = cbor.encode([
-    Int32Array.from(tokens), strings.join(''), Int32Array.from(strings, ({ length }) => length),
-    Array.from(shapes.keys(), (shape) => JSON.parse(shape) as string[]), others,
+    Int32Array.from(tokens),
+    strings.join(''),
+    Int32Array.from(strings, ({ length }) => length),
+    Array.from(shapes.keys(), (shape) => JSON.parse(shape) as string[]),
+    others,
   ] satisfies Envelope);
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }
@@ -60,7 +63,8 @@ export function encode(root: unknown): Buffer {
 export function decode(bytes: Uint8Array): unknown {
   const [tokens, text, textLengths, shapes, others] = cbor.decode(bytes) as Envelope;
   const texts: string[] = [];
-  for (let start = 0; texts.length < textLengths.length;) texts.push(text.slice(start, (start += textLengths[texts.length])));
+  for (let start = 0; texts.length < textLengths.length;)
+    texts.push(text.slice(start, (start += textLengths[texts.length])));
   let at = 0;
 
   function read(): unknown {
@@ -68,8 +72,10 @@ export function decode(bytes: Uint8Array): unknown {
     const token = tokens[at++];
     const payload = token >> KIND_BITS;
     switch (token & KIND_MASK) {
-      case WHOLE: return payload;
-      case TEXT: return texts[payload];
+      case WHOLE:
+        return payload;
+      case TEXT:
+        return texts[payload];
       case ARRAY: {
         const array: unknown[] = [];
         while (array.length < payload) array.push(read());
@@ -85,9 +91,12 @@ export function decode(bytes: Uint8Array): unknown {
         for (const key of shapes[payload]) object[key] = read();
         return object;
       }
-      case FLOATS: return widened(...others[payload] as [Uint8Array, Float32Array]);
-      case OTHER: return others[payload];
-      default: return CONSTANTS[payload];
+      case FLOATS:
+        return widened(...(others[payload] as [Uint8Array, Float32Array]));
+      case OTHER:
+        return others[payload];
+      default:
+        return CONSTANTS[payload];
     }
   }
   return read();

@@ -15,9 +15,16 @@ export class Unreachable extends UserError {}
 
 export function redisOptions({ host, port, db, username, password, tls }: RedisServer): RedisOptions {
   return {
-    host, port, db, username, password,
+    host,
+    port,
+    db,
+    username,
+    password,
     tls: tls ? tlsOptions(host) : undefined,
-    keepAlive: 10_000, connectTimeout: CONNECT_MS, disconnectTimeout: 100, maxRetriesPerRequest: null,
+    keepAlive: 10_000,
+    connectTimeout: CONNECT_MS,
+    disconnectTimeout: 100,
+    maxRetriesPerRequest: null,
   };
 }
 
@@ -34,7 +41,10 @@ export async function connect(server: RedisServer, signal: AbortSignal): Promise
   const timer = setTimeout(giveUp, CONNECT_MS);
   signal.addEventListener('abort', giveUp);
   try {
-    await redis.connect().then(() => redis.ping()).catch((error: unknown) => (cause ??= error));
+    await redis
+      .connect()
+      .then(() => redis.ping())
+      .catch((error: unknown) => (cause ??= error));
     if (cause === undefined) {
       redis.stream.setTimeout(SILENCE_MS, () => redis.disconnect());
       return redis;
@@ -61,20 +71,26 @@ function explain(error: unknown, { address, password, tls }: RedisServer): UserE
   const { code = '', name } = error as NodeJS.ErrnoException;
   const message = messageOf(error) || code;
   if (/^(NOAUTH|WRONGPASS)/.test(message)) {
-    return new UserError(`Redis at ${address} ${password ? 'refused the user name or password' : 'needs a password'}. `
-      + `Give the URL with its login to --redis, in ${URL_VARIABLE}, or on the run's Workers tab.`);
+    return new UserError(
+      `Redis at ${address} ${password ? 'refused the user name or password' : 'needs a password'}. ` +
+        `Give the URL with its login to --redis, in ${URL_VARIABLE}, or on the run's Workers tab.`,
+    );
   }
   const cause = password ? message.replaceAll(password, '***') : message;
   if (name === 'ReplyError' && !/^(LOADING|BUSY|ERR max number)/.test(message)) {
     return new UserError(`Redis at ${address} refused the connection: ${cause}`);
   }
   if (/CERT|SIGNATURE|SSL|TLS/.test(code)) {
-    return new UserError(`TLS to ${address} failed: ${cause.trim()}. WHITTLE_REDIS_CA names the certificate of a private `
-      + "authority, and WHITTLE_REDIS_CERT and WHITTLE_REDIS_KEY a client's. A server without TLS takes redis://.");
+    return new UserError(
+      `TLS to ${address} failed: ${cause.trim()}. WHITTLE_REDIS_CA names the certificate of a private ` +
+        "authority, and WHITTLE_REDIS_CERT and WHITTLE_REDIS_KEY a client's. A server without TLS takes redis://.",
+    );
   }
   const scheme = tls ? 'it takes TLS, with a client certificate if it asks for one' : 'it does not need rediss://';
-  return new Unreachable(`Cannot reach Redis at ${address} (${cause.replace(/\.$/, '')}). `
-    + `Check that it runs there, and that ${scheme}.`);
+  return new Unreachable(
+    `Cannot reach Redis at ${address} (${cause.replace(/\.$/, '')}). ` +
+      `Check that it runs there, and that ${scheme}.`,
+  );
 }
 
 function tlsOptions(host: string): ConnectionOptions {

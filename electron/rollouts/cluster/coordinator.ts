@@ -9,10 +9,10 @@ import { Backlog, type Task } from './backlog';
 import { Unreachable } from './connection';
 import { type Answer, Dispatcher } from './dispatcher';
 import { serverWithLogin } from './logins';
-import { JobSerializer } from './serialized-job';
 import { HEARTBEAT_MS, type Offer, setupWith } from './protocol';
-import { WorkerRegistry } from './worker-registry';
+import { JobSerializer } from './serialized-job';
 import { Session } from './session';
+import { WorkerRegistry } from './worker-registry';
 
 const RETRY_MS = 500;
 const CLEAN_UP_MS = 3000;
@@ -44,7 +44,9 @@ export class Coordinator {
   private outage?: string;
 
   private constructor(
-    private readonly options: CoordinatorOptions, private readonly server: RedisServer, private readonly offer: Offer,
+    private readonly options: CoordinatorOptions,
+    private readonly server: RedisServer,
+    private readonly offer: Offer,
   ) {
     offer.refusals = this.registry.refusals;
   }
@@ -52,15 +54,16 @@ export class Coordinator {
   /** Fails if Redis cannot be used now, which is most often a typo. Later outages are waited out. */
   static async start(options: CoordinatorOptions, signal: AbortSignal): Promise<Coordinator> {
     const server = await serverWithLogin(options.redis);
-    const offer = { ...await setupWith(options.compiler), refusals: {} };
+    const offer = { ...(await setupWith(options.compiler)), refusals: {} };
     const session = await Session.open(server, offer, [], signal).catch((error: unknown) => {
       signal.throwIfAborted();
       if (error instanceof UserError) throw error;
       throw new UserError(`Redis at ${server.address} cannot hold a queue: ${messageOf(error)}`);
     });
     const coordinator = new Coordinator(options, server, offer);
-    coordinator.loops = [coordinator.dispatch(session), coordinator.report()]
-      .map((loop) => loop.catch((error: unknown) => coordinator.cancel(error)));
+    coordinator.loops = [coordinator.dispatch(session), coordinator.report()].map((loop) =>
+      loop.catch((error: unknown) => coordinator.cancel(error)),
+    );
     return coordinator;
   }
 
@@ -88,8 +91,15 @@ export class Coordinator {
   }
 
   private async dispatch(first: Session): Promise<void> {
-    const { backlog, serializer, registry, offer, closing: { signal } } = this;
-    const settle = (task: PendingTask, answer?: Answer): void => void this.resultOf(task, answer).then(task.resolve, task.reject);
+    const {
+      backlog,
+      serializer,
+      registry,
+      offer,
+      closing: { signal },
+    } = this;
+    const settle = (task: PendingTask, answer?: Answer): void =>
+      void this.resultOf(task, answer).then(task.resolve, task.reject);
     for (let session = first; ; session = await this.reopen(session.id)) {
       this.dispatcher = new Dispatcher(session, { backlog, serializer, registry, offer, settle });
       const failure = await this.dispatcher.run(signal).catch((error: unknown) => error);

@@ -1,9 +1,9 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { Backlog, Task } from './backlog';
-import type { OutgoingJob, JobSerializer } from './serialized-job';
 import { HEARTBEAT_MS, type Message, type Offer, readMessage } from './protocol';
-import type { WorkerRegistry } from './worker-registry';
+import type { OutgoingJob, JobSerializer } from './serialized-job';
 import { MESSAGES_AT_ONCE, type Session } from './session';
+import type { WorkerRegistry } from './worker-registry';
 
 /** Redis holds this many jobs, and a few more for each compile that the workers run at a time. The rest wait here. */
 const QUEUED_BASE = 256;
@@ -35,7 +35,10 @@ export class Dispatcher<T extends Task> {
   private isSending = false;
   private hasAdded = false;
 
-  constructor(private readonly session: Session, private readonly host: DispatchHost<T>) {}
+  constructor(
+    private readonly session: Session,
+    private readonly host: DispatchHost<T>,
+  ) {}
 
   get pending(): number {
     return this.sent.size;
@@ -88,19 +91,28 @@ export class Dispatcher<T extends Task> {
     // Tasks that are queued together start in order of priority.
     await setImmediate();
     if (this.isOver) return;
-    const entries = await Promise.all(backlog.take(Math.min(this.room, ADDED_AT_ONCE)).map(async (task) => {
-      this.sent.set(task.id, { task });
-      const outgoing = await serializer.serialize(task.id, task.job).catch(() => undefined);
-      if (!outgoing && this.sent.delete(task.id)) settle(task);
-      return outgoing ? [{ task, outgoing, jobId: `r${this.jobsAdded++}` }] : [];
-    }));
+    const entries = await Promise.all(
+      backlog.take(Math.min(this.room, ADDED_AT_ONCE)).map(async (task) => {
+        this.sent.set(task.id, { task });
+        const outgoing = await serializer.serialize(task.id, task.job).catch(() => undefined);
+        if (!outgoing && this.sent.delete(task.id)) settle(task);
+        return outgoing ? [{ task, outgoing, jobId: `r${this.jobsAdded++}` }] : [];
+      }),
+    );
     if (this.isOver) return;
-    const jobs = entries.flat().filter(({ task }) => this.sent.has(task.id)).map((entry) => {
-      const { task, outgoing: { data, policy }, jobId } = entry;
-      this.sent.set(task.id, entry);
-      if (policy && !this.session.hasBlob(policy.hash)) this.watch(this.session.putBlob(policy));
-      return { id: jobId, data, priority: queuePriority(task.priority) };
-    });
+    const jobs = entries
+      .flat()
+      .filter(({ task }) => this.sent.has(task.id))
+      .map((entry) => {
+        const {
+          task,
+          outgoing: { data, policy },
+          jobId,
+        } = entry;
+        this.sent.set(task.id, entry);
+        if (policy && !this.session.hasBlob(policy.hash)) this.watch(this.session.putBlob(policy));
+        return { id: jobId, data, priority: queuePriority(task.priority) };
+      });
     await this.session.add(jobs);
     this.hasAdded = true;
     this.isSending = false;
@@ -147,7 +159,7 @@ export class Dispatcher<T extends Task> {
       await this.session.renew(this.host.offer);
       await this.session.trimBlobs();
       const [oldest] = this.sent.values();
-      if (!oldest?.jobId || await this.session.hasJob(oldest.jobId)) continue;
+      if (!oldest?.jobId || (await this.session.hasJob(oldest.jobId))) continue;
       if (missing.jobId !== oldest.jobId) missing = { jobId: oldest.jobId, since: this.timesInboxEmptied };
       // A finished job's answer is in the inbox before the job is gone, but a read that was under way may have missed it.
       if (this.timesInboxEmptied >= missing.since + 2) throw new Error('it has lost a job');

@@ -14,7 +14,10 @@ export class FileStore {
   private readonly users = new Map<string, number>();
   private bytesSincePrune = Infinity;
 
-  constructor(private readonly folder: string, private readonly capBytes: number) {}
+  constructor(
+    private readonly folder: string,
+    private readonly capBytes: number,
+  ) {}
 
   readonly pathOf = (hash: string): string => path.join(this.folder, hash);
 
@@ -54,10 +57,12 @@ export class FileStore {
   /** Deletes the files that were used longest ago until the rest fit. */
   private async prune(): Promise<void> {
     this.bytesSincePrune = 0;
-    const files = await Promise.all((await namesIn(this.folder)).map(async (hash) => {
-      const stats = await ifPresent(stat(this.pathOf(hash)));
-      return { hash, bytes: stats?.size ?? 0, usedAt: this.usedAt.get(hash) ?? stats?.mtimeMs ?? 0 };
-    }));
+    const files = await Promise.all(
+      (await namesIn(this.folder)).map(async (hash) => {
+        const stats = await ifPresent(stat(this.pathOf(hash)));
+        return { hash, bytes: stats?.size ?? 0, usedAt: this.usedAt.get(hash) ?? stats?.mtimeMs ?? 0 };
+      }),
+    );
     let kept = 0;
     for (const { hash, bytes } of files.sort((a, b) => b.usedAt - a.usedAt)) {
       kept += bytes;

@@ -25,7 +25,7 @@ export function holdLogin(url: string): string {
 export async function storeLogin(url: string): Promise<string> {
   const { address, username, password } = parseRedisUrl(url);
   if (!password) return address;
-  const logins = { ...await storedLogins(), [address]: { username, password } };
+  const logins = { ...(await storedLogins()), [address]: { username, password } };
   await writeWhole(homePath(LOGINS_FILE), JSON.stringify({ version: 1, logins }), 0o600);
   return address;
 }
@@ -34,8 +34,12 @@ export async function storeLogin(url: string): Promise<string> {
 export async function serverWithLogin(url: string): Promise<RedisServer> {
   const server = parseRedisUrl(url);
   const known = [server, held.get(server.address), serverInEnvironment()];
-  return known.find((other) => other?.password && other.address === server.address)
-    ?? { ...server, ...(await storedLogins())[server.address] };
+  return (
+    known.find((other) => other?.password && other.address === server.address) ?? {
+      ...server,
+      ...(await storedLogins())[server.address],
+    }
+  );
 }
 
 function serverInEnvironment(): RedisServer | undefined {

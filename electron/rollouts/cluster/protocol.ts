@@ -43,22 +43,30 @@ export async function setupWith({ version: clangVersion, identity }: Compiler): 
 export function mismatch(run: Setup, worker: Setup): string | undefined {
   const program = (['clang', 'whittle'] as const).find((name) => run[name].identity !== worker[name].identity);
   if (!program) return undefined;
-  const [wanted, found] = [run, worker]
-    .map((setup) => `${program} ${setup[program].version} (build ${setup[program].identity.slice(0, 8)})`);
-  const remedy = program === 'clang'
-    ? "Give the worker the run's build with --clang."
-    : 'Install the same build on both machines.';
+  const [wanted, found] = [run, worker].map(
+    (setup) => `${program} ${setup[program].version} (build ${setup[program].identity.slice(0, 8)})`,
+  );
+  const remedy =
+    program === 'clang' ? "Give the worker the run's build with --clang." : 'Install the same build on both machines.';
   return `The run uses ${wanted}, and the worker ${found}. ${remedy}`;
 }
 
 /** A run's call for workers, as JSON. It expires unless the coordinator renews it. */
-export const offerSchema = setupSchema.extend({ /** Reasons, by worker id. */ refusals: z.record(z.string(), z.string()) });
+export const offerSchema = setupSchema.extend({
+  /** Reasons, by worker id. */ refusals: z.record(z.string(), z.string()),
+});
 export type Offer = z.infer<typeof offerSchema>;
 
 const [worker, task, text] = [z.string().max(64), z.int(), z.string().transform((whole) => whole.slice(0, 500))];
 
 const messageSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('heartbeat'), worker, name: text, jobs: z.int().min(1).max(1024), refusal: text.optional() }),
+  z.object({
+    kind: z.literal('heartbeat'),
+    worker,
+    name: text,
+    jobs: z.int().min(1).max(1024),
+    refusal: text.optional(),
+  }),
   z.object({ kind: z.literal('left'), worker }),
   z.object({ kind: z.literal('needs'), worker, task, hash: hashSchema }),
   z.object({ kind: z.literal('done'), worker, task, result: z.unknown(), object: z.instanceof(Uint8Array).optional() }),

@@ -8,12 +8,12 @@ import { homePath } from '../../paths';
 import { cacheCapBytes } from '../cache-pruning';
 import { InputChanged } from '../input-watch';
 import type { RolloutJob, RolloutResult } from '../job';
+import type { RolloutTasks } from '../tasks';
+import { WorkerPool } from '../worker-pool';
+import { Threads } from '../workers';
 import { FileStore } from './file-store';
 import { serverWithLogin } from './logins';
 import { serveRuns } from './serve-runs';
-import { WorkerPool } from '../worker-pool';
-import type { RolloutTasks } from '../tasks';
-import { Threads } from '../workers';
 
 export interface RemoteWorkerOptions {
   redis: string;
@@ -25,7 +25,9 @@ export interface RemoteWorkerOptions {
 
 /** Lends this machine's cores to the runs on a Redis server, until `signal` aborts. */
 export async function runRemoteWorker(
-  options: RemoteWorkerOptions, log: (line: string) => void, signal: AbortSignal,
+  options: RemoteWorkerOptions,
+  log: (line: string) => void,
+  signal: AbortSignal,
 ): Promise<void> {
   const { jobs = availableParallelism(), trust } = options;
   const server = await serverWithLogin(options.redis);
@@ -39,15 +41,28 @@ export async function runRemoteWorker(
   const threads = new Threads(pool, compiler, cacheFolder);
   // The worker has offered itself to runs as that compiler, so it cannot go on with another.
   const replaced = new AbortController();
-  const run = (job: RolloutJob): Promise<RolloutResult> => threads.run(job, 0).catch((error: unknown) => {
-    if (error instanceof InputChanged) replaced.abort(new UserError(`${error.message} Start the worker again.`));
-    throw error;
-  });
+  const run = (job: RolloutJob): Promise<RolloutResult> =>
+    threads.run(job, 0).catch((error: unknown) => {
+      if (error instanceof InputChanged) replaced.abort(new UserError(`${error.message} Start the worker again.`));
+      throw error;
+    });
   try {
-    await serveRuns(server, {
-      id: randomUUID(), name, jobs, compiler, cacheFolder, files, log, run, scratch: pool.scratch,
-      refusalOf: (flags) => refusalOf(flags, trust),
-    }, AbortSignal.any([signal, replaced.signal]));
+    await serveRuns(
+      server,
+      {
+        id: randomUUID(),
+        name,
+        jobs,
+        compiler,
+        cacheFolder,
+        files,
+        log,
+        run,
+        scratch: pool.scratch,
+        refusalOf: (flags) => refusalOf(flags, trust),
+      },
+      AbortSignal.any([signal, replaced.signal]),
+    );
     replaced.signal.throwIfAborted();
     await threads.pruneCache();
   } finally {

@@ -15,9 +15,22 @@ const MAX_FILE_BYTES = 512 * 2 ** 20;
 
 /** Whether each field of a job is sent as it is. A field that names a path or a program must not be. */
 const IS_PLAIN: Record<keyof RolloutJob, boolean> = {
-  problem: true, timeoutSeconds: true, memoryLimitMb: true, trace: true, askHeuristic: true, sizesOnly: true,
-  mode: true, codegenOnly: true, unlimited: true,
-  module: false, actor: false, compiler: false, compilerStamp: false, cacheFolder: false, reproducerFolder: false, keepObjectAt: false,
+  problem: true,
+  timeoutSeconds: true,
+  memoryLimitMb: true,
+  trace: true,
+  askHeuristic: true,
+  sizesOnly: true,
+  mode: true,
+  codegenOnly: true,
+  unlimited: true,
+  module: false,
+  actor: false,
+  compiler: false,
+  compilerStamp: false,
+  cacheFolder: false,
+  reproducerFolder: false,
+  keepObjectAt: false,
 };
 const PLAIN_FIELDS = Object.entries(IS_PLAIN).flatMap(([field, isPlain]) => (isPlain ? [field] : []));
 
@@ -26,7 +39,12 @@ const serializedJobSchema = z.object({
   fields: z.record(z.string(), z.unknown()),
   actor: z.record(z.string(), z.unknown()),
   policy: hashSchema.optional(),
-  module: z.object({ name: z.string(), bitcode: hashSchema, bitcodeBytes: z.number(), thinltoIndex: hashSchema.optional() }),
+  module: z.object({
+    name: z.string(),
+    bitcode: hashSchema,
+    bitcodeBytes: z.number(),
+    thinltoIndex: hashSchema.optional(),
+  }),
   /** Joined by NUL, as in a `.cmd` file. */
   flags: z.string(),
   usesCache: z.boolean(),
@@ -60,8 +78,14 @@ export class JobSerializer {
     const { policy: wholePolicy, ...actor } = { policy: undefined, ...job.actor };
     const policy = wholePolicy && remembered(this.policies, wholePolicy, () => blobOf(encode(wholePolicy)));
     const serialized: SerializedJob = {
-      task, fields: plainFields(job), actor, policy: policy?.hash, module, flags,
-      usesCache: job.cacheFolder !== undefined, wantsObject: job.keepObjectAt !== undefined,
+      task,
+      fields: plainFields(job),
+      actor,
+      policy: policy?.hash,
+      module,
+      flags,
+      usesCache: job.cacheFolder !== undefined,
+      wantsObject: job.keepObjectAt !== undefined,
     };
     return { data: encode(serialized).toString('base64'), policy, files };
   }
@@ -71,14 +95,23 @@ export class JobSerializer {
     const file = files.get(hash);
     if (file === undefined) return policy?.hash === hash ? policy : undefined;
     const blob = await this.reading(() => readFile(file)).then(blobOf, () => undefined);
-    if (blob?.hash !== hash) throw new UserError(`${file} changed during the run. Restore it and resume, or start a new run.`);
+    if (blob?.hash !== hash)
+      throw new UserError(`${file} changed during the run. Restore it and resume, or start a new run.`);
     return blob;
   }
 
-  private async serializeModule({ name, bitcode, bitcodeBytes, thinltoIndex, flags }: CorpusModule): Promise<SerializedModule> {
+  private async serializeModule({
+    name,
+    bitcode,
+    bitcodeBytes,
+    thinltoIndex,
+    flags,
+  }: CorpusModule): Promise<SerializedModule> {
     const inputs = inputsOf(flags);
-    const paths = [bitcode, ...thinltoIndex ? [thinltoIndex] : [], ...inputs];
-    const hashes = await Promise.all(paths.map((file) => remembered(this.hashes, `${stampOf(file)} ${file}`, () => this.reading(hashFile, file))));
+    const paths = [bitcode, ...(thinltoIndex ? [thinltoIndex] : []), ...inputs];
+    const hashes = await Promise.all(
+      paths.map((file) => remembered(this.hashes, `${stampOf(file)} ${file}`, () => this.reading(hashFile, file))),
+    );
     const hashFor = (file: string): string => hashes[paths.indexOf(file)];
     return {
       module: { name, bitcode: hashFor(bitcode), bitcodeBytes, thinltoIndex: thinltoIndex && hashFor(thinltoIndex) },
@@ -95,7 +128,8 @@ export function parseJob(data: string): SerializedJob {
 /** Throws if a flag names a file by anything but a hash. */
 export function filesOf({ module, flags }: SerializedJob): string[] {
   const inputs = inputsOf(flags.split('\0'));
-  if (!inputs.every((input) => hashSchema.safeParse(input).success)) throw new Error('The job names a file by its path.');
+  if (!inputs.every((input) => hashSchema.safeParse(input).success))
+    throw new Error('The job names a file by its path.');
   return [module.bitcode, module.thinltoIndex ?? [], inputs].flat();
 }
 
@@ -109,7 +143,9 @@ export function deserializeJob(serialized: SerializedJob, policy: unknown, place
   const { module, flags, actor } = serialized;
   const { compiler, cacheFolder, reproducerFolder, objectFile, pathOf } = places;
   return {
-    ...plainFields(serialized.fields), compiler, reproducerFolder,
+    ...plainFields(serialized.fields),
+    compiler,
+    reproducerFolder,
     actor: policy === undefined ? actor : { ...actor, policy },
     cacheFolder: serialized.usesCache ? cacheFolder : undefined,
     keepObjectAt: serialized.wantsObject ? objectFile : undefined,
@@ -138,7 +174,9 @@ async function hashFile(file: string): Promise<string> {
 }
 
 function remembered<Key, Value>(
-  known: Pick<Map<Key, Value>, 'get'> & { set(key: Key, value: Value): void }, key: Key, make: () => Value,
+  known: Pick<Map<Key, Value>, 'get'> & { set(key: Key, value: Value): void },
+  key: Key,
+  make: () => Value,
 ): Value {
   const value = known.get(key) ?? make();
   known.set(key, value);

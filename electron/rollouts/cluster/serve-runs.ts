@@ -25,13 +25,21 @@ export async function serveRuns(server: RedisServer, context: WorkerContext, sig
     if (redis) {
       context.log(`Connected to ${server.address}. Waiting for runs.`);
       lastComplaint = undefined;
-      await serveConnection(redis, server, setup, context, signal).catch((error: unknown) => complain(`Lost Redis: ${messageOf(error)}`));
+      await serveConnection(redis, server, setup, context, signal).catch((error: unknown) =>
+        complain(`Lost Redis: ${messageOf(error)}`),
+      );
     }
     await pause(signal);
   }
 }
 
-async function serveConnection(redis: Redis, server: RedisServer, setup: Setup, context: WorkerContext, signal: AbortSignal): Promise<void> {
+async function serveConnection(
+  redis: Redis,
+  server: RedisServer,
+  setup: Setup,
+  context: WorkerContext,
+  signal: AbortSignal,
+): Promise<void> {
   const sessions = new Map<string, WorkerSession>();
   // A server that has hung must not keep the worker from leaving.
   const hangUpSoon = (): void => void setTimeout(() => redis.disconnect(), GOODBYE_MS).unref();

@@ -4,8 +4,8 @@ import type { Redis } from 'ioredis';
 import type { RedisServer } from '../../../shared/redis-url';
 import { sum } from '../../../shared/statistics';
 import { connect, repliesOf } from './connection';
-import type { Blob } from './serialized-job';
 import { KEY_PREFIX, keys, type Offer, SESSIONS_KEY } from './protocol';
+import type { Blob } from './serialized-job';
 import { liveOffers, removeSession } from './sessions';
 
 /** How long a killed coordinator's keys outlive it. */
@@ -31,9 +31,14 @@ export class Session {
   /** The oldest first. */
   private readonly blobs = new Map<string, { bytes: number; sentAt: number }>();
 
-  private constructor(private readonly redis: Redis, private readonly listener: Redis) {
+  private constructor(
+    private readonly redis: Redis,
+    private readonly listener: Redis,
+  ) {
     this.queue = new Queue(this.id, {
-      connection: redis, prefix: KEY_PREFIX, streams: { events: { maxLen: 100 } },
+      connection: redis,
+      prefix: KEY_PREFIX,
+      streams: { events: { maxLen: 100 } },
       // To BullMQ a job fails only when its worker could not send the answer.
       defaultJobOptions: { removeOnComplete: true, removeOnFail: true, attempts: 10 },
     });
@@ -68,12 +73,14 @@ export class Session {
   }
 
   async add(jobs: QueuedJob[]): Promise<void> {
-    await this.queue.addBulk(jobs.map(({ id, data, priority }) => ({ name: 'rollout', data, opts: { jobId: id, priority } })));
+    await this.queue.addBulk(
+      jobs.map(({ id, data, priority }) => ({ name: 'rollout', data, opts: { jobId: id, priority } })),
+    );
   }
 
   /** Whether a job is still waiting or at work. */
   async hasJob(id: string): Promise<boolean> {
-    return await this.redis.exists(this.queue.toKey(id)) > 0;
+    return (await this.redis.exists(this.queue.toKey(id))) > 0;
   }
 
   /** Waits up to a second for the workers' next messages. */
@@ -81,7 +88,7 @@ export class Session {
     const inbox = keys.inbox(this.id);
     const popping = this.listener.pipeline().blpopBuffer(inbox, LISTEN_SECONDS).lpopBuffer(inbox, MESSAGES_AT_ONCE);
     const [first, rest] = repliesOf(await popping.exec()) as [Buffer[] | null, Buffer[] | null];
-    return [...first?.slice(1) ?? [], ...rest ?? []];
+    return [...(first?.slice(1) ?? []), ...(rest ?? [])];
   }
 
   hasBlob(hash: string): boolean {

@@ -10,7 +10,7 @@ export async function liveOffers(redis: Redis): Promise<Map<string, Offer>> {
     const text = texts[index];
     const offer = text === null ? undefined : readOffer(text);
     if (offer) offers.set(session, offer);
-    if (text === null && await redis.srem(SESSIONS_KEY, session)) await removeSession(redis, session);
+    if (text === null && (await redis.srem(SESSIONS_KEY, session))) await removeSession(redis, session);
   }
   return offers;
 }

@@ -27,7 +27,9 @@ export class WorkerRegistry {
   private readonly members = new Map<string, Member>();
 
   hear(message: Message, now = performance.now()): void {
-    const member = this.members.get(message.worker) ?? (message.kind === 'heartbeat' ? this.register(message.worker, now) : undefined);
+    const member =
+      this.members.get(message.worker) ??
+      (message.kind === 'heartbeat' ? this.register(message.worker, now) : undefined);
     if (!member) return;
     member.heardAt = now;
     const { row } = member;
@@ -51,8 +53,9 @@ export class WorkerRegistry {
   countFalseFailure(worker: string, reason: string): void {
     const member = this.members.get(worker);
     if (!member || ++member.falseFailures < MAX_FALSE_FAILURES) return;
-    this.refusals[worker] ??= `${MAX_FALSE_FAILURES} rollouts in a row failed on the worker but not on the coordinator. `
-      + `Mend the machine and start the worker again. The last failure: ${reason}`;
+    this.refusals[worker] ??=
+      `${MAX_FALSE_FAILURES} rollouts in a row failed on the worker but not on the coordinator. ` +
+      `Mend the machine and start the worker again. The last failure: ${reason}`;
   }
 
   /** To be called once a heartbeat. */

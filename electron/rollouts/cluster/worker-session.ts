@@ -11,8 +11,8 @@ import type { RolloutJob, RolloutResult, RolloutSettings } from '../job';
 import { decode, encode } from './codec';
 import { repliesOf } from './connection';
 import type { FileStore } from './file-store';
-import { filesOf, parseJob, type SerializedJob, deserializeJob } from './serialized-job';
 import { HEARTBEAT_MS, hashOf, KEY_PREFIX, keys, type Message } from './protocol';
+import { filesOf, parseJob, type SerializedJob, deserializeJob } from './serialized-job';
 
 /** A job whose worker has been silent this long goes to another. */
 const LOCK_MS = 6000;
@@ -45,9 +45,14 @@ export class WorkerSession {
   private readonly policies: LRUCache<string, object, number>;
   private stopped?: Promise<void>;
 
-  constructor(private readonly session: string, private readonly redis: Redis, private readonly context: WorkerContext) {
+  constructor(
+    private readonly session: string,
+    private readonly redis: Redis,
+    private readonly context: WorkerContext,
+  ) {
     this.policies = new LRUCache({
-      max: POLICIES_KEPT + context.jobs, ignoreFetchAbort: true,
+      max: POLICIES_KEPT + context.jobs,
+      ignoreFetchAbort: true,
       fetchMethod: async (hash, _stale, { context: task }) => decode(await this.fetch(hash, task)) as object,
     });
   }
@@ -56,8 +61,12 @@ export class WorkerSession {
     setMaxListeners(0, this.leaving.signal);
     this.queue = new Worker(this.session, (job: Job<string>) => this.process(job.data), {
       connection: { ...connection, retryStrategy: () => (this.leaving.signal.aborted ? null : HEARTBEAT_MS) },
-      prefix: KEY_PREFIX, concurrency: this.context.jobs,
-      lockDuration: LOCK_MS, lockRenewTime: LOCK_MS / 3, stalledInterval: HEARTBEAT_MS, runRetryDelay: HEARTBEAT_MS,
+      prefix: KEY_PREFIX,
+      concurrency: this.context.jobs,
+      lockDuration: LOCK_MS,
+      lockRenewTime: LOCK_MS / 3,
+      stalledInterval: HEARTBEAT_MS,
+      runRetryDelay: HEARTBEAT_MS,
       // A wait for work holds the process open for this long after Redis has gone.
       drainDelay: HEARTBEAT_MS / 1000,
       // However often its workers are killed, a job must not fail for it.
@@ -86,7 +95,7 @@ export class WorkerSession {
     await this.send({ kind: 'left', worker: this.context.id });
     // BullMQ makes some of a queue's keys anew when it looks for work there.
     const leftovers = [keys.inbox(this.session), ...Object.values(this.queue?.keys ?? {})];
-    if (!await this.redis.exists(keys.offer(this.session))) await this.redis.unlink(leftovers);
+    if (!(await this.redis.exists(keys.offer(this.session)))) await this.redis.unlink(leftovers);
   }
 
   private stop(): Promise<void> {
@@ -106,7 +115,11 @@ export class WorkerSession {
     if (refusal) this.refuse(refusal).catch(() => undefined);
     const message = await this.unlessLeaving(() => this.perform(serialized)).then(
       (outcome): Message => (outcome ? { kind: 'done', ...from, ...outcome } : { kind: 'returned', ...from }),
-      (error: unknown): Message => ({ kind: 'failed', ...from, reason: `${serialized.module.name}: ${messageOf(error)}` }),
+      (error: unknown): Message => ({
+        kind: 'failed',
+        ...from,
+        reason: `${serialized.module.name}: ${messageOf(error)}`,
+      }),
     );
     await this.send(message);
     if (message.kind === 'done') this.rollouts++;
@@ -119,7 +132,9 @@ export class WorkerSession {
       const leave = (): void => resolve(undefined);
       if (signal.aborted) return leave();
       signal.addEventListener('abort', leave);
-      work().then(resolve, reject).finally(() => signal.removeEventListener('abort', leave));
+      work()
+        .then(resolve, reject)
+        .finally(() => signal.removeEventListener('abort', leave));
     });
   }
 
@@ -127,20 +142,28 @@ export class WorkerSession {
     const { files, scratch, compiler, cacheFolder, run } = this.context;
     const folder = path.join(scratch, randomUUID());
     const places = {
-      compiler, cacheFolder, reproducerFolder: folder, objectFile: path.join(folder, 'module.o'), pathOf: files.pathOf,
+      compiler,
+      cacheFolder,
+      reproducerFolder: folder,
+      objectFile: path.join(folder, 'module.o'),
+      pathOf: files.pathOf,
     };
-    const policy = serialized.policy && await this.policies.fetch(serialized.policy, { context: serialized.task });
-    return files.withFiles(filesOf(serialized), (hash) => this.fetch(hash, serialized.task), async () => {
-      let result: RolloutResult | undefined;
-      try {
-        if (serialized.wantsObject) await mkdir(folder);
-        result = await run(deserializeJob(serialized, policy, places));
-        if (!result.ok) throw new Error(result.reason);
-        return { result, object: serialized.wantsObject ? await readFile(places.objectFile) : undefined };
-      } finally {
-        if (serialized.wantsObject || !result?.ok) await rm(folder, { recursive: true, force: true });
-      }
-    });
+    const policy = serialized.policy && (await this.policies.fetch(serialized.policy, { context: serialized.task }));
+    return files.withFiles(
+      filesOf(serialized),
+      (hash) => this.fetch(hash, serialized.task),
+      async () => {
+        let result: RolloutResult | undefined;
+        try {
+          if (serialized.wantsObject) await mkdir(folder);
+          result = await run(deserializeJob(serialized, policy, places));
+          if (!result.ok) throw new Error(result.reason);
+          return { result, object: serialized.wantsObject ? await readFile(places.objectFile) : undefined };
+        } finally {
+          if (serialized.wantsObject || !result?.ok) await rm(folder, { recursive: true, force: true });
+        }
+      },
+    );
   }
 
   /** The coordinator uploads a file only when a worker lacks it. */

@@ -10,7 +10,12 @@ const ANCESTRY_FILE = 'ancestry.json';
  * What a policy and all that it came from have seen: hashes of the modules' sources, or their names where a run recorded
  * no sources. It is not `complete` when one of those policies came with no such record.
  */
-const ancestrySchema = z.object({ version: z.literal(1), complete: z.boolean(), train: z.array(z.string()), validation: z.array(z.string()) });
+const ancestrySchema = z.object({
+  version: z.literal(1),
+  complete: z.boolean(),
+  train: z.array(z.string()),
+  validation: z.array(z.string()),
+});
 export type Ancestry = z.infer<typeof ancestrySchema>;
 
 const UNKNOWN: Ancestry = { version: 1, complete: false, train: [], validation: [] };
@@ -29,12 +34,13 @@ export async function ancestryOfRun(run: RunFolder, descendants: string[] = []):
   const setup = await run.setup();
   if (!setup) return UNKNOWN;
   const { initialPolicy } = await run.config();
-  const inherited = initialPolicy === undefined
-    ? undefined
-    : await readAncestry(run.root) ?? await ancestryOfPolicy(initialPolicy, [...descendants, run.root]);
+  const inherited =
+    initialPolicy === undefined
+      ? undefined
+      : ((await readAncestry(run.root)) ?? (await ancestryOfPolicy(initialPolicy, [...descendants, run.root])));
   const seen = (split: Split & keyof Ancestry): string[] => {
     const own = setup.modules.filter((module) => module.split === split).map(({ source, name }) => source ?? name);
-    return [...new Set([...inherited?.[split] ?? [], ...own])];
+    return [...new Set([...(inherited?.[split] ?? []), ...own])];
   };
   return { version: 1, complete: inherited?.complete ?? true, train: seen('train'), validation: seen('validation') };
 }

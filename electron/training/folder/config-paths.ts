@@ -11,6 +11,8 @@ export function withResolvedPaths<Config extends Partial<RunConfig>>(config: Con
     ...(corpora && { corpora: corpora.map((corpus) => ({ ...corpus, path: resolve(corpus.path) })) }),
     ...(clang?.includes(path.sep) && { clang: resolve(clang) }),
     ...(initialPolicy && { initialPolicy: resolve(initialPolicy) }),
-    ...(rewardCommand?.directory && { rewardCommand: { ...rewardCommand, directory: resolve(rewardCommand.directory) } }),
+    ...(rewardCommand?.directory && {
+      rewardCommand: { ...rewardCommand, directory: resolve(rewardCommand.directory) },
+    }),
   };
 }

@@ -8,13 +8,17 @@ export const LEARNERS = [OWN_LEARNER, ...learners.map(({ name }) => name)];
 
 const own = learners.filter(({ name }) => PROBLEMS.some((problem) => PROBLEM_INFO[problem].ownLearner === name));
 /** One config may serve several problems, so `credit` takes the settings of every learner that it can stand for. */
-const creditSettings = z.strictObject(Object.fromEntries(own.flatMap(({ settings }) => Object.keys(settings.shape)).map((key) => [key, z.unknown().optional()])));
+const creditSettings = z.strictObject(
+  Object.fromEntries(
+    own.flatMap(({ settings }) => Object.keys(settings.shape)).map((key) => [key, z.unknown().optional()]),
+  ),
+);
 
 /** The keys of a config file, where each learner's settings lie under its name. Flags may yet change the learner. */
 export const configFileSchema = commonConfigSchema.extend({
   learner: z.enum(LEARNERS).default(OWN_LEARNER),
-  ...Object.fromEntries(learners.map(({ name, settings }) => [name, settings.optional()])) as object,
-  ...{ [OWN_LEARNER]: creditSettings.optional() } as object,
+  ...(Object.fromEntries(learners.map(({ name, settings }) => [name, settings.optional()])) as object),
+  ...({ [OWN_LEARNER]: creditSettings.optional() } as object),
 });
 
 /** `RUN/config.json`. It fills in the settings of the run's learner. */
@@ -22,12 +26,19 @@ export const runConfigSchema = configFileSchema.transform((config, context): Run
   const { name, settings, supports } = learnerOf(config);
   const { problem, learner } = config;
   if (supports?.(problem) === false) {
-    context.addIssue({ code: 'custom', path: ['learner'], message: `${name} cannot learn ${problem}. Choose ${learnersFor(problem).join(' or ')}` });
+    context.addIssue({
+      code: 'custom',
+      path: ['learner'],
+      message: `${name} cannot learn ${problem}. Choose ${learnersFor(problem).join(' or ')}`,
+    });
   }
   const groups = config as Record<string, unknown>;
   const isOwn = name === algorithmOf({ problem, learner: OWN_LEARNER });
-  const filled = settings.loose().safeParse(groups[learner] ?? groups[name] ?? (isOwn ? groups[OWN_LEARNER] : undefined) ?? {});
-  for (const issue of filled.error?.issues ?? []) context.addIssue({ ...issue, path: [learner, ...issue.path] } as never);
+  const filled = settings
+    .loose()
+    .safeParse(groups[learner] ?? groups[name] ?? (isOwn ? groups[OWN_LEARNER] : undefined) ?? {});
+  for (const issue of filled.error?.issues ?? [])
+    context.addIssue({ ...issue, path: [learner, ...issue.path] } as never);
   const kept = Object.entries(filled.data ?? {}).filter(([key]) => learner === OWN_LEARNER || key in settings.shape);
   return { ...config, [learner]: Object.fromEntries(kept) };
 });
@@ -38,6 +49,9 @@ function learnersFor(problem: RunConfig['problem']): string[] {
 
 export function describeLearners(): LearnerDescription[] {
   return learners.map(({ name, help, settings }) => ({
-    name, help, problems: PROBLEMS.filter((problem) => learnersFor(problem).includes(name)), settings: z.toJSONSchema(settings, { io: 'input' }),
+    name,
+    help,
+    problems: PROBLEMS.filter((problem) => learnersFor(problem).includes(name)),
+    settings: z.toJSONSchema(settings, { io: 'input' }),
   }));
 }

@@ -2,21 +2,34 @@ import { appendFile, rm } from 'node:fs/promises';
 import type { StepMetrics } from '../../../shared/metrics';
 import type { ModuleTable } from '../../../shared/run-records';
 import { ifPresent, writeWhole } from '../../files';
-import type { RunFolder } from './run-folder';
-import { rewriteTensorBoard, writeTensorBoardStep } from '../tensorboard/event-file';
 import type { SplitRecord } from '../step-metrics';
+import { rewriteTensorBoard, writeTensorBoardStep } from '../tensorboard/event-file';
+import type { RunFolder } from './run-folder';
 
-export async function recordStep(run: RunFolder, metrics: StepMetrics, table: Pick<ModuleTable, 'rows' | 'totals'>): Promise<void> {
+export async function recordStep(
+  run: RunFolder,
+  metrics: StepMetrics,
+  table: Pick<ModuleTable, 'rows' | 'totals'>,
+): Promise<void> {
   await writeTable(run, { version: 1, step: metrics.step, ...table });
   await appendFile(run.file('metrics.jsonl'), asLines([metrics]), { flush: true });
   await writeTensorBoardStep(run, metrics);
 }
 
 /** Adds to the last step a validation that was made after it had ended, and gives the step's metrics. */
-export async function amendStep(run: RunFolder, step: number, { metrics, rows, totals }: SplitRecord): Promise<StepMetrics | undefined> {
+export async function amendStep(
+  run: RunFolder,
+  step: number,
+  { metrics, rows, totals }: SplitRecord,
+): Promise<StepMetrics | undefined> {
   const table = await ifPresent(run.moduleTable(step));
   const trained = table?.rows.filter(({ split }) => split === 'train') ?? [];
-  await writeTable(run, { version: 1, step, rows: [...trained, ...rows], totals: { ...table?.totals, validation: totals } });
+  await writeTable(run, {
+    version: 1,
+    step,
+    rows: [...trained, ...rows],
+    totals: { ...table?.totals, validation: totals },
+  });
   const history = (await run.metrics()).map((line) => (line.step === step ? { ...line, ...metrics } : line));
   await writeWhole(run.file('metrics.jsonl'), asLines(history));
   await rewriteTensorBoard(run, history);
@@ -27,7 +40,10 @@ export async function amendStep(run: RunFolder, step: number, { metrics, rows, t
 export async function rewindTo(run: RunFolder, step: number): Promise<StepMetrics[]> {
   const metrics = (await run.metrics()).filter((line) => line.step <= step);
   await writeWhole(run.file('metrics.jsonl'), asLines(metrics));
-  await writeWhole(run.file('failures.jsonl'), asLines((await run.failures()).filter((failure) => failure.step <= step)));
+  await writeWhole(
+    run.file('failures.jsonl'),
+    asLines((await run.failures()).filter((failure) => failure.step <= step)),
+  );
   await rewriteTensorBoard(run, metrics);
   for (const saved of await run.moduleTableSteps()) if (saved > step) await rm(run.file('modules', `${saved}.json`));
   return metrics;

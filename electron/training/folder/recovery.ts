@@ -2,10 +2,10 @@ import { appendFile, readdir, rm } from 'node:fs/promises';
 import { UserError } from '../../../shared/errors';
 import type { StepMetrics } from '../../../shared/metrics';
 import { targetOfDraft } from '../../files';
-import type { RunFolder } from './run-folder';
+import type { TrainingListener } from '../progress';
 import { writeTensorBoardStep } from '../tensorboard/event-file';
 import { rewindTo } from './history';
-import type { TrainingListener } from '../progress';
+import type { RunFolder } from './run-folder';
 import type { SavedState } from './saved-state';
 
 /** Other processes write these, with no lock. */
@@ -13,15 +13,21 @@ const SHARED_FILES = ['labels.json', 'request'];
 
 /** A kill leaves at most one step beyond the state. More than that is finished work, which going on would write over. */
 export async function requireCurrentState(run: RunFolder, state: SavedState | undefined): Promise<void> {
-  const latest = Math.max(...[await run.checkpointSteps(), await run.moduleTableSteps()].map((steps) => steps.at(-1) ?? -1));
+  const latest = Math.max(
+    ...[await run.checkpointSteps(), await run.moduleTableSteps()].map((steps) => steps.at(-1) ?? -1),
+  );
   if (latest <= (state?.step ?? -1) + 1) return;
-  throw new UserError(`The run has reached step ${latest}, but ${run.file('state.json')} ${state ? `is from step ${state.step}` : 'is missing'}. `
-    + 'Restore it. Or export a checkpoint, or go on from one with "--initial-policy": they are intact.');
+  throw new UserError(
+    `The run has reached step ${latest}, but ${run.file('state.json')} ${state ? `is from step ${state.step}` : 'is missing'}. ` +
+      'Restore it. Or export a checkpoint, or go on from one with "--initial-policy": they are intact.',
+  );
 }
 
 /** Brings a run's files back to its last finished step, and gives that step's metrics. */
 export async function recover(
-  run: RunFolder, state: SavedState | undefined, listener: TrainingListener,
+  run: RunFolder,
+  state: SavedState | undefined,
+  listener: TrainingListener,
 ): Promise<StepMetrics | undefined> {
   for (const name of await readdir(run.root, { recursive: true })) {
     const target = targetOfDraft(name);

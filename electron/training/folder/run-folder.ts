@@ -6,8 +6,14 @@ import { UserError } from '../../../shared/errors';
 import type { StepMetrics } from '../../../shared/metrics';
 import type { RunConfig } from '../../../shared/run-config';
 import {
-  type ModuleTable, moduleTableSchema, type RunFailure, type RunResult,
-  type RunSetup, runSetupSchema, type RunStatus, runStatusSchema,
+  type ModuleTable,
+  moduleTableSchema,
+  type RunFailure,
+  type RunResult,
+  type RunSetup,
+  runSetupSchema,
+  type RunStatus,
+  runStatusSchema,
 } from '../../../shared/run-records';
 import { explainWriting, ifPresent, readJson, readText, targetOfDraft, writeJson, writeWhole } from '../../files';
 import { withResolvedPaths } from './config-paths';
@@ -39,7 +45,13 @@ export class RunFolder {
       // Another process may have been quicker.
       await run.checkUnused();
       await run.writeStatus({
-        version: 1, state: 'queued', activity: 'Waiting to start', step: -1, seconds: 0, compiles: 0, progress: 0,
+        version: 1,
+        state: 'queued',
+        activity: 'Waiting to start',
+        step: -1,
+        seconds: 0,
+        compiles: 0,
+        progress: 0,
         createdAt: new Date().toISOString(),
       });
       await writeJson(run.file('config.json'), config);
@@ -55,7 +67,9 @@ export class RunFolder {
 
   async config(): Promise<RunConfig> {
     if (!existsSync(this.file('config.json'))) {
-      throw new UserError(`${this.root} is not a run: it has no config.json. Name a folder made by "whittle train --out".`);
+      throw new UserError(
+        `${this.root} is not a run: it has no config.json. Name a folder made by "whittle train --out".`,
+      );
     }
     return withResolvedPaths(await readJson(this.file('config.json'), runConfigSchema), this.root);
   }
@@ -68,7 +82,7 @@ export class RunFolder {
   async status(): Promise<RunStatus> {
     const read = (): Promise<RunStatus> => readJson(this.file('status.json'), runStatusSchema);
     const status = await read();
-    if (status.state !== 'running' || await isBeingTrained(this.root, status.pid)) return status;
+    if (status.state !== 'running' || (await isBeingTrained(this.root, status.pid))) return status;
     // The process may have ended in good order since the first reading.
     const again = await read();
     return again.state === 'running' && again.pid === status.pid ? { ...again, state: 'interrupted' } : again;
@@ -130,24 +144,32 @@ export class RunFolder {
   /** All that may be there is what a `create` that was killed has left. */
   private async checkUnused(): Promise<void> {
     const names = (await readdir(this.root)).filter((name) => !isClaim(name) && !targetOfDraft(name));
-    if (names.length === 0 || (names.join() === 'status.json' && await this.status().catch(() => undefined))) return;
+    if (names.length === 0 || (names.join() === 'status.json' && (await this.status().catch(() => undefined)))) return;
     throw new UserError(`${this.root} is not empty. Choose another folder, or go on with "whittle train --resume".`);
   }
 
   private async lines<T>(name: string): Promise<T[]> {
     const text = (await ifPresent(readText(this.file(name)))) ?? '';
     // What follows the last newline is a line still being written.
-    return text.split('\n').slice(0, -1).map((line, index) => {
-      try {
-        return JSON.parse(line) as T;
-      } catch {
-        throw new UserError(`Line ${index + 1} of ${this.file(name)} is damaged. Delete that line: the others are intact.`);
-      }
-    });
+    return text
+      .split('\n')
+      .slice(0, -1)
+      .map((line, index) => {
+        try {
+          return JSON.parse(line) as T;
+        } catch {
+          throw new UserError(
+            `Line ${index + 1} of ${this.file(name)} is damaged. Delete that line: the others are intact.`,
+          );
+        }
+      });
   }
 
   private async stepsIn(folder: string): Promise<number[]> {
     const names = (await ifPresent(readdir(this.file(folder)))) ?? [];
-    return names.filter((name) => /^\d+(\.json)?$/.test(name)).map((name) => parseInt(name)).sort((a, b) => a - b);
+    return names
+      .filter((name) => /^\d+(\.json)?$/.test(name))
+      .map((name) => parseInt(name))
+      .sort((a, b) => a - b);
   }
 }

@@ -26,11 +26,15 @@ interface Claim {
  * can never both find themselves alone. The claim of a dead process is void at once.
  */
 export class RunLock {
-  private constructor(private readonly root: string, private readonly file: string) {}
+  private constructor(
+    private readonly root: string,
+    private readonly file: string,
+  ) {}
 
   static async take(root: string): Promise<RunLock> {
     const file = path.join(root, `lock-${machine()}-${(await stat(root)).ino}-${process.pid}-${startOf(process.pid)}`);
-    const busy = (pid: number): UserError => new UserError(`Another process (${pid}) is training ${root}. Pause it first.`);
+    const busy = (pid: number): UserError =>
+      new UserError(`Another process (${pid}) is training ${root}. Pause it first.`);
     for (let attempt = 1; ; attempt++) {
       await writeFile(file, Buffer.alloc(RESERVE_BYTES), { flag: 'wx' }).catch(async (error: NodeJS.ErrnoException) => {
         if (error.code === 'EEXIST') throw busy(process.pid);
@@ -54,7 +58,9 @@ export class RunLock {
   async renew(): Promise<void> {
     await utimes(this.file, new Date(), new Date()).catch((error: NodeJS.ErrnoException) => {
       if (error.code !== 'ENOENT') throw explainWriting(error, this.root);
-      throw new UserError(`${this.root} was moved, deleted or taken over by another machine, so training has stopped here.`);
+      throw new UserError(
+        `${this.root} was moved, deleted or taken over by another machine, so training has stopped here.`,
+      );
     });
   }
 
@@ -80,20 +86,26 @@ export async function isBeingTrained(root: string, pid: number | undefined): Pro
 }
 
 async function claimsOn(root: string): Promise<Claim[]> {
-  return Promise.all((await readdir(root)).filter(isClaim).map(async (name) => {
-    const [, claimant, inode, pid, start] = CLAIM.exec(name) ?? [];
-    const file = path.join(root, name);
-    const isLive = claimant === machine()
-      ? inode === String((await stat(root)).ino) && startOf(Number(pid)) === start
-      : Date.now() - ((await ifPresent(stat(file)))?.mtimeMs ?? 0) < FOREIGN_SECONDS * 1000;
-    return { file, pid: Number(pid), isLive };
-  }));
+  return Promise.all(
+    (await readdir(root)).filter(isClaim).map(async (name) => {
+      const [, claimant, inode, pid, start] = CLAIM.exec(name) ?? [];
+      const file = path.join(root, name);
+      const isLive =
+        claimant === machine()
+          ? inode === String((await stat(root)).ino) && startOf(Number(pid)) === start
+          : Date.now() - ((await ifPresent(stat(file)))?.mtimeMs ?? 0) < FOREIGN_SECONDS * 1000;
+      return { file, pid: Number(pid), isLive };
+    }),
+  );
 }
 
 /** The same for processes that can see each other. Containers may share a host name. */
 function machine(): string {
   const namespace = process.platform === 'linux' ? readlinkSync('/proc/self/ns/pid') : '';
-  return createHash('sha256').update(hostname() + namespace).digest('hex').slice(0, 8);
+  return createHash('sha256')
+    .update(hostname() + namespace)
+    .digest('hex')
+    .slice(0, 8);
 }
 
 /** When a process started, which only Linux tells: elsewhere it is empty. Undefined for a process that has ended. */

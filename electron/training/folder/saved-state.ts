@@ -2,8 +2,8 @@ import { UserError } from '../../../shared/errors';
 import type { StepMetrics } from '../../../shared/metrics';
 import { ifPresent, readText, writeWhole } from '../../files';
 import type { Policy } from '../../policy/policy';
-import type { RunFolder } from './run-folder';
 import type { Standing } from '../failure-tracker';
+import type { RunFolder } from './run-folder';
 
 export interface BestCheckpoint {
   step: number;
@@ -31,7 +31,9 @@ const VERSION = 1;
 
 export function saveState(run: RunFolder, state: SavedState): Promise<void> {
   const encode = (_key: string, value: unknown): unknown =>
-    (value instanceof Float32Array ? { float32: Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('base64') } : value);
+    value instanceof Float32Array
+      ? { float32: Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('base64') }
+      : value;
   return writeWhole(run.file('state.json'), JSON.stringify({ version: VERSION, ...state }, encode));
 }
 
@@ -40,14 +42,21 @@ export async function loadState(run: RunFolder): Promise<SavedState | undefined>
   const text = await ifPresent(readText(file));
   if (text === undefined) return undefined;
   const decode = (_key: string, value: { float32?: unknown } | null): unknown =>
-    (typeof value?.float32 === 'string' ? new Float32Array(Uint8Array.from(Buffer.from(value.float32, 'base64')).buffer) : value);
+    typeof value?.float32 === 'string'
+      ? new Float32Array(Uint8Array.from(Buffer.from(value.float32, 'base64')).buffer)
+      : value;
   try {
     // The first release kept the failing steps as `strikes`.
-    const { strikes, ...state } = JSON.parse(text, decode) as SavedState & { version: number; strikes?: Standing['failingSteps'] };
+    const { strikes, ...state } = JSON.parse(text, decode) as SavedState & {
+      version: number;
+      strikes?: Standing['failingSteps'];
+    };
     const isWhole = Number.isInteger(state.step + state.best.step) && state.policy.network.weights.length > 0;
     if (state.version === VERSION && isWhole) return { failingSteps: strikes, ...state };
   } catch {
     // Reported below.
   }
-  throw new UserError(`${file} is damaged, or from a newer Whittle. The checkpoints are intact: go on from one with "--initial-policy".`);
+  throw new UserError(
+    `${file} is damaged, or from a newer Whittle. The checkpoints are intact: go on from one with "--initial-policy".`,
+  );
 }

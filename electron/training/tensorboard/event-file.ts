@@ -24,7 +24,10 @@ export async function rewriteTensorBoard(run: RunFolder, history: readonly StepM
 }
 
 async function eventFiles(run: RunFolder): Promise<string[]> {
-  return (await readdir(run.root)).filter((name) => name.startsWith('events.out.tfevents.')).sort().map((name) => run.file(name));
+  return (await readdir(run.root))
+    .filter((name) => name.startsWith('events.out.tfevents.'))
+    .sort()
+    .map((name) => run.file(name));
 }
 
 function stepRecord(metrics: StepMetrics, wallTime: number): Uint8Array {

@@ -18,7 +18,11 @@ export function openingRecords(wallTime: number): Uint8Array[] {
   const version = eventAt(wallTime, 0);
   version.writeStringField(EVENT.fileVersion, 'brain.Event:2');
   const start = eventAt(wallTime, 0);
-  start.writeMessage(EVENT.sessionLog, (status: number, log: Pbf) => log.writeVarintField(SESSION_LOG.status, status), STARTED);
+  start.writeMessage(
+    EVENT.sessionLog,
+    (status: number, log: Pbf) => log.writeVarintField(SESSION_LOG.status, status),
+    STARTED,
+  );
   return [frame(version.finish()), frame(start.finish())];
 }
 

@@ -22,7 +22,8 @@ export const test = base.extend<{ home: string; app: ElectronApplication }>({
     const errors: Error[] = [];
     page.on('pageerror', (error) => errors.push(error));
     await use(page);
-    if (info.status !== info.expectedStatus && !page.isClosed()) await page.screenshot({ path: info.outputPath('failure.png') });
+    if (info.status !== info.expectedStatus && !page.isClosed())
+      await page.screenshot({ path: info.outputPath('failure.png') });
     expect(errors).toEqual([]);
   },
 });

@@ -24,7 +24,10 @@ export async function launchApp({ home, env }: { home: string; env?: Record<stri
 
 /** Resizes the window itself, as a user would. */
 export async function resize({ app, page }: Launched, width: number, height: number): Promise<void> {
-  await app.evaluate(({ BrowserWindow }, [w, h]) => BrowserWindow.getAllWindows()[0].setContentSize(w, h), [width, height]);
+  await app.evaluate(
+    ({ BrowserWindow }, [w, h]) => BrowserWindow.getAllWindows()[0].setContentSize(w, h),
+    [width, height],
+  );
   await page.waitForFunction((w) => innerWidth === w, width);
 }
 

@@ -32,7 +32,9 @@ describe('whittle doctor', () => {
 
   // On macOS, Homebrew's clang is found whatever the PATH.
   it.runIf(process.platform === 'linux')('gives the command to install where there is no clang', async () => {
-    const { exitCode, stdout, stderr } = await whittle(['doctor', '--json'], { env: { PATH: tempFolder(), XDG_CACHE_HOME: tempFolder() } });
+    const { exitCode, stdout, stderr } = await whittle(['doctor', '--json'], {
+      env: { PATH: tempFolder(), XDG_CACHE_HOME: tempFolder() },
+    });
     const report = JSON.parse(stdout);
     expect(exitCode).toBe(1);
     expect(report).toMatchObject({ ok: false, candidates: [], install: expect.stringContaining('clang') });

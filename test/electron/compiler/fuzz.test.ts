@@ -33,8 +33,17 @@ function unlessRefused<T>(read: () => T): T | undefined {
 }
 
 await clang(
-  folder, '-Oz', '-g', '-c', 'a.c', '-mllvm', '-enable-ml-inliner=release', '-mllvm', '-inliner-interactive-channel-base=channel',
-  '-foptimization-record-file=remarks.yaml', '-foptimization-record-passes=inline-ml',
+  folder,
+  '-Oz',
+  '-g',
+  '-c',
+  'a.c',
+  '-mllvm',
+  '-enable-ml-inliner=release',
+  '-mllvm',
+  '-inliner-interactive-channel-base=channel',
+  '-foptimization-record-file=remarks.yaml',
+  '-foptimization-record-passes=inline-ml',
 );
 
 describe('the advisor channel', () => {
@@ -42,10 +51,14 @@ describe('the advisor channel', () => {
   const headerEnd = stream.indexOf('\n');
   const observe = (chunks: Buffer[]) => {
     const seen: number[][] = [];
-    const protocol = new AdvisorProtocol(({ features }) => {
-      for (const { name, shape } of features) expect([typeof name, shape.every((size) => size >= 1)]).toEqual(['string', true]);
-      return (observation) => seen.push([...observation]) % 2;
-    }, () => {});
+    const protocol = new AdvisorProtocol(
+      ({ features }) => {
+        for (const { name, shape } of features)
+          expect([typeof name, shape.every((size) => size >= 1)]).toEqual(['string', true]);
+        return (observation) => seen.push([...observation]) % 2;
+      },
+      () => {},
+    );
     for (const chunk of chunks) protocol.receive(chunk);
     return seen;
   };
@@ -53,23 +66,35 @@ describe('the advisor channel', () => {
   test('gives the same observations however the bytes are cut up', () => {
     const whole = observe([stream]);
     expect(whole.length).toBeGreaterThan(2);
-    fc.assert(fc.property(fc.array(fc.nat(stream.length)), (cuts) => {
-      const edges = [0, ...cuts.sort((a, b) => a - b), stream.length];
-      expect(observe(edges.slice(1).map((end, index) => stream.subarray(edges[index], end)))).toEqual(whole);
-    }), { ...FUZZ, numRuns: 50 });
+    fc.assert(
+      fc.property(fc.array(fc.nat(stream.length)), (cuts) => {
+        const edges = [0, ...cuts.sort((a, b) => a - b), stream.length];
+        expect(observe(edges.slice(1).map((end, index) => stream.subarray(edges[index], end)))).toEqual(whole);
+      }),
+      { ...FUZZ, numRuns: 50 },
+    );
   });
 
   test('reads or refuses damaged bytes and damaged headers', () => {
-    const withHeader = (header: unknown) => Buffer.concat([Buffer.from(JSON.stringify(header)), stream.subarray(headerEnd)]);
+    const withHeader = (header: unknown) =>
+      Buffer.concat([Buffer.from(JSON.stringify(header)), stream.subarray(headerEnd)]);
     const headers = damagedJson(JSON.parse(stream.toString('utf8', 0, headerEnd))).map(withHeader);
-    fc.assert(fc.property(fc.oneof(damagedBytes(stream), headers), (bytes) => void unlessRefused(() => observe([bytes]))), FUZZ);
+    fc.assert(
+      fc.property(fc.oneof(damagedBytes(stream), headers), (bytes) => void unlessRefused(() => observe([bytes]))),
+      FUZZ,
+    );
   });
 
   test('leaves out a tensor that is neither one number nor one for each candidate, wherever it stands', () => {
     const spec = (name: string, shape: number[]) => ({ name, port: 0, type: 'float', shape });
-    const header = { features: [spec('embedding', [3]), spec('mask', [1, 2]), spec('pair', [2]), spec('progress', [1])], advice: spec('reply', [1]) };
+    const header = {
+      features: [spec('embedding', [3]), spec('mask', [1, 2]), spec('pair', [2]), spec('progress', [1])],
+      advice: spec('reply', [1]),
+    };
     const numbers = Buffer.from(Float32Array.of(1, 2, 3, 4, 5, 6, 7, 8).buffer);
-    expect(observe([Buffer.from(`${JSON.stringify(header)}\n{"observation":0}\n`), numbers, Buffer.from('\n')])).toEqual([[4, 5, 8]]);
+    expect(
+      observe([Buffer.from(`${JSON.stringify(header)}\n{"observation":0}\n`), numbers, Buffer.from('\n')]),
+    ).toEqual([[4, 5, 8]]);
   });
 
   test('refuses a line that never ends', () => {
@@ -78,14 +103,18 @@ describe('the advisor channel', () => {
 });
 
 test.each(['x86_64-linux-gnu', 'armv7-linux-gnueabihf', 'arm64-apple-macos', 'wasm32'])(
-  'a damaged %s object is refused, or gives sizes that fit in the file', async (target) => {
+  'a damaged %s object is refused, or gives sizes that fit in the file',
+  async (target) => {
     await clang(folder, `--target=${target}`, '-Oz', '-c', 'b.cpp', '-o', 'b.o');
     const whole = contents('b.o');
     expect(readObject(whole).functions.size).toBe(2);
-    fc.assert(fc.property(damagedBytes(whole), (bytes) => {
-      const { text } = unlessRefused(() => readObject(bytes)) ?? { text: 0 };
-      expect(Number.isInteger(text) && text >= 0 && text <= bytes.length, `text is ${text}`).toBe(true);
-    }), FUZZ);
+    fc.assert(
+      fc.property(damagedBytes(whole), (bytes) => {
+        const { text } = unlessRefused(() => readObject(bytes)) ?? { text: 0 };
+        expect(Number.isInteger(text) && text >= 0 && text <= bytes.length, `text is ${text}`).toBe(true);
+      }),
+      FUZZ,
+    );
   },
 );
 
@@ -93,13 +122,16 @@ test('damaged remarks give names or nothing, and the intact ones before the dama
   const yaml = contents('remarks.yaml');
   const whole = parseInlineRemarks(splitRemarks(yaml));
   expect(whole[0]).toMatchObject({ callee: 'scale', location: expect.stringMatching(/a\.c:\d/) });
-  fc.assert(fc.property(damagedBytes(yaml), (bytes) => {
-    const remarks = parseInlineRemarks(splitRemarks(Buffer.concat([yaml, bytes])));
-    expect(remarks.slice(0, whole.length).map(({ callee }) => callee)).toEqual(whole.map(({ callee }) => callee));
-    for (const { caller, callee, feature } of remarks) {
-      expect([typeof caller, typeof callee, typeof feature('node_count')]).toEqual(['string', 'string', 'number']);
-    }
-  }), { ...FUZZ, numRuns: FUZZ.numRuns / 4 });
+  fc.assert(
+    fc.property(damagedBytes(yaml), (bytes) => {
+      const remarks = parseInlineRemarks(splitRemarks(Buffer.concat([yaml, bytes])));
+      expect(remarks.slice(0, whole.length).map(({ callee }) => callee)).toEqual(whole.map(({ callee }) => callee));
+      for (const { caller, callee, feature } of remarks) {
+        expect([typeof caller, typeof callee, typeof feature('node_count')]).toEqual(['string', 'string', 'number']);
+      }
+    }),
+    { ...FUZZ, numRuns: FUZZ.numRuns / 4 },
+  );
 });
 
 test('damaged register allocation remarks are refused, or give finite costs', async () => {
@@ -107,8 +139,11 @@ test('damaged register allocation remarks are refused, or give finite costs', as
   await clang(folder, ...flags, '-foptimization-record-passes=regalloc', '-c', 'spills.c');
   const yaml = contents('spills.yaml');
   expect(parseSpillCosts(splitRemarks(yaml)).get('f')).toBeGreaterThan(0);
-  fc.assert(fc.property(damagedBytes(yaml), (bytes) => {
-    const costs = unlessRefused(() => parseSpillCosts(splitRemarks(Buffer.from(bytes)))) ?? new Map();
-    expect([...costs.values()].filter((cost) => !(cost >= 0 && Number.isFinite(cost)))).toEqual([]);
-  }), FUZZ);
+  fc.assert(
+    fc.property(damagedBytes(yaml), (bytes) => {
+      const costs = unlessRefused(() => parseSpillCosts(splitRemarks(Buffer.from(bytes)))) ?? new Map();
+      expect([...costs.values()].filter((cost) => !(cost >= 0 && Number.isFinite(cost)))).toEqual([]);
+    }),
+    FUZZ,
+  );
 });

@@ -73,13 +73,15 @@ describe.runIf(process.platform === 'linux').each([[[]], [SECTIONS]])('a C++ pro
   });
 
   it.each(LINKS)('changes by as much as its executable does, with %j', async (link) => {
-    const [plain, eager] = await Promise.all(builds.map(async ({ folder, objects, summaries }) => {
-      const program = path.join(folder, 'program');
-      const linker = [`--ld-path=${await findTool(compiler, 'ld.lld')}`, `-Wl,${lldFlags(link).join()}`];
-      await clang(folder, '--driver-mode=g++', ...linker, ...objects, '-o', program);
-      await run(program, []);
-      return { real: (await llvmSizes([program]))[0], estimate: linkedSize(summaries, link) };
-    }));
+    const [plain, eager] = await Promise.all(
+      builds.map(async ({ folder, objects, summaries }) => {
+        const program = path.join(folder, 'program');
+        const linker = [`--ld-path=${await findTool(compiler, 'ld.lld')}`, `-Wl,${lldFlags(link).join()}`];
+        await clang(folder, '--driver-mode=g++', ...linker, ...objects, '-o', program);
+        await run(program, []);
+        return { real: (await llvmSizes([program]))[0], estimate: linkedSize(summaries, link) };
+      }),
+    );
     expect(Math.abs(eager.real - plain.real)).toBeGreaterThan(100);
     expect(Math.abs(eager.estimate - plain.estimate - (eager.real - plain.real))).toBeLessThanOrEqual(PADDING);
   });
@@ -87,12 +89,17 @@ describe.runIf(process.platform === 'linux').each([[[]], [SECTIONS]])('a C++ pro
 
 // On 32-bit ARM, how many unwind entries lld joins depends on which functions end up side by side.
 it.each([
-  ['x86_64-linux-gnu', PADDING], ['i686-linux-gnu', PADDING], ['aarch64-linux-gnu', PADDING], ['armv7-linux-gnueabihf', 48],
+  ['x86_64-linux-gnu', PADDING],
+  ['i686-linux-gnu', PADDING],
+  ['aarch64-linux-gnu', PADDING],
+  ['armv7-linux-gnueabihf', 48],
 ])('on %s, is within %i bytes of each of the four links of the objects alone', async (target, bound) => {
   const { objects, summaries } = await build([`--target=${target}`, ...SECTIONS]);
   const real = await Promise.all(LINKS.map((link) => textAfterLld(objects, link)));
   expect(new Set(real).size).toBe(LINKS.length);
-  LINKS.forEach((link, index) => expect(Math.abs(linkedSize(summaries, link) - real[index])).toBeLessThanOrEqual(bound));
+  LINKS.forEach((link, index) =>
+    expect(Math.abs(linkedSize(summaries, link) - real[index])).toBeLessThanOrEqual(bound),
+  );
   expect(linkedSize(summaries)).toBe(linkedSize(summaries, { gcSections: true, icf: true }));
 });
 

@@ -8,8 +8,13 @@ describe.each([true, false])('with ownGroup %s', (ownGroup) => {
   test('input and environment go in, and both streams come out as text', async () => {
     const script = 'process.stdin.pipe(process.stdout); console.error(process.env.WORD, Boolean(process.env.PATH))';
     const input = 'é'.repeat(100_000);
-    expect(await node(script, { ownGroup, input, env: { WORD: 'café' } }))
-      .toEqual({ stdout: input, stderr: 'café true', exitCode: 0, signal: undefined, failure: undefined });
+    expect(await node(script, { ownGroup, input, env: { WORD: 'café' } })).toEqual({
+      stdout: input,
+      stderr: 'café true',
+      exitCode: 0,
+      signal: undefined,
+      failure: undefined,
+    });
   });
 
   test('each way to fail is named', async () => {
@@ -23,8 +28,13 @@ describe.each([true, false])('with ownGroup %s', (ownGroup) => {
       attempt(`${process.execPath}/below-a-file`, [], { ownGroup }),
     ]);
     expect(outcomes.map(({ failure }) => failure)).toEqual([
-      'exited with code 3', 'was killed by SIGTERM', 'timed out after 0.2 s', 'was cancelled', 'was cancelled',
-      'could not run (ENOENT)', 'could not run (ENOTDIR)',
+      'exited with code 3',
+      'was killed by SIGTERM',
+      'timed out after 0.2 s',
+      'was cancelled',
+      'was cancelled',
+      'could not run (ENOENT)',
+      'could not run (ENOTDIR)',
     ]);
   });
 });

@@ -17,9 +17,14 @@ function script(folder: string, name: string, body: string) {
 }
 
 /** Claims a version above any real one, but knows nothing of the channel. */
-const clangWithoutChannel = (folder: string) => script(folder, 'clang-99', `
+const clangWithoutChannel = (folder: string) =>
+  script(
+    folder,
+    'clang-99',
+    `
   [ "$1" = --version ] && echo 'clang version 99.0.0' && exit 0
-  echo "clang (LLVM option parsing): Unknown command line argument '-inliner-interactive-channel-base'" >&2; exit 1`);
+  echo "clang (LLVM option parsing): Unknown command line argument '-inliner-interactive-channel-base'" >&2; exit 1`,
+  );
 
 beforeEach(() => void vi.stubEnv('WHITTLE_HOME', tempFolder()));
 afterEach(() => void vi.unstubAllEnvs());
@@ -31,7 +36,11 @@ describe('findCompiler', () => {
     vi.stubEnv('PATH', folder + path.delimiter + process.env.PATH);
     expect(await findCompiler()).toEqual(clang);
     await expect(findCompiler(impostor)).rejects.toThrow(/no advisor channel.*whittle doctor/);
-    expect((await examineToolchain()).candidates[0]).toEqual({ path: impostor, version: '99.0.0', problem: 'it has no advisor channel' });
+    expect((await examineToolchain()).candidates[0]).toEqual({
+      path: impostor,
+      version: '99.0.0',
+      problem: 'it has no advisor channel',
+    });
   });
 
   it('names what is wrong with a path', async () => {

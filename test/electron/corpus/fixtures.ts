@@ -38,7 +38,9 @@ export async function extract(inputs: string | string[], request: Partial<Extrac
   const report = await extractCorpus({ inputs: [inputs].flat(), out: tempFolder(), compiler, ...request }, context);
   const { modules, hasThinlto } = await scanCorpus(report.root, { compiler });
   return {
-    ...report, hasThinlto, modules,
+    ...report,
+    hasThinlto,
+    modules,
     names: modules.map(({ name }) => name),
     reasons: Object.fromEntries(report.skipped.map(({ name, reason }) => [name, reason])),
     warned: Object.fromEntries(report.warnings.map(({ message, modules: names }) => [message, names])),

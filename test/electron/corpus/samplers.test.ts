@@ -19,7 +19,11 @@ test('the bucketed sampler draws one module of each size range, and in time all 
 
 test('the shuffled sampler repeats no module until it has dealt them all', () => {
   const deck = (steps: number[]) => steps.flatMap((step) => samplers.shuffled(MODULES, 0)(step, 4));
-  for (const steps of [[1, 2, 3], [4, 5, 6]]) expect(deck(steps).sort((a, b) => a - b)).toEqual(MODULES);
+  for (const steps of [
+    [1, 2, 3],
+    [4, 5, 6],
+  ])
+    expect(deck(steps).sort((a, b) => a - b)).toEqual(MODULES);
   expect(deck([4, 5, 6])).not.toEqual(deck([1, 2, 3]));
 });
 

@@ -24,7 +24,7 @@ it('compiles a module to the size that its source compiles to', async () => {
   const [module] = (await scanCorpus(root, { subset: ['db/log_reader.cc.o'] })).modules;
   const object = path.join(tempFolder(), 'direct.o');
   const { flags, platformFlags } = SAMPLES.leveldb;
-  const args = [...flags, ...platformFlags[process.platform] ?? [], '-Oz', '-c', 'db/log_reader.cc', '-o', object];
+  const args = [...flags, ...(platformFlags[process.platform] ?? []), '-Oz', '-c', 'db/log_reader.cc', '-o', object];
   await run(await findTool(compiler, 'clang++'), args, { cwd: path.join(root, 'source') });
   expect(await compiledSize(module)).toBe(textOf(object));
 });
@@ -36,20 +36,25 @@ it('fetches and builds zstd', async () => {
 });
 
 it('refuses a tarball that is not the pinned one', async () => {
-  await expect(fetchTarball({ ...SAMPLES.zstd, integrity: SAMPLES.re2.integrity })).rejects.toThrow(/not the one that Whittle pins/);
+  await expect(fetchTarball({ ...SAMPLES.zstd, integrity: SAMPLES.re2.integrity })).rejects.toThrow(
+    /not the one that Whittle pins/,
+  );
 });
 
 it("finds RE2's 33 sources, and leaves nothing behind when cancelled", async () => {
   const out = path.join(tempFolder(), 're2');
   const controller = new AbortController();
   let total = 0;
-  const building = buildSample({ name: 're2', out, compiler }, {
-    signal: controller.signal,
-    report(progress) {
-      total = progress.total;
-      if (progress.activity.startsWith('Compiling')) setTimeout(() => controller.abort(), 100);
+  const building = buildSample(
+    { name: 're2', out, compiler },
+    {
+      signal: controller.signal,
+      report(progress) {
+        total = progress.total;
+        if (progress.activity.startsWith('Compiling')) setTimeout(() => controller.abort(), 100);
+      },
     },
-  });
+  );
   await expect(building).rejects.toThrow(/aborted/);
   expect([total, existsSync(out)]).toEqual([33, false]);
 });

@@ -34,16 +34,26 @@ async function flagsAfter(rules: object, flags: string[]) {
 
 describe('scanCorpus', () => {
   it('gives the cause of each bad module and keeps the others', async () => {
-    const root = corpusOf(['good.o', 'gone.o', 'no-cmd.o', 'empty.o', 'text.o', 'spaces.o', 'huge.o', 'good.o', null, 'd/last.o'], {
-      ...moduleFiles('good.o'), ...moduleFiles('d/last.o'),
-      'no-cmd.o.bc': bitcode,
-      'empty.o.bc': bitcode, 'empty.o.cmd': '',
-      ...moduleFiles('text.o'), 'text.o.bc': 'This file holds prose where bitcode should be.',
-      'spaces.o.bc': bitcode, 'spaces.o.cmd': BASE.join(' '),
-      ...moduleFiles('huge.o', [...BASE, 'x'.repeat(CORPUS_LIMITS.commandBytes)]),
-    });
+    const root = corpusOf(
+      ['good.o', 'gone.o', 'no-cmd.o', 'empty.o', 'text.o', 'spaces.o', 'huge.o', 'good.o', null, 'd/last.o'],
+      {
+        ...moduleFiles('good.o'),
+        ...moduleFiles('d/last.o'),
+        'no-cmd.o.bc': bitcode,
+        'empty.o.bc': bitcode,
+        'empty.o.cmd': '',
+        ...moduleFiles('text.o'),
+        'text.o.bc': 'This file holds prose where bitcode should be.',
+        'spaces.o.bc': bitcode,
+        'spaces.o.cmd': BASE.join(' '),
+        ...moduleFiles('huge.o', [...BASE, 'x'.repeat(CORPUS_LIMITS.commandBytes)]),
+      },
+    );
     const { modules, problems } = await scanCorpus(root, { compiler });
-    expect(modules.map(({ name, bitcodeBytes }) => [name, bitcodeBytes])).toEqual([['good.o', bitcode.length], ['d/last.o', bitcode.length]]);
+    expect(modules.map(({ name, bitcodeBytes }) => [name, bitcodeBytes])).toEqual([
+      ['good.o', bitcode.length],
+      ['d/last.o', bitcode.length],
+    ]);
     expect(problems.map(({ name, reason }) => `${name}: ${reason}`)).toEqual([
       'gone.o: its .bc file is missing',
       'no-cmd.o: its .cmd file is missing',
@@ -68,7 +78,9 @@ describe('scanCorpus', () => {
     const older = await findCompiler(clang19);
     const { problems } = await scanCorpus(corpusOf(['a.o'], moduleFiles('a.o')), { compiler: older });
     const isNewer = parseInt(compiler.version) > parseInt(older.version);
-    expect(problems.map(({ reason }) => reason)).toEqual(isNewer ? [expect.stringContaining(`from LLVM ${compiler.version}`)] : []);
+    expect(problems.map(({ reason }) => reason)).toEqual(
+      isNewer ? [expect.stringContaining(`from LLVM ${compiler.version}`)] : [],
+    );
   });
 
   it('reads the producer of plain and of wrapped bitcode, and survives any damage to it', async () => {
@@ -76,18 +88,30 @@ describe('scanCorpus', () => {
     const wrapped = readFileSync(path.join(sources, 'apple.bc'));
     expect(wrapped.readUInt32LE(0)).toBe(0x0b17c0de);
     for (const header of [bitcode, wrapped]) expect(producerOf(header)).toContain(`LLVM${compiler.version}`);
-    fc.assert(fc.property(fc.constantFrom(bitcode, wrapped), fc.integer({ min: 4, max: 60 }), fc.uint8Array(), (file, at, noise) => {
-      const header = Buffer.concat([file.subarray(0, at), noise, file.subarray(at, 128)]);
-      expect(faultInBitcode(header, '1.0.0') ?? 'newer').toContain('newer');
-    }), { seed: 1 });
+    fc.assert(
+      fc.property(
+        fc.constantFrom(bitcode, wrapped),
+        fc.integer({ min: 4, max: 60 }),
+        fc.uint8Array(),
+        (file, at, noise) => {
+          const header = Buffer.concat([file.subarray(0, at), noise, file.subarray(at, 128)]);
+          expect(faultInBitcode(header, '1.0.0') ?? 'newer').toContain('newer');
+        },
+      ),
+      { seed: 1 },
+    );
   });
 
   it('names the fault in a description', async () => {
     const scan = (text: string) => scanCorpus(folderWith({ 'corpus_description.json': text }));
     await expect(scan('{"modules": [')).rejects.toThrow(/not valid UTF-8 JSON/);
     await expect(scan('{"modules": []}')).rejects.toThrow(/lists no modules/);
-    await expect(scan('{"modules": ["a"], "global_command_override": ["<UNSPECIFIED>"]}')).rejects.toThrow(/yet to be filled in/);
-    await expect(scan(JSON.stringify({ modules: Array(CORPUS_LIMITS.modules + 1).fill(0) }))).rejects.toThrow(/limit of 1,000,000/);
+    await expect(scan('{"modules": ["a"], "global_command_override": ["<UNSPECIFIED>"]}')).rejects.toThrow(
+      /yet to be filled in/,
+    );
+    await expect(scan(JSON.stringify({ modules: Array(CORPUS_LIMITS.modules + 1).fill(0) }))).rejects.toThrow(
+      /limit of 1,000,000/,
+    );
     await expect(scanCorpus(sources)).rejects.toThrow(/Choose a corpus folder/);
     const root = corpusOf(['a.o'], {});
     truncateSync(path.join(root, 'corpus_description.json'), CORPUS_LIMITS.listBytes + 1);
@@ -102,17 +126,38 @@ describe('scanCorpus', () => {
   });
 
   it("points ThinLTO's flags at each module's own index", async () => {
-    const files = { ...moduleFiles('a.o', [...BASE, '-fthinlto-index=elsewhere']), 'a.o.thinlto.bc': bitcode, ...moduleFiles('b.o') };
+    const files = {
+      ...moduleFiles('a.o', [...BASE, '-fthinlto-index=elsewhere']),
+      'a.o.thinlto.bc': bitcode,
+      ...moduleFiles('b.o'),
+    };
     const root = corpusOf(['a.o', 'b.o'], files, { has_thinlto: true });
     const { modules, problems } = await scanCorpus(root);
-    expect(modules[0].flags).toEqual([...BASE, `-fthinlto-index=${root}/a.o.thinlto.bc`, '-mllvm', '-thinlto-assume-merged']);
+    expect(modules[0].flags).toEqual([
+      ...BASE,
+      `-fthinlto-index=${root}/a.o.thinlto.bc`,
+      '-mllvm',
+      '-thinlto-assume-merged',
+    ]);
     expect(problems).toEqual([{ name: 'b.o', reason: 'its ThinLTO index (.thinlto.bc) is missing' }]);
   });
 
   it('leaves out flags that write files and profiles that are missing, so that the module compiles anywhere', async () => {
     const flags = [
-      '-fembed-bitcode=all', '-split-dwarf-file', 'a.dwo', '-split-dwarf-output', 'gone/a.dwo', '-dependency-file', 'gone/a.d',
-      '-MT', 'a.o', '-sys-header-deps', '-ivfsoverlay', 'gone.yaml', '-fprofile-sample-use=gone.prof', '-ffunction-sections',
+      '-fembed-bitcode=all',
+      '-split-dwarf-file',
+      'a.dwo',
+      '-split-dwarf-output',
+      'gone/a.dwo',
+      '-dependency-file',
+      'gone/a.d',
+      '-MT',
+      'a.o',
+      '-sys-header-deps',
+      '-ivfsoverlay',
+      'gone.yaml',
+      '-fprofile-sample-use=gone.prof',
+      '-ffunction-sections',
     ];
     const root = corpusOf(['a.o'], moduleFiles('a.o', [...BASE, ...flags]));
     const { modules, warnings } = await scanCorpus(root);
@@ -138,14 +183,20 @@ describe('flag rules', () => {
     [{ replace: { '-target-cpu': 'y' } }, ['-target-cpu', 'x', '-w'], ['-target-cpu', 'y', '-w']],
     [{ replace: { '-std': 'c11' } }, ['-std=c99'], ['-std=c11']],
     [{ add: ['-list={context.module_full_path}.txt'] }, ['-w'], ['-w', '-list=ROOT/a.o.bc.txt']],
-    [{ replace: { '-fprofile-sample-use': 'a.o.cmd' } }, ['-fprofile-sample-use=gone'], ['-fprofile-sample-use=ROOT/a.o.cmd']],
+    [
+      { replace: { '-fprofile-sample-use': 'a.o.cmd' } },
+      ['-fprofile-sample-use=gone'],
+      ['-fprofile-sample-use=ROOT/a.o.cmd'],
+    ],
     [{ replace: { '-std': 'c11' } }, ['-w'], 'its command has no -std for the replace rule to change'],
   ])('%j on %j', async (rules, flags, expected) => {
     expect(await flagsAfter(rules, flags)).toEqual(expected);
   });
 
   it('refuses rules that contradict each other or are not flags', async () => {
-    await expect(flagsAfter({ delete: ['-std'], replace: { '-std': 'c11' } }, [])).rejects.toThrow(/both delete and replace/);
+    await expect(flagsAfter({ delete: ['-std'], replace: { '-std': 'c11' } }, [])).rejects.toThrow(
+      /both delete and replace/,
+    );
     await expect(flagsAfter({ replace: { '-fthinlto-index': 'x' } }, [])).rejects.toThrow(/itself/);
     await expect(flagsAfter({ delete: ['g'] }, [])).rejects.toThrow(/not a flag/);
   });
@@ -153,11 +204,27 @@ describe('flag rules', () => {
 
 describe('whittle corpus scan', () => {
   it('reports modules, problems and unknown names, and fails when nothing is usable', async () => {
-    const root = corpusOf(['a.o', 'b.o', 'c.o'], { ...moduleFiles('a.o'), ...moduleFiles('c.o'), 'list.txt': 'a.o\nb.o\nz.o\n' });
-    const { stdout, exitCode } = await whittle(['corpus', 'scan', root, '--subset', path.join(root, 'list.txt'), '--json']);
+    const root = corpusOf(['a.o', 'b.o', 'c.o'], {
+      ...moduleFiles('a.o'),
+      ...moduleFiles('c.o'),
+      'list.txt': 'a.o\nb.o\nz.o\n',
+    });
+    const { stdout, exitCode } = await whittle([
+      'corpus',
+      'scan',
+      root,
+      '--subset',
+      path.join(root, 'list.txt'),
+      '--json',
+    ]);
     expect(exitCode).toBe(0);
-    expect(JSON.parse(stdout)).toMatchObject({ modules: [{ name: 'a.o' }], problems: [{ name: 'b.o' }, { name: 'z.o' }] });
-    expect(await whittle(['corpus', 'scan', corpusOf(['b.o'], {})]))
-      .toMatchObject({ exitCode: 1, stdout: expect.stringContaining('b.o: its .bc file is missing') });
+    expect(JSON.parse(stdout)).toMatchObject({
+      modules: [{ name: 'a.o' }],
+      problems: [{ name: 'b.o' }, { name: 'z.o' }],
+    });
+    expect(await whittle(['corpus', 'scan', corpusOf(['b.o'], {})])).toMatchObject({
+      exitCode: 1,
+      stdout: expect.stringContaining('b.o: its .bc file is missing'),
+    });
   });
 });

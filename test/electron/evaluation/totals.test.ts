@@ -6,20 +6,28 @@ import { describeGaps, describeScope } from '../../../shared/coverage';
 import { rolloutsOf } from '../../support/rollouts';
 import { tinyCorpus } from '../../support/tiny-corpus';
 
-const { modules: [first], rollout } = await rolloutsOf(await tinyCorpus());
+const {
+  modules: [first],
+  rollout,
+} = await rolloutsOf(await tinyCorpus());
 const real = await rollout(first, { kind: 'plain' });
 const size = fc.integer({ min: 1, max: 100_000 });
-const outcome = ([before, after]: [number, number], position: number) =>
-  ({ module: { corpus: 0, position, baseline: { ...real, cost: before } }, rollout: { ...real, cost: after } });
+const outcome = ([before, after]: [number, number], position: number) => ({
+  module: { corpus: 0, position, baseline: { ...real, cost: before } },
+  rollout: { ...real, cost: after },
+});
 
 test('a failure gives no better total than leaving the module out, or than counting it as unchanged, and is told', () => {
-  fc.assert(fc.property(fc.array(fc.tuple(size, size), { minLength: 1 }), fc.array(size, { minLength: 1 }), (pairs, sizes) => {
-    const [outcomes, unchanged] = [pairs.map(outcome), sizes.map((bytes, index) => outcome([bytes, bytes], index))];
-    const totals = totalsOf({ outcomes, failed: unchanged.map(({ module }) => module) });
-    const others = [outcomes, [...outcomes, ...unchanged]].map((some) => totalsOf({ outcomes: some }).total.reward);
-    expect(totals.total.reward).toBe(Math.min(...others));
-    expect(describeGaps(totals)).toContain(`failed on ${sizes.length} module`);
-  }), { seed: 1 });
+  fc.assert(
+    fc.property(fc.array(fc.tuple(size, size), { minLength: 1 }), fc.array(size, { minLength: 1 }), (pairs, sizes) => {
+      const [outcomes, unchanged] = [pairs.map(outcome), sizes.map((bytes, index) => outcome([bytes, bytes], index))];
+      const totals = totalsOf({ outcomes, failed: unchanged.map(({ module }) => module) });
+      const others = [outcomes, [...outcomes, ...unchanged]].map((some) => totalsOf({ outcomes: some }).total.reward);
+      expect(totals.total.reward).toBe(Math.min(...others));
+      expect(describeGaps(totals)).toContain(`failed on ${sizes.length} module`);
+    }),
+    { seed: 1 },
+  );
 });
 
 test('a total says how large its sample is', () => {

@@ -1,9 +1,9 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { loadPolicy } from '../../../electron/policy/policy-file';
 import { previewExport } from '../../../electron/export/export-preview';
 import { addPolicy, forgetPolicy, listPolicies } from '../../../electron/library/policy-library';
+import { loadPolicy } from '../../../electron/policy/policy-file';
 import { RunFolder } from '../../../electron/training/folder/run-folder';
 import { modelCardSchema } from '../../../shared/model-card';
 import type { RunResult } from '../../../shared/run-records';
@@ -15,7 +15,8 @@ import { tinyConfig, Trial } from '../../support/trials';
 
 const run = new RunFolder(path.join(tempFolder(), 'première course'));
 const best = path.join(tempFolder(), 'best');
-const readCard = (folder: string) => modelCardSchema.parse(JSON.parse(readFileSync(path.join(folder, 'model_card.json'), 'utf8')));
+const readCard = (folder: string) =>
+  modelCardSchema.parse(JSON.parse(readFileSync(path.join(folder, 'model_card.json'), 'utf8')));
 const failure = (message: RegExp) => ({ exitCode: 1, stderr: expect.stringMatching(message) });
 const WHOLE = { failed: 0, leftOut: 0, unsampled: 0 };
 let result: RunResult;
@@ -34,21 +35,37 @@ function copyOfRun(): RunFolder {
 }
 
 test('the best checkpoint is exported, in every form', async () => {
-  expect(readdirSync(best).sort())
-    .toEqual(['InlinerSizeModel.cpp', 'InlinerSizeModel.h', 'ancestry.json', 'model.tflite', 'model_card.json', 'output_spec.json', 'policy.json']);
+  expect(readdirSync(best).sort()).toEqual([
+    'InlinerSizeModel.cpp',
+    'InlinerSizeModel.h',
+    'ancestry.json',
+    'model.tflite',
+    'model_card.json',
+    'output_spec.json',
+    'policy.json',
+  ]);
   expect(await loadPolicy(best)).toEqual(await loadPolicy(run.checkpoint(result.step)));
   expect(report).toContain(`Exported step ${result.step} of première course`);
 });
 
 test('its card has the figures that evaluating the export gives', async () => {
-  const evaluation = JSON.parse(await whittleOk(['evaluate', '--policy', best, '--corpus', await smallCorpus(), '--json']));
+  const evaluation = JSON.parse(
+    await whittleOk(['evaluate', '--policy', best, '--corpus', await smallCorpus(), '--json']),
+  );
   const { corpora, splits, worst, features, compiler } = readCard(best);
-  expect(corpora).toEqual([{
-    name: 'small',
-    modules: { train: 6, validation: 2, test: 2 },
-    savings: { ...WHOLE, modules: 10, objects: evaluation.total.reward, linked: evaluation.linked.reward },
-  }]);
-  expect(splits.test).toEqual({ ...WHOLE, modules: 2, objects: result.splits.test!.total.reward, linked: result.splits.test!.linked.reward });
+  expect(corpora).toEqual([
+    {
+      name: 'small',
+      modules: { train: 6, validation: 2, test: 2 },
+      savings: { ...WHOLE, modules: 10, objects: evaluation.total.reward, linked: evaluation.linked.reward },
+    },
+  ]);
+  expect(splits.test).toEqual({
+    ...WHOLE,
+    modules: 2,
+    objects: result.splits.test!.total.reward,
+    linked: result.splits.test!.linked.reward,
+  });
   expect(worst!.reward).toBe(Math.min(...evaluation.modules.map(({ reward }) => reward)));
   expect(features).toContain('callee_users');
   expect(compiler.version).toMatch(/\d+\.\d+/);
@@ -63,7 +80,9 @@ test('another checkpoint replaces an earlier export, and claims only its own val
 
   const { validation_total, validation_linked } = (await run.metrics())[step];
   const card = readCard(out);
-  expect(card.splits).toEqual({ validation: { ...WHOLE, modules: 2, objects: validation_total, linked: validation_linked } });
+  expect(card.splits).toEqual({
+    validation: { ...WHOLE, modules: 2, objects: validation_total, linked: validation_linked },
+  });
   expect(card.corpora[0].savings).toBeUndefined();
   expect(card.worst!.split).toBe('validation');
   expect(await loadPolicy(out)).toEqual(await loadPolicy(run.checkpoint(step)));
@@ -98,16 +117,22 @@ test('a folder that is not an export is left as it was', async () => {
   writeFileSync(path.join(foreign, 'model.tflite'), 'from another tool');
   for (const out of [foreign, run.root, run.checkpoint(0)]) {
     const before = readdirSync(out);
-    expect(await whittle(['export', run.root, '--out', out])).toMatchObject(failure(/not a policy exported by Whittle/));
+    expect(await whittle(['export', run.root, '--out', out])).toMatchObject(
+      failure(/not a policy exported by Whittle/),
+    );
     expect(readdirSync(out)).toEqual(before);
   }
-  expect(await whittle(['export', run.root, '--out', path.join(foreign, 'model.tflite')])).toMatchObject(failure(/is a file/));
+  expect(await whittle(['export', run.root, '--out', path.join(foreign, 'model.tflite')])).toMatchObject(
+    failure(/is a file/),
+  );
   expect(readFileSync(path.join(foreign, 'model.tflite'), 'utf8')).toBe('from another tool');
 });
 
 test('a wrong step or run is explained', async () => {
   const out = tempFolder();
-  expect(await whittle(['export', run.root, '--out', out, '--step', '7'])).toMatchObject(failure(/Step 7 has no checkpoint.* 0, 1\./));
+  expect(await whittle(['export', run.root, '--out', out, '--step', '7'])).toMatchObject(
+    failure(/Step 7 has no checkpoint.* 0, 1\./),
+  );
   expect(await whittle(['export', best, '--out', out])).toMatchObject(failure(/is not a run/));
   expect(readdirSync(out)).toEqual([]);
 });
@@ -154,18 +179,25 @@ describe('the list of policies', () => {
 });
 
 test('a fork records the measure of its own run, in every checkpoint and export', async () => {
-  const fork = new Trial(tinyConfig(await tinyCorpus(), { initialPolicy: best, hiddenUnits: undefined, objective: 'object', steps: 1 }));
+  const fork = new Trial(
+    tinyConfig(await tinyCorpus(), { initialPolicy: best, hiddenUnits: undefined, objective: 'object', steps: 1 }),
+  );
   await fork.finish();
   const out = tempFolder();
   await whittleOk(['export', fork.run.root, '--out', out]);
   const folders = [best, fork.run.checkpoint(0), fork.run.checkpoint(1), out];
-  expect(await Promise.all(folders.map(async (folder) => (await loadPolicy(folder)).measure))).toEqual(['linked', 'object', 'object', 'object']);
+  expect(await Promise.all(folders.map(async (folder) => (await loadPolicy(folder)).measure))).toEqual([
+    'linked',
+    'object',
+    'object',
+    'object',
+  ]);
 });
 
 test('a run whose checkpoints lack the measure exports with it, and still knows that export as its own', async () => {
   const stored = new RunFolder(tempFolder());
   cpSync(path.resolve('test/fixtures/runs/v1-credit'), stored.root, { recursive: true });
-  writeFileSync(stored.file('config.json'), JSON.stringify({ ...await stored.config(), objective: 'object' }));
+  writeFileSync(stored.file('config.json'), JSON.stringify({ ...(await stored.config()), objective: 'object' }));
   const { suggestedPath } = (await previewExport(stored))!;
   await whittleOk(['export', stored.root, '--out', suggestedPath]);
   expect((await loadPolicy(suggestedPath)).measure).toBe('object');

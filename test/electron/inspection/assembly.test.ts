@@ -4,12 +4,15 @@ import { sideBySide } from '../../../electron/inspection/assembly';
 
 test('side by side, each listing stays whole and in order, and only equal lines are unchanged', () => {
   const listing = fc.array(fc.constantFrom('push', 'pop', 'call', 'ret'), { maxLength: 12 });
-  fc.assert(fc.property(listing, listing, (before, after) => {
-    const rows = sideBySide(before, after);
-    expect(rows.flatMap((row) => row.before ?? [])).toEqual(before);
-    expect(rows.flatMap((row) => row.after ?? [])).toEqual(after);
-    for (const row of rows.filter(({ changed }) => !changed)) expect(row.before).toBe(row.after);
-  }), { seed: 1 });
+  fc.assert(
+    fc.property(listing, listing, (before, after) => {
+      const rows = sideBySide(before, after);
+      expect(rows.flatMap((row) => row.before ?? [])).toEqual(before);
+      expect(rows.flatMap((row) => row.after ?? [])).toEqual(after);
+      for (const row of rows.filter(({ changed }) => !changed)) expect(row.before).toBe(row.after);
+    }),
+    { seed: 1 },
+  );
 });
 
 test('a renumbered label is no change, and a replaced line faces its replacement', () => {

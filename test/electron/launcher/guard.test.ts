@@ -23,22 +23,27 @@ function contents(shop: ReturnType<typeof workshop>) {
 /** The real clang, behind a script that first runs `before` with `$advised` set for the policy's compile. */
 function wrapped(before: string): string {
   const script = path.join(workshop().cwd, 'clang');
-  writeFileSync(script, `#!/bin/bash\n[[ "$*" = *channel-base* ]] && advised=1\n${before}\nexec "${clang}" "$@"\n`, { mode: 0o755 });
+  writeFileSync(script, `#!/bin/bash\n[[ "$*" = *channel-base* ]] && advised=1\n${before}\nexec "${clang}" "$@"\n`, {
+    mode: 0o755,
+  });
   return script;
 }
 
-test.each([[[]], [['--never-worse']], [['--no-guard', '--never-worse']]])('%j keeps the smaller object of each source, and warns once', async (flags) => {
-  const { plain, advised } = threeWays();
-  const guarded = workshop({}, flags);
-  const line = '-Oz -Wextra -MD -c grows.c shrinks.c';
-  const { stderr } = await plain.plain(line);
-  await advised.cc(always, line);
-  expect(stderr).toContain('unused parameter');
-  expect(await guarded.cc(always, line)).toMatchObject({ exitCode: 0, stderr });
-  expect(advised.text('grows.o')).toBeGreaterThan(plain.text('grows.o'));
-  expect(advised.text('shrinks.o')).toBeLessThan(plain.text('shrinks.o'));
-  expect(contents(guarded)).toEqual({ ...contents(plain), 'shrinks.o': contents(advised)['shrinks.o'] });
-});
+test.each([[[]], [['--never-worse']], [['--no-guard', '--never-worse']]])(
+  '%j keeps the smaller object of each source, and warns once',
+  async (flags) => {
+    const { plain, advised } = threeWays();
+    const guarded = workshop({}, flags);
+    const line = '-Oz -Wextra -MD -c grows.c shrinks.c';
+    const { stderr } = await plain.plain(line);
+    await advised.cc(always, line);
+    expect(stderr).toContain('unused parameter');
+    expect(await guarded.cc(always, line)).toMatchObject({ exitCode: 0, stderr });
+    expect(advised.text('grows.o')).toBeGreaterThan(plain.text('grows.o'));
+    expect(advised.text('shrinks.o')).toBeLessThan(plain.text('shrinks.o'));
+    expect(contents(guarded)).toEqual({ ...contents(plain), 'shrinks.o': contents(advised)['shrinks.o'] });
+  },
+);
 
 test('gives stdin to both compiles', async () => {
   const shop = workshop();
@@ -76,7 +81,10 @@ test('an object that shrinks by inlining what another object keeps is refused fo
   expect(shop.bytes('linked.o')).toEqual(shop.bytes('user.o'));
 });
 
-test.each([[4, false], [9, true]])('an eviction policy is judged by spill cost: over %i loops, worse is %s', async (loops, isWorse) => {
+test.each([
+  [4, false],
+  [9, true],
+])('an eviction policy is judged by spill cost: over %i loops, worse is %s', async (loops, isWorse) => {
   const values = Array.from({ length: 24 }, (_, i) => `v${i}`);
   const loop = (i: number) => `for (long j = 0; j < p[${i}]; j++) v${i} ^= v${(i * 7 + 1) % 24} * next(j);`;
   const { plain, advised, guarded } = threeWays({
@@ -93,13 +101,21 @@ test.each([[4, false], [9, true]])('an eviction policy is judged by spill cost: 
 });
 
 test.each([
-  '-g -gsplit-dwarf -fstack-usage -fsave-optimization-record', '--coverage -Xclang -coverage-data-file=out.gcda', '-MD -MF deps.d',
-  '-foptimization-record-file=remarks.yaml', '-save-temps', '-Rpass=inline',
+  '-g -gsplit-dwarf -fstack-usage -fsave-optimization-record',
+  '--coverage -Xclang -coverage-data-file=out.gcda',
+  '-MD -MF deps.d',
+  '-foptimization-record-file=remarks.yaml',
+  '-save-temps',
+  '-Rpass=inline',
 ])('what %s writes belongs to the object that is kept', async (options) => {
   for (const source of ['grows.c', 'shrinks.c']) {
     const { plain, advised, guarded } = threeWays();
     const line = `${LINUX} -Oz -ffile-compilation-dir=. ${options} -c ${source} -o out.o`;
-    const [plainRun, advisedRun, guardedRun] = await Promise.all([plain.plain(line), advised.cc(always, line), guarded.cc(always, line)]);
+    const [plainRun, advisedRun, guardedRun] = await Promise.all([
+      plain.plain(line),
+      advised.cc(always, line),
+      guarded.cc(always, line),
+    ]);
     const [kept, { stderr }] = advised.text('out.o') > plain.text('out.o') ? [plain, plainRun] : [advised, advisedRun];
     expect(guardedRun).toMatchObject({ exitCode: 0, stderr });
     expect(contents(guarded)).toEqual(contents(kept));
@@ -125,15 +141,28 @@ describe('compiles plainly, and says why', () => {
   });
 
   test.each([
-    ['a reward command', async () => [await policyFolder({ ...constantPolicy(true), measure: 'command' }), {}] as const],
+    [
+      'a reward command',
+      async () => [await policyFolder({ ...constantPolicy(true), measure: 'command' }), {}] as const,
+    ],
     ['TMPDIR', () => [always, { env: { TMPDIR: path.join(workshop().cwd, 'gone') } }] as const],
     ['SIGSEGV', () => [always, { compiler: wrapped('[ $advised ] && kill -SEGV $$') }] as const],
-    ['exit code 3', () => [always, { compiler: wrapped(`[ $advised ] && { "${clang}" "$@"; [[ "$*" = *syntax-only* ]]; exit $(($? * 3)); }`) }] as const],
+    [
+      'exit code 3',
+      () =>
+        [
+          always,
+          { compiler: wrapped(`[ $advised ] && { "${clang}" "$@"; [[ "$*" = *syntax-only* ]]; exit $(($? * 3)); }`) },
+        ] as const,
+    ],
   ])('for %s', async (cause, arrange) => {
     const { plain, guarded } = threeWays();
     const [policy, options] = await arrange();
     await plain.plain('-Oz -c shrinks.c');
-    expect(await guarded.cc(policy, '-Oz -c shrinks.c', options)).toMatchObject({ exitCode: 0, stderr: expect.stringContaining(cause) });
+    expect(await guarded.cc(policy, '-Oz -c shrinks.c', options)).toMatchObject({
+      exitCode: 0,
+      stderr: expect.stringContaining(cause),
+    });
     expect(contents(guarded)).toEqual(contents(plain));
   });
 });
@@ -142,17 +171,22 @@ test('a probe that writes to /dev/null gets no note', async () => {
   expect(await workshop().cc(always, '-Oz -c shrinks.c -o /dev/null')).toMatchObject({ exitCode: 0, stderr: '' });
 });
 
-test.each(['-c broken.c', '-c broken.c shrinks.c', 'broken.c', '-c shrinks.c -o absent/out.o'])('%s fails as it does with clang alone', async (line) => {
-  const { plain, guarded } = threeWays({ 'broken.c': 'int f() { return missing; }' });
-  const { stderr } = await plain.plain(`-Oz ${line}`);
-  expect(await guarded.cc(always, `-Oz ${line}`)).toMatchObject({ exitCode: 1, stderr });
-  expect(contents(guarded)).toEqual(contents(plain));
-});
+test.each(['-c broken.c', '-c broken.c shrinks.c', 'broken.c', '-c shrinks.c -o absent/out.o'])(
+  '%s fails as it does with clang alone',
+  async (line) => {
+    const { plain, guarded } = threeWays({ 'broken.c': 'int f() { return missing; }' });
+    const { stderr } = await plain.plain(`-Oz ${line}`);
+    expect(await guarded.cc(always, `-Oz ${line}`)).toMatchObject({ exitCode: 1, stderr });
+    expect(contents(guarded)).toEqual(contents(plain));
+  },
+);
 
 test('a file that only has the name of the expected output is left alone', async () => {
   const shop = workshop({ 'shrinks.o': 'mine' });
   const elsewhere = workshop().cwd;
-  expect(await shop.cc(always, '-Oz -c shrinks.c', { compiler: wrapped(`cd "${elsewhere}"`) })).toMatchObject({ exitCode: 0 });
+  expect(await shop.cc(always, '-Oz -c shrinks.c', { compiler: wrapped(`cd "${elsewhere}"`) })).toMatchObject({
+    exitCode: 0,
+  });
   expect(shop.bytes('shrinks.o').toString()).toBe('mine');
 });
 

@@ -6,14 +6,21 @@ import { tempFolder } from '../../support/temp';
 import { always, clang, workshop } from './workshop';
 
 // So many questions that the compile is still asking when the signal comes.
-const calls = Array.from({ length: 20_000 }, (_, i) => `static int f${i}(int x) { return x + ${i}; } int g${i}(int x) { return f${i}(x); }`);
+const calls = Array.from(
+  { length: 20_000 },
+  (_, i) => `static int f${i}(int x) { return x + ${i}; } int g${i}(int x) { return f${i}(x); }`,
+);
 const { cwd } = workshop({ 'busy.c': calls.join('\n') });
 
 /** Starts a compile of two sources, for which the driver starts processes of its own, and waits for the first of them. */
 async function startBusyCompile() {
   const scratch = tempFolder();
-  const launcher = whittle(['cc', '--policy', always, '--', clang, '-Oz', '-c', 'busy.c', 'grows.c'], { cwd, env: { TMPDIR: scratch } });
-  const processes = async () => (await execa('ps', ['-Aww', '-o', 'pid=,args='])).stdout.split('\n').filter((line) => line.includes(scratch));
+  const launcher = whittle(['cc', '--policy', always, '--', clang, '-Oz', '-c', 'busy.c', 'grows.c'], {
+    cwd,
+    env: { TMPDIR: scratch },
+  });
+  const processes = async () =>
+    (await execa('ps', ['-Aww', '-o', 'pid=,args='])).stdout.split('\n').filter((line) => line.includes(scratch));
   onTestFinished(async () => {
     for (const line of await processes()) process.kill(parseInt(line), 'SIGKILL');
   });

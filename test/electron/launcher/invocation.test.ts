@@ -8,15 +8,34 @@ import { splitResponseFile } from '../../../electron/launcher/response-files';
 const read = (line: string) => readInvocation(line.split(' '));
 
 test.each([
-  '-Oz -c a.c', '-O a.cpp b.o -o app', '-O0 -Os -c a.cc', '-Oz -x c++ - -c', '-Oz -MD -MF a.d -MT a.o -c a.c', '-Oz -S a.c',
-  '-Oz a.c -Xlinker -E', '-Oz -c a.c -Xclang -O0', '-Oz -c -- -a.c', '--config size.cfg -c a.c', '-Oz -x assembler a -x none b.c',
+  '-Oz -c a.c',
+  '-O a.cpp b.o -o app',
+  '-O0 -Os -c a.cc',
+  '-Oz -x c++ - -c',
+  '-Oz -MD -MF a.d -MT a.o -c a.c',
+  '-Oz -S a.c',
+  '-Oz a.c -Xlinker -E',
+  '-Oz -c a.c -Xclang -O0',
+  '-Oz -c -- -a.c',
+  '--config size.cfg -c a.c',
+  '-Oz -x assembler a -x none b.c',
 ])('offers the policy to %s', (line) => {
   expect(read(line).mayDecide).toBe(true);
 });
 
 test.each([
-  '-c a.c', '-Oz -O0 -c a.c', '-Oz a.o b.a -o app.c', '-Oz -E a.c', '-Oz -MM a.c', '-Oz -fsyntax-only a.c', '-Oz -c a.S', '--version',
-  '-Oz -x c++-header -c pch.cxx', '-Oz -include pre.c a.o', '-Wl,-O1 -ObjC a.m', '-Oz -x assembler-with-cpp -c a.c',
+  '-c a.c',
+  '-Oz -O0 -c a.c',
+  '-Oz a.o b.a -o app.c',
+  '-Oz -E a.c',
+  '-Oz -MM a.c',
+  '-Oz -fsyntax-only a.c',
+  '-Oz -c a.S',
+  '--version',
+  '-Oz -x c++-header -c pch.cxx',
+  '-Oz -include pre.c a.o',
+  '-Wl,-O1 -ObjC a.m',
+  '-Oz -x assembler-with-cpp -c a.c',
 ])('passes %s through', (line) => {
   expect(read(line).mayDecide).toBe(false);
 });
@@ -35,12 +54,26 @@ test.each([
 });
 
 test('the last LTO option decides, and a ThinLTO backend is the last step', () => {
-  const lines = ['-flto a.c', '-flto=thin a.c', '-flto -fno-lto a.c', '-flto-jobs=2 a.c', '-flto=thin -fthinlto-index=a.idx a.bc'];
+  const lines = [
+    '-flto a.c',
+    '-flto=thin a.c',
+    '-flto -fno-lto a.c',
+    '-flto-jobs=2 a.c',
+    '-flto=thin -fthinlto-index=a.idx a.bc',
+  ];
   expect(lines.map((line) => read(line).lto)).toEqual([true, true, false, false, false]);
 });
 
 test('LLVM options go before "--", and straight to a -cc1 command', () => {
-  expect(withCompileFlags(['-c', '--', 'a.c'], ['-mllvm', '-x'])).toEqual(['-c', '-Xclang', '-mllvm', '-Xclang', '-x', '--', 'a.c']);
+  expect(withCompileFlags(['-c', '--', 'a.c'], ['-mllvm', '-x'])).toEqual([
+    '-c',
+    '-Xclang',
+    '-mllvm',
+    '-Xclang',
+    '-x',
+    '--',
+    'a.c',
+  ]);
   expect(withCompileFlags(['-cc1', 'a.c'], ['-mllvm', '-x'])).toEqual(['-cc1', 'a.c', '-mllvm', '-x']);
 });
 

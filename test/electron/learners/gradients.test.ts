@@ -4,12 +4,12 @@ import { es, estimateGradient } from '../../../electron/learners/es';
 import { DecisionNetwork } from '../../../electron/learners/fitting/decision-network';
 import { ppoSlopes } from '../../../electron/learners/fitting/ppo-update';
 import { fitRows } from '../../../electron/learners/fitting/supervised';
-import { evidenceOf } from '../../../electron/problems/regalloc/function-es';
 import { compareWithBaseline, ppo } from '../../../electron/learners/ppo';
 import { smoothDistributionOf } from '../../../electron/policy/distributions';
 import { weightCount } from '../../../electron/policy/network';
 import { type Policy, withWeights } from '../../../electron/policy/policy';
 import { Scorer } from '../../../electron/policy/scorer';
+import { evidenceOf } from '../../../electron/problems/regalloc/function-es';
 import { problems } from '../../../electron/problems/registry';
 import type { ProblemName } from '../../../shared/problems/registry';
 import { Random } from '../../../shared/random';
@@ -23,52 +23,87 @@ function madeUp(problem: ProblemName, count: number) {
   const weights = Float32Array.from({ length: weightCount(sizes) }, () => 0.4 * random.normal());
   const outputSpec: Policy['outputSpec'] = [{ logging_name: 'decision', tensor_spec: problems[problem].decision }];
   const observations = Array.from({ length: count }, () =>
-    Float32Array.from({ length: 3 * columns }, (_, at) => (at < columns ? Number(at === 0 || random.uniform() < 0.6) : random.normal())));
+    Float32Array.from({ length: 3 * columns }, (_, at) =>
+      at < columns ? Number(at === 0 || random.uniform() < 0.6) : random.normal(),
+    ),
+  );
   return { policy: { problem, features, inputs, network: { sizes, weights }, outputSpec }, observations, random };
 }
 
 function cosine(a: ArrayLike<number>, b: ArrayLike<number>) {
-  const dot = (x: ArrayLike<number>, y: ArrayLike<number>) => Array.from(x).reduce((total, value, i) => total + value * y[i], 0);
+  const dot = (x: ArrayLike<number>, y: ArrayLike<number>) =>
+    Array.from(x).reduce((total, value, i) => total + value * y[i], 0);
   return dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b));
 }
 
-test.each(['inlining', 'eviction', 'priority'] as const)("PPO's gradient matches finite differences of its loss: %s", (problem) => {
-  const { policy, observations, random } = madeUp(problem, 150);
-  const settings = ppo.settings.parse({ entropyBonus: 0.1 });
-  const distribution = smoothDistributionOf(policy);
-  const older = new Scorer(withWeights(policy, policy.network.weights.map((weight) => weight + 0.08 * random.normal())));
-  const decisions = observations.map((observation) => {
-    const sampledLogits = older.logits(observation).slice();
-    return { sampledLogits, action: distribution.sample(sampledLogits, random), advantage: random.normal() };
-  });
-  let clipped = 0;
-  const loss = (weights: Float32Array) => {
-    const scorer = new Scorer(withWeights(policy, weights));
-    return decisions.reduce((total, { sampledLogits, action, advantage }, index) => {
-      const logits = scorer.logits(observations[index]);
-      const ratio = Math.exp(distribution.logProbability(logits, action) - distribution.logProbability(sampledLogits, action));
-      const bounded = Math.min(1 + settings.clip, Math.max(1 - settings.clip, ratio));
-      clipped += Number(bounded !== ratio);
-      return total - Math.min(ratio * advantage, bounded * advantage) - settings.entropyBonus * distribution.entropy(logits);
-    }, 0);
-  };
+test.each(['inlining', 'eviction', 'priority'] as const)(
+  "PPO's gradient matches finite differences of its loss: %s",
+  (problem) => {
+    const { policy, observations, random } = madeUp(problem, 150);
+    const settings = ppo.settings.parse({ entropyBonus: 0.1 });
+    const distribution = smoothDistributionOf(policy);
+    const older = new Scorer(
+      withWeights(
+        policy,
+        policy.network.weights.map((weight) => weight + 0.08 * random.normal()),
+      ),
+    );
+    const decisions = observations.map((observation) => {
+      const sampledLogits = older.logits(observation).slice();
+      return { sampledLogits, action: distribution.sample(sampledLogits, random), advantage: random.normal() };
+    });
+    let clipped = 0;
+    const loss = (weights: Float32Array) => {
+      const scorer = new Scorer(withWeights(policy, weights));
+      return decisions.reduce((total, { sampledLogits, action, advantage }, index) => {
+        const logits = scorer.logits(observations[index]);
+        const ratio = Math.exp(
+          distribution.logProbability(logits, action) - distribution.logProbability(sampledLogits, action),
+        );
+        const bounded = Math.min(1 + settings.clip, Math.max(1 - settings.clip, ratio));
+        clipped += Number(bounded !== ratio);
+        return (
+          total -
+          Math.min(ratio * advantage, bounded * advantage) -
+          settings.entropyBonus * distribution.entropy(logits)
+        );
+      }, 0);
+    };
 
-  const { weights } = policy.network;
-  const gradient = new DecisionNetwork(policy, Float32Array.from(observations.flatMap((observation) => [...observation])))
-    .gradient(weights, [...decisions.keys()], (logits, index) => ppoSlopes(distribution, logits, decisions[index], settings));
-  const step = 2 ** -12;
-  const differences = weights.map((weight, i) => (loss(weights.with(i, weight + step)) - loss(weights.with(i, weight - step))) / (2 * step));
-  expect(clipped).toBeGreaterThan(0);
-  expect(Math.hypot(...gradient.map((slope, i) => slope - differences[i])) / Math.hypot(...differences)).toBeLessThan(0.02);
-});
+    const { weights } = policy.network;
+    const gradient = new DecisionNetwork(
+      policy,
+      Float32Array.from(observations.flatMap((observation) => [...observation])),
+    ).gradient(weights, [...decisions.keys()], (logits, index) =>
+      ppoSlopes(distribution, logits, decisions[index], settings),
+    );
+    const step = 2 ** -12;
+    const differences = weights.map(
+      (weight, i) => (loss(weights.with(i, weight + step)) - loss(weights.with(i, weight - step))) / (2 * step),
+    );
+    expect(clipped).toBeGreaterThan(0);
+    expect(Math.hypot(...gradient.map((slope, i) => slope - differences[i])) / Math.hypot(...differences)).toBeLessThan(
+      0.02,
+    );
+  },
+);
 
 test('a fit takes the side on which the labels weigh more', () => {
   const { policy } = madeUp('inlining', 0);
-  const [rare, common] = [[1, -1, 0], [1, 1, 0]];
+  const [rare, common] = [
+    [1, -1, 0],
+    [1, 1, 0],
+  ];
   const weights = fitRows({
-    policy, loss: 'logistic', rows: Float32Array.from([rare, rare, rare, common, common].flat()),
-    targets: Float32Array.of(1, 1, 0, 1, 0), importance: Float32Array.of(10, 10, 180, 75, 25),
-    updates: 600, learningRate: 0.02, weightDecay: 0, seed: 'fit',
+    policy,
+    loss: 'logistic',
+    rows: Float32Array.from([rare, rare, rare, common, common].flat()),
+    targets: Float32Array.of(1, 1, 0, 1, 0),
+    importance: Float32Array.of(10, 10, 180, 75, 25),
+    updates: 600,
+    learningRate: 0.02,
+    weightDecay: 0,
+    seed: 'fit',
   });
   const { logit } = new Scorer(withWeights(policy, weights));
   expect(logit(Float32Array.from(rare))).toBeCloseTo(Math.log(20 / 180), 0);
@@ -89,7 +124,9 @@ test.each(['antithetic', 'forward'] as const)("ES's %s estimator finds a known s
   const settings = es.settings.parse({ estimator, normalizeRewards: false });
   const trials = trialsOnSlope(estimator, settings.sigma);
   estimateGradient(trials, settings)!.forEach((slope, i) => expect(Math.abs(slope - SLOPE[i])).toBeLessThan(0.25));
-  expect(cosine(estimateGradient(trials, { ...settings, normalizeRewards: true, topDirections: 500 })!, SLOPE)).toBeGreaterThan(0.99);
+  expect(
+    cosine(estimateGradient(trials, { ...settings, normalizeRewards: true, topDirections: 500 })!, SLOPE),
+  ).toBeGreaterThan(0.99);
 });
 
 test('ES drops a pair with a failed half, and skips a step with under 40% left', () => {
@@ -101,7 +138,10 @@ test('ES drops a pair with a failed half, and skips a step with under 40% left',
 });
 
 test("the functions' trials point up a known slope, and say nothing when there are none", () => {
-  const trials = trialsOnSlope('antithetic', 1).map(({ direction, ahead, behind }) => ({ direction, gain: ahead - behind }));
+  const trials = trialsOnSlope('antithetic', 1).map(({ direction, ahead, behind }) => ({
+    direction,
+    gain: ahead - behind,
+  }));
   expect(cosine(evidenceOf(trials, SLOPE.length), SLOPE)).toBeGreaterThan(0.99);
   expect([...evidenceOf([], 2)]).toEqual([0, 0]);
 });

@@ -12,14 +12,17 @@ export function openLibrary(cores?: number) {
   const told = new Map<string, RunSummary>();
   const history: RunSummary[][] = [];
   const sweepEnds: SweepEnd[] = [];
-  const library = new RunLibrary({
-    changed: ({ runs, damaged, removed }) => {
-      for (const id of [...removed, ...damaged.map((run) => run.id)]) told.delete(id);
-      for (const run of runs) told.set(run.id, run);
-      history.push([...told.values()]);
+  const library = new RunLibrary(
+    {
+      changed: ({ runs, damaged, removed }) => {
+        for (const id of [...removed, ...damaged.map((run) => run.id)]) told.delete(id);
+        for (const run of runs) told.set(run.id, run);
+        history.push([...told.values()]);
+      },
+      sweepEnded: (end) => sweepEnds.push(end),
     },
-    sweepEnded: (end) => sweepEnds.push(end),
-  }, cores);
+    cores,
+  );
   library.start();
   onTestFinished(() => library.close());
   return { library, told, history, sweepEnds };

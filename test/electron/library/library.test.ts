@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { appendFile, mkdir, readdir, readFile, rm, symlink, utimes, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
-import { homePath } from '../../../electron/paths';
-import { writeLabels } from '../../../electron/training/folder/labels';
 import { nextToStart } from '../../../electron/library/queue';
 import { openRun, registerRun } from '../../../electron/library/registry';
 import { emptyOldTrash } from '../../../electron/library/trash';
+import { homePath } from '../../../electron/paths';
 import { runConfigSchema } from '../../../electron/training/folder/config-schema';
+import { writeLabels } from '../../../electron/training/folder/labels';
 import type { RunSummary } from '../../../shared/run-summary';
 import { madeUpMetrics, recordedRun } from '../../support/recorded-run';
 import { tempFolder } from '../../support/temp';
@@ -28,10 +28,16 @@ test('own and registered runs are listed once each, with their scores', async ()
 
   const { library, told } = openLibrary();
   const { runs } = await library.list();
-  expect(runs.map(({ name, external }) => [name, external])).toEqual([['own', false], ['mön run', true]]);
+  expect(runs.map(({ name, external }) => [name, external])).toEqual([
+    ['own', false],
+    ['mön run', true],
+  ]);
   expect(runs[0].colour).not.toBe(runs[1].colour);
   expect((await openRun(runs[1].id)).root).toBe(elsewhere.root);
-  const scoreAt = (step: number) => ({ linked: metrics[step].validation_linked, total: metrics[step].validation_total });
+  const scoreAt = (step: number) => ({
+    linked: metrics[step].validation_linked,
+    total: metrics[step].validation_total,
+  });
   await expect.poll(() => told.get(runs[0].id), SOON).toMatchObject({ best: scoreAt(4), latest: scoreAt(8) });
 });
 
@@ -39,9 +45,14 @@ test('labels survive a restart', async () => {
   await ownRun('first');
   const { library } = openLibrary();
   const [{ id }] = (await library.list()).runs;
-  await Promise.all([library.label(id, { name: '=better' }), library.label(id, { notes: 'two\nlines', colour: '#123456' })]);
+  await Promise.all([
+    library.label(id, { name: '=better' }),
+    library.label(id, { notes: 'two\nlines', colour: '#123456' }),
+  ]);
   await library.close();
-  expect((await openLibrary().library.list()).runs).toMatchObject([{ id, name: '=better', notes: 'two\nlines', colour: '#123456' }]);
+  expect((await openLibrary().library.list()).runs).toMatchObject([
+    { id, name: '=better', notes: 'two\nlines', colour: '#123456' },
+  ]);
 });
 
 test('runs group when they differ only in seed or in what changes no result', async () => {
@@ -66,7 +77,8 @@ test('each damaged run gets its cause, hides no other, and comes back once mende
   await writeFile(homePath('registry', '0123456789ab.json'), '');
 
   const { library, told } = openLibrary();
-  const causes = async () => Object.fromEntries((await library.list()).damaged.map(({ root, cause }) => [path.basename(root), cause]));
+  const causes = async () =>
+    Object.fromEntries((await library.list()).damaged.map(({ root, cause }) => [path.basename(root), cause]));
   await expect.poll(causes, SOON).toEqual({
     config: expect.stringContaining('config.json is not valid'),
     status: expect.stringContaining('has no status.json'),
@@ -109,15 +121,25 @@ test('what is not a run or not a policy is refused, and leaves nothing behind', 
   await expect(library.add(tempFolder())).rejects.toThrow('is not a run');
   const config = runConfigSchema.parse({ corpora: [{ path: tempFolder() }], initialPolicy: tempFolder() });
   await expect(library.launch({ name: 'x', config })).rejects.toThrow('is not a policy');
-  await expect(library.enqueue('x', [{ name: 'a', config: { ...config, initialPolicy: undefined } }, { name: 'b', config }]))
-    .rejects.toThrow('is not a policy');
+  await expect(
+    library.enqueue('x', [
+      { name: 'a', config: { ...config, initialPolicy: undefined } },
+      { name: 'b', config },
+    ]),
+  ).rejects.toThrow('is not a policy');
   expect(await readdir(homePath('runs'))).toEqual([]);
 });
 
 test("a queued run from someone else's sweep does not start by being opened", async () => {
   const run = await recordedRun(tempFolder(), metrics);
   await run.writeStatus({ ...(await run.status()), state: 'queued' });
-  await writeLabels(run.root, { version: 1, name: 'theirs', notes: '', colour: '#123456', sweep: { id: 's', name: 's' } });
+  await writeLabels(run.root, {
+    version: 1,
+    name: 'theirs',
+    notes: '',
+    colour: '#123456',
+    sweep: { id: 's', name: 's' },
+  });
   const { library } = openLibrary();
   await library.add(run.root);
   const { runs } = await library.list();
@@ -128,7 +150,10 @@ test("a queued run from someone else's sweep does not start by being opened", as
 test('the queue fills the free cores in order', () => {
   const run = (id: string, state: string, jobs?: number) =>
     ({ id, root: id, sweep: {}, settings: { jobs }, status: { state, createdAt: id } }) as RunSummary;
-  const started = (runs: RunSummary[], starting = '') => nextToStart(runs, (id) => id === starting, 4).map(({ id }) => id).join('');
+  const started = (runs: RunSummary[], starting = '') =>
+    nextToStart(runs, (id) => id === starting, 4)
+      .map(({ id }) => id)
+      .join('');
   expect(started([run('c', 'queued', 2), run('b', 'queued', 2), run('a', 'queued', 2)])).toBe('ab');
   expect(started([run('a', 'running', 2), run('b', 'queued', 3), run('c', 'queued', 1)])).toBe('');
   expect(started([run('a', 'queued', 3), run('b', 'queued', 1), run('c', 'queued', 1)], 'a')).toBe('b');

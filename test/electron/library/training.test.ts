@@ -5,9 +5,9 @@ import { execa } from 'execa';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { readDetail } from '../../../electron/library/detail';
 import { openRun } from '../../../electron/library/registry';
+import { runConfigSchema } from '../../../electron/training/folder/config-schema';
 import { RunFolder } from '../../../electron/training/folder/run-folder';
 import { type RunConfigInput } from '../../../shared/run-config';
-import { runConfigSchema } from '../../../electron/training/folder/config-schema';
 import { shellQuote } from '../../../shared/shell-quote';
 import { CLI, whittle } from '../../support/cli';
 import { SMALL_MODULES, smallCorpus } from '../../support/corpora';
@@ -18,7 +18,15 @@ const corpora = [{ path: await smallCorpus(), subset: SMALL_MODULES.slice(5, 8) 
 const IN_TIME = { timeout: 90_000, interval: 50 };
 
 function quick(settings: Partial<RunConfigInput> = {}) {
-  return runConfigSchema.parse({ corpora, learner: 'ppo', hiddenUnits: [4], ppo: { modulesPerStep: 1 }, jobs: 1, steps: 1, ...settings });
+  return runConfigSchema.parse({
+    corpora,
+    learner: 'ppo',
+    hiddenUnits: [4],
+    ppo: { modulesPerStep: 1 },
+    jobs: 1,
+    steps: 1,
+    ...settings,
+  });
 }
 
 function isAlive(pid: number) {
@@ -94,7 +102,10 @@ test('a run from the command line appears live, holds back the queue, and is pau
 test('a sweep keeps within the cores, survives a restart and a failed run, and says once that it has ended', async () => {
   const first = openLibrary(1);
   const configs = [quick(), quick({ corpora: [{ path: tempFolder() }] }), quick({ seed: 1 })];
-  const ids = await first.library.enqueue('seeds', configs.map((config, index) => ({ name: `run ${index}`, config })));
+  const ids = await first.library.enqueue(
+    'seeds',
+    configs.map((config, index) => ({ name: `run ${index}`, config })),
+  );
   await expect.poll(() => first.told.get(ids[0])?.status.state, IN_TIME).toBe('running');
   await first.library.close();
   expect(ids.map((id) => first.told.get(id)?.status.state)).toEqual(['queued', 'queued', 'queued']);
@@ -103,7 +114,9 @@ test('a sweep keeps within the cores, survives a restart and a failed run, and s
   await expect.poll(() => sweepEnds, IN_TIME).toMatchObject([{ name: 'seeds', finished: 2, failed: 1 }]);
   expect(first.sweepEnds).toEqual([]);
   expect(told.get(ids[1])?.status.error).toContain('corpus_description.json');
-  const atOnce = [...first.history, ...history].map((runs) => runs.filter((run) => run.status.state === 'running').length);
+  const atOnce = [...first.history, ...history].map(
+    (runs) => runs.filter((run) => run.status.state === 'running').length,
+  );
   expect(Math.max(...atOnce)).toBe(1);
 });
 
@@ -112,7 +125,10 @@ test('a process that dies before it writes a status fails its run with its stder
   onTestFinished(() => void vi.unstubAllEnvs());
   const { library, told } = openLibrary();
   const id = await library.launch({ name: 'doomed', config: quick() });
-  await expect.poll(() => told.get(id)?.status, IN_TIME).toMatchObject({
-    state: 'failed', error: expect.stringMatching(/exited with code 1[^]*no-such-module/),
-  });
+  await expect
+    .poll(() => told.get(id)?.status, IN_TIME)
+    .toMatchObject({
+      state: 'failed',
+      error: expect.stringMatching(/exited with code 1[^]*no-such-module/),
+    });
 });

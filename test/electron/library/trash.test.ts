@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { cp, readdir, utimes } from 'node:fs/promises';
 import { beforeEach, expect, test } from 'vitest';
-import { homePath } from '../../../electron/paths';
 import { addPolicy } from '../../../electron/library/policy-library';
 import { openRun, registerRun } from '../../../electron/library/registry';
 import { emptyOldTrash, listTrash } from '../../../electron/library/trash';
+import { homePath } from '../../../electron/paths';
 import { madeUpMetrics, recordedRun } from '../../support/recorded-run';
 import { newHome, openLibrary } from './fixtures';
 

@@ -8,7 +8,11 @@ const MASKED = [0.1, -Infinity, 0, 0.15, -Infinity];
 const flips = distributionOf(constantPolicy(true), { kind: 'flips', rate: 0.3 });
 
 test('approx_entropy weighs each log-probability by its importance ratio', () => {
-  const decisions = [{ cur: -0.5, gen: -0.6 }, { cur: -1, gen: -1.1 }, { cur: -1.5, gen: -1.6 }];
+  const decisions = [
+    { cur: -0.5, gen: -0.6 },
+    { cur: -1, gen: -1.1 },
+    { cur: -1.5, gen: -1.6 },
+  ];
   expect(approxEntropy(decisions)).toBeCloseTo(1.10517, 5);
   expect(meanImportanceRatio(decisions)).toBeCloseTo(Math.exp(0.1), 10);
 });
@@ -20,8 +24,10 @@ test.each([
   ['a number', DISTRIBUTIONS.continuous, [3], [3.1]],
 ])("samples of one policy estimate another's exact entropy: %s", (_name, distribution, sampling, current) => {
   const random = new Random('samples');
-  const decisions = Array.from({ length: 20_000 }, () => distribution.sample(sampling, random))
-    .map((action) => ({ gen: distribution.logProbability(sampling, action), cur: distribution.logProbability(current, action) }));
+  const decisions = Array.from({ length: 20_000 }, () => distribution.sample(sampling, random)).map((action) => ({
+    gen: distribution.logProbability(sampling, action),
+    cur: distribution.logProbability(current, action),
+  }));
   expect(Math.abs(approxEntropy(decisions) - distribution.entropy(current))).toBeLessThan(0.02);
   const divergence = decisions.reduce((total, { gen, cur }) => total + gen - cur, 0) / decisions.length;
   expect(Math.abs(divergence - distribution.divergence(sampling, current))).toBeLessThan(0.01);

@@ -27,12 +27,26 @@ export async function observeSmallCorpus(): Promise<Observed> {
   const random = new Random('answers');
   const observed: Observed = { features: [], observations: [] };
   for (const { flags, bitcode } of modules) {
-    const args = [...flags, '-x', 'ir', bitcode, '-o', path.join(folder, 'out.o'), ...channelFlags('inlining', channel.base)];
-    await channel.serve(({ features }) => (observation) => {
-      observed.features = features;
-      observed.observations.push(observation.slice());
-      return random.below(2);
-    }, compiler.path, args, {});
+    const args = [
+      ...flags,
+      '-x',
+      'ir',
+      bitcode,
+      '-o',
+      path.join(folder, 'out.o'),
+      ...channelFlags('inlining', channel.base),
+    ];
+    await channel.serve(
+      ({ features }) =>
+        (observation) => {
+          observed.features = features;
+          observed.observations.push(observation.slice());
+          return random.below(2);
+        },
+      compiler.path,
+      args,
+      {},
+    );
   }
   return observed;
 }
@@ -40,7 +54,14 @@ export async function observeSmallCorpus(): Promise<Observed> {
 /** Random weights, shifted to inline half of the observed calls, so that any mistake in an export changes some decisions. */
 export function evenPolicy({ features, observations }: Observed, hiddenUnits: number[]): Policy {
   const random = new Random('weights', ...hiddenUnits);
-  const inputs = random.shuffled(features.flatMap((_, i) => fitScaling(i, observations.map((observation) => observation[i]))));
+  const inputs = random.shuffled(
+    features.flatMap((_, i) =>
+      fitScaling(
+        i,
+        observations.map((observation) => observation[i]),
+      ),
+    ),
+  );
   const sizes = [inputs.length, ...hiddenUnits, 1];
   const weights = Float32Array.from({ length: weightCount(sizes) }, () => 0.3 * random.normal());
   const policy: Policy = { problem: 'inlining', features, inputs, network: { sizes, weights }, outputSpec };

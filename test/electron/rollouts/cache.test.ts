@@ -11,11 +11,22 @@ import { tinyCorpus } from '../../support/tiny-corpus';
 import { constantPolicy } from '../policy/constant-policy';
 
 const { compiler, modules, rollout } = await rolloutsOf(await tinyCorpus());
-const sampled = (seed: string): Actor => ({ kind: 'sampled', policy: constantPolicy(true), exploration: { kind: 'softmax' }, seed });
-const ACTORS: Actor[] = [{ kind: 'plain' }, { kind: 'heuristic' }, { kind: 'greedy', policy: constantPolicy(false) }, ...[...'abcde'].map(sampled)];
+const sampled = (seed: string): Actor => ({
+  kind: 'sampled',
+  policy: constantPolicy(true),
+  exploration: { kind: 'softmax' },
+  seed,
+});
+const ACTORS: Actor[] = [
+  { kind: 'plain' },
+  { kind: 'heuristic' },
+  { kind: 'greedy', policy: constantPolicy(false) },
+  ...[...'abcde'].map(sampled),
+];
 
 function entriesIn(folder: string) {
-  return readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith(ENTRY_SUFFIX))
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith(ENTRY_SUFFIX))
     .map((name) => path.join(folder, name));
 }
 
@@ -36,12 +47,16 @@ test('a cached result equals a compiled one, and takes no compile', async () => 
 test('another policy that takes the same decisions needs no compile', async () => {
   const cacheFolder = tempFolder();
   await rollout(modules[0], { kind: 'greedy', policy: constantPolicy(true) }, { cacheFolder });
-  expect((await rollout(modules[0], { kind: 'greedy', policy: constantPolicy(true, 'cost_estimate') }, { cacheFolder })).compiles).toBe(0);
+  expect(
+    (await rollout(modules[0], { kind: 'greedy', policy: constantPolicy(true, 'cost_estimate') }, { cacheFolder }))
+      .compiles,
+  ).toBe(0);
 });
 
 test('another compiler, command or bitcode, or a damaged entry, is compiled again', async () => {
   const [cacheFolder, module] = [tempFolder(), modules[1]];
-  const compilesOf = async (changed = module, options = {}) => (await rollout(changed, ACTORS[2], { cacheFolder, ...options })).compiles;
+  const compilesOf = async (changed = module, options = {}) =>
+    (await rollout(changed, ACTORS[2], { cacheFolder, ...options })).compiles;
   expect([await compilesOf(), await compilesOf()]).toEqual([1, 0]);
   expect(await compilesOf(module, { compiler: { ...compiler, identity: 'another' } })).toBe(1);
   expect(await compilesOf({ ...module, flags: [...module.flags, '-ffunction-sections'] })).toBe(1);
@@ -57,7 +72,11 @@ test.each([
   (file: string) => [`-fmemory-profile-use=${file}`],
 ])('the contents of a file that a flag names are part of the key: %#', async (flagsFor) => {
   const [cacheFolder, file] = [tempFolder(), path.join(tempFolder(), 'named')];
-  const job = { problem: 'inlining', compiler, module: { ...modules[0], flags: [...modules[0].flags, ...flagsFor(file)] } } as RolloutJob;
+  const job = {
+    problem: 'inlining',
+    compiler,
+    module: { ...modules[0], flags: [...modules[0].flags, ...flagsFor(file)] },
+  } as RolloutJob;
   const compiled = await rollout(modules[0], ACTORS[0]);
   writeFileSync(file, 'first');
   const before = new ModuleCache(cacheFolder, job);

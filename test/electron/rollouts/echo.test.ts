@@ -25,8 +25,8 @@ async function expectEchoEqualsPlain(compiler: Compiler, modules: CorpusModule[]
     await run(compiler.path, [...flags, '-x', 'ir', bitcode, '-o', objects[index]]);
   }
   const settings = { problem: 'inlining', clang: compiler.path, cache: false, jobs: 2 } as const;
-  const echoes = await withWorkers(settings, new AbortController().signal, (workers) => (
-    Promise.all(modules.map((module) => workers.rollout(module, { kind: 'heuristic' })))
+  const echoes = (await withWorkers(settings, new AbortController().signal, (workers) =>
+    Promise.all(modules.map((module) => workers.rollout(module, { kind: 'heuristic' }))),
   )) as Rollout[];
 
   expect(echoes.filter(({ ok }) => !ok)).toEqual([]);
@@ -46,15 +46,18 @@ test("echoing the heuristic gives every LevelDB module llvm-size's plain -Oz siz
 
   if (process.platform !== 'linux') return;
   // Only the padding between sections and between merged strings is not modelled.
-  expect(Math.abs(linkedSize(summaries) - await textAfterLld(objects))).toBeLessThan(32);
+  expect(Math.abs(linkedSize(summaries) - (await textAfterLld(objects)))).toBeLessThan(32);
 });
 
 test.skipIf(!clang19)("so it does on clang 19, which writes the heuristic's choice over another feature", async () => {
   const compiler = await findCompiler(clang19);
   const directory = path.join(await leveldbCorpus(), 'source');
-  const flags = [...SAMPLES.leveldb.flags, ...SAMPLES.leveldb.platformFlags[process.platform] ?? []];
-  const entries = ['db/log_reader.cc', 'table/block_builder.cc']
-    .map((file) => ({ directory, file, arguments: ['clang++', ...flags, '-Oz', '-c', file] }));
+  const flags = [...SAMPLES.leveldb.flags, ...(SAMPLES.leveldb.platformFlags[process.platform] ?? [])];
+  const entries = ['db/log_reader.cc', 'table/block_builder.cc'].map((file) => ({
+    directory,
+    file,
+    arguments: ['clang++', ...flags, '-Oz', '-c', file],
+  }));
   const { modules } = await extract(folderWith({ 'compile_commands.json': JSON.stringify(entries) }), { compiler });
   expect(modules).toHaveLength(2);
   await expectEchoEqualsPlain(compiler, modules);

@@ -13,12 +13,16 @@ const clang = await faultyClang();
 const corpus = await tinyCorpus();
 const everyModule = { learner: 'es', sampler: 'whole', cache: false, es: { directions: 1, sigma: 1 } } as const;
 const reproduce = (command: string) => execa('sh', ['-c', command], { cwd: tempFolder(), reject: false });
-const namesAt = async ({ run }: Trial, step: number) => (await run.moduleTable(step)).rows.map(({ name }) => name).sort();
+const namesAt = async ({ run }: Trial, step: number) =>
+  (await run.moduleTable(step)).rows.map(({ name }) => name).sort();
 
 test('a module that crashes clang is set aside, alike across a resume, and its reproducer repeats the compile', async () => {
   // The object's checksum in the message shows which decisions were taken.
-  clang.inject(advised('/b.o'), `"$clang" "$@"; for word; do [ "$last" = -o ] && out=$word; last=$word; done
-    echo "crashed on $(cksum < "$out")" >&2; kill -SEGV $$`);
+  clang.inject(
+    advised('/b.o'),
+    `"$clang" "$@"; for word; do [ "$last" = -o ] && out=$word; last=$word; done
+    echo "crashed on $(cksum < "$out")" >&2; kill -SEGV $$`,
+  );
   const [calm, resumed] = [1, 2].map((jobs) => new Trial(tinyConfig(corpus, { ...everyModule, steps: 2, jobs })));
   const { stderr } = await calm.finish('--clang', clang.path);
   await resumed.finish('--clang', clang.path, '--steps', '1');
@@ -32,7 +36,9 @@ test('a module that crashes clang is set aside, alike across a resume, and its r
 
   const failures = await calm.run.failures();
   expect(failures.at(-1)).toMatchObject({
-    name: 'b.o', step: 1, reason: 'set aside, since it keeps failing: clang was killed by SIGSEGV',
+    name: 'b.o',
+    step: 1,
+    reason: 'set aside, since it keeps failing: clang was killed by SIGSEGV',
   });
   expect(new Set(failures.map((failure) => failure.stderr)).size).toBeGreaterThan(1);
   for (const failure of failures) {
@@ -57,14 +63,19 @@ test('it comes back within one process too', async () => {
   clang.inject('*/b.o.bc*', 'if mkdir "$here/once" 2> /dev/null; then exit 1; fi');
   const trial = new Trial(tinyConfig(corpus, { ...everyModule, steps: 2 }));
   await trial.finish('--clang', clang.path);
-  expect([await namesAt(trial, 1), await namesAt(trial, 2)]).toEqual([['a.o', 'c.o', 'd.o'], ['a.o', 'b.o', 'c.o', 'd.o']]);
+  expect([await namesAt(trial, 1), await namesAt(trial, 2)]).toEqual([
+    ['a.o', 'c.o', 'd.o'],
+    ['a.o', 'b.o', 'c.o', 'd.o'],
+  ]);
 });
 
 test('a hang costs that rollout only', async () => {
   clang.inject(advised('/b.o'), 'if mkdir "$here/hung" 2> /dev/null; then echo stuck >&2; sleep 100; fi');
   const trial = new Trial(tinyConfig(corpus, { ...everyModule, steps: 1, timeoutSeconds: 3 }));
   await trial.finish('--clang', clang.path);
-  expect(await trial.run.failures()).toMatchObject([{ name: 'b.o', reason: 'clang timed out after 3 s', stderr: 'stuck' }]);
+  expect(await trial.run.failures()).toMatchObject([
+    { name: 'b.o', reason: 'clang timed out after 3 s', stderr: 'stuck' },
+  ]);
   expect(await namesAt(trial, 1)).toContain('b.o');
   expect(await trial.leftovers()).toEqual([]);
 });
@@ -83,7 +94,10 @@ test.runIf(process.platform === 'linux')('a module that eats memory is set aside
 
 test('weights that are not finite stop the run, and the last good checkpoint can be exported', async () => {
   const trial = new Trial(tinyConfig(corpus, { learner: 'es', es: { directions: 1, sigma: 1, learningRate: 1e300 } }));
-  expect(await trial.train()).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('Step 1 gave weights that are not') });
+  expect(await trial.train()).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('Step 1 gave weights that are not'),
+  });
   expect(await trial.run.status()).toMatchObject({ state: 'failed', step: 0, bestStep: 0 });
   expect(await trial.run.checkpointSteps()).toEqual([0]);
   expect((await whittle(['export', trial.run.root, '--out', tempFolder()])).stdout).toContain('Exported step 0');

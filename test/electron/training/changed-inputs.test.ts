@@ -17,7 +17,12 @@ const [config, compiler] = [await trial.run.config(), await findCompiler()];
 const check = (folder = corpus) => setUpRun(trial.run, { ...config, corpora: [{ path: folder }] }, compiler);
 
 test.each([
-  ['bitcode', 'b.o.bc', readFileSync(path.join(corpus, 'a.o.bc')), /bitcode of 1 of the run's modules has changed, such as b\.o/],
+  [
+    'bitcode',
+    'b.o.bc',
+    readFileSync(path.join(corpus, 'a.o.bc')),
+    /bitcode of 1 of the run's modules has changed, such as b\.o/,
+  ],
   ['command', 'c.o.cmd', formatCommand([...TINY_FLAGS, '-Os']), /command of 1 .*, such as c\.o/],
   ['order', 'corpus_description.json', JSON.stringify({ modules: TINY_MODULES.toReversed() }), /order of 4/],
   ['list', 'corpus_description.json', JSON.stringify({ modules: TINY_MODULES.slice(1) }), /lost 1 of .*, such as a\.o/],
@@ -30,7 +35,10 @@ test.each([
 });
 
 test('the module screen does not show a changed module as the run compiled it', async () => {
-  const [file, context] = [path.join(corpus, 'b.o.bc'), { signal: new AbortController().signal, report: () => undefined }];
+  const [file, context] = [
+    path.join(corpus, 'b.o.bc'),
+    { signal: new AbortController().signal, report: () => undefined },
+  ];
   const original = readFileSync(file);
   const inspect = (name: string) => inspectModule(trial.run, { module: { corpus: 0, name } }, context);
   writeFileSync(file, readFileSync(path.join(corpus, 'a.o.bc')));
@@ -46,7 +54,10 @@ test('a compiler that is replaced under a run is named, and nothing is cached un
   // The compile in hand is already the other compiler's.
   clang.inject('*/c.o.bc*', 'if mv "$here/other" "$here/clang" 2> /dev/null; then exec "$clang" "$@" -O0; fi');
   const [swapped, calm] = [0, 1].map(() => new Trial(tinyConfig(corpus, { steps: 1 })));
-  expect(await swapped.train('--clang', clang.path)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(`The compiler ${clang.path} changed`) });
+  expect(await swapped.train('--clang', clang.path)).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining(`The compiler ${clang.path} changed`),
+  });
   writeFileSync(clang.path, script);
   await Promise.all([swapped.finish(), calm.finish('--no-cache')]);
   expect((await swapped.essence()).result).toEqual((await calm.essence()).result);

@@ -11,7 +11,10 @@ import { tinyConfig, Trial } from '../../support/trials';
 const disk = tempFolder();
 const hasDisk = !(await execa('mount', ['-t', 'tmpfs', '-o', 'size=512k', 'tmpfs', disk], { reject: false })).failed;
 if (hasDisk) afterAll(() => execa('umount', ['--lazy', disk]));
-else process.stderr.write('\n*** SKIPPING the tests of a full or read-only disk: only root on Linux can mount one. ***\n\n');
+else
+  process.stderr.write(
+    '\n*** SKIPPING the tests of a full or read-only disk: only root on Linux can mount one. ***\n\n',
+  );
 
 describe.runIf(hasDisk)('on a small disk', async () => {
   if (!hasDisk) return;
@@ -31,14 +34,23 @@ describe.runIf(hasDisk)('on a small disk', async () => {
     const file = path.join(disk, 'file');
     writeFileSync(file, 'old');
     const { bavail, bsize } = statfsSync(disk);
-    await expect(writeWhole(file, Buffer.alloc(2 * bavail * bsize))).rejects.toThrow(`Cannot write ${file}: the disk is full`);
+    await expect(writeWhole(file, Buffer.alloc(2 * bavail * bsize))).rejects.toThrow(
+      `Cannot write ${file}: the disk is full`,
+    );
     expect([readdirSync(disk), readFileSync(file, 'utf8')]).toEqual([['file'], 'old']);
   });
 
   test('a run that fills its disk says so, is refused while it is read-only, and then goes on to the same weights', async () => {
     const trial = new Trial(config, path.join(disk, 'run'));
-    expect(await trainUntilFull(trial)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('the disk is full') });
-    expect(await trial.run.status()).toMatchObject({ state: 'failed', step: 0, error: expect.stringContaining('disk is full') });
+    expect(await trainUntilFull(trial)).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining('the disk is full'),
+    });
+    expect(await trial.run.status()).toMatchObject({
+      state: 'failed',
+      step: 0,
+      error: expect.stringContaining('disk is full'),
+    });
     expect(await trial.run.metrics()).toHaveLength(1);
     clang.heal();
     rmSync(ballast);
@@ -54,7 +66,10 @@ describe.runIf(hasDisk)('on a small disk', async () => {
   test('a full scratch disk stops the run, and is not blamed on a module', async () => {
     const trial = new Trial(config);
     trial.env.TMPDIR = disk;
-    expect(await trainUntilFull(trial)).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/Free some space/) });
+    expect(await trainUntilFull(trial)).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringMatching(/Free some space/),
+    });
     expect(await trial.run.failures()).toEqual([]);
     expect(await trial.leftovers()).toEqual([]);
   });

@@ -20,8 +20,11 @@ const expected = await calm.essence();
 /** Holds up the first compile after the warm start, and shows that it has by the file `held`. */
 async function heldInStepOne(trial: Trial) {
   const held = path.join(tempFolder(), 'held');
-  clang.inject(advised(), `if [ -e '${trial.run.file('state.json')}' ] && [ ! -e '${held}' ]
-    then echo $$ > '${held}'; sleep 100; fi`);
+  clang.inject(
+    advised(),
+    `if [ -e '${trial.run.file('state.json')}' ] && [ ! -e '${held}' ]
+    then echo $$ > '${held}'; sleep 100; fi`,
+  );
   const training = trial.train('--clang', clang.path);
   onTestFinished(() => void training.kill('SIGKILL'));
   const pid = () => readFile(held, 'utf8').then(Number, () => 0);
@@ -82,10 +85,13 @@ test('"whittle pause" and "whittle stop" reach a run in another process, and sto
 test('a worker thread that dies in mid-compile costs nothing, and its compiler ends with it', async () => {
   const trial = new Trial(config);
   const [trigger, preload] = ['die', 'preload.cjs'].map((name) => path.join(clang.folder, name));
-  writeFileSync(preload, `if (!require('node:worker_threads').isMainThread) setInterval(() => {
+  writeFileSync(
+    preload,
+    `if (!require('node:worker_threads').isMainThread) setInterval(() => {
     try { require('node:fs').unlinkSync(${JSON.stringify(trigger)}); } catch { return; }
     throw new Error('injected');
-  }, 20);`);
+  }, 20);`,
+  );
   trial.env.NODE_OPTIONS = `--require ${preload}`;
   const { training } = await heldInStepOne(trial);
   writeFileSync(trigger, '');

@@ -53,7 +53,8 @@ async function expectTrueFigures({ run }: Trial, victim: string) {
     const [sizes, { rows, totals }] = [await sizesUnder(run.checkpoint(step)), await run.moduleTable(step)];
     for (const { name, baseline } of rows) expect(baseline).toBe(baselines[name]);
     expectRecount(totals!.validation!, namesIn('validation'), sizes, victim);
-    if (totals!.validation!.leftOut === 0) expect(metrics[step].validation_total).toBe(totals!.validation!.total.reward);
+    if (totals!.validation!.leftOut === 0)
+      expect(metrics[step].validation_total).toBe(totals!.validation!.total.reward);
     if (step !== result.step) continue;
     for (const split of SPLITS) expectRecount(result.splits[split]!, namesIn(split), sizes, victim);
     expectRecount(result.corpora[0], TINY_MODULES, sizes, victim);
@@ -63,15 +64,24 @@ async function expectTrueFigures({ run }: Trial, victim: string) {
 
 // Every run starts clang at least eight times, whatever its cache holds.
 const situation = fc.record({
-  victim: fc.constantFrom(...TINY_MODULES), learner: fc.constantFrom(...LEARNERS), compile: fc.integer({ min: 1, max: 8 }), cache: fc.boolean(),
+  victim: fc.constantFrom(...TINY_MODULES),
+  learner: fc.constantFrom(...LEARNERS),
+  compile: fc.integer({ min: 1, max: 8 }),
+  cache: fc.boolean(),
 });
 
 /** A run whose clang runs the shell `code` from its `compile`th start on. `$n` counts the starts since then. */
-function disturbed({ learner, compile, cache }: { learner: (typeof LEARNERS)[number]; compile: number; cache: boolean }, code: (corpus: string) => string) {
+function disturbed(
+  { learner, compile, cache }: { learner: (typeof LEARNERS)[number]; compile: number; cache: boolean },
+  code: (corpus: string) => string,
+) {
   const corpus = path.join(tempFolder(), 'corpus');
   cpSync(pristine, corpus, { recursive: true });
   writeFileSync(path.join(clang.folder, 'starts'), '');
-  clang.inject('*.o.bc*', `echo >> "$here/starts"; n=$(($(wc -l < "$here/starts") - ${compile})); if [ $n -ge 0 ]; then ${code(corpus)}; fi`);
+  clang.inject(
+    '*.o.bc*',
+    `echo >> "$here/starts"; n=$(($(wc -l < "$here/starts") - ${compile})); if [ $n -ge 0 ]; then ${code(corpus)}; fi`,
+  );
   const trial = new Trial(tinyConfig(corpus, { learner, cache, steps: 2, testShare: 0.25 }));
   trial.env.WHITTLE_HOME = tempFolder();
   return { corpus, trial };
@@ -86,48 +96,86 @@ const CHANGES: Record<string, (corpus: string, victim: string) => string> = {
 };
 
 test.each(Object.keys(CHANGES))('a run names a module when %s, and goes on once that is undone', async (change) => {
-  await fc.assert(fc.asyncProperty(situation, async ({ victim, ...settings }) => {
-    const { corpus, trial } = disturbed(settings, (folder) => `[ $n -gt 0 ] || ${CHANGES[change](folder, victim)}`);
-    const { exitCode, stderr } = await trial.train('--clang', clang.path);
-    expect(exitCode).toBe(1);
-    expect(stderr).toMatch(new RegExp(`${corpus}/${change.includes('corpus') ? '.\\.o' : victim}\\.(bc|cmd), .* (changed|went missing)`));
-    clang.heal();
-    if (existsSync(corpus)) cpSync(pristine, corpus, { recursive: true });
-    else renameSync(`${corpus}-away`, corpus);
-    await trial.finish();
-    expect((await expectTrueFigures(trial, victim)).failures).toEqual([]);
-  }), { seed: change.length, numRuns: 1, endOnFailure: true });
+  await fc.assert(
+    fc.asyncProperty(situation, async ({ victim, ...settings }) => {
+      const { corpus, trial } = disturbed(settings, (folder) => `[ $n -gt 0 ] || ${CHANGES[change](folder, victim)}`);
+      const { exitCode, stderr } = await trial.train('--clang', clang.path);
+      expect(exitCode).toBe(1);
+      expect(stderr).toMatch(
+        new RegExp(`${corpus}/${change.includes('corpus') ? '.\\.o' : victim}\\.(bc|cmd), .* (changed|went missing)`),
+      );
+      clang.heal();
+      if (existsSync(corpus)) cpSync(pristine, corpus, { recursive: true });
+      else renameSync(`${corpus}-away`, corpus);
+      await trial.finish();
+      expect((await expectTrueFigures(trial, victim)).failures).toEqual([]);
+    }),
+    { seed: change.length, numRuns: 1, endOnFailure: true },
+  );
 });
 
 test('bitcode that is changed and put back within one compile leaves no trace', async () => {
-  await fc.assert(fc.asyncProperty(situation, async ({ victim, ...settings }) => {
-    const { trial } = disturbed({ ...settings, compile: 1, cache: true }, (corpus) => `case "$*" in */${victim}.bc*) if mkdir ${corpus}/once; then
-      cp ${other(victim)} ${corpus}/${victim}.bc; "$clang" "$@"; cp ${pristine}/${victim}.bc ${corpus}; exit; fi 2> /dev/null ;; esac`);
-    await trial.finish('--clang', clang.path);
-    expect((await expectTrueFigures(trial, victim)).failures).toEqual([]);
-  }), { seed: 2, numRuns: 1, endOnFailure: true });
+  await fc.assert(
+    fc.asyncProperty(situation, async ({ victim, ...settings }) => {
+      const { trial } = disturbed(
+        { ...settings, compile: 1, cache: true },
+        (corpus) => `case "$*" in */${victim}.bc*) if mkdir ${corpus}/once; then
+      cp ${other(victim)} ${corpus}/${victim}.bc; "$clang" "$@"; cp ${pristine}/${victim}.bc ${corpus}; exit; fi 2> /dev/null ;; esac`,
+      );
+      await trial.finish('--clang', clang.path);
+      expect((await expectTrueFigures(trial, victim)).failures).toEqual([]);
+    }),
+    { seed: 2, numRuns: 1, endOnFailure: true },
+  );
 });
 
 test('when a module fails, for a while or for good, each total equals its recount or says what it lacks', async () => {
   const failing = fc.record({ underPolicyOnly: fc.boolean(), lasts: fc.constantFrom(8, 10_000) });
   let incomplete = 0;
-  await fc.assert(fc.asyncProperty(situation, failing, async ({ victim, ...settings }, { underPolicyOnly, lasts }) => {
-    const pattern = underPolicyOnly ? advised(`/${victim}`) : `*/${victim}.bc*`;
-    const { trial } = disturbed({ ...settings, cache: false }, () => `case "$*" in ${pattern}) [ $n -ge ${lasts} ] || exit 1 ;; esac`);
-    const { stdout } = await trial.finish('--clang', clang.path);
-    const { failures } = await expectTrueFigures(trial, victim);
-    const exported = await whittleOk(['export', trial.run.root, '--out', tempFolder()]);
-    for (const report of [stdout, exported]) expect(/failed on|It lacks/.test(report) && report.includes(victim)).toBe(failures.length > 0);
-    if (lasts === 8) expect(failures).toEqual([]);
-    incomplete += failures.length;
-  }), { seed: 3, numRuns: 3, endOnFailure: true, examples: [[{ victim: 'a.o', learner: 'es', compile: 1, cache: false }, { underPolicyOnly: true, lasts: 10_000 }]] });
+  await fc.assert(
+    fc.asyncProperty(situation, failing, async ({ victim, ...settings }, { underPolicyOnly, lasts }) => {
+      const pattern = underPolicyOnly ? advised(`/${victim}`) : `*/${victim}.bc*`;
+      const { trial } = disturbed(
+        { ...settings, cache: false },
+        () => `case "$*" in ${pattern}) [ $n -ge ${lasts} ] || exit 1 ;; esac`,
+      );
+      const { stdout } = await trial.finish('--clang', clang.path);
+      const { failures } = await expectTrueFigures(trial, victim);
+      const exported = await whittleOk(['export', trial.run.root, '--out', tempFolder()]);
+      for (const report of [stdout, exported])
+        expect(/failed on|It lacks/.test(report) && report.includes(victim)).toBe(failures.length > 0);
+      if (lasts === 8) expect(failures).toEqual([]);
+      incomplete += failures.length;
+    }),
+    {
+      seed: 3,
+      numRuns: 3,
+      endOnFailure: true,
+      examples: [
+        [
+          { victim: 'a.o', learner: 'es', compile: 1, cache: false },
+          { underPolicyOnly: true, lasts: 10_000 },
+        ],
+      ],
+    },
+  );
   expect(incomplete).toBeGreaterThan(0);
 }, 240_000);
 
 test('evaluate counts a failed module as no saving, says so and fails', async () => {
   const policy = path.resolve('test/fixtures/policies/v1-inlining');
   clang.inject('*channel-base*', 'case "$*" in *batched*|*/b.o.bc*) exit 1 ;; esac');
-  const { exitCode, stdout, stderr } = await whittle(['evaluate', '--policy', policy, '--corpus', pristine, '--clang', clang.path, '--no-cache', '--json']);
+  const { exitCode, stdout, stderr } = await whittle([
+    'evaluate',
+    '--policy',
+    policy,
+    '--corpus',
+    pristine,
+    '--clang',
+    clang.path,
+    '--no-cache',
+    '--json',
+  ]);
   const { total, linked, coverage } = JSON.parse(stdout);
   expect([exitCode, coverage.failed]).toEqual([1, 1]);
   expect(stderr).toContain('The policy failed on b.o');
@@ -140,7 +188,10 @@ test('no recovery deletes a checkpoint', async () => {
   const stale = readFileSync(trial.run.file('state.json'));
   await trial.finish('--steps', '3');
   const [state, whole] = [readFileSync(trial.run.file('state.json')), await trial.essence()];
-  for (const [damage, cause] of [[rmSync, 'is missing'], [(file: string) => writeFileSync(file, stale), 'is from step 1']] as const) {
+  for (const [damage, cause] of [
+    [rmSync, 'is missing'],
+    [(file: string) => writeFileSync(file, stale), 'is from step 1'],
+  ] as const) {
     damage(trial.run.file('state.json'));
     expect(await trial.train('--steps', '4')).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(cause) });
     writeFileSync(trial.run.file('state.json'), state);

@@ -6,9 +6,12 @@ import { LEARNERS, tinyConfig, Trial } from '../../support/trials';
 
 const corpus = await tinyCorpus();
 
-test.each(LEARNERS)('%s: kills, the number of jobs and the cache change neither weights nor history', async (learner) => {
-  expect(await killAndCompare(tinyConfig(corpus, { learner }), 2, new Random(0, learner))).toBeGreaterThan(1);
-});
+test.each(LEARNERS)(
+  '%s: kills, the number of jobs and the cache change neither weights nor history',
+  async (learner) => {
+    expect(await killAndCompare(tinyConfig(corpus, { learner }), 2, new Random(0, learner))).toBeGreaterThan(1);
+  },
+);
 
 test('a warm cache gives the same run with no compile, and another seed gives another', async () => {
   const config = tinyConfig(corpus, { learner: 'es', sampler: 'whole', steps: 1 });

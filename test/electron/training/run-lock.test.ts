@@ -1,9 +1,9 @@
 import { readdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { runConfigSchema } from '../../../electron/training/folder/config-schema';
 import { RunFolder } from '../../../electron/training/folder/run-folder';
 import { isBeingTrained, RunLock } from '../../../electron/training/folder/run-lock';
-import { runConfigSchema } from '../../../electron/training/folder/config-schema';
 import { tempFolder } from '../../support/temp';
 
 const configWith = (seed: number) => runConfigSchema.parse({ corpora: [{ path: '/corpus' }], seed });

@@ -16,15 +16,20 @@ it('labels savings in percent', () => {
 });
 
 it('gives any values, even flat ones, a y axis that holds them and whose labels differ', () => {
-  const value = fc.integer({ min: -1e6, max: 1e6 }).chain((digits) => fc.constantFrom(digits, digits / 1e3, digits / 1e8, 0));
-  fc.assert(fc.property(fc.constantFrom('saving', 'nats', 'count'), value, value, fc.boolean(), (unit, a, b, flat) => {
-    const [low, high] = flat ? [a, a] : [Math.min(a, b), Math.max(a, b)];
-    const axis = yAxisOver(unit, [low, high]);
-    const slack = (axis.domain[1] - axis.domain[0]) * 1e-6;
-    expect(axis.domain[0]).toBeLessThanOrEqual(low + slack);
-    expect(axis.domain[1]).toBeGreaterThanOrEqual(high - slack);
-    expect(new Set(labels(axis)).size).toBe(axis.ticks.length);
-    expect(axis.ticks.length).toBeGreaterThan(1);
-    expect(axis.ticks.length).toBeLessThan(9);
-  }), { seed: 2, numRuns: 500 });
+  const value = fc
+    .integer({ min: -1e6, max: 1e6 })
+    .chain((digits) => fc.constantFrom(digits, digits / 1e3, digits / 1e8, 0));
+  fc.assert(
+    fc.property(fc.constantFrom('saving', 'nats', 'count'), value, value, fc.boolean(), (unit, a, b, flat) => {
+      const [low, high] = flat ? [a, a] : [Math.min(a, b), Math.max(a, b)];
+      const axis = yAxisOver(unit, [low, high]);
+      const slack = (axis.domain[1] - axis.domain[0]) * 1e-6;
+      expect(axis.domain[0]).toBeLessThanOrEqual(low + slack);
+      expect(axis.domain[1]).toBeGreaterThanOrEqual(high - slack);
+      expect(new Set(labels(axis)).size).toBe(axis.ticks.length);
+      expect(axis.ticks.length).toBeGreaterThan(1);
+      expect(axis.ticks.length).toBeLessThan(9);
+    }),
+    { seed: 2, numRuns: 500 },
+  );
 });

@@ -13,13 +13,21 @@ describe('the config diff', () => {
   };
 
   it('shows only what differs', () => {
-    expect(diff({ seed: 1, steps: 9 }, { seed: 2, steps: 9, minutes: 3 })).toEqual({ seed: ['1', '2'], minutes: ['', '3'] });
+    expect(diff({ seed: 1, steps: 9 }, { seed: 2, steps: 9, minutes: 3 })).toEqual({
+      seed: ['1', '2'],
+      minutes: ['', '3'],
+    });
     expect(diff({ seed: 0 }, {})).toEqual({});
   });
 
   it("compares a learner's settings only among the runs that use it", () => {
-    expect(diff({ learner: 'es', es: { sigma: 7 } }, { learner: 'es', es: { sigma: 8 } }, { learner: 'ppo', es: { sigma: 9 } }))
-      .toEqual({ learner: ['es', 'es', 'ppo'], 'es.sigma': ['7', '8', undefined] });
+    expect(
+      diff(
+        { learner: 'es', es: { sigma: 7 } },
+        { learner: 'es', es: { sigma: 8 } },
+        { learner: 'ppo', es: { sigma: 9 } },
+      ),
+    ).toEqual({ learner: ['es', 'es', 'ppo'], 'es.sigma': ['7', '8', undefined] });
   });
 
   it('tells apart subsets of one size, but not orders of one subset', () => {
@@ -30,7 +38,13 @@ describe('the config diff', () => {
 });
 
 describe('groups of seeds', () => {
-  const run = (name: string, groupKey = 'same') => ({ id: name, name, groupKey, colour: `colour of ${name}`, last: { step: 1 } });
+  const run = (name: string, groupKey = 'same') => ({
+    id: name,
+    name,
+    groupKey,
+    colour: `colour of ${name}`,
+    last: { step: 1 },
+  });
 
   it("take the first run's colour, and leave other runs alone", () => {
     const runs = [run('es seed=9'), run('ppo', 'other'), run('es seed=10')];
@@ -51,12 +65,18 @@ describe('groups of seeds', () => {
     const chart = (columns: Record<string, MetricColumns>) =>
       overlayChart('kl', entriesOf([run('es 1'), run('es 2')], true), columns, { xAxis: 'step', smoothing: 0 });
     expect([...chart({ 'es 1': logged(NaN, 1), 'es 2': logged(NaN, 3) }).series[0].curve.y]).toEqual([2]);
-    expect(chart({ 'es 1': logged(NaN, 1), 'es 2': logged(NaN, NaN) }))
-      .toMatchObject({ series: [], warning: { text: 'No step is shared by all seeds of es, mean of 2' } });
+    expect(chart({ 'es 1': logged(NaN, 1), 'es 2': logged(NaN, NaN) })).toMatchObject({
+      series: [],
+      warning: { text: 'No step is shared by all seeds of es, mean of 2' },
+    });
     expect(chart({ 'es 1': logged(NaN, 1) }).series).toEqual([]);
   });
 
-  it.each([['credit-10', 'credit-11', 'credit'], ['run_1', 'run_2', 'run'], ['alpha', 'beta', 'alpha']])('of %s and %s are named %s', (a, b, name) => {
+  it.each([
+    ['credit-10', 'credit-11', 'credit'],
+    ['run_1', 'run_2', 'run'],
+    ['alpha', 'beta', 'alpha'],
+  ])('of %s and %s are named %s', (a, b, name) => {
     expect(entriesOf([run(a), run(b)], true)[0].label).toBe(`${name}, mean of 2`);
   });
 });

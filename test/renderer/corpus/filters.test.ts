@@ -31,14 +31,27 @@ it('draws a share by its seed, and a larger share holds a smaller one', () => {
 });
 
 it('lists folders, and stops at a depth that would give too many', () => {
-  expect(foldersOf(NAMES)).toEqual([['db/', 3], ['db/impl/', 1], ['dbx/', 1]]);
-  expect(foldersOf(Array.from({ length: 1000 }, (_, index) => `top/${index % 2}/${index}/a.o`))).toEqual([['top/0/', 500], ['top/1/', 500]]);
+  expect(foldersOf(NAMES)).toEqual([
+    ['db/', 3],
+    ['db/impl/', 1],
+    ['dbx/', 1],
+  ]);
+  expect(foldersOf(Array.from({ length: 1000 }, (_, index) => `top/${index % 2}/${index}/a.o`))).toEqual([
+    ['top/0/', 500],
+    ['top/1/', 500],
+  ]);
 });
 
 it('reads flag rules in both forms, and writes them back', () => {
-  const rules = parseRules({ add: '-mllvm -a=1\r\n-b', delete: ' -g ', replace: '-target-cpu znver3\n"-fprofile-sample-use=my dir/a=b"' });
+  const rules = parseRules({
+    add: '-mllvm -a=1\r\n-b',
+    delete: ' -g ',
+    replace: '-target-cpu znver3\n"-fprofile-sample-use=my dir/a=b"',
+  });
   expect(rules).toEqual({
-    add: ['-mllvm', '-a=1', '-b'], delete: ['-g'], replace: { '-target-cpu': 'znver3', '-fprofile-sample-use': 'my dir/a=b' },
+    add: ['-mllvm', '-a=1', '-b'],
+    delete: ['-g'],
+    replace: { '-target-cpu': 'znver3', '-fprofile-sample-use': 'my dir/a=b' },
   });
   expect(parseRules(formatRules(rules))).toEqual(rules);
   expect(() => parseRules({ add: '', delete: '', replace: '-std' })).toThrow(/new value of -std/);

@@ -8,7 +8,13 @@ import type { RunSummary } from '../../../shared/run-summary';
 const workload = { modules: 10, bitcodeBytes: 500_000, outside: 20 };
 const machine = { cores: 4, pace: 1 };
 const settings = (texts: Texts) => parseSettings({ validationShare: '0.2', testShare: '0.2', ...texts }).settings!;
-const ES = { learner: 'es', sampler: 'whole', 'es.directions': '2', 'es.estimator': 'antithetic', 'es.validateEvery': '1' };
+const ES = {
+  learner: 'es',
+  sampler: 'whole',
+  'es.directions': '2',
+  'es.estimator': 'antithetic',
+  'es.validateEvery': '1',
+};
 
 test('the whole-corpus sampler trains on all the subset and holds out what is outside it', () => {
   expect(splitCounts(settings({}), workload)).toEqual({ train: 6, validation: 2, test: 2 });
@@ -17,7 +23,8 @@ test('the whole-corpus sampler trains on all the subset and holds out what is ou
 });
 
 test('a step costs its compiles over the cores, and the nearer limit ends the run', () => {
-  const estimate = (texts: Texts) => estimateRun(settings({ ...ES, ...texts }), es.compilesAModule(settings(ES).es), workload, machine);
+  const estimate = (texts: Texts) =>
+    estimateRun(settings({ ...ES, ...texts }), es.compilesAModule(settings(ES).es), workload, machine);
   const seconds = (texts: Texts) => estimate(texts).seconds;
   const compilesAStep = 10 * (1 + 2 * 2) + 10;
   expect(seconds({ steps: '11' }) - seconds({ steps: '10' })).toBeCloseTo(compilesAStep / 4);
@@ -28,7 +35,11 @@ test('a step costs its compiles over the cores, and the nearer limit ends the ru
 });
 
 test('an earlier run on the same corpora sets the pace', () => {
-  const earlier = { corpora: [{ path: '/a' }], settings: { jobs: 2 }, status: { seconds: 600, compiles: 400 } } as RunSummary;
+  const earlier = {
+    corpora: [{ path: '/a' }],
+    settings: { jobs: 2 },
+    status: { seconds: 600, compiles: 400 },
+  } as RunSummary;
   expect(paceOf(workload, [{ path: '/a' }], [earlier], 4)).toEqual({ pace: 3, from: earlier });
   expect(paceOf(workload, [{ path: '/b' }], [earlier], 4).pace).toBeCloseTo(0.2);
 });

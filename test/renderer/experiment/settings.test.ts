@@ -14,15 +14,28 @@ const schema = {
   },
 };
 const setting = (key: string) => settingOf({}, key)!;
-const CHOICES = [['inlining', 'credit', 'flips'], ['eviction', 'credit', 'function-es'], ['inlining', 'es', 'es'], ['priority', 'ppo', 'ppo']];
+const CHOICES = [
+  ['inlining', 'credit', 'flips'],
+  ['eviction', 'credit', 'function-es'],
+  ['inlining', 'es', 'es'],
+  ['priority', 'ppo', 'ppo'],
+];
 
-test.each(CHOICES)('for %s, %s has a field with a line of help for each setting of %s', (problem, learner, algorithm) => {
-  // The corpora and the reward command have panels of their own.
-  const hidden = ['version', 'corpora', 'rewardCommand', ...(problem === 'inlining' ? [] : ['objective'])];
-  const own = Object.keys(learners.find(({ name }) => name === algorithm)!.settings.shape).map((key) => `${learner}.${key}`);
-  expect(settingsFor(learner, { problem }).filter(({ help }) => help).map(({ key }) => key))
-    .toEqual([...Object.keys(commonConfigSchema.shape).filter((key) => !hidden.includes(key)), ...own]);
-});
+test.each(CHOICES)(
+  'for %s, %s has a field with a line of help for each setting of %s',
+  (problem, learner, algorithm) => {
+    // The corpora and the reward command have panels of their own.
+    const hidden = ['version', 'corpora', 'rewardCommand', ...(problem === 'inlining' ? [] : ['objective'])];
+    const own = Object.keys(learners.find(({ name }) => name === algorithm)!.settings.shape).map(
+      (key) => `${learner}.${key}`,
+    );
+    expect(
+      settingsFor(learner, { problem })
+        .filter(({ help }) => help)
+        .map(({ key }) => key),
+    ).toEqual([...Object.keys(commonConfigSchema.shape).filter((key) => !hidden.includes(key)), ...own]);
+  },
+);
 
 test.each(CHOICES)('for %s, every field of %s can be changed, and a clone keeps the change', (problem, learner) => {
   for (const field of settingsFor(learner, { problem }).filter(({ key }) => key !== 'learner')) {
@@ -35,7 +48,9 @@ test.each(CHOICES)('for %s, every field of %s can be changed, and a clone keeps 
 });
 
 test("credit and the name of the problem's own learner share their settings", () => {
-  expect(schema.parse({ learner: 'flips', credit: { anchor: 3, sigma: 1 } }).flips).toEqual(schema.parse({ credit: { anchor: 3 } }).credit);
+  expect(schema.parse({ learner: 'flips', credit: { anchor: 3, sigma: 1 } }).flips).toEqual(
+    schema.parse({ credit: { anchor: 3 } }).credit,
+  );
   expect(schema.parse({ flips: { anchor: 3 } }).credit.anchor).toBe(3);
   expect(textsOf(schema.parse({ learner: 'flips', flips: { anchor: 3 } }))).toEqual({ 'credit.anchor': '3' });
   expect(() => schema.parse({ learner: 'flips', problem: 'eviction' })).toThrow('Choose function-es or es or ppo');
@@ -45,15 +60,27 @@ test("credit and the name of the problem's own learner share their settings", ()
 
 test('an empty form is the defaults, and numbers are read as people type them', () => {
   expect(parseSettings({ steps: ' ' }).settings).toEqual(schema.parse({}));
-  expect(parseSettings({ minutes: ' .5 ', steps: '1E3', hiddenUnits: '16 x 8', cache: 'false' }).settings)
-    .toEqual(schema.parse({ minutes: 0.5, steps: 1000, hiddenUnits: [16, 8], cache: false }));
+  expect(parseSettings({ minutes: ' .5 ', steps: '1E3', hiddenUnits: '16 x 8', cache: 'false' }).settings).toEqual(
+    schema.parse({ minutes: 0.5, steps: 1000, hiddenUnits: [16, 8], cache: false }),
+  );
 });
 
 test('a mistake is named beside its field, and a comma is never guessed at', () => {
-  const texts = { minutes: '0,5', steps: '2.5', seed: '0x10', testShare: '0.9', hiddenUnits: '8, 0', 'credit.modulesPerStep': '-1' };
+  const texts = {
+    minutes: '0,5',
+    steps: '2.5',
+    seed: '0x10',
+    testShare: '0.9',
+    hiddenUnits: '8, 0',
+    'credit.modulesPerStep': '-1',
+  };
   expect(parseSettings(texts).errors).toEqual({
-    minutes: expect.stringContaining('no commas'), steps: 'Enter a whole number.', seed: expect.stringContaining('Enter a number'),
-    testShare: 'Enter at most 0.45.', hiddenUnits: 'Enter more than 0.', 'credit.modulesPerStep': 'Enter more than 0.',
+    minutes: expect.stringContaining('no commas'),
+    steps: 'Enter a whole number.',
+    seed: expect.stringContaining('Enter a number'),
+    testShare: 'Enter at most 0.45.',
+    hiddenUnits: 'Enter more than 0.',
+    'credit.modulesPerStep': 'Enter more than 0.',
   });
   expect(parseSettings({ learner: 'es', 'credit.modulesPerStep': '-1' }).errors).toEqual({});
 });
@@ -66,10 +93,15 @@ test.each(PRESETS)('the preset $title is valid, is recognized, and keeps the ini
 });
 
 test("a sweep crosses seeds and values, and one learner's setting does not multiply another's runs", () => {
-  const axes = [{ key: 'learner', values: ['credit', 'es'] }, { key: 'es.modulesPerStep', values: ['2', '3'] }];
+  const axes = [
+    { key: 'learner', values: ['credit', 'es'] },
+    { key: 'es.modulesPerStep', values: ['2', '3'] },
+  ];
   const { runs } = planRuns({ seed: '5' }, axes, 2);
   const labels = ['learner credit', 'learner es, modulesPerStep 2', 'learner es, modulesPerStep 3'];
-  expect(runs.map(({ label }) => label)).toEqual([5, 6].flatMap((seed) => labels.map((label) => `${label}, seed ${seed}`)));
+  expect(runs.map(({ label }) => label)).toEqual(
+    [5, 6].flatMap((seed) => labels.map((label) => `${label}, seed ${seed}`)),
+  );
   expect(runs[5].settings).toEqual(schema.parse({ learner: 'es', seed: 6, es: { modulesPerStep: 3 } }));
 });
 

@@ -8,7 +8,10 @@ test.each([
   ['leveldb::Status::ToString[abi:cxx11]() const', 'leveldb::Status::ToString() const'],
   ['void std::vector<int, std::allocator<int>>::insert<int const&>(int const&)', 'std::vector<…>::insert<…>(…)'],
   ['std::ostream& std::operator<<<std::char_traits<char>>(std::ostream&, char const*)', 'std::operator<<<…>(…)'],
-  ['leveldb::(anonymous namespace)::Less::operator()(int, int) const', 'leveldb::{anonymous}::Less::operator()(…) const'],
+  [
+    'leveldb::(anonymous namespace)::Less::operator()(int, int) const',
+    'leveldb::{anonymous}::Less::operator()(…) const',
+  ],
   ['std::__cxx11::list<int>::iterator::operator->() const', 'std::list<…>::iterator::operator->() const'],
   ['operator new(unsigned long)', 'operator new(…)'],
 ])('%s is shortened', (name, short) => expect(shortName(name)).toBe(short));
@@ -28,16 +31,22 @@ test("a treemap's areas follow the change, whichever its sign, and a folder tell
     { label: 'c.o', baseline: 900, policy: 700 },
   ]);
   const tiles = tilesOf(tree, 1000, 1000);
-  expect(tiles.map(({ branch: { name, won, lost } }) => [name, won, lost]))
-    .toEqual([['src/db', 600, 200], ['a.o', 600, 0], ['b.o', 0, 200], ['c.o', 200, 0]]);
+  expect(tiles.map(({ branch: { name, won, lost } }) => [name, won, lost])).toEqual([
+    ['src/db', 600, 200],
+    ['a.o', 600, 0],
+    ['b.o', 0, 200],
+    ['c.o', 200, 0],
+  ]);
   const [folder, a, b, c] = tiles.map(({ box }) => box.width * box.height);
   expect(a / b).toBeCloseTo(3, 1);
   expect(folder / c).toBeCloseTo(4, 1);
 });
 
 test('30,000 modules make no more tiles than can be seen', () => {
-  const rows = Array.from(
-    { length: 30_000 }, (_, index) => ({ label: `part${index % 300}/${index}.o`, baseline: 100, policy: 90 }),
-  );
+  const rows = Array.from({ length: 30_000 }, (_, index) => ({
+    label: `part${index % 300}/${index}.o`,
+    baseline: 100,
+    policy: 90,
+  }));
   expect(tilesOf(treeOf(rows), 800, 600)).toHaveLength(300);
 });

@@ -9,7 +9,12 @@ const columns: Column<Row>[] = [
   { id: 'bytes', header: 'Bytes', value: (row) => row.bytes, numeric: true },
   { id: 'actions', header: '' },
 ];
-const rows: Row[] = [{ name: 'db/File10.o', bytes: 5 }, { name: 'util/a.o' }, { name: 'db/file2.o', bytes: -7 }, { name: 'z.o', bytes: 5 }];
+const rows: Row[] = [
+  { name: 'db/File10.o', bytes: 5 },
+  { name: 'util/a.o' },
+  { name: 'db/file2.o', bytes: -7 },
+  { name: 'z.o', bytes: 5 },
+];
 const names = (some: readonly Row[]) => some.map((row) => row.name);
 
 it('sorts names as a person would', () => {
@@ -30,10 +35,17 @@ describe('CSV', () => {
   const readBack = (some: Row[]) => Papa.parse<string[]>(toCsv(columns, some), { delimiter: ',' }).data;
 
   it('keeps commas, quotes, line breaks and negative numbers, and leaves out a column of buttons', () => {
-    expect(readBack([{ name: 'a,"é"\nb', bytes: -7 }, { name: 'c' }])).toEqual([['Module', 'Bytes'], ['a,"é"\nb', '-7'], ['c', '']]);
+    expect(readBack([{ name: 'a,"é"\nb', bytes: -7 }, { name: 'c' }])).toEqual([
+      ['Module', 'Bytes'],
+      ['a,"é"\nb', '-7'],
+      ['c', ''],
+    ]);
   });
 
-  it.each(['=1+1', '+1', '-1+A1', '@SUM(A1)', '\t=1', ' =1', '=1\n+2'])('keeps %j from being run as a formula', (name) => {
-    expect(readBack([{ name }])[1][0]).toBe(`'${name}`);
-  });
+  it.each(['=1+1', '+1', '-1+A1', '@SUM(A1)', '\t=1', ' =1', '=1\n+2'])(
+    'keeps %j from being run as a formula',
+    (name) => {
+      expect(readBack([{ name }])[1][0]).toBe(`'${name}`);
+    },
+  );
 });

@@ -46,7 +46,8 @@ export function traceAttribution(reference: Rollout, probe: Rollout): Attributio
   // Calls that only the reference was asked about came into their caller with something that the probe did not inline.
   for (const { first, actions } of unmatched.values()) {
     const { caller, callee } = siteAt(before, first);
-    if (actions.length > 0 && !attribution.uses.has(callee)) add(attribution.uses, callee, attribution.body.get(caller) ?? []);
+    if (actions.length > 0 && !attribution.uses.has(callee))
+      add(attribution.uses, callee, attribution.body.get(caller) ?? []);
   }
   return attribution;
 }

@@ -1,18 +1,18 @@
 import { Random } from '../../../../shared/random';
 import { sum } from '../../../../shared/statistics';
+import { joinFloats } from '../../../learners/fitting/arrays';
+import type { Examples } from '../../../learners/fitting/supervised';
+import type { Outcome } from '../../../learners/learner';
 import { widened } from '../../../policy/deferral';
 import { sigmoid } from '../../../policy/network';
 import { type Policy, withWeights } from '../../../policy/policy';
 import { observationAt } from '../../../rollouts/trajectory-recorder';
-import { joinFloats } from '../../../learners/fitting/arrays';
-import type { Examples } from '../../../learners/fitting/supervised';
+import { CALL_BYTES, soleCallOf, bytesEstimator } from './estimated-bytes';
 import { drawEvenly } from './examples';
 import { fitCallsTask } from './fit';
 import type { FlipsContext } from './flips';
 import type { GrowthPrices } from './growth-prices';
 import { type Labels, placeOf } from './label-store';
-import type { Outcome } from '../../../learners/learner';
-import { CALL_BYTES, soleCallOf, bytesEstimator } from './estimated-bytes';
 
 export interface Evidence {
   labels: Labels;
@@ -39,9 +39,20 @@ export async function fitEvidence(start: Policy, evidence: Evidence, context: Fl
   const { caution: priorWeight, updates, learningRate, weightDecay } = context.settings;
   const measured = examplesOf(evidence, context);
   if (sum(measured.importance) === 0) return start;
-  return withWeights(widened(start, [labels.observations]), await context.compute(fitCallsTask, {
-    policy: start, origin, measured, anchors: anchorsOf(evidence, context), priorWeight, updates, learningRate, weightDecay, seed: context.seed('fit'),
-  }));
+  return withWeights(
+    widened(start, [labels.observations]),
+    await context.compute(fitCallsTask, {
+      policy: start,
+      origin,
+      measured,
+      anchors: anchorsOf(evidence, context),
+      priorWeight,
+      updates,
+      learningRate,
+      weightDecay,
+      seed: context.seed('fit'),
+    }),
+  );
 }
 
 function examplesOf({ labels, prices, origin: { features } }: Evidence, { settings, step }: FlipsContext): Examples {
@@ -49,25 +60,34 @@ function examplesOf({ labels, prices, origin: { features } }: Evidence, { settin
   const worths = labels.savings.map((saving, index) => {
     const row = labels.observations.subarray(index * features.length, (index + 1) * features.length);
     if (isSoleCall(row)) return SOLE_CALL_SAVING;
-    const price = settings.growthPrice + (prices[placeOf({ corpus: labels.corpora[index], position: labels.positions[index] })] ?? 0);
+    const price =
+      settings.growthPrice +
+      (prices[placeOf({ corpus: labels.corpora[index], position: labels.positions[index] })] ?? 0);
     return saving - price * (estimatedBytes(row) - CALL_BYTES);
   });
   return {
     rows: labels.observations,
     targets: worths.map((worth) => Number(worth > 0)),
-    importance: worths.map((worth, index) => Math.min(Math.abs(worth), settings.maxLabelBytes) * settings.labelDecay ** (step - labels.steps[index])),
+    importance: worths.map(
+      (worth, index) =>
+        Math.min(Math.abs(worth), settings.maxLabelBytes) * settings.labelDecay ** (step - labels.steps[index]),
+    ),
   };
 }
 
 /** The current policy's own answers, drawn by their estimated bytes. */
 function anchorsOf({ kept, origin: { features } }: Evidence, { settings, seed, step }: FlipsContext): Examples {
   const estimatedBytes = bytesEstimator(features);
-  const decisions = kept.flatMap(({ rollout }) => Array.from(rollout.logits, (logit, index) => ({ logit, row: observationAt(rollout.trajectory, index) })));
+  const decisions = kept.flatMap(({ rollout }) =>
+    Array.from(rollout.logits, (logit, index) => ({ logit, row: observationAt(rollout.trajectory, index) })),
+  );
   const estimates = decisions.map(({ row }) => estimatedBytes(row));
   const drawn = drawEvenly(estimates, ANCHORS, new Random(seed('anchors'))).map((index) => decisions[index]);
   return {
     rows: joinFloats(drawn.map(({ row }) => row)),
     targets: Float32Array.from(drawn, ({ logit }) => sigmoid(logit)),
-    importance: new Float32Array(ANCHORS).fill((settings.anchor * Math.min(step, SETTLING_STEPS) * sum(estimates)) / ANCHORS),
+    importance: new Float32Array(ANCHORS).fill(
+      (settings.anchor * Math.min(step, SETTLING_STEPS) * sum(estimates)) / ANCHORS,
+    ),
   };
 }

@@ -1,13 +1,13 @@
 import { Random } from '../../../../shared/random';
 import { sum } from '../../../../shared/statistics';
+import { joinFloats } from '../../../learners/fitting/arrays';
+import { type Examples, fitRows, type RowFit } from '../../../learners/fitting/supervised';
 import { sigmoid } from '../../../policy/network';
 import type { Policy } from '../../../policy/policy';
 import { Scorer } from '../../../policy/scorer';
-import { neighbourWriter } from './neighbours';
 import { bytesEstimator } from './estimated-bytes';
-import { joinFloats } from '../../../learners/fitting/arrays';
 import { drawEvenly } from './examples';
-import { type Examples, fitRows, type RowFit } from '../../../learners/fitting/supervised';
+import { neighbourWriter } from './neighbours';
 
 export interface CallFit extends Pick<RowFit, 'policy' | 'updates' | 'learningRate' | 'weightDecay' | 'seed'> {
   measured: Examples;
@@ -28,7 +28,8 @@ const PRIOR_SPREAD = 0.8;
 /** Fits blurred labels, anchors, and a prior: made-up calls far from the real ones, which stand for unseen code. */
 export function fitCalls({ measured, anchors, origin, priorWeight, ...fit }: CallFit): Float32Array {
   const { features } = fit.policy;
-  const rowOf = (rows: Float32Array, index: number): Float32Array => rows.subarray(index * features.length, (index + 1) * features.length);
+  const rowOf = (rows: Float32Array, index: number): Float32Array =>
+    rows.subarray(index * features.length, (index + 1) * features.length);
   const real = Array.from(anchors.targets, (_, index) => rowOf(anchors.rows, index));
   const random = new Random(fit.seed, 'neighbours');
   const anyCall = (): Float32Array => real[random.below(real.length)];
@@ -58,7 +59,11 @@ export function fitCalls({ measured, anchors, origin, priorWeight, ...fit }: Cal
     loss: 'logistic',
     rows: joinFloats([madeUp, anchors.rows]),
     targets: joinFloats([labelTargets, prior.map(({ target }) => target), anchors.targets]),
-    importance: joinFloats([labelTargets.map(() => weight / BLURRED_LABELS), prior.map(({ share }) => share * perShare), anchors.importance]),
+    importance: joinFloats([
+      labelTargets.map(() => weight / BLURRED_LABELS),
+      prior.map(({ share }) => share * perShare),
+      anchors.importance,
+    ]),
   });
 }
 

@@ -26,7 +26,8 @@ export function labelFlips(reference: Rollout, probe: Rollout, copiesOf: (name: 
   for (const name of new Set([...reference.object.functions.keys(), ...probe.object.functions.keys()])) {
     const before = reference.object.functions.get(name);
     const after = probe.object.functions.get(name);
-    const flips = before && after ? attribution.body.get(name) : attribution.uses.get(name) ?? attribution.body.get(name);
+    const flips =
+      before && after ? attribution.body.get(name) : (attribution.uses.get(name) ?? attribution.body.get(name));
     if (!flips) continue;
     const change = chargedBytes(after, copiesOf(name)) - chargedBytes(before, copiesOf(name));
     if (change === 0) continue;
@@ -50,5 +51,9 @@ function chargedBytes(size: FunctionSize | undefined, copies: number): number {
  */
 function callsThatRemoveIt(name: string, flip: number, { trajectory: { sites, actions } }: Rollout): number {
   if (sites?.names[sites.callees[flip]] !== name) return 1;
-  return 1 + sites.callees.filter((callee, index) => callee === sites.callees[flip] && index > flip && actions[index] === 1).length;
+  return (
+    1 +
+    sites.callees.filter((callee, index) => callee === sites.callees[flip] && index > flip && actions[index] === 1)
+      .length
+  );
 }

@@ -3,38 +3,84 @@ import { Random } from '../../../../shared/random';
 import { sum } from '../../../../shared/statistics';
 import { countCopies } from '../../../compiler/linked-size';
 import { samplers } from '../../../corpus/samplers';
+import {
+  type Learner,
+  type Outcome,
+  type SampledOutcome,
+  type StepContext,
+  survivors,
+  type TrainingModule,
+} from '../../../learners/learner';
+import { sampleRollout } from '../../../learners/sampling';
+import { count, positive, repeats, stepSettings } from '../../../learners/settings';
 import { type Exploration, flipAppeal } from '../../../policy/exploration';
 import type { Policy } from '../../../policy/policy';
 import { fitEvidence } from './evidence';
 import { type GrowthPrices, repriced, watching } from './growth-prices';
 import { type Labels, noLabels, placeOf, type Probe, withProbes } from './label-store';
-import { type Learner, type Outcome, type SampledOutcome, type StepContext, survivors, type TrainingModule } from '../../../learners/learner';
-import { sampleRollout } from '../../../learners/sampling';
-import { count, positive, repeats, stepSettings } from '../../../learners/settings';
 
 const settingsSchema = z.strictObject({
   ...stepSettings(48, 1),
-  firstModules: count.default(6)
-    .meta({ title: 'Modules in step 1', description: 'Each later step takes three times as many, until it has the full number.' }),
-  probes: repeats.default(1)
-    .meta({ title: 'Probes', description: 'Compiles of each module a step with decisions flipped. They are tripled after a refused update.' }),
-  flipsPerFunction: positive.default(0.6)
-    .meta({ title: 'Flips a function', description: 'More flips give more labels a compile, but more of them share a function.' }),
-  maxLabelBytes: positive.default(2000)
+  firstModules: count
+    .default(6)
+    .meta({
+      title: 'Modules in step 1',
+      description: 'Each later step takes three times as many, until it has the full number.',
+    }),
+  probes: repeats
+    .default(1)
+    .meta({
+      title: 'Probes',
+      description: 'Compiles of each module a step with decisions flipped. They are tripled after a refused update.',
+    }),
+  flipsPerFunction: positive
+    .default(0.6)
+    .meta({
+      title: 'Flips a function',
+      description: 'More flips give more labels a compile, but more of them share a function.',
+    }),
+  maxLabelBytes: positive
+    .default(2000)
     .meta({ title: 'Label cap (bytes)', description: 'The most that one label weighs in a fit.' }),
-  growthPrice: z.number().nonnegative().default(0.05)
-    .meta({ title: 'Growth price', description: "Bytes charged for each byte inlined, to stay clear of LLVM's limit on growth." }),
-  labelDecay: positive.max(1).default(0.9)
-    .meta({ title: 'Label decay', description: 'The weight that a label keeps each step, as the policy that it was measured under goes stale.' }),
-  anchor: z.number().nonnegative().default(0.01)
-    .meta({ title: 'Anchor', description: "The weight that holds each decision to the last policy's answer, as a share of its estimated bytes. It grows by this much in each of the first 20 steps." }),
-  caution: z.number().nonnegative().default(1)
-    .meta({ title: 'Prior weight', description: "The weight that holds calls unlike any in training to the warm start's answer, relative to that of all labels." }),
-  updates: count.default(500)
-    .meta({ title: 'Updates a fit', description: 'Gradient steps of 128 decisions each.' }),
-  learningRate: positive.default(0.005)
-    .meta({ title: 'Learning rate', description: "Adam's step size." }),
-  weightDecay: z.number().nonnegative().default(0.3)
+  growthPrice: z
+    .number()
+    .nonnegative()
+    .default(0.05)
+    .meta({
+      title: 'Growth price',
+      description: "Bytes charged for each byte inlined, to stay clear of LLVM's limit on growth.",
+    }),
+  labelDecay: positive
+    .max(1)
+    .default(0.9)
+    .meta({
+      title: 'Label decay',
+      description: 'The weight that a label keeps each step, as the policy that it was measured under goes stale.',
+    }),
+  anchor: z
+    .number()
+    .nonnegative()
+    .default(0.01)
+    .meta({
+      title: 'Anchor',
+      description:
+        "The weight that holds each decision to the last policy's answer, as a share of its estimated bytes. It grows by this much in each of the first 20 steps.",
+    }),
+  caution: z
+    .number()
+    .nonnegative()
+    .default(1)
+    .meta({
+      title: 'Prior weight',
+      description:
+        "The weight that holds calls unlike any in training to the warm start's answer, relative to that of all labels.",
+    }),
+  updates: count.default(500).meta({ title: 'Updates a fit', description: 'Gradient steps of 128 decisions each.' }),
+  learningRate: positive.default(0.005).meta({ title: 'Learning rate', description: "Adam's step size." }),
+  weightDecay: z
+    .number()
+    .nonnegative()
+    .default(0.3)
     .meta({ title: 'Weight decay', description: 'Pulls the weights to zero, against overfitting.' }),
 });
 type FlipsSettings = z.infer<typeof settingsSchema>;
@@ -85,7 +131,7 @@ export const flips: Learner<FlipsSettings, FlipsState> = {
     };
     const [{ labels: fitted, candidate, trial }, lateProbes] = await Promise.all([fitAndCheck(), late]);
 
-    const sampled = [...await early, ...lateProbes];
+    const sampled = [...(await early), ...lateProbes];
     // Where the candidate answers otherwise, its compile is a probe too, and tells what the fit got wrong.
     const tried = pairedWith(trial, kept);
     const labels = withProbes(fitted, [...lateProbes, ...tried], copiesOf, context.step);
@@ -103,7 +149,9 @@ export const flips: Learner<FlipsSettings, FlipsState> = {
 /** The first gains show in any few modules, so the first steps take only some of those drawn. */
 function modulesToProbe({ modules, config, settings, step }: FlipsContext): TrainingModule[] {
   const wanted = settings.firstModules * STEP_GROWTH ** (step - 1);
-  return wanted >= modules.length || config.sampler === 'whole' ? modules : samplers.bucketed(modules, config.seed)(step, wanted);
+  return wanted >= modules.length || config.sampler === 'whole'
+    ? modules
+    : samplers.bucketed(modules, config.seed)(step, wanted);
 }
 
 function compileGreedily(policy: Policy, { modules, rollout }: StepContext): Promise<Outcome[]> {
@@ -111,9 +159,18 @@ function compileGreedily(policy: Policy, { modules, rollout }: StepContext): Pro
 }
 
 /** How many modules would carry a shared function if the policy stopped inlining it. */
-function copiesAmong(explored: Outcome[], { config, objective }: StepContext): (corpus: number, name: string) => number {
-  const calleesOf = ({ rollout: { trajectory: { sites } } }: Outcome): string[] => sites?.callees.map((callee) => sites.names[callee]) ?? [];
-  const users = config.corpora.map((_, corpus) => countCopies(explored.filter(({ module }) => module.corpus === corpus).map(calleesOf)));
+function copiesAmong(
+  explored: Outcome[],
+  { config, objective }: StepContext,
+): (corpus: number, name: string) => number {
+  const calleesOf = ({
+    rollout: {
+      trajectory: { sites },
+    },
+  }: Outcome): string[] => sites?.callees.map((callee) => sites.names[callee]) ?? [];
+  const users = config.corpora.map((_, corpus) =>
+    countCopies(explored.filter(({ module }) => module.corpus === corpus).map(calleesOf)),
+  );
   // The link also holds the modules that training never sees.
   const trainShare = config.sampler === 'whole' ? 1 : 1 - config.validationShare - config.testShare;
   return (corpus, name) => {
@@ -123,22 +180,39 @@ function copiesAmong(explored: Outcome[], { config, objective }: StepContext): (
 }
 
 function startProbes(
-  explorer: Policy, explored: Outcome[], draws: number, prices: GrowthPrices, context: FlipsContext,
+  explorer: Policy,
+  explored: Outcome[],
+  draws: number,
+  prices: GrowthPrices,
+  context: FlipsContext,
 ): Record<'early' | 'late', Promise<SampledProbe[]>> {
   const { flipsPerFunction } = context.settings;
   const random = new Random(context.seed('late'));
   const started: Record<'early' | 'late', Promise<SampledProbe | undefined>[]> = { early: [], late: [] };
   for (const outcome of explored) {
-    const { module, rollout: { logits, object, trajectory } } = outcome;
+    const {
+      module,
+      rollout: { logits, object, trajectory },
+    } = outcome;
     if (!trajectory.sites?.callers.length) continue;
-    const rate = Math.min(MAX_FLIP_RATE, (flipsPerFunction * Math.max(1, object.functions.size)) / sum(logits.map(flipAppeal)));
+    const rate = Math.min(
+      MAX_FLIP_RATE,
+      (flipsPerFunction * Math.max(1, object.functions.size)) / sum(logits.map(flipAppeal)),
+    );
     const request = { trace: true, unlimited: placeOf(module) in prices };
-    const compared = trajectory.cutShort ? context.rollout(module, { kind: 'greedy', policy: explorer }, request) : outcome;
+    const compared = trajectory.cutShort
+      ? context.rollout(module, { kind: 'greedy', policy: explorer }, request)
+      : outcome;
     for (let draw = 0; draw < draws; draw++) {
       const background = random.uniform() < LATE_SHARE;
       const exploration: Exploration = { kind: 'flips', rate };
-      const both = Promise.all([sampleRollout(context, module, explorer, exploration, draw, { ...request, background }), compared]);
-      started[background ? 'late' : 'early'].push(both.then(([probe, reference]) => probe && reference && { ...probe, reference }));
+      const both = Promise.all([
+        sampleRollout(context, module, explorer, exploration, draw, { ...request, background }),
+        compared,
+      ]);
+      started[background ? 'late' : 'early'].push(
+        both.then(([probe, reference]) => probe && reference && { ...probe, reference }),
+      );
     }
   }
   const late = survivors(started.late);

@@ -1,5 +1,5 @@
-import { placeOf } from './label-store';
 import type { Outcome } from '../../../learners/learner';
+import { placeOf } from './label-store';
 
 /**
  * LLVM stops all inlining in a module once its IR has doubled, counting each inlined copy and taking back no inline
@@ -27,5 +27,5 @@ export function repriced(prices: GrowthPrices, greedy: readonly Outcome[]): Grow
 /** Lists the modules whose probes reached the limit, so that their next ones are compiled without it. */
 export function watching(prices: GrowthPrices, probes: readonly Outcome[]): GrowthPrices {
   const near = probes.filter(({ rollout }) => rollout.trajectory.cutShort).map(({ module }) => [placeOf(module), 0]);
-  return { ...Object.fromEntries(near) as GrowthPrices, ...prices };
+  return { ...(Object.fromEntries(near) as GrowthPrices), ...prices };
 }

@@ -1,7 +1,7 @@
-import { observationAt } from '../../../rollouts/trajectory-recorder';
 import { joinFloats } from '../../../learners/fitting/arrays';
-import { labelFlips } from './flip-labels';
 import type { Outcome, TrainingModule } from '../../../learners/learner';
+import { observationAt } from '../../../rollouts/trajectory-recorder';
+import { labelFlips } from './flip-labels';
 
 /** Flipped decisions, oldest first. */
 export interface Labels {
@@ -32,12 +32,22 @@ export function placeOf({ corpus, position }: Pick<TrainingModule, 'corpus' | 'p
   return `${corpus} ${position}`;
 }
 
-export function withProbes(labels: Labels, probes: Probe[], copiesOf: (corpus: number, name: string) => number, step: number): Labels {
+export function withProbes(
+  labels: Labels,
+  probes: Probe[],
+  copiesOf: (corpus: number, name: string) => number,
+  step: number,
+): Labels {
   const fresh = probes
     // Past LLVM's growth limit nothing is inlined, which would be attributed to the flips.
     .filter(({ rollout, reference }) => !rollout.trajectory.cutShort && !reference.rollout.trajectory.cutShort)
-    .flatMap(({ module, reference, rollout }) => labelFlips(reference.rollout, rollout, (name) => copiesOf(module.corpus, name))
-      .map(({ decision, saving }) => ({ observation: observationAt(rollout.trajectory, decision), saving, module })))
+    .flatMap(({ module, reference, rollout }) =>
+      labelFlips(reference.rollout, rollout, (name) => copiesOf(module.corpus, name)).map(({ decision, saving }) => ({
+        observation: observationAt(rollout.trajectory, decision),
+        saving,
+        module,
+      })),
+    )
     .slice(-MAX_LABELS);
   if (fresh.length === 0) return labels;
   const dropped = Math.max(0, labels.savings.length + fresh.length - MAX_LABELS);
@@ -45,7 +55,10 @@ export function withProbes(labels: Labels, probes: Probe[], copiesOf: (corpus: n
     joinFloats([old.subarray(dropped), fresh.map(valueOf)]);
   const width = fresh[0].observation.length;
   return {
-    observations: joinFloats([labels.observations.subarray(dropped * width), ...fresh.map(({ observation }) => observation)]),
+    observations: joinFloats([
+      labels.observations.subarray(dropped * width),
+      ...fresh.map(({ observation }) => observation),
+    ]),
     savings: extended(labels.savings, ({ saving }) => saving),
     steps: extended(labels.steps, () => step),
     corpora: extended(labels.corpora, ({ module }) => module.corpus),

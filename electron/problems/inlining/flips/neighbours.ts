@@ -10,7 +10,8 @@ const MAX_SIZE = 5000;
 
 /** Makes up calls that are like a real one: each size is multiplied by a log-normal factor of the given spread. */
 export function neighbourWriter(
-  features: readonly TensorSpec[], random: Random,
+  features: readonly TensorSpec[],
+  random: Random,
 ): (neighbour: Float32Array, call: Float32Array, spread: number, surroundings: Float32Array) => void {
   const isSurrounding = features.map(({ name }) => SURROUNDINGS.test(name));
   const exact = columnOf(features, EXACT);
@@ -18,7 +19,8 @@ export function neighbourWriter(
     for (let column = 0; column < neighbour.length; column++) {
       const size = Math.abs(call[column]);
       if (isSurrounding[column]) neighbour[column] = surroundings[column];
-      else if (column !== exact && size > 1 && size <= MAX_SIZE) neighbour[column] = call[column] * Math.exp(spread * random.normal());
+      else if (column !== exact && size > 1 && size <= MAX_SIZE)
+        neighbour[column] = call[column] * Math.exp(spread * random.normal());
       else neighbour[column] = call[column];
     }
   };

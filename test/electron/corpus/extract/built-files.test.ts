@@ -30,7 +30,10 @@ it.each([
 ])('follows a linker parameter file: %s', async (_, text) => {
   writeFileSync(path.join(build, 'out/app.params'), text);
   const { names, reasons } = await extract(path.join(build, 'out/app.params'));
-  expect([names, reasons]).toEqual([['out/obj/a.o', 'out/obj/b b.o'], { 'out/obj/gone.o': expect.stringContaining('is missing') }]);
+  expect([names, reasons]).toEqual([
+    ['out/obj/a.o', 'out/obj/b b.o'],
+    { 'out/obj/gone.o': expect.stringContaining('is missing') },
+  ]);
 });
 
 it('works out the command of bare bitcode', async () => {
@@ -41,8 +44,15 @@ it('works out the command of bare bitcode', async () => {
   await clang(folder, ...emit, '-Oz', '-o', 'host.bc');
   await clang(folder, '-Oz', '-c', 'a.c', '-o', 'direct');
   const { modules, reasons, warnings } = await extract(folder);
-  expect(modules.map(({ name, flags }) => `${name} ${optLevelOf(flags)}`)).toEqual(['arm -Os', 'debug -O0', 'host -Oz']);
-  expect([valueOf(modules[0].flags, '-triple'), modules[0].flags.includes('-pic-is-pie')]).toEqual(['aarch64-unknown-linux-gnu', false]);
+  expect(modules.map(({ name, flags }) => `${name} ${optLevelOf(flags)}`)).toEqual([
+    'arm -Os',
+    'debug -O0',
+    'host -Oz',
+  ]);
+  expect([valueOf(modules[0].flags, '-triple'), modules[0].flags.includes('-pic-is-pie')]).toEqual([
+    'aarch64-unknown-linux-gnu',
+    false,
+  ]);
   expect(await compiledSize(modules[2])).toBe(textOf(path.join(folder, 'direct')));
   expect(reasons).toEqual({ empty: 'its bitcode file is empty' });
   expect(warnings[0]).toEqual({ message: expect.stringContaining('optnone'), modules: ['debug'] });

@@ -8,7 +8,9 @@ import { tempFolder } from '../../../support/temp';
 import { optionalProgram } from '../../../support/tools';
 import { callingSource, clang, compiledSize, compiler, extract, folderWith, textOf } from '../fixtures';
 
-const [cmake, ninja, meson, bear, gcc] = await Promise.all(['cmake', 'ninja', 'meson', 'bear', 'gcc'].map(optionalProgram));
+const [cmake, ninja, meson, bear, gcc] = await Promise.all(
+  ['cmake', 'ninja', 'meson', 'bear', 'gcc'].map(optionalProgram),
+);
 
 const SOURCES = {
   'src/one.c': `${callingSource('one')}_Static_assert(sizeof GREETING == sizeof "hello there", "the define arrived whole");\n`,
@@ -16,7 +18,10 @@ const SOURCES = {
 };
 
 function snapshot(folder: string) {
-  return readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => [name, statSync(path.join(folder, name)).mtimeMs]);
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => [
+    name,
+    statSync(path.join(folder, name)).mtimeMs,
+  ]);
 }
 
 function projectWith(entries: object[], files: Record<string, string> = {}): string {
@@ -26,34 +31,45 @@ function projectWith(entries: object[], files: Record<string, string> = {}): str
   return project;
 }
 
-it.skipIf(!cmake || !ninja || !gcc)("reads a GCC build's commands as CMake and Ninja write them, and writes nothing in it", async () => {
-  const project = folderWith({
-    ...SOURCES,
-    'src/common.h': '#define FROM_HEADER 1\n',
-    'src/three.c': `${callingSource('three')}int flag = FROM_HEADER;\n`,
-    'CMakeLists.txt': `cmake_minimum_required(VERSION 3.16)
+it.skipIf(!cmake || !ninja || !gcc)(
+  "reads a GCC build's commands as CMake and Ninja write them, and writes nothing in it",
+  async () => {
+    const project = folderWith({
+      ...SOURCES,
+      'src/common.h': '#define FROM_HEADER 1\n',
+      'src/three.c': `${callingSource('three')}int flag = FROM_HEADER;\n`,
+      'CMakeLists.txt': `cmake_minimum_required(VERSION 3.16)
       project(demo C)
       add_library(demo src/one.c "src/two words.c" src/three.c)
       target_compile_definitions(demo PRIVATE GREETING="hello there")
       target_compile_options(demo PRIVATE -Werror -gsplit-dwarf -g -fstack-usage --coverage)
       set_source_files_properties(src/one.c PROPERTIES COMPILE_OPTIONS -save-temps=obj)
       target_precompile_headers(demo PRIVATE src/common.h)`,
-  });
-  const build = path.join(project, 'build');
-  await run(cmake!, ['-GNinja', '-S', project, '-B', build, `-DCMAKE_C_COMPILER=${gcc}`, '-DCMAKE_EXPORT_COMPILE_COMMANDS=ON']);
-  await run(ninja!, ['-j1'], { cwd: build });
-  writeFileSync(path.join(build, 'ninja.json'), await run(ninja!, ['-t', 'compdb'], { cwd: build }));
-  const before = snapshot(project);
+    });
+    const build = path.join(project, 'build');
+    await run(cmake!, [
+      '-GNinja',
+      '-S',
+      project,
+      '-B',
+      build,
+      `-DCMAKE_C_COMPILER=${gcc}`,
+      '-DCMAKE_EXPORT_COMPILE_COMMANDS=ON',
+    ]);
+    await run(ninja!, ['-j1'], { cwd: build });
+    writeFileSync(path.join(build, 'ninja.json'), await run(ninja!, ['-t', 'compdb'], { cwd: build }));
+    const before = snapshot(project);
 
-  const names = ['one', 'three', 'two_words'].map((name) => `CMakeFiles/demo.dir/src/${name}.c.o`);
-  for (const input of [build, path.join(build, 'ninja.json')]) {
-    const corpus = await extract(input, { optLevel: 'Oz' });
-    expect(corpus.names).toEqual(names);
-    expect(corpus.warnings).toEqual([]);
-    expect(await compiledSize(corpus.modules[0])).toBeGreaterThan(0);
-  }
-  expect(snapshot(project)).toEqual(before);
-});
+    const names = ['one', 'three', 'two_words'].map((name) => `CMakeFiles/demo.dir/src/${name}.c.o`);
+    for (const input of [build, path.join(build, 'ninja.json')]) {
+      const corpus = await extract(input, { optLevel: 'Oz' });
+      expect(corpus.names).toEqual(names);
+      expect(corpus.warnings).toEqual([]);
+      expect(await compiledSize(corpus.modules[0])).toBeGreaterThan(0);
+    }
+    expect(snapshot(project)).toEqual(before);
+  },
+);
 
 it.skipIf(!meson)("reads Meson's commands", async () => {
   const project = folderWith({
@@ -69,17 +85,27 @@ it.skipIf(!meson)("reads Meson's commands", async () => {
 
 it.skipIf(!bear)("reads Bear's commands, and compiles to the size of the real build", async () => {
   const project = folderWith(SOURCES);
-  await run(bear!, ['--', compiler.path, '-Oz', '-c', '-MD', '-DGREETING="hello there"', ...Object.keys(SOURCES)], { cwd: project });
+  await run(bear!, ['--', compiler.path, '-Oz', '-c', '-MD', '-DGREETING="hello there"', ...Object.keys(SOURCES)], {
+    cwd: project,
+  });
   const { modules } = await extract(path.join(project, 'compile_commands.json'));
-  expect(await Promise.all(modules.map(compiledSize))).toEqual(['one.o', 'two words.o'].map((name) => textOf(path.join(project, name))));
+  expect(await Promise.all(modules.map(compiledSize))).toEqual(
+    ['one.o', 'two words.o'].map((name) => textOf(path.join(project, name))),
+  );
 });
 
 it("leaves out GCC's own flags, launchers and chained commands, and says so", async () => {
-  const project = projectWith([
-    { command: 'ccache gcc-12 -Os -fconserve-stack -fno-tree-loop-distribute-patterns -flto=auto -MD -MF gone/a.d -c a.c -o a.o && true' },
-    { command: 'whittle cc --policy p -- clang -Oz @flags.rsp -fprofile-use=gone.profdata -c a.c -o b.o' },
-    { arguments: ['/opt/bin/arm-none-eabi-gcc', '-mcpu=cortex-m4', '-mthumb', '-Os', '-c', 'a.c', '-o', 'c.o'] },
-  ], { 'flags.rsp': '-ffunction-sections\r\n-MJ entry.json' });
+  const project = projectWith(
+    [
+      {
+        command:
+          'ccache gcc-12 -Os -fconserve-stack -fno-tree-loop-distribute-patterns -flto=auto -MD -MF gone/a.d -c a.c -o a.o && true',
+      },
+      { command: 'whittle cc --policy p -- clang -Oz @flags.rsp -fprofile-use=gone.profdata -c a.c -o b.o' },
+      { arguments: ['/opt/bin/arm-none-eabi-gcc', '-mcpu=cortex-m4', '-mthumb', '-Os', '-c', 'a.c', '-o', 'c.o'] },
+    ],
+    { 'flags.rsp': '-ffunction-sections\r\n-MJ entry.json' },
+  );
   const before = snapshot(project);
   const { modules, warnings } = await extract(project);
   expect(warnings.map(({ message, modules: names }) => `${names}: ${message}`).sort()).toEqual([
@@ -95,25 +121,31 @@ it("leaves out GCC's own flags, launchers and chained commands, and says so", as
 
 it("reads the header that one of clang's precompiled headers was made from", async () => {
   const project = projectWith([{ command: 'clang -O2 -include all.h -c uses.c', file: 'uses.c' }], {
-    'all.h': callingSource('a'), 'uses.c': 'int b(int x) { return twice(x); }',
+    'all.h': callingSource('a'),
+    'uses.c': 'int b(int x) { return twice(x); }',
   });
   await clang(project, '-O2', '-x', 'c-header', 'all.h', '-o', 'all.h.pch');
   expect((await extract(project, { optLevel: 'Oz' })).names).toEqual(['uses.c.o']);
 });
 
 it('gives a reason for each entry that it skips, and warns of what would waste a run', async () => {
-  const { names, reasons, warnings } = await extract(projectWith([
-    { command: 'cc -c a.c -o debug.o' },
-    { command: 'cc -O2 -c a.c -o fast.o' },
-    { command: 'cc -O2 -c a.c -o fast.o' },
-    { command: 'cc -Oz -c leaf.c -o ../leaf.o', file: 'leaf.c' },
-    { command: 'cc -c broken.c', file: 'broken.c' },
-    { command: 'cc -c generated.c', file: 'generated.c' },
-    { command: 'cc -c start.S', file: 'start.S' },
-    { command: 'cl.exe /c windows.c', file: 'windows.c' },
-    { command: 'cc @gone.rsp rsp.c', file: 'rsp.c' },
-    { file: 7 },
-  ], { 'leaf.c': 'int leaf(void) { return 1; }', 'broken.c': '#include "gone.h"' }));
+  const { names, reasons, warnings } = await extract(
+    projectWith(
+      [
+        { command: 'cc -c a.c -o debug.o' },
+        { command: 'cc -O2 -c a.c -o fast.o' },
+        { command: 'cc -O2 -c a.c -o fast.o' },
+        { command: 'cc -Oz -c leaf.c -o ../leaf.o', file: 'leaf.c' },
+        { command: 'cc -c broken.c', file: 'broken.c' },
+        { command: 'cc -c generated.c', file: 'generated.c' },
+        { command: 'cc -c start.S', file: 'start.S' },
+        { command: 'cl.exe /c windows.c', file: 'windows.c' },
+        { command: 'cc @gone.rsp rsp.c', file: 'rsp.c' },
+        { file: 7 },
+      ],
+      { 'leaf.c': 'int leaf(void) { return 1; }', 'broken.c': '#include "gone.h"' },
+    ),
+  );
   expect(names).toEqual(['leaf.o', 'mon projét/debug.o', 'mon projét/fast.o']);
   expect(reasons).toEqual({
     'a.c': expect.stringContaining('an earlier entry'),
@@ -134,8 +166,10 @@ it('gives a reason for each entry that it skips, and warns of what would waste a
 it('fails with the reasons when nothing can be made, and never writes over a folder', async () => {
   const project = projectWith([{ command: 'cc -c gone.c', file: 'gone.c' }]);
   const out = tempFolder();
-  expect(await whittle(['corpus', 'extract', project, '--out', out]))
-    .toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/No module could be made.\n {2}gone.c.o: .* is missing/) });
+  expect(await whittle(['corpus', 'extract', project, '--out', out])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/No module could be made.\n {2}gone.c.o: .* is missing/),
+  });
   expect(readdirSync(out)).toEqual([]);
   await expect(extract(project, { out: project })).rejects.toThrow(/is not empty/);
 });

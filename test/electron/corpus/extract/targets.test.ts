@@ -14,22 +14,30 @@ async function baselinesAfterTraining(corpus: string): Promise<number[]> {
   const [runFolder, policy] = ['run', 'policy'].map((name) => path.join(tempFolder(), name));
   await whittleOk(['train', '--corpus', corpus, '--out', runFolder, '--steps', '1', '--jobs', '1']);
   await whittleOk(['export', runFolder, '--out', policy]);
-  const { modules } = JSON.parse(await whittleOk(['evaluate', '--policy', policy, '--corpus', corpus, '--json', '--jobs', '1']));
+  const { modules } = JSON.parse(
+    await whittleOk(['evaluate', '--policy', policy, '--corpus', corpus, '--json', '--jobs', '1']),
+  );
   for (const module of modules) expect(module.policy).toBeGreaterThan(0);
   return modules.map((module: { baseline: number }) => module.baseline);
 }
 
-it.each(['aarch64-linux-gnu', 'armv7a-linux-gnueabihf', 'arm64-apple-macos13', 'wasm32'])('extracts, trains and evaluates for %s', async (target) => {
-  const build = folderWith(SOURCES);
-  await clang(build, `--target=${target}`, '-Oz', '-c', '-Xclang', '-fembed-bitcode=all', ...FILES);
-  const table = await run(await findTool(compiler, 'llvm-size'), ['a.o', 'b.o', 'c.o'], { cwd: build });
-  const { root, warnings } = await extract(build);
-  expect(warnings).toEqual([]);
-  expect(await baselinesAfterTraining(root)).toEqual(table.match(/^\s*\d+/gm)!.map(Number));
-});
+it.each(['aarch64-linux-gnu', 'armv7a-linux-gnueabihf', 'arm64-apple-macos13', 'wasm32'])(
+  'extracts, trains and evaluates for %s',
+  async (target) => {
+    const build = folderWith(SOURCES);
+    await clang(build, `--target=${target}`, '-Oz', '-c', '-Xclang', '-fembed-bitcode=all', ...FILES);
+    const table = await run(await findTool(compiler, 'llvm-size'), ['a.o', 'b.o', 'c.o'], { cwd: build });
+    const { root, warnings } = await extract(build);
+    expect(warnings).toEqual([]);
+    expect(await baselinesAfterTraining(root)).toEqual(table.match(/^\s*\d+/gm)!.map(Number));
+  },
+);
 
 it('extracts, trains and evaluates the output of a local ThinLTO link', async () => {
-  const build = folderWith({ ...SOURCES, 'c.c': `${SOURCES['c.c']}int a(int); int across(int x) { return a(x) + 1; }` });
+  const build = folderWith({
+    ...SOURCES,
+    'c.c': `${SOURCES['c.c']}int a(int); int across(int x) { return a(x) + 1; }`,
+  });
   await clang(build, '--target=x86_64-linux-gnu', '-Oz', '-fPIC', '-flto=thin', '-c', ...FILES);
   const link = ['-shared', '--save-temps=import', '--thinlto-emit-index-files', 'a.o', 'b.o', 'c.o'];
   await run(await findTool(compiler, 'ld.lld'), link, { cwd: build });

@@ -12,7 +12,10 @@ const compiler = await findCompiler();
 const clangxx = await findTool(compiler, 'clang++');
 const llvm = path.resolve(realpathSync(compiler.path), '../..');
 const hasHeaders = existsSync(path.join(llvm, 'include/llvm/Analysis/ReleaseModeModelRunner.h'));
-if (!hasHeaders) process.stderr.write(`\n*** SKIPPING the test of ReleaseModeModelRunner.h: LLVM's headers are not in ${llvm}. ***\n\n`);
+if (!hasHeaders)
+  process.stderr.write(
+    `\n*** SKIPPING the test of ReleaseModeModelRunner.h: LLVM's headers are not in ${llvm}. ***\n\n`,
+  );
 
 const folder = tempFolder();
 let observed: Observed;
@@ -24,16 +27,31 @@ beforeAll(async () => {
 });
 
 test('the source needs only the standard library, as C++11 without warnings', async () => {
-  await run(clangxx, ['-std=c++11', '-O2', '-Wall', '-Wextra', '-pedantic', '-Werror', '-c', 'InlinerSizeModel.cpp'], { cwd: folder });
+  await run(clangxx, ['-std=c++11', '-O2', '-Wall', '-Wextra', '-pedantic', '-Werror', '-c', 'InlinerSizeModel.cpp'], {
+    cwd: folder,
+  });
   expect(existsSync(path.join(folder, 'InlinerSizeModel.o'))).toBe(true);
 });
 
 test.skipIf(!hasHeaders)("it decides as Whittle does inside LLVM's ReleaseModeModelRunner", async () => {
   const libraries = path.join(llvm, 'lib');
-  await run(clangxx, [
-    '-std=c++17', '-fno-rtti', '-I.', `-I${llvm}/include`, path.join(import.meta.dirname, 'release-runner.cpp'), 'InlinerSizeModel.cpp',
-    `-L${libraries}`, `-Wl,-rpath,${libraries}`, '-lLLVM', '-o', 'runner',
-  ], { cwd: folder });
+  await run(
+    clangxx,
+    [
+      '-std=c++17',
+      '-fno-rtti',
+      '-I.',
+      `-I${llvm}/include`,
+      path.join(import.meta.dirname, 'release-runner.cpp'),
+      'InlinerSizeModel.cpp',
+      `-L${libraries}`,
+      `-Wl,-rpath,${libraries}`,
+      '-lLLVM',
+      '-o',
+      'runner',
+    ],
+    { cwd: folder },
+  );
 
   // The features come in another order, after one that the policy lacks.
   const names = ['added_by_a_later_llvm', ...observed.features.map(({ name }) => name).reverse()];

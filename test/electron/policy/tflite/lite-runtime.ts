@@ -5,7 +5,10 @@ import path from 'node:path';
 import { compileFunction } from 'node:vm';
 
 const require = createRequire(import.meta.url);
-const script = path.resolve(import.meta.dirname, '../../../../node_modules/@litertjs/core/wasm/litert_wasm_compat_internal.js');
+const script = path.resolve(
+  import.meta.dirname,
+  '../../../../node_modules/@litertjs/core/wasm/litert_wasm_compat_internal.js',
+);
 
 function items(vector) {
   return Array.from({ length: vector.size() }, (_, i) => vector.get(i));
@@ -24,7 +27,12 @@ export async function loadTflite(bytes: Uint8Array) {
   const inputNames: string[] = items(signature.inputNames());
   const buffers = inputNames.map((_, i) => {
     const type = model.getInputTensorType(0, i);
-    return wasm.LiteRtTensorBuffer.createManaged(environment, wasm.LiteRtTensorBufferType.HOST_MEMORY, type, type.bytes());
+    return wasm.LiteRtTensorBuffer.createManaged(
+      environment,
+      wasm.LiteRtTensorBufferType.HOST_MEMORY,
+      type,
+      type.bytes(),
+    );
   });
 
   return {

@@ -19,16 +19,22 @@ async function liteDecisions(policy: Policy) {
   const model = await loadTflite(await readFile(path.join(folder, 'model.tflite')));
 
   const decisions: number[] = [];
-  for (const observation of observed.observations) decisions.push(Number((await model.run(observation))[0].readBigInt64LE()));
+  for (const observation of observed.observations)
+    decisions.push(Number((await model.run(observation))[0].readBigInt64LE()));
   return decisions;
 }
 
-test.each([[[]], [[16]], [[64, 32]], [[9, 7, 5, 8]]])('LiteRT decides as Whittle does, with hidden layers %j', async (hiddenUnits) => {
-  const policy = evenPolicy(observed, hiddenUnits);
-  const decisions = await liteDecisions(policy);
-  expect(decisions).toEqual(decisionsOf(policy, observed.observations));
-  expect(Math.min(...[0, 1].map((answer) => decisions.filter((decision) => decision === answer).length))).toBeGreaterThan(50);
-});
+test.each([[[]], [[16]], [[64, 32]], [[9, 7, 5, 8]]])(
+  'LiteRT decides as Whittle does, with hidden layers %j',
+  async (hiddenUnits) => {
+    const policy = evenPolicy(observed, hiddenUnits);
+    const decisions = await liteDecisions(policy);
+    expect(decisions).toEqual(decisionsOf(policy, observed.observations));
+    expect(
+      Math.min(...[0, 1].map((answer) => decisions.filter((decision) => decision === answer).length)),
+    ).toBeGreaterThan(50);
+  },
+);
 
 test('LiteRT defers where Whittle does, with a yes and with a no', async () => {
   const network = evenPolicy(observed, [16]);

@@ -1,9 +1,14 @@
 import { expect, test } from 'vitest';
-import { flips } from '../../../../electron/problems/inlining/flips/flips';
-import { labelFlips } from '../../../../electron/problems/inlining/flips/flip-labels';
 import { imitate } from '../../../../electron/learners/imitation';
-import { type Labels, MAX_LABELS, noLabels, withProbes } from '../../../../electron/problems/inlining/flips/label-store';
 import { loadPolicy } from '../../../../electron/policy/policy-file';
+import { labelFlips } from '../../../../electron/problems/inlining/flips/flip-labels';
+import { flips } from '../../../../electron/problems/inlining/flips/flips';
+import {
+  type Labels,
+  MAX_LABELS,
+  noLabels,
+  withProbes,
+} from '../../../../electron/problems/inlining/flips/label-store';
 import { siteAt } from '../../../../electron/rollouts/call-sites';
 import { SMALL_MODULES, smallCorpus } from '../../../support/corpora';
 import { rolloutsOf } from '../../../support/rollouts';
@@ -15,10 +20,26 @@ import { constantPolicy } from '../../policy/constant-policy';
 const never = constantPolicy(false);
 
 test("the labels of a probe add up to the change in its functions' bytes", async () => {
-  const { modules: [module], rollout } = await rolloutsOf(await tinyCorpus());
+  const {
+    modules: [module],
+    rollout,
+  } = await rolloutsOf(await tinyCorpus());
   const reference = await rollout(module, { kind: 'greedy', policy: never }, { trace: true });
-  const probe = await rollout(module, { kind: 'greedy', policy: never, overrides: [[0, 1], [4, 1], [7, 1]] }, { trace: true });
-  const bytesOf = ({ object }: typeof probe) => [...object.functions.values()].reduce((all, size) => all + size.bytes + size.unwindBytes, 0);
+  const probe = await rollout(
+    module,
+    {
+      kind: 'greedy',
+      policy: never,
+      overrides: [
+        [0, 1],
+        [4, 1],
+        [7, 1],
+      ],
+    },
+    { trace: true },
+  );
+  const bytesOf = ({ object }: typeof probe) =>
+    [...object.functions.values()].reduce((all, size) => all + size.bytes + size.unwindBytes, 0);
 
   const labels = labelFlips(reference, probe, () => 1);
   expect(labels.map(({ decision }) => decision).sort()).toEqual([0, 4, 7]);
@@ -26,24 +47,41 @@ test("the labels of a probe add up to the change in its functions' bytes", async
 });
 
 test('the calls of one callee are flipped together', async () => {
-  const { modules: [module], rollout } = await rolloutsOf(await tinyCorpus());
+  const {
+    modules: [module],
+    rollout,
+  } = await rolloutsOf(await tinyCorpus());
   const answers = new Set<string>();
   for (const seed of 'abcdefgh') {
     const unsure = { ...never, network: { sizes: [1, 1], weights: Float32Array.of(0, 0) } };
-    const { trajectory } = await rollout(module, { kind: 'sampled', policy: unsure, exploration: { kind: 'flips', rate: 0.4 }, seed }, { trace: true });
+    const { trajectory } = await rollout(
+      module,
+      { kind: 'sampled', policy: unsure, exploration: { kind: 'flips', rate: 0.4 }, seed },
+      { trace: true },
+    );
     const cost = trajectory.features.findIndex(({ name }) => name === 'call_penalty');
-    const callsOf = [...trajectory.actions.keys()].filter((index) =>
-      siteAt(trajectory.sites!, index).callee === 'help1' && trajectory.observations[index * trajectory.features.length + cost] > 0);
+    const callsOf = [...trajectory.actions.keys()].filter(
+      (index) =>
+        siteAt(trajectory.sites!, index).callee === 'help1' &&
+        trajectory.observations[index * trajectory.features.length + cost] > 0,
+    );
     answers.add(callsOf.map((index) => trajectory.actions[index]).join(''));
   }
   expect([...answers].map((answer) => answer.replace(/^(.)\1+$/, 'all $1')).sort()).toEqual(['all 0', 'all 1']);
 });
 
 test('a sure no is flipped far more often than a sure yes', async () => {
-  const { modules: [module], rollout } = await rolloutsOf(await tinyCorpus());
+  const {
+    modules: [module],
+    rollout,
+  } = await rolloutsOf(await tinyCorpus());
   const shareFlipped = async (inline: boolean) => {
     const policy = { ...never, network: { sizes: [1, 1], weights: Float32Array.of(0, inline ? 20 : -20) } };
-    const probes = await Promise.all([...'abcdefgh'].map((seed) => rollout(module, { kind: 'sampled', policy, exploration: { kind: 'flips', rate: 0.4 }, seed })));
+    const probes = await Promise.all(
+      [...'abcdefgh'].map((seed) =>
+        rollout(module, { kind: 'sampled', policy, exploration: { kind: 'flips', rate: 0.4 }, seed }),
+      ),
+    );
     const answers = probes.flatMap(({ trajectory }) => [...trajectory.actions]);
     return answers.filter((answer) => answer !== Number(inline)).length / answers.length;
   };
@@ -54,7 +92,13 @@ test('a sure no is flipped far more often than a sure yes', async () => {
 
 test('credit shrinks real code in three steps, and keeps only the updates that compiles bear out', async () => {
   const corpora = [{ path: await smallCorpus(), subset: SMALL_MODULES.slice(2, 9) }];
-  const trial = new Trial({ corpora, steps: 3, validationShare: 0, testShare: 0, credit: { updates: 400, firstModules: 7 } });
+  const trial = new Trial({
+    corpora,
+    steps: 3,
+    validationShare: 0,
+    testShare: 0,
+    credit: { updates: 400, firstModules: 7 },
+  });
   await trial.finish();
   const metrics = await trial.run.metrics();
 
@@ -67,10 +111,15 @@ test('credit shrinks real code in three steps, and keeps only the updates that c
   const result = (await trial.run.result())!;
   expect(result.splits.train!.linked.reward).toBeGreaterThan(0.01);
   expect(result.rows.every(({ best, policy }) => best <= policy)).toBe(true);
-  expect((await loadPolicy(trial.run.checkpoint(result.step))).features.map(({ name }) => name)).not.toContain('inlining_default');
+  expect((await loadPolicy(trial.run.checkpoint(result.step))).features.map(({ name }) => name)).not.toContain(
+    'inlining_default',
+  );
 });
 
-test.each([['bucketed', [1, 3]], ['whole', [4, 4]]] as const)('with the %s sampler, the first steps probe %j modules', async (sampler, counts) => {
+test.each([
+  ['bucketed', [1, 3]],
+  ['whole', [4, 4]],
+] as const)('with the %s sampler, the first steps probe %j modules', async (sampler, counts) => {
   const settings = { sampler, steps: 2, validationShare: 0, credit: { updates: 20, firstModules: 1 } };
   const trial = new Trial(tinyConfig(await tinyCorpus(), settings));
   await trial.finish();
@@ -81,14 +130,27 @@ test.each([['bucketed', [1, 3]], ['whole', [4, 4]]] as const)('with the %s sampl
 test('a step after a refused fit takes three times as many probes', async () => {
   const context = await stepContext(await tinyCorpus(), 1, { hiddenUnits: [8], credit: { updates: 1 } });
   const { policy } = await imitate(context, flips.exploration);
-  const probesAfter = async (refused?: typeof policy) => (await flips.step(policy, { ...flips.initialState(policy), refused }, context)).sampled.length;
+  const probesAfter = async (refused?: typeof policy) =>
+    (await flips.step(policy, { ...flips.initialState(policy), refused }, context)).sampled.length;
   expect([await probesAfter(), await probesAfter(policy)]).toEqual([1, 3]);
 });
 
 test('a full store of labels drops its oldest, and keeps its columns in step', async () => {
-  const { modules: [module], rollout } = await stepContext(await tinyCorpus(), 1);
-  const [reference, flipped] = await Promise.all([[], [[0, 1], [4, 1]]].map((overrides) =>
-    rollout(module, { kind: 'greedy', policy: never, overrides: overrides as [number, number][] }, { trace: true })));
+  const {
+    modules: [module],
+    rollout,
+  } = await stepContext(await tinyCorpus(), 1);
+  const [reference, flipped] = await Promise.all(
+    [
+      [],
+      [
+        [0, 1],
+        [4, 1],
+      ],
+    ].map((overrides) =>
+      rollout(module, { kind: 'greedy', policy: never, overrides: overrides as [number, number][] }, { trace: true }),
+    ),
+  );
   const add = (labels: Labels) => withProbes(labels, [{ ...flipped!, reference: reference! }], () => 1, 7);
   const fresh = add(noLabels());
   const width = fresh.observations.length / 2;

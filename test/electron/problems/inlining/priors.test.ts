@@ -1,10 +1,10 @@
 // What a policy knows before any label, and keeps to on code that it has not seen.
 import { expect, test } from 'vitest';
 import { columnOf } from '../../../../electron/compiler/tensor-spec';
-import { fitEvidence } from '../../../../electron/problems/inlining/flips/evidence';
 import { imitate } from '../../../../electron/learners/imitation';
-import { flips } from '../../../../electron/problems/inlining/flips/flips';
 import { Scorer } from '../../../../electron/policy/scorer';
+import { fitEvidence } from '../../../../electron/problems/inlining/flips/evidence';
+import { flips } from '../../../../electron/problems/inlining/flips/flips';
 import { observationAt } from '../../../../electron/rollouts/trajectory-recorder';
 import { smallCorpus } from '../../../support/corpora';
 import { rolloutsOf } from '../../../support/rollouts';
@@ -20,7 +20,12 @@ test("three small modules teach the warm start 99% of the heuristic's answers on
   const agreed = [];
   for (const module of modules.slice(3)) {
     const { trajectory } = await rollout(module, { kind: 'heuristic' }, { trace: true });
-    agreed.push(...Array.from(trajectory.actions, (action, index) => Number(scorer.logits(observationAt(trajectory, index))[0] > 0) === action));
+    agreed.push(
+      ...Array.from(
+        trajectory.actions,
+        (action, index) => Number(scorer.logits(observationAt(trajectory, index))[0] > 0) === action,
+      ),
+    );
   }
   expect(agreed.length).toBeGreaterThan(100);
   expect(agreed.filter(Boolean).length / agreed.length).toBeGreaterThan(0.99);
@@ -35,9 +40,17 @@ test('a measured loss counts against inlining, unless the call is the only one o
     return call;
   });
   const each = (value: number) => Float32Array.of(value, value);
-  const labels = { observations: Float32Array.of(...usual, ...sole), savings: each(-500), steps: each(1), corpora: each(0), positions: each(0) };
+  const labels = {
+    observations: Float32Array.of(...usual, ...sole),
+    savings: each(-500),
+    steps: each(1),
+    corpora: each(0),
+    positions: each(0),
+  };
 
-  const scorer = new Scorer(await fitEvidence(warmStart, { labels, prices: {}, kept: [kept], origin: warmStart }, context));
+  const scorer = new Scorer(
+    await fitEvidence(warmStart, { labels, prices: {}, kept: [kept], origin: warmStart }, context),
+  );
   expect(scorer.logits(usual)[0]).toBeLessThan(0);
   expect(scorer.logits(sole)[0]).toBeGreaterThan(0);
 });

@@ -4,7 +4,6 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readObject } from '../../../../electron/compiler/objects/read-object';
 import { splitRemarks } from '../../../../electron/compiler/remarks';
-import { parseSpillCosts } from '../../../../electron/problems/regalloc/spill-cost';
 import { run } from '../../../../electron/compiler/subprocess';
 import { elementCount } from '../../../../electron/compiler/tensor-spec';
 import { findTool } from '../../../../electron/compiler/toolchain';
@@ -14,6 +13,7 @@ import { withWeights } from '../../../../electron/policy/policy';
 import { loadPolicy } from '../../../../electron/policy/policy-file';
 import { Scorer } from '../../../../electron/policy/scorer';
 import { writePolicyFolder } from '../../../../electron/policy/tflite/policy-folder';
+import { parseSpillCosts } from '../../../../electron/problems/regalloc/spill-cost';
 import { observationAt } from '../../../../electron/rollouts/trajectory-recorder';
 import { Random } from '../../../../shared/random';
 import { whittle, whittleOk } from '../../../support/cli';
@@ -39,10 +39,13 @@ async function trained(problem: 'eviction' | 'priority', learner: 'credit' | 'pp
 const TRAINED = { eviction: await trained('eviction', 'credit'), priority: await trained('priority', 'ppo') };
 
 test("a function's spill cost has LLVM's weights, and leaves its loops' remarks out", () => {
-  const remark = (name: string, costs: Record<string, number>) => `--- !Missed\nPass: regalloc\nName: ${name}\nFunction: f\nArgs:\n${
-    Object.entries(costs).map(([kind, cost]) => `  - Total${kind}Cost: '${cost.toExponential(6)}'`).join('\n')}\n...\n`;
-  const yaml = remark('SpillReloadCopies', { Spills: 1, FoldedSpills: 10, Reloads: 100, FoldedReloads: 1000, Copies: 5 })
-    + remark('LoopSpillReloadCopies', { Reloads: 100 });
+  const remark = (name: string, costs: Record<string, number>) =>
+    `--- !Missed\nPass: regalloc\nName: ${name}\nFunction: f\nArgs:\n${Object.entries(costs)
+      .map(([kind, cost]) => `  - Total${kind}Cost: '${cost.toExponential(6)}'`)
+      .join('\n')}\n...\n`;
+  const yaml =
+    remark('SpillReloadCopies', { Spills: 1, FoldedSpills: 10, Reloads: 100, FoldedReloads: 1000, Copies: 5 }) +
+    remark('LoopSpillReloadCopies', { Reloads: 100 });
   expect(parseSpillCosts(splitRemarks(Buffer.from(yaml)))).toEqual(new Map([['f', 1 + 10 + 400 + 4000 + 1]]));
 });
 
@@ -54,7 +57,8 @@ describe.each(['eviction', 'priority'] as const)('%s', (problem) => {
     expect(stdout).toContain('spill cost (a proxy');
     const [, step] = await trial.run.metrics();
     expect(Math.abs(step.approx_entropy - step.entropy)).toBeLessThan(0.3);
-    for (const row of (await trial.run.result())!.rows) expect(Math.min(row.baseline, row.seconds!, row.baselineSeconds!)).toBeGreaterThan(0);
+    for (const row of (await trial.run.result())!.rows)
+      expect(Math.min(row.baseline, row.seconds!, row.baselineSeconds!)).toBeGreaterThan(0);
   });
 
   test('skipping the optimizer changes neither the questions nor the object', async () => {
@@ -79,7 +83,20 @@ describe.each(['eviction', 'priority'] as const)('%s', (problem) => {
 
   test('whittle cc and whittle evaluate make the same object', async () => {
     const [{ flags, bitcode }, object] = [modules[3], path.join(tempFolder(), 'out.o')];
-    await whittleOk(['cc', '--policy', folder, '--no-guard', '--', compiler.path, ...flags, '-x', 'ir', bitcode, '-o', object]);
+    await whittleOk([
+      'cc',
+      '--policy',
+      folder,
+      '--no-guard',
+      '--',
+      compiler.path,
+      ...flags,
+      '-x',
+      'ir',
+      bitcode,
+      '-o',
+      object,
+    ]);
     expect(readObject(readFileSync(object))).toEqual(greedy.object);
     const evaluation = JSON.parse(await whittleOk(['evaluate', '--policy', folder, '--corpus', corpus, '--json']));
     expect(evaluation.unit).toBe('spill cost');
@@ -99,13 +116,18 @@ describe('eviction', () => {
     const random = new Random('wild');
     const floatsAt = policy.features.flatMap((feature) => Array(elementCount(feature)).fill(feature.type === 'float'));
     for (const scale of [0, 1, 3e38]) {
-      const wild = withWeights(policy, policy.network.weights.map(() => scale * (2 * random.uniform() - 1)));
+      const wild = withWeights(
+        policy,
+        policy.network.weights.map(() => scale * (2 * random.uniform() - 1)),
+      );
       const out = tempFolder();
       await writePolicyFolder(out, wild);
       const model = await loadTflite(readFileSync(path.join(out, 'model.tflite')));
       const [scorer, distribution] = [new Scorer(wild), distributionOf(wild)];
       for (const seen of observations.slice(0, 40)) {
-        const observation = seen.map((value, at) => (floatsAt[at] && random.uniform() < 0.1 ? [NaN, Infinity][random.below(2)] : value));
+        const observation = seen.map((value, at) =>
+          floatsAt[at] && random.uniform() < 0.1 ? [NaN, Infinity][random.below(2)] : value,
+        );
         const logits = scorer.logits(observation);
         const exported = Number((await model.run(observation, policy.features))[0].readBigInt64LE());
         const answers = [distribution.greedy(logits), distribution.sample(logits, random), exported];
@@ -123,23 +145,49 @@ describe('eviction', () => {
 
   const llvm = path.resolve(realpathSync(compiler.path), '../..');
   const hasHeaders = existsSync(path.join(llvm, 'include/llvm/Analysis/ReleaseModeModelRunner.h'));
-  if (!hasHeaders) process.stderr.write(`\n*** SKIPPING the eviction model's C++ test: LLVM's headers are not in ${llvm}. ***\n\n`);
+  if (!hasHeaders)
+    process.stderr.write(`\n*** SKIPPING the eviction model's C++ test: LLVM's headers are not in ${llvm}. ***\n\n`);
   test.skipIf(!hasHeaders)("the C++ export decides alike inside LLVM's ReleaseModeModelRunner", async () => {
     const [clangxx, libraries] = [await findTool(compiler, 'clang++'), path.join(llvm, 'lib')];
-    await run(clangxx, ['-std=c++11', '-Wall', '-Wextra', '-Werror', '-fsyntax-only', 'RegAllocPriorityModel.cpp'], { cwd: TRAINED.priority.folder });
-    await run(clangxx, [
-      '-std=c++17', '-fno-rtti', '-I.', `-I${llvm}/include`, path.join(import.meta.dirname, 'eviction-runner.cpp'), 'RegAllocEvictModel.cpp',
-      `-L${libraries}`, `-Wl,-rpath,${libraries}`, '-lLLVM', '-o', 'runner',
-    ], { cwd: folder });
+    await run(clangxx, ['-std=c++11', '-Wall', '-Wextra', '-Werror', '-fsyntax-only', 'RegAllocPriorityModel.cpp'], {
+      cwd: TRAINED.priority.folder,
+    });
+    await run(
+      clangxx,
+      [
+        '-std=c++17',
+        '-fno-rtti',
+        '-I.',
+        `-I${llvm}/include`,
+        path.join(import.meta.dirname, 'eviction-runner.cpp'),
+        'RegAllocEvictModel.cpp',
+        `-L${libraries}`,
+        `-Wl,-rpath,${libraries}`,
+        '-lLLVM',
+        '-o',
+        'runner',
+      ],
+      { cwd: folder },
+    );
     const features = policy.features.flatMap((feature) => [feature.name, feature.type, String(elementCount(feature))]);
-    const answers = await run(path.join(folder, 'runner'), features, { input: greedy.trajectory.observations.join(' ') });
+    const answers = await run(path.join(folder, 'runner'), features, {
+      input: greedy.trajectory.observations.join(' '),
+    });
     expect(answers.split('\n').map(Number)).toEqual([...greedy.trajectory.actions]);
   });
 });
 
 describe('the development mode', () => {
   test('says so when clang lacks TFLite', async () => {
-    const { stderr, exitCode } = await whittle(['evaluate', '--policy', TRAINED.eviction.folder, '--corpus', corpus, '--mode', 'development']);
+    const { stderr, exitCode } = await whittle([
+      'evaluate',
+      '--policy',
+      TRAINED.eviction.folder,
+      '--corpus',
+      corpus,
+      '--mode',
+      'development',
+    ]);
     expect([exitCode, stderr]).toEqual([1, expect.stringContaining('was built without TFLite')]);
   });
 
@@ -152,6 +200,7 @@ describe('the development mode', () => {
     const failing = { compiler: { ...compiler, path: 'false' }, mode: 'development', sizesOnly: true } as const;
     const result = await attempt(modules[0], { kind: 'greedy', policy }, failing);
     const kept = !result.ok && result.reproducer.split(flags)[1].split(' ')[0];
-    for (const file of ['model.tflite', 'output_spec.json']) expect(readFileSync(`${kept}/${file}`)).toEqual(readFileSync(`${folder}/${file}`));
+    for (const file of ['model.tflite', 'output_spec.json'])
+      expect(readFileSync(`${kept}/${file}`)).toEqual(readFileSync(`${folder}/${file}`));
   });
 });

@@ -2,15 +2,15 @@ import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { homePath } from '../../../../electron/paths';
-import type { RolloutJob } from '../../../../electron/rollouts/job';
 import { decode, encode } from '../../../../electron/rollouts/cluster/codec';
 import { FileStore } from '../../../../electron/rollouts/cluster/file-store';
 import { holdLogin, serverWithLogin, storeLogin } from '../../../../electron/rollouts/cluster/logins';
-import { filesOf, parseJob, JobSerializer, deserializeJob } from '../../../../electron/rollouts/cluster/serialized-job';
 import { hashOf, readMessage } from '../../../../electron/rollouts/cluster/protocol';
+import { filesOf, parseJob, JobSerializer, deserializeJob } from '../../../../electron/rollouts/cluster/serialized-job';
 import { WorkerRegistry } from '../../../../electron/rollouts/cluster/worker-registry';
-import { clusterOf, readClusterStatus, risksOfRedis } from '../../../../electron/training/run-cluster';
+import type { RolloutJob } from '../../../../electron/rollouts/job';
 import { RunFolder } from '../../../../electron/training/folder/run-folder';
+import { clusterOf, readClusterStatus, risksOfRedis } from '../../../../electron/training/run-cluster';
 import { tempFolder } from '../../../support/temp';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -35,11 +35,18 @@ test('a job travels without a path, and a worker takes none from it', async () =
   const [bitcode, profile] = [`${folder}/a.bc`, `${folder}/a.prof`];
   for (const file of [bitcode, profile]) writeFileSync(file, file.slice(-4));
   const job: RolloutJob = {
-    problem: 'inlining', timeoutSeconds: 5, compiler: { path: `${folder}/clang`, version: '22', identity: 'x' },
+    problem: 'inlining',
+    timeoutSeconds: 5,
+    compiler: { path: `${folder}/clang`, version: '22', identity: 'x' },
     actor: { kind: 'plain' },
-    cacheFolder: folder, reproducerFolder: folder, keepObjectAt: `${folder}/a.o`,
+    cacheFolder: folder,
+    reproducerFolder: folder,
+    keepObjectAt: `${folder}/a.o`,
     module: {
-      name: 'a', bitcode, bitcodeBytes: 4, flags: ['-cc1', `-fprofile-sample-use=${profile}`, '-mlink-bitcode-file', bitcode],
+      name: 'a',
+      bitcode,
+      bitcodeBytes: 4,
+      flags: ['-cc1', `-fprofile-sample-use=${profile}`, '-mlink-bitcode-file', bitcode],
     },
   };
   const serializer = new JobSerializer();
@@ -48,14 +55,19 @@ test('a job travels without a path, and a worker takes none from it', async () =
 
   const serialized = parseJob(outgoing.data);
   const places = {
-    compiler: { ...job.compiler, path: '/own/clang' }, cacheFolder: '/own', reproducerFolder: '/own', objectFile: '/own/o',
+    compiler: { ...job.compiler, path: '/own/clang' },
+    cacheFolder: '/own',
+    reproducerFolder: '/own',
+    objectFile: '/own/o',
     pathOf: (hash: string) => `/own/${hash}`,
   };
   const received = deserializeJob({ ...serialized, fields: { ...job } }, undefined, places);
   expect(JSON.stringify(received)).not.toContain(folder);
   expect(received.module.flags[1]).toBe(`-fprofile-sample-use=/own/${hashOf(Buffer.from('prof'))}`);
   expect(() => filesOf({ ...serialized, flags: job.module.flags.join('\0') })).toThrow('by its path');
-  expect(() => parseJob(encode({ ...serialized, module: { ...serialized.module, bitcode: '../a.bc' } }).toString('base64'))).toThrow();
+  expect(() =>
+    parseJob(encode({ ...serialized, module: { ...serialized.module, bitcode: '../a.bc' } }).toString('base64')),
+  ).toThrow();
 
   writeFileSync(bitcode, 'edited');
   await expect(serializer.read(outgoing, serialized.module.bitcode)).rejects.toThrow('changed during the run');
@@ -63,14 +75,17 @@ test('a job travels without a path, and a worker takes none from it', async () =
 
 test('fetched files are kept up to the cap, and a damaged one is fetched again', async () => {
   const folder = tempFolder();
-  const contents = new Map(['a', 'b', 'c'].map((letter) => Buffer.alloc(100, letter)).map((bytes) => [hashOf(bytes), bytes]));
+  const contents = new Map(
+    ['a', 'b', 'c'].map((letter) => Buffer.alloc(100, letter)).map((bytes) => [hashOf(bytes), bytes]),
+  );
   const [a, b, c] = contents.keys();
   const fetch = vi.fn(async (hash: string) => contents.get(hash)!);
   const listed = async () => readdirSync(folder).sort();
-  const use = (store: FileStore, ...hashes: string[]) => store.withFiles(hashes, fetch, async () => {
-    await new Promise((resolve) => setTimeout(resolve, 3));
-    return listed();
-  });
+  const use = (store: FileStore, ...hashes: string[]) =>
+    store.withFiles(hashes, fetch, async () => {
+      await new Promise((resolve) => setTimeout(resolve, 3));
+      return listed();
+    });
 
   const store = new FileStore(folder, 250);
   await Promise.all([use(store, a), use(store, a)]);
@@ -89,7 +104,10 @@ test("the registry gives each worker's rate, and notices one that falls silent",
   for (const worker of ['busy', 'silent']) registry.hear({ kind: 'heartbeat', worker, name: worker, jobs: 4 }, 0);
   expect(registry.jobs).toBe(8);
   for (let task = 0; task < 30; task++) registry.hear({ kind: 'done', worker: 'busy', task, result: {} }, 9000);
-  expect(registry.survey(10_000)).toMatchObject([{ state: 'working', rollouts: 30, rate: 3 }, { state: 'lost', rate: 0 }]);
+  expect(registry.survey(10_000)).toMatchObject([
+    { state: 'working', rollouts: 30, rate: 3 },
+    { state: 'lost', rate: 0 },
+  ]);
   expect(registry.jobs).toBe(4);
 });
 
@@ -97,25 +115,46 @@ test("a worker's counts go on when a stopped run measures its result", async () 
   const [run, progress] = [new RunFolder(tempFolder()), {}];
   const row = { name: 'w', state: 'working', jobs: 1, rollouts: 3, rate: 1, failures: 1 } as const;
   for (const ids of [['gone', 'stays'], ['stays']]) {
-    await clusterOf(run, 'farm', progress)?.onStatus?.({ version: 1, pending: 0, workers: ids.map((id) => ({ ...row, id })) });
+    await clusterOf(run, 'farm', progress)?.onStatus?.({
+      version: 1,
+      pending: 0,
+      workers: ids.map((id) => ({ ...row, id })),
+    });
   }
-  expect((await readClusterStatus(run))?.workers)
-    .toMatchObject([{ state: 'left', rollouts: 3 }, { state: 'working', rollouts: 6, failures: 2 }]);
+  expect((await readClusterStatus(run))?.workers).toMatchObject([
+    { state: 'left', rollouts: 3 },
+    { state: 'working', rollouts: 6, failures: 2 },
+  ]);
 });
 
 test('plain data comes back exactly as it was sent', () => {
-  const floats = fc.array(fc.oneof(fc.float(), fc.integer({ min: -1, max: 256 }))).map((values) => Float32Array.from(values));
+  const floats = fc
+    .array(fc.oneof(fc.float(), fc.integer({ min: -1, max: 256 })))
+    .map((values) => Float32Array.from(values));
   const key = fc.string({ unit: 'grapheme' }).filter((name) => name !== '__proto__');
   const values = [
-    key, floats, fc.double(), fc.integer(), fc.boolean(), fc.uint8Array(), fc.float64Array(), fc.constantFrom(null, undefined),
+    key,
+    floats,
+    fc.double(),
+    fc.integer(),
+    fc.boolean(),
+    fc.uint8Array(),
+    fc.float64Array(),
+    fc.constantFrom(null, undefined),
   ];
-  fc.assert(fc.property(fc.anything({ key, values, withMap: true }), (value) => {
-    expect(decode(encode(value))).toStrictEqual(value);
-  }), { seed: 7, numRuns: 300 });
+  fc.assert(
+    fc.property(fc.anything({ key, values, withMap: true }), (value) => {
+      expect(decode(encode(value))).toStrictEqual(value);
+    }),
+    { seed: 7, numRuns: 300 },
+  );
 });
 
 test('bytes that are no message are ignored', () => {
   const message = { kind: 'left', worker: 'w' };
-  expect([encode(message), encode(message).subarray(0, 9), encode({ kind: 'done' })].map(readMessage))
-    .toEqual([message, undefined, undefined]);
+  expect([encode(message), encode(message).subarray(0, 9), encode({ kind: 'done' })].map(readMessage)).toEqual([
+    message,
+    undefined,
+    undefined,
+  ]);
 });

@@ -54,16 +54,26 @@ function locally<T>(work: (workers: Workers) => Promise<T>): Promise<T> {
 /** A ThinLTO module with a sample profile, as a corpus would hold it. */
 async function thinModule(): Promise<CorpusModule> {
   const cwd = tempFolder();
-  writeFileSync(`${cwd}/thin.c`, 'int g(int); static int f(int x) { return g(g(x)); } int h(int x) { return f(x) * f(x + 2); }');
+  writeFileSync(
+    `${cwd}/thin.c`,
+    'int g(int); static int f(int x) { return g(g(x)); } int h(int x) { return f(x) * f(x + 2); }',
+  );
   writeFileSync(`${cwd}/thin.prof`, 'h:1000:10\n 0: 500\n');
   await execa(compiler.path, ['-Oz', '-flto=thin', '-c', 'thin.c', '-o', 'thin.o'], { cwd });
-  await execa(compiler.path, [
-    '-fuse-ld=lld', '-flto=thin', '-shared', '-nostdlib', '-Wl,--thinlto-index-only', 'thin.o',
-  ], { cwd });
+  await execa(
+    compiler.path,
+    ['-fuse-ld=lld', '-flto=thin', '-shared', '-nostdlib', '-Wl,--thinlto-index-only', 'thin.o'],
+    { cwd },
+  );
   const [bitcode, thinltoIndex] = [`${cwd}/thin.o`, `${cwd}/thin.o.thinlto.bc`];
   const flags = [
-    '-cc1', '-emit-obj', '-Oz', `-fprofile-sample-use=${cwd}/thin.prof`,
-    `-fthinlto-index=${thinltoIndex}`, '-mllvm', '-thinlto-assume-merged',
+    '-cc1',
+    '-emit-obj',
+    '-Oz',
+    `-fprofile-sample-use=${cwd}/thin.prof`,
+    `-fthinlto-index=${thinltoIndex}`,
+    '-mllvm',
+    '-thinlto-assume-merged',
   ];
   return { name: 'thin', bitcode, thinltoIndex, bitcodeBytes: 1, flags };
 }
@@ -107,7 +117,8 @@ test("a failure on a worker comes with a reproducer that works on the coordinato
   const bitcode = path.join(tempFolder(), 'torn.bc');
   writeFileSync(bitcode, readFileSync(modules[0].bitcode).subarray(0, 2000));
   const result = await remotely((pool) =>
-    pool.rollout({ ...modules[0], bitcode }, { kind: 'greedy', policy: constantPolicy(true) }));
+    pool.rollout({ ...modules[0], bitcode }, { kind: 'greedy', policy: constantPolicy(true) }),
+  );
   if (result.ok) throw new Error('Torn bitcode was compiled.');
   expect(status?.workers).toMatchObject([{ failures: 1, note: expect.stringContaining('clang exited with code 1') }]);
   expect(result.reproducer).not.toContain(home);
@@ -201,7 +212,12 @@ test('Redis holds a bounded share of a large step', async () => {
 
 test('old blobs make room, and what a dead coordinator left is cleared by the next', async () => {
   const build = { version: '1', identity: 'x' };
-  const session = await Session.open(parseRedisUrl(redis.url), { clang: build, whittle: build, refusals: {} }, [], never);
+  const session = await Session.open(
+    parseRedisUrl(redis.url),
+    { clang: build, whittle: build, refusals: {} },
+    [],
+    never,
+  );
   for (const hash of ['old', 'new']) await session.putBlob({ hash, bytes: Buffer.alloc(33 * 2 ** 20) });
   await until(() => !session.isBlobFresh('new'));
   await session.trimBlobs();

@@ -3,10 +3,10 @@ import path from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { writeJson } from '../../../../electron/files';
-import { loadPolicy } from '../../../../electron/policy/policy-file';
 import { readDetail } from '../../../../electron/library/detail';
-import { readClusterStatus } from '../../../../electron/training/run-cluster';
+import { loadPolicy } from '../../../../electron/policy/policy-file';
 import { RunFolder } from '../../../../electron/training/folder/run-folder';
+import { readClusterStatus } from '../../../../electron/training/run-cluster';
 import { CLI, whittle, whittleOk } from '../../../support/cli';
 import { freePort, Started, startWorker, stopAll, TestRedis, until } from '../../../support/cluster';
 import { SMALL_MODULES, smallCorpus } from '../../../support/corpora';
@@ -25,41 +25,75 @@ let url: string;
 
 beforeAll(async () => {
   await execa('openssl', [
-    'req', '-x509', '-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:prime256v1', '-nodes', '-days', '2', '-subj', '/CN=test',
-    '-addext', 'subjectAltName=IP:127.0.0.1', '-keyout', key, '-out', certificate,
+    'req',
+    '-x509',
+    '-newkey',
+    'ec',
+    '-pkeyopt',
+    'ec_paramgen_curve:prime256v1',
+    '-nodes',
+    '-days',
+    '2',
+    '-subj',
+    '/CN=test',
+    '-addext',
+    'subjectAltName=IP:127.0.0.1',
+    '-keyout',
+    key,
+    '-out',
+    certificate,
   ]);
   const port = await freePort();
   const settings = [
-    '--tls-port', String(port), '--tls-cert-file', certificate, '--tls-key-file', key, '--tls-ca-cert-file', certificate,
+    '--tls-port',
+    String(port),
+    '--tls-cert-file',
+    certificate,
+    '--tls-key-file',
+    key,
+    '--tls-ca-cert-file',
+    certificate,
   ];
   redis = await TestRedis.start({ password: PASSWORD, settings });
   address = `rediss://127.0.0.1:${port}`;
   url = address.replace('//', `//:${PASSWORD}@`);
   await writeJson(config, {
-    corpora: [{ path: await smallCorpus(), subset: SMALL_MODULES.slice(5) }], steps: 2, cache: false, hiddenUnits: [8],
-    learner: 'es', es: { directions: 3, modulesPerStep: 2, sigma: 1 },
+    corpora: [{ path: await smallCorpus(), subset: SMALL_MODULES.slice(5) }],
+    steps: 2,
+    cache: false,
+    hiddenUnits: [8],
+    learner: 'es',
+    es: { directions: 3, modulesPerStep: 2, sigma: 1 },
   });
 });
 afterAll(stopAll);
 
 function everythingIn(root: string): string {
   const files = readdirSync(root, { recursive: true, encoding: 'utf8' }).map((name) => path.join(root, name));
-  return files.filter((file) => statSync(file).isFile()).map((file) => readFileSync(file, 'latin1')).join('\n');
+  return files
+    .filter((file) => statSync(file).isFile())
+    .map((file) => readFileSync(file, 'latin1'))
+    .join('\n');
 }
 
 test('workers come, leave and die and Redis loses everything, and the weights are those of a local run', async () => {
   const [local, remote] = ['local', 'remote'].map((name) => new RunFolder(path.join(folder, name)));
   await whittleOk(['train', '--config', config, '--out', local.root, '--jobs', '1']);
 
-  const train = new Started(process.execPath, [CLI, 'train', '--config', config, '--out', remote.root, '--redis', url], TLS);
+  const train = new Started(
+    process.execPath,
+    [CLI, 'train', '--config', config, '--out', remote.root, '--redis', url],
+    TLS,
+  );
   const doneBy = async ({ child }: Started) =>
     (await readClusterStatus(remote))?.workers.find(({ name }) => name.endsWith(`:${child.pid}`))?.rollouts ?? 0;
   const isAtWork = async () => (await redis.keys('*:lock')).length > 0;
   /** Stops a worker at a moment when it holds a job. */
-  const freeze = (worker: Started) => until(async () => {
-    worker.child.kill('SIGSTOP');
-    return await isAtWork() || !worker.child.kill('SIGCONT');
-  });
+  const freeze = (worker: Started) =>
+    until(async () => {
+      worker.child.kill('SIGSTOP');
+      return (await isAtWork()) || !worker.child.kill('SIGCONT');
+    });
   await train.says(`Waiting for a worker. Start one with: whittle worker --redis ${address}`);
 
   const killed = startWorker(['--redis', url], TLS);
@@ -115,7 +149,11 @@ test('a server that cannot be used is named with the cause, and without the pass
     [['worker', '--redis', url], {}, 'WHITTLE_REDIS_CA names the certificate'],
     [['worker', '--redis', url.replace('rediss', 'https')], {}, 'Write the Redis URL as'],
     [['worker', `--reddis=${url}`], {}, 'unknown option'],
-    [['train', '--config', config, '--out', path.join(folder, 'unreachable'), '--redis', closed], {}, 'Cannot reach Redis at'],
+    [
+      ['train', '--config', config, '--out', path.join(folder, 'unreachable'), '--redis', closed],
+      {},
+      'Cannot reach Redis at',
+    ],
   ];
   for (const [args, env, cause] of cases) {
     const { exitCode, stderr } = await whittle(args, { env: { ...env, WHITTLE_DEBUG: '1' } });
@@ -130,7 +168,17 @@ test('a worker whose compiler is replaced says so and leaves', async () => {
   await worker.says('runs clang');
   // A worker's bitcode is named by its hash.
   clang.inject("*' -x ir '*", 'echo "# another build" >> "$0"');
-  const args = ['train', '--config', config, '--out', path.join(folder, 'replaced'), '--redis', url, '--clang', clang.path];
+  const args = [
+    'train',
+    '--config',
+    config,
+    '--out',
+    path.join(folder, 'replaced'),
+    '--redis',
+    url,
+    '--clang',
+    clang.path,
+  ];
   const train = new Started(process.execPath, [CLI, ...args], TLS);
   await worker.says(`The compiler ${clang.path} changed`);
   expect((await worker.child).exitCode).toBe(1);
