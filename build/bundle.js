@@ -15,6 +15,7 @@ const entryPoints = {
   desktop: 'electron/desktop/main.ts',
   // What the launcher imports only when it needs it.
   'compiler-fault': 'electron/launcher/compiler-fault.ts',
+  record: 'electron/corpus/record/record.ts',
 };
 const dist = path.join(root, 'dist');
 

@@ -29,8 +29,32 @@ export interface CorpusWarning {
   modules: string[];
 }
 
+export type Lto = 'none' | 'thin' | 'full';
+
+/** An executable or a shared library of a recorded build. */
+export interface ProgramListing {
+  name: string;
+  kind: 'executable' | 'shared';
+  lto: Lto;
+  linker: 'lld' | 'gnu';
+  modules: string[];
+  /** Its size as the build linked it. */
+  text: number;
+  /** Where the build wrote it. */
+  output: string;
+  /** The inputs that are not modules, and so stay as they are. */
+  copiedInputs: string[];
+}
+
+/** Both are empty for a corpus that was not recorded. */
+export interface ProgramListings {
+  programs: ProgramListing[];
+  /** The programs that cannot be linked again. */
+  programProblems: ModuleProblem[];
+}
+
 /** What the window knows of a corpus: a column per field, and no commands. */
-export interface CorpusListing {
+export interface CorpusListing extends ProgramListings {
   root: string;
   hasThinlto: boolean;
   flagRules: FlagRules;

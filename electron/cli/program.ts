@@ -28,7 +28,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   addServeCommand(program);
   addWorkerCommand(program);
   // Listed for the help alone: whittle.ts runs it.
-  program.command('cc').description('compile with a policy, as a compiler launcher');
+  program.command('cc').description('record a build or compile with a policy, as a compiler launcher');
 
   // `whittle ... | head` closes the pipe early, which is no failure.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));

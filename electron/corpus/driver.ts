@@ -17,9 +17,16 @@ export async function planJobs(
   const outcome = await attempt(clang, ['-###', ...args, '-fno-color-diagnostics'], { timeoutSeconds: 60, ...options });
   options.signal?.throwIfAborted();
   const lines = outcome.stderr.split('\n');
-  const jobs = lines.filter((line) => /^ ".*" "-cc1" /.test(line)).map((line) => shellWords(line).slice(1));
+  const jobs = jobsPrinted(outcome.stderr)
+    .filter((job) => job[1] === '-cc1')
+    .map((job) => job.slice(1));
   const errors = lines.flatMap((line) => /^(?:\S+: )?error: (.*)/.exec(line)?.[1] ?? []);
   return { jobs, errors: errors.length === 0 && outcome.failure ? [firstError(outcome)] : errors };
+}
+
+/** The commands in what `-###` prints, each with its program. An argument may hold a line break. */
+export function jobsPrinted(stderr: string): string[][] {
+  return (stderr.match(/^(?: "[^"\\]*(?:\\[^][^"\\]*)*")+$/gm) ?? []).map(shellWords);
 }
 
 /** The `-cc1` form of the flags that the driver takes to compile bitcode. */

@@ -3,6 +3,7 @@ import type { CorpusListing } from '../../shared/corpus';
 import { type FlagRules, flagRulesSchema } from '../../shared/flag-rules';
 import { findCompiler } from '../compiler/toolchain';
 import { corpusRoot } from './description';
+import { listPrograms } from './program';
 import { lastFlagRules, rememberCorpus } from './recent';
 import { scanCorpus } from './scan';
 
@@ -27,5 +28,6 @@ export async function openCorpus(
     names: modules.map(({ name }) => name),
     bitcodeBytes: modules.map(({ bitcodeBytes }) => bitcodeBytes),
     exampleFlags: modules[0]?.flags ?? [],
+    ...(await listPrograms(root, compiler)),
   };
 }

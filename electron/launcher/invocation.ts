@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { expandResponseFiles } from './response-files';
+import { expandResponseFiles } from '../compiler/response-files';
 
 /** What a compiler command will do, read from its arguments: asking the driver would cost a third of the time allowed. */
 export interface Invocation {

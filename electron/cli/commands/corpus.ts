@@ -6,6 +6,7 @@ import {
   type ModuleProblem,
   OPT_LEVELS,
   type OptLevel,
+  type ProgramListing,
   SAMPLE_NAMES,
   type SampleName,
 } from '../../../shared/corpus';
@@ -13,6 +14,7 @@ import { UserError } from '../../../shared/errors';
 import { sum } from '../../../shared/statistics';
 import { findCompiler } from '../../compiler/toolchain';
 import { extractCorpus } from '../../corpus/extract/extract';
+import { listPrograms } from '../../corpus/program';
 import { buildSample } from '../../corpus/samples/samples';
 import { scanCorpus } from '../../corpus/scan';
 import { readSubsetFile } from '../../corpus/subset-file';
@@ -95,13 +97,18 @@ async function scan(folder: string, options: { subset?: string; clang?: string; 
     ...scanned.problems,
     ...scanned.unknown.map((name) => ({ name, reason: 'the corpus has no such module' })),
   ];
+  const { programs, programProblems } = await listPrograms(root, compiler);
   if (options.json) {
-    printJson({ root, hasThinlto, modules, problems, warnings });
+    printJson({ root, hasThinlto, modules, problems, warnings, programs, programProblems });
   } else {
     printFindings('Unusable', problems, warnings);
+    printFindings('Unusable program', programProblems, []);
+    programs.forEach(printProgram);
     const bitcode = countOf(sum(modules.map(({ bitcodeBytes }) => bitcodeBytes)), 'byte');
     const kind = hasThinlto ? 'usable ThinLTO module' : 'usable module';
-    console.log(`${countOf(modules.length, kind)}, ${bitcode} of bitcode, ${countOf(problems.length, 'problem')}`);
+    console.log(
+      `${countOf(modules.length, kind)}, ${bitcode} of bitcode, ${countOf(problems.length + programProblems.length, 'problem')}`,
+    );
   }
   if (modules.length === 0) throw new UserError(`No module of ${root} can be used. Correct the causes listed.`);
 }
@@ -117,10 +124,21 @@ function printReport({ root, modules, skipped, warnings }: ExtractionReport): vo
   );
 }
 
+function printProgram({ name, kind, lto, linker, modules, text, copiedInputs }: ProgramListing): void {
+  const link = `${linker === 'lld' ? 'lld' : 'GNU ld'}, ${{ none: 'no LTO', thin: 'ThinLTO', full: 'full LTO' }[lto]}`;
+  const size = `${countOf(text, 'byte')} of text from ${countOf(modules.length, 'module')}`;
+  console.log(`${kind === 'shared' ? 'Shared library' : 'Executable'} ${name}: ${size} (${link})`);
+  if (copiedInputs.length > 0)
+    console.log(`  ${countOf(copiedInputs.length, 'other input')}, used unchanged: ${examplesOf(copiedInputs)}`);
+}
+
+function examplesOf(names: string[]): string {
+  return names.slice(0, EXAMPLES_SHOWN).join(', ') + (names.length > EXAMPLES_SHOWN ? ', ...' : '');
+}
+
 function printFindings(label: string, problems: ModuleProblem[], warnings: CorpusWarning[]): void {
   for (const { name, reason } of problems) console.log(`${label} ${name}: ${reason}`);
   for (const { message, modules } of warnings) {
-    const examples = modules.slice(0, EXAMPLES_SHOWN).join(', ') + (modules.length > EXAMPLES_SHOWN ? ', ...' : '');
-    console.log(`Warning: ${message}\n  ${countOf(modules.length, 'module')}: ${examples}`);
+    console.log(`Warning: ${message}\n  ${countOf(modules.length, 'module')}: ${examplesOf(modules)}`);
   }
 }

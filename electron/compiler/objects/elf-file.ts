@@ -39,15 +39,19 @@ const STT_SECTION = 3;
 const ET_REL = 1;
 const BINDINGS = ['local', 'global', 'weak'] as const;
 
+export function isElf(bytes: Buffer): boolean {
+  return bytes.toString('latin1', 0, 4) === '\x7fELF';
+}
+
 /** The tables of a relocatable ELF file of either width and byte order. A read past the end throws a `RangeError`. */
 export class ElfFile {
   readonly sections: ElfSection[];
   readonly symbols: ElfSymbol[];
   readonly isRelocatable: boolean;
+  readonly wordBytes: number;
   /** By the index of the section that they apply to. */
   private readonly relocationTables: Map<number, ElfSection>;
   private readonly view: DataView;
-  private readonly wordBytes: number;
   private readonly littleEndian: boolean;
 
   constructor(private readonly bytes: Buffer) {
@@ -145,11 +149,11 @@ export class ElfFile {
     return this.view.getUint16(at, this.littleEndian);
   }
 
-  private word(at: number): number {
+  word(at: number): number {
     return this.wordBytes === 8 ? Number(this.view.getBigUint64(at, this.littleEndian)) : this.u32(at);
   }
 
-  private string(at: number): string {
+  string(at: number): string {
     return this.bytes.toString('utf8', at, this.bytes.indexOf(0, at));
   }
 }

@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
+import { splitResponseFile } from '../../../electron/compiler/response-files';
 import { readInvocation, withCompileFlags } from '../../../electron/launcher/invocation';
-import { splitResponseFile } from '../../../electron/launcher/response-files';
 
 const read = (line: string) => readInvocation(line.split(' '));
 

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
 
 const WORD = /(?:\\[^]|"(?:\\[^]|[^"\\])*"?|'(?:\\[^]|[^'\\])*'?|[^\s\\"'])+/g;
 const QUOTED = /\\([^])|"((?:\\[^]|[^"\\])*)"?|'((?:\\[^]|[^'\\])*)'?/g;
@@ -10,16 +11,28 @@ export function splitResponseFile(text: string): string[] {
   return (text.match(WORD) ?? []).map((word) => word.replace(QUOTED, unquote));
 }
 
+/** As clang, lld and GNU ld all read it. */
+export function formatResponseFile(words: readonly string[]): string {
+  return words.map((word) => `"${word.replace(/["\\]/g, '\\$&')}"\n`).join('');
+}
+
 /**
  * The arguments with each `@file` replaced by its words. They are only read: the compiler gets the originals.
  * A pipe is left as it is, since reading it would leave nothing for the compiler.
  */
-export function expandResponseFiles(args: readonly string[], parents: readonly string[] = []): string[] {
+export function expandResponseFiles(
+  args: readonly string[],
+  directory = '.',
+  parents: readonly string[] = [],
+): string[] {
   return args.flatMap((arg) => {
-    const text = arg.startsWith('@') && !parents.includes(arg) ? regularFileText(arg.slice(1)) : undefined;
+    const text =
+      arg.startsWith('@') && !parents.includes(arg)
+        ? regularFileText(path.resolve(directory, arg.slice(1)))
+        : undefined;
     // NULs mean UTF-16, which clang reads and the launcher does not.
     if (text === undefined || text.includes('\0')) return [arg];
-    return expandResponseFiles(splitResponseFile(text), [...parents, arg]);
+    return expandResponseFiles(splitResponseFile(text), directory, [...parents, arg]);
   });
 }
 

@@ -1,0 +1,159 @@
+import { existsSync, statSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import os from 'node:os';
+import path from 'node:path';
+import { messageOf, UserError } from '../../../shared/errors';
+import { expandResponseFiles } from '../../compiler/response-files';
+import { attempt, run } from '../../compiler/subprocess';
+import { locate } from '../../compiler/toolchain-search';
+import { explainWriting } from '../../files';
+import { DESCRIPTION_FILE } from '../description';
+import { firstError, jobsPrinted } from '../driver';
+import { flagName, valueOf, withoutFlags } from '../flags';
+import { isRecorded } from '../recording';
+import { buildFolderOf, isProbe, isWithin } from './build-folder';
+import type { Temporary } from './link-inputs';
+import { readLinkJob, recordLink } from './record-link';
+import { makesObject, recordModule } from './record-module';
+import type { Session } from './session';
+
+const LINKER = /^(.+-)?ld(\.\w+)?(-\d+)?$/;
+/** The driver's other tools, which make or change an object. */
+const OBJECT_TOOL = /(^|-)(as|objcopy|dsymutil|lipo|ar|bundler)(-\d+)?$/;
+/** These split a compile into steps that make the same code. */
+const IN_STEPS = /^(--?save-temps|-fembed-bitcode)(=|$)/;
+/** What a job would write over in the build, were it run again. */
+const SIDE_OUTPUTS = [
+  '-dependency-file',
+  '-split-dwarf-output',
+  '-serialize-diagnostic-file',
+  '-opt-record-file',
+  '-stack-usage-file',
+];
+
+export interface BuildCommand {
+  corpus: string;
+  /** clang, a wrapper of it such as ccache, or a linker. */
+  program: string;
+  args: readonly string[];
+  directory: string;
+  signal?: AbortSignal;
+}
+
+/** A program with its arguments. */
+type Job = string[];
+
+/** Adds what a command has just built to a corpus. Gives a sentence for each thing that it had to leave out. */
+export async function recordCommand(command: BuildCommand): Promise<string[]> {
+  const { directory, signal } = command;
+  const root = path.resolve(directory, command.corpus);
+  const words = expandResponseFiles(command.args, directory);
+  const files = words.filter((word) => !word.startsWith('-')).map((word) => path.resolve(directory, word));
+  if ([`${directory}/`, ...files].some(isProbe) || words.includes('-###')) return [];
+
+  const notes: string[] = [];
+  async function orNote<T>(what: string, record: () => Promise<T>): Promise<T | undefined> {
+    try {
+      return await record();
+    } catch (error) {
+      signal?.throwIfAborted();
+      notes.push(`${what} was not recorded: ${messageOf(explainWriting(error, root)).replace(/\.$/, '')}.`);
+      return undefined;
+    }
+  }
+
+  await orNote(valueOf(words, '-o') ?? `A command of ${command.program}`, async () => {
+    // Of the two, the description is written last.
+    if (existsSync(path.join(root, DESCRIPTION_FILE)) && !isRecorded(root)) {
+      throw new UserError(`${root} holds a corpus that was not recorded. Record into a folder of its own`);
+    }
+    const scratch = await mkdtemp(path.join(os.tmpdir(), 'whittle-record-'));
+    try {
+      const session = { root, directory, buildFolder: buildFolderOf(directory), scratch, signal };
+      const isNew = !isRecorded(root);
+      await recordJobs(await jobsOf(command, session), session, orNote);
+      if (isNew && isRecorded(root) && !path.isAbsolute(command.corpus) && session.buildFolder !== directory) {
+        notes.push(
+          `A corpus was started in ${root}. This build runs commands in several folders, so give --record a whole path.`,
+        );
+      }
+    } finally {
+      await rm(scratch, { recursive: true, force: true });
+    }
+  });
+  return notes;
+}
+
+/** What the driver ran, but with its temporary files in the scratch folder. */
+async function jobsOf(
+  { program, args }: BuildCommand,
+  { directory, scratch, signal }: Session,
+): Promise<{ jobs: Job[]; toolchain: string }> {
+  if (LINKER.test(path.basename(program))) {
+    const linker = (await locate(program)) ?? program;
+    return { jobs: [[linker, ...args]], toolchain: path.dirname(linker) };
+  }
+  const kept = args.filter((word, at) => !IN_STEPS.test(word) || args[at - 1] === '-Xclang');
+  // Last, since a wrapper takes the compiler's name first.
+  const asking = kept.toSpliced(kept.includes('--') ? kept.indexOf('--') : kept.length, 0, '-###');
+  const outcome = await attempt(program, asking, {
+    cwd: directory,
+    env: { TMPDIR: scratch },
+    timeoutSeconds: 60,
+    signal,
+  });
+  const toolchain = /^InstalledDir: (.*)/m.exec(outcome.stderr)?.[1];
+  if (toolchain === undefined) {
+    if (!args.some((word) => /^(-c$|-o|@)/.test(word))) return { jobs: [], toolchain: '' };
+    throw new UserError(`${program} does not answer as clang's driver does. Compile and link with clang`);
+  }
+  if (outcome.failure) throw new UserError(`clang does not say what its command does: ${firstError(outcome)}`);
+  return { jobs: jobsPrinted(outcome.stderr), toolchain };
+}
+
+async function recordJobs(
+  { jobs, toolchain }: { jobs: Job[]; toolchain: string },
+  session: Session,
+  orNote: <T>(what: string, record: () => Promise<T>) => Promise<T | undefined>,
+): Promise<void> {
+  const { directory, scratch, signal } = session;
+  const isBuilt = (file: string): boolean =>
+    statSync(path.resolve(directory, file), { throwIfNoEntry: false })?.isFile() ?? false;
+  const linkJob = jobs.findLast(
+    ([program, mode]) => !mode?.startsWith('-cc1') && !OBJECT_TOOL.test(path.basename(program)),
+  );
+  const link = linkJob && readLinkJob(linkJob, directory);
+  const onlyAsks =
+    link?.args.some(({ option }) => option === 'version' || option === 'help') ||
+    link?.args.every(({ option }) => option);
+  if (link && (onlyAsks || !isBuilt(link.output))) return;
+
+  const sources = new Map<string, string>();
+  const temporaries = new Map<string, Temporary>();
+  for (const job of jobs.filter((other) => other !== linkJob)) {
+    const [input, output] = [job[job.length - 1], valueOf(job, '-o')];
+    if (output === undefined) continue;
+    const source = sources.get(input) ?? input;
+    sources.set(output, source);
+    const isTemporary = isWithin(scratch, output);
+    if (!isTemporary && !isBuilt(output)) continue;
+
+    const isLinked = link?.args.some(({ value }) => value === output);
+    const content = await orNote(source, async () => {
+      if (job[1] === '-cc1' && job.includes('-S') && isTemporary)
+        throw new UserError('another program assembles it. Compile with -fintegrated-as');
+      if (!makesObject(job) || (isTemporary && !isLinked)) return undefined;
+      return recordModule(job, source, isTemporary ? link!.output : output, session);
+    });
+    if (!isTemporary) continue;
+    temporaries.set(output, { place: `.objects/${temporaries.size}/${path.parse(source).name}.o`, content });
+    // The driver has removed what it made on the way.
+    if (!content)
+      await run(
+        job[0],
+        withoutFlags(job.slice(1), (word) => SIDE_OUTPUTS.includes(flagName(word))),
+        { cwd: directory, signal },
+      );
+  }
+  if (link) await orNote(link.output, () => recordLink(link, toolchain, temporaries, session));
+}
