@@ -1,5 +1,6 @@
 import type { MetricName } from './metrics';
 import { costOf, type ProblemName } from './problems/registry';
+import type { RunSetup } from './run-records';
 
 interface Aim {
   problem: ProblemName;
@@ -18,7 +19,8 @@ export function measureOfPolicy({ problem, measure }: { problem: ProblemName; me
 }
 
 /** The metric that chooses a run's best checkpoint. */
-export function decidingMetric(aim: Aim, chosenOn: 'train' | 'validation'): MetricName {
+export function decidingMetric(aim: Aim, chosenOn: RunSetup['chosenOn']): MetricName {
+  if (chosenOn === 'programs') return 'programs_reward';
   const measure = measureOfRun(aim);
   if (measure === 'command') return 'command_reward';
   if (costOf(aim.problem).byFunction && chosenOn === 'validation') return 'validation_functions';

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { addComparisons, type Comparison } from './reward';
 
 /** Every key of `metrics.jsonl`, with its unit and the line that explains it. */
 export const METRICS = {
@@ -77,6 +78,17 @@ export const METRICS = {
     unit: 'share',
     help: "Share of the reward command's cost that the greedy policy saves on the whole subset. Absent when the command failed.",
   },
+  programs_reward: {
+    title: 'Programs, saved',
+    unit: 'share',
+    help: 'Bytes saved in the real links of the recorded programs. They hold the training modules, so this is not held out.',
+  },
+  programs_text: { title: 'Programs, size', unit: 'bytes', help: 'The text of the recorded programs together.' },
+  programs_baseline: {
+    title: 'Programs, plain size',
+    unit: 'bytes',
+    help: 'The text of the recorded programs together, as their build makes them.',
+  },
   entropy: {
     title: 'Entropy',
     unit: 'nats',
@@ -120,6 +132,12 @@ export type MetricName = keyof typeof METRICS;
 
 type AlwaysLogged = 'step' | 'seconds' | 'compiles' | 'reward_mean' | 'entropy' | 'approx_entropy';
 export type StepMetrics = Record<AlwaysLogged, number> & Partial<Record<MetricName, number>>;
+
+export function programMetrics(programs: readonly Comparison[] | undefined): Partial<StepMetrics> {
+  if (!programs) return {};
+  const { baseline, policy, reward } = addComparisons(programs);
+  return { programs_reward: reward, programs_text: policy, programs_baseline: baseline };
+}
 
 /** A stored line may lack `rollouts`. The sum stands in for it, though it counts twice a rollout that took two compiles. */
 export function rolloutsOf({ rollouts, compiles = 0, cache_hits = 0 }: Partial<StepMetrics>): number {

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { coverageSchema, describeGaps } from './coverage';
 import { flagRulesSchema } from './flag-rules';
 import { algorithmOf, PROBLEM_INFO } from './problems/registry';
+import { programReportSchema } from './program-sizes';
 import { comparisonSchema } from './reward';
 import { PROBLEMS } from './run-config';
 import { type Split, SPLITS } from './run-records';
@@ -35,6 +36,7 @@ export const modelCardSchema = z.object({
       savings: savingsSchema.optional(),
     }),
   ),
+  ...programReportSchema.shape,
   /** `test` is there only for the step that a finished run chose. */
   splits: z.partialRecord(z.enum(SPLITS), savingsSchema),
   /** The modules that `splits` has no cost for. Only for the step that a finished run chose. */

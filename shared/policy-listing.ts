@@ -1,5 +1,6 @@
 import type { Coverage } from './coverage';
 import type { ModelCard } from './model-card';
+import type { ProgramReport } from './program-sizes';
 import type { Comparison } from './reward';
 import type { ProblemName } from './run-config';
 
@@ -31,6 +32,8 @@ export interface CheckpointChoice {
   step: number;
   /** Linked bytes saved on the validation modules, where they were measured. */
   validation?: number;
+  /** Bytes saved in the recorded programs, where they were linked. */
+  programs?: number;
   /** The validation modules that it failed on. */
   failed?: number;
 }
@@ -55,7 +58,7 @@ export interface EvaluatedModule extends Comparison {
   seconds?: { baseline?: number; policy?: number };
 }
 
-export interface PolicyEvaluation {
+export interface PolicyEvaluation extends ProgramReport {
   /** What `modules` and `total` count. `linked` is always in bytes. */
   unit: string;
   modules: EvaluatedModule[];

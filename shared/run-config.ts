@@ -37,22 +37,16 @@ export const commonConfigSchema = z.strictObject({
     .default(DEFAULT_PROBLEM)
     .meta({ title: 'Problem', description: 'The LLVM decision to learn.' }),
   learner: z.string().default(OWN_LEARNER),
-  sampler: z
-    .enum(SAMPLERS)
-    .default('bucketed')
-    .meta({
-      title: 'Sampler',
-      description:
-        'Draws the modules of a step: evenly by size, without replacement, or the whole subset as one reward.',
-    }),
-  objective: z
-    .enum(['linked', 'object'])
-    .default('linked')
-    .meta({
-      unit: 'bytes',
-      title: 'Objective',
-      description: 'linked estimates the size of the executable; object sums the object files.',
-    }),
+  sampler: z.enum(SAMPLERS).default('bucketed').meta({
+    title: 'Sampler',
+    description: 'Draws the modules of a step: evenly by size, without replacement, or the whole subset as one reward.',
+  }),
+  objective: z.enum(['linked', 'object']).default('linked').meta({
+    unit: 'bytes',
+    title: 'Objective',
+    description:
+      "linked is the executable's size: the real link on a recorded corpus, and else an estimate. object sums the object files.",
+  }),
   steps: count.optional().meta({ title: 'Steps', description: 'Stop after this many steps.' }),
   minutes: z
     .number()
@@ -60,63 +54,45 @@ export const commonConfigSchema = z.strictObject({
     .optional()
     .meta({ title: 'Minutes', description: 'Stop after this long, warm start included.' }),
   seed: z.int().nonnegative().default(0).meta({ title: 'Seed', description: 'Fixes every random draw of training.' }),
-  validationShare: share
-    .default(0.2)
-    .meta({
-      title: 'Validation share',
-      description: 'Modules that choose the best checkpoint and are never trained on.',
-    }),
+  validationShare: share.default(0.2).meta({
+    title: 'Validation share',
+    description: 'Modules that choose the best checkpoint and are never trained on.',
+  }),
   testShare: share
     .default(0.2)
     .meta({ title: 'Test share', description: 'Modules that are measured once, after the policy is chosen.' }),
-  sampleMegabytes: z
-    .number()
-    .positive()
-    .optional()
-    .meta({
-      title: 'Measured sample (MB)',
-      description:
-        'A split with more bitcode is measured on a sample. When empty, 1.5 times the square root of the minutes.',
-    }),
-  splitSeed: z
-    .int()
-    .nonnegative()
-    .default(0)
-    .meta({
-      title: 'Split seed',
-      description: 'Fixes the split. Runs that share it and their minutes are measured on the same modules.',
-    }),
+  sampleMegabytes: z.number().positive().optional().meta({
+    title: 'Measured sample (MB)',
+    description:
+      'A split with more bitcode is measured on a sample. When empty, 1.5 times the square root of the minutes.',
+  }),
+  splitSeed: z.int().nonnegative().default(0).meta({
+    title: 'Split seed',
+    description: 'Fixes the split. Runs that share it and their minutes are measured on the same modules.',
+  }),
   hiddenUnits: z
     .array(count.max(512))
     .max(4)
     .optional()
     .meta({ title: 'Hidden units', description: `The width of each hidden layer. When empty: ${defaultUnits}.` }),
-  initialPolicy: z
-    .string()
-    .optional()
-    .meta({
-      title: 'Initial policy',
-      description: 'A policy folder or checkpoint to go on from, in place of the warm start.',
-    }),
+  initialPolicy: z.string().optional().meta({
+    title: 'Initial policy',
+    description: 'A policy folder or checkpoint to go on from, in place of the warm start.',
+  }),
   clang: z
     .string()
     .optional()
     .meta({ title: 'Compiler', description: 'The clang to run. Found by a probe compile when empty.' }),
-  mode: z
-    .enum(MODES)
-    .default('interactive')
-    .meta({
-      title: 'Mode',
-      description:
-        'interactive answers a stock clang over a pipe; development hands the policy folder to a clang built with TFLite.',
-    }),
+  mode: z.enum(MODES).default('interactive').meta({
+    title: 'Mode',
+    description:
+      'interactive answers a stock clang over a pipe; development hands the policy folder to a clang built with TFLite.',
+  }),
   jobs: count.max(1024).optional().meta({ title: 'Jobs', description: 'Compiles at a time. All cores when empty.' }),
-  redis: redisUrlSchema
-    .optional()
-    .meta({
-      title: 'Redis URL',
-      description: "Compile on this server's workers. A password in it is kept apart from the run.",
-    }),
+  redis: redisUrlSchema.optional().meta({
+    title: 'Redis URL',
+    description: "Compile on this server's workers. A password in it is kept apart from the run.",
+  }),
   timeoutSeconds: z
     .number()
     .positive()

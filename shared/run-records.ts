@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { programReportSchema } from './program-sizes';
 import { comparisonSchema, totalsSchema } from './reward';
 
 export const SPLITS = ['train', 'validation', 'test'] as const;
@@ -30,8 +31,8 @@ const moduleKey = { /** An index into the config's `corpora`. */ corpus: z.int()
 export const runSetupSchema = z.object({
   version: z.literal(1),
   compiler: z.object({ path: z.string(), version: z.string(), identity: z.string() }),
-  /** The split that chooses the best checkpoint: `train` when there are no validation modules. */
-  chosenOn: z.enum(['validation', 'train']),
+  /** What chooses the best checkpoint: the real links of a recorded build, or else a split. */
+  chosenOn: z.enum(['programs', 'validation', 'train']),
   /** The bound on the samples, as it was when the run began. */
   sampleMegabytes: z.number().optional(),
   /** With an initial policy: whether all that it was trained on is known, and so kept out of the test modules. */
@@ -73,6 +74,7 @@ export const moduleTableSchema = z.object({
   step: z.int(),
   rows: z.array(moduleRowSchema),
   totals: z.partialRecord(z.enum(SPLITS), totalsSchema).optional(),
+  ...programReportSchema.shape,
 });
 export type ModuleTable = z.infer<typeof moduleTableSchema>;
 
@@ -87,6 +89,7 @@ export const runResultSchema = z.object({
   all: totalsSchema,
   /** The reward command's costs for the training modules: one a trace, or a single one. */
   command: z.array(comparisonSchema).optional(),
+  ...programReportSchema.shape,
   rows: z.array(moduleRowSchema),
   /** The modules that were to be measured, and have no row. */
   failures: z.array(z.object({ ...moduleKey, split: z.enum(SPLITS), reason: z.string() })),

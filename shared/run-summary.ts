@@ -41,7 +41,9 @@ export type MetricValues = Partial<Record<MetricName, number>>;
 export interface Score {
   /** Only a run that counts bytes has it. */
   linked?: number;
-  total: number;
+  /** `linked` is no estimate, but of the recorded programs' real links. There is no `total` then. */
+  byPrograms?: boolean;
+  total?: number;
   /** `total` is of the reward command's cost, not the problem's own. */
   byCommand?: boolean;
   /** What the figures lack, in sentences. */
@@ -63,7 +65,7 @@ export interface RunSummary extends RunLabels {
   corpora: { path: string; subsetSize?: number }[];
   /** Equal for runs that differ only in their seed, or in settings that change no result. */
   groupKey: string;
-  /** The split that `best` and `latest` are measured on. */
+  /** What `best` and `latest` are measured on. */
   chosenOn: RunSetup['chosenOn'];
   /** At the best checkpoint. */
   best?: Score;

@@ -34,6 +34,13 @@ export function positiveNumber(text: string): number {
   throw new InvalidArgumentError('Give a number above 0, such as 2.5.');
 }
 
+/** An option parser. */
+export function percentage(text: string): number {
+  const percent = /^-?(\d+\.?\d*|\.\d+)%?$/.test(text) ? parseFloat(text) : NaN;
+  if (percent <= 100) return percent;
+  throw new InvalidArgumentError('Give a percentage of at most 100, such as 2.5.');
+}
+
 /** An option parser for a flag that may be repeated. */
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];

@@ -23,6 +23,7 @@ export async function previewExport(run: RunFolder, wanted?: number): Promise<Ex
     checkpoints: steps.map((each) => ({
       step: each,
       validation: metrics.get(each)?.[score],
+      programs: metrics.get(each)?.programs_reward,
       failed: metrics.get(each)?.validation_failed,
     })),
     bestStep,

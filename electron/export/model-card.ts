@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { UserError } from '../../shared/errors';
 import { type ModelCard, modelCardSchema, type Savings } from '../../shared/model-card';
+import type { ProgramReport } from '../../shared/program-sizes';
 import { addComparisons, type Totals } from '../../shared/reward';
 import { type ModuleRow, type RunResult, type RunSetup, type Split, SPLITS } from '../../shared/run-records';
 import { sum } from '../../shared/statistics';
@@ -11,7 +12,7 @@ import type { RunFolder } from '../training/folder/run-folder';
 
 export const CARD_FILE = 'model_card.json';
 
-interface Measured {
+interface Measured extends ProgramReport {
   splits: ModelCard['splits'];
   corpora: Savings[];
   rows: ModuleRow[];
@@ -27,7 +28,7 @@ export async function describeCheckpoint(run: RunFolder, step: number, policy: P
     readLabels(run.root),
   ]);
   if (!setup) throw new UserError(`${run.root} has lost its setup.json. Restore it, or train again.`);
-  const { splits, corpora, rows, failures } =
+  const { splits, corpora, rows, failures, programs, programNotes } =
     result?.step === step ? fromResult(result) : await fromStep(run, step, setup);
   const names = config.corpora.map((corpus) => path.basename(corpus.path));
   const worst = rows.reduce<ModuleRow | undefined>(
@@ -54,6 +55,8 @@ export async function describeCheckpoint(run: RunFolder, step: number, policy: P
       flagRules: config.corpora[corpus].flagRules,
       savings: corpora[corpus],
     })),
+    programs,
+    programNotes,
     splits,
     failures,
     worst: worst && {
@@ -84,8 +87,10 @@ function savingsOf({ total, linked, ...coverage }: Totals): Savings {
   return { ...coverage, objects: total.reward, linked: linked.reward };
 }
 
-function fromResult({ splits, corpora, rows, failures }: RunResult): Measured {
+function fromResult({ splits, corpora, rows, failures, programs, programNotes }: RunResult): Measured {
   return {
+    programs,
+    programNotes,
     splits: Object.fromEntries(Object.entries(splits).map(([split, totals]) => [split, savingsOf(totals)])),
     corpora: corpora.map(savingsOf),
     rows,
@@ -97,8 +102,8 @@ function fromResult({ splits, corpora, rows, failures }: RunResult): Measured {
 async function fromStep(run: RunFolder, step: number, setup: RunSetup): Promise<Measured> {
   const table = await ifPresent(run.moduleTable(step));
   const rows = table?.rows.filter(({ split }) => split === 'validation') ?? [];
-  if (table?.totals?.validation)
-    return { splits: { validation: savingsOf(table.totals.validation) }, corpora: [], rows };
+  const measured = { corpora: [], rows, programs: table?.programs, programNotes: table?.programNotes };
+  if (table?.totals?.validation) return { ...measured, splits: { validation: savingsOf(table.totals.validation) } };
   // A step of the first release has its rows, and no totals.
   const validation = {
     modules: rows.length,
@@ -108,7 +113,7 @@ async function fromStep(run: RunFolder, step: number, setup: RunSetup): Promise<
     objects: addComparisons(rows).reward,
     linked: (await run.metrics()).find((line) => line.step === step)?.validation_linked,
   };
-  return { splits: rows.length > 0 ? { validation } : {}, corpora: [], rows };
+  return { ...measured, splits: rows.length > 0 ? { validation } : {} };
 }
 
 function countModules(setup: RunSetup, corpus: number): Record<Split, number> {

@@ -120,6 +120,10 @@ export class WatchedRun {
 
   private async readScores(metricsBytes: number): Promise<Scores> {
     const last = await readLastValues(this.place);
+    if (this.summary?.chosenOn === 'programs') {
+      const { programs_reward: best } = await this.valuesAtBest(['programs_reward']);
+      return { best: scoreOfPrograms(best), latest: scoreOfPrograms(last.programs_reward), last, metricsBytes };
+    }
     const split = this.summary?.chosenOn === 'train' && last.validation_linked === undefined ? 'train' : 'validation';
     const { problem = DEFAULT_PROBLEM, rewardCommand } = this.summary?.settings ?? {};
     const [linked, total]: MetricName[] = [`${split}_linked`, rewardCommand ? 'command_reward' : `${split}_total`];
@@ -132,11 +136,14 @@ export class WatchedRun {
         ? { total: saved, byCommand: true }
         : { linked: costOf(problem).byFunction ? undefined : values[linked], total: saved, gaps };
     };
-    const names: MetricName[] = [linked, total, failed, 'validation_left_out'];
+    const best = scoreOf(await this.valuesAtBest([linked, total, failed, 'validation_left_out']));
+    return { best, latest: scoreOf(last), last, metricsBytes };
+  }
+
+  private async valuesAtBest(names: MetricName[]): Promise<MetricValues> {
     const { columns } = await readColumns(this.place, ['step', ...names]);
     const row = columns.step?.indexOf(this.summary?.status.bestStep ?? NaN) ?? -1;
-    const best = scoreOf(Object.fromEntries(names.map((name) => [name, columns[name]?.[row]])));
-    return { best, latest: scoreOf(last), last, metricsBytes };
+    return Object.fromEntries(names.map((name) => [name, columns[name]?.[row]]));
   }
 
   private async ifChanged<T>(name: string, read: (bytes: number) => Promise<T>, context = ''): Promise<T> {
@@ -148,6 +155,10 @@ export class WatchedRun {
     this.readings.set(name, { stamp, value });
     return value;
   }
+}
+
+function scoreOfPrograms(linked = NaN): Score | undefined {
+  return Number.isNaN(linked) ? undefined : { linked, byPrograms: true };
 }
 
 function scoreOfTotals(totals: Totals | undefined, { problem }: RunSummary['settings']): Score | undefined {

@@ -10,7 +10,8 @@ import { useRoute } from './navigation';
 
 const MOST_IN_A_LIST = 12;
 
-function bestText({ settings }: RunSummary, { linked, total, byCommand }: Score): string {
+function bestText({ settings }: RunSummary, { linked, total = 0, byCommand, byPrograms }: Score): string {
+  if (byPrograms) return `${formatPercent(linked ?? 0)} saved in the real link`;
   if (linked !== undefined) return `${formatPercent(linked)} saved linked, ${formatPercent(total)} in objects`;
   return `${formatPercent(total)} of the ${byCommand ? "command's cost" : costOf(settings.problem).unit} saved`;
 }
@@ -32,7 +33,7 @@ function RunLink({ run }: { run: RunSummary }): ReactNode {
       <Swatch colour={colour} />
       <span className="truncate">{name}</span>
       <span className={status.state === 'failed' ? 'bad' : 'muted'}>
-        {scored ? formatPercent(best.linked ?? best.total) : status.state}
+        {scored ? formatPercent(best.linked ?? best.total ?? 0) : status.state}
       </span>
       {status.state === 'running' && <ProgressBar label={`Progress of ${name}`} share={status.progress} />}
     </Link>

@@ -14,16 +14,25 @@ const Y_LABELS: Record<Unit, string> = {
   number: 'Value',
   seconds: 'Seconds',
   megabytes: 'MB',
+  bytes: 'Bytes of text',
 };
 
 /** How one metric is titled, explained and scaled. Runs of different problems have no `cost` in common. */
 export function frameOf(name: MetricName, cost?: Cost): Omit<ChartSpec, 'series'> {
   const { title, help } = METRICS[name];
   const unit =
-    /^(reward|train|validation|command)_/.test(name) && METRICS[name].unit === 'share' ? 'saving' : METRICS[name].unit;
-  const frame = { title, help, unit, yLabel: Y_LABELS[unit], fromZero: name !== 'importance_ratio' } as const;
+    /^(reward|train|validation|command|programs)_/.test(name) && METRICS[name].unit === 'share'
+      ? 'saving'
+      : METRICS[name].unit;
+  const frame = {
+    title,
+    help,
+    unit,
+    yLabel: Y_LABELS[unit],
+    fromZero: name !== 'importance_ratio' && unit !== 'bytes',
+  } as const;
   if (name === 'command_reward') return { ...frame, yLabel: "Command's cost saved" };
-  if (unit !== 'saving' || name.endsWith('_linked') || cost === BYTES) return frame;
+  if (unit !== 'saving' || /_linked$|^programs_/.test(name) || cost === BYTES) return frame;
   return {
     ...frame,
     title: title.replace('objects', 'total'),

@@ -43,7 +43,10 @@ export function xAxisOver(name: XAxisName, domain: Span): Axis {
 export function yAxisOver(unit: Unit, [low, high]: Span): Axis {
   const percent = unit === 'saving' || unit === 'share';
   const flatWidth = Math.abs(high) || (percent ? 0.01 : 1);
-  const step = Math.max(roundStep(high - low > flatWidth * 1e-6 ? high - low : flatWidth, 5), unit === 'count' ? 1 : 0);
+  const step = Math.max(
+    roundStep(high - low > flatWidth * 1e-6 ? high - low : flatWidth, 5),
+    unit === 'count' || unit === 'bytes' ? 1 : 0,
+  );
   const bottom = Math.floor(low / step + 1e-9) * step;
   const domain = [bottom, Math.max(Math.ceil(high / step - 1e-9) * step, bottom + step)] as const;
   const decimals = Math.max(0, -Math.floor(Math.log10(step * (percent ? 100 : 1)) + 1e-9));

@@ -23,7 +23,7 @@ const CHARTABLE = (Object.keys(METRICS) as MetricName[]).filter((name) => !X_AXE
 function defaultMetrics(runs: readonly RunSummary[]): MetricName[] {
   const leading = runs.flatMap(({ chosenOn, settings }): MetricName[] => {
     const deciding = decidingMetric(settings, chosenOn);
-    return settings.rewardCommand ? [deciding] : [deciding, `${chosenOn}_total`];
+    return settings.rewardCommand || chosenOn === 'programs' ? [deciding] : [deciding, `${chosenOn}_total`];
   });
   return [...new Set(leading), 'reward_mean', 'entropy'];
 }

@@ -5,6 +5,7 @@ import type { Cost } from '../../shared/problems/problem-info';
 import { costOf, type ProblemName } from '../../shared/problems/registry';
 import { BYTES, LINKED } from '../../shared/size-cost';
 import { CostStat } from '../inspect/cost-stats';
+import { ProgramNotes, ProgramSizesPanel, ProgramsStat } from '../programs/program-sizes';
 import { CodeBlock, Command } from '../ui/command';
 import { type Column, DataTable } from '../ui/data-table';
 import { Disclosure } from '../ui/disclosure';
@@ -64,6 +65,7 @@ export function EvaluationResult({ corpus, problem, evaluation }: EvaluationResu
   return (
     <>
       <Stats>
+        <ProgramsStat report={evaluation} />
         {cost.figures.map((figure) => (
           <CostStat key={figure.key} cost={cost} figure={figure} change={evaluation[figure.key]} />
         ))}
@@ -85,6 +87,8 @@ export function EvaluationResult({ corpus, problem, evaluation }: EvaluationResu
           }
         />
       </Stats>
+      <ProgramNotes report={evaluation} />
+      <ProgramSizesPanel report={evaluation} />
       {failures.length > 0 && <Failures coverage={coverage} failures={failures} />}
       <div className="policy-columns">
         <Panel

@@ -154,8 +154,9 @@ function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormPr
   );
 }
 
-function describe({ step, validation, failed }: CheckpointChoice, { bestStep, card }: ExportPreview): string {
+function describe({ step, validation, programs, failed }: CheckpointChoice, { bestStep, card }: ExportPreview): string {
   const measure = costOf(card.problem).figures[0].suffix;
-  const score = validation === undefined ? '' : `: ${formatReward(validation)} ${measure} on validation`;
+  const validated = validation === undefined ? '' : `: ${formatReward(validation)} ${measure} on validation`;
+  const score = programs === undefined ? validated : `: ${formatReward(programs)} in the real link`;
   return `Step ${step}${step === bestStep ? ' (best)' : ''}${score}${failed ? `, ${plural(failed, 'module')} failed` : ''}`;
 }

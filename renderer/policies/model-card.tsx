@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react';
 import { describeGaps, describeScope } from '../../shared/coverage';
 import { caveats, type ModelCard, type Savings, SPLIT_MEANINGS } from '../../shared/model-card';
+import type { ProgramSize } from '../../shared/program-sizes';
 import { type Split, SPLITS } from '../../shared/run-records';
+import { ProgramNotes } from '../programs/program-sizes';
 import { Disclosure } from '../ui/disclosure';
 import { Facts } from '../ui/facts';
 import { formatCount, plural } from '../ui/format';
@@ -10,7 +12,7 @@ import { Panel } from '../ui/panel';
 import { Reward } from '../ui/reward';
 import './policies.css';
 import { costOf } from '../../shared/problems/registry';
-import { LINKED } from '../../shared/size-cost';
+import { BYTES, LINKED } from '../../shared/size-cost';
 import { formatChange } from '../app/cost-format';
 
 const SPLIT_TITLES: Record<Split, string> = { test: 'Test', validation: 'Validation', train: 'Training' };
@@ -22,6 +24,8 @@ export function ModelCardPanel({ card }: { card: ModelCard }): ReactNode {
       title="Model card"
       help={`${costOf(card.problem).saved} over LLVM's heuristic by step ${run.step}, acting greedily.`}
     >
+      {card.programs && <ProgramsTable programs={card.programs} />}
+      <ProgramNotes report={card} />
       <SavingsTable card={card} />
       <p className="muted small">{LINKED.help}</p>
       {caveats(card).map((caveat) => (
@@ -61,7 +65,39 @@ export function FeatureList({ features }: { features: string[] }): ReactNode {
   );
 }
 
-function SavingsTable({ card: { problem, splits, corpora } }: { card: ModelCard }): ReactNode {
+export function ProgramsTable({ programs }: { programs: ProgramSize[] }): ReactNode {
+  return (
+    <table className="plain-table savings-table">
+      <thead>
+        <tr>
+          <th scope="col">Program</th>
+          <th scope="col" className="numeric">
+            Text of the real link
+          </th>
+          <th scope="col" className="numeric">
+            Saved
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        {programs.map(({ name, baseline, policy, reward }) => (
+          <tr key={name}>
+            <th scope="row">
+              <strong>{name}</strong>
+              <div className="muted small">tuned on this program, so not held out</div>
+            </th>
+            <td className="numeric">{formatChange(BYTES, baseline, policy)}</td>
+            <td className="numeric">
+              <Reward value={reward} />
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function SavingsTable({ card: { problem, splits, corpora, programs } }: { card: ModelCard }): ReactNode {
   const total = costOf(problem).figures.find(({ key }) => key === 'total')?.title;
   const rows = [
     ...SPLITS.toReversed().map((split) => ({
@@ -75,6 +111,7 @@ function SavingsTable({ card: { problem, splits, corpora } }: { card: ModelCard 
       savings,
     })),
   ].filter((row): row is typeof row & { savings: Savings } => row.savings !== undefined);
+  if (rows.length === 0 && programs) return null;
   if (rows.length === 0)
     return <p className="muted">The run has not measured this checkpoint. Export it, then evaluate it.</p>;
   return (

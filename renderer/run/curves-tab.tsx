@@ -5,6 +5,7 @@ import { isActive, type RunDetail, type RunSummary } from '../../shared/run-summ
 import { ChartGrid } from '../charts/chart-grid';
 import { ChartToolbar } from '../charts/chart-toolbar';
 import { useChartSettings } from '../charts/chart-view';
+import { ProgramSizesPanel } from '../programs/program-sizes';
 import { useRunMetrics } from '../runs/use-run-metrics';
 import { EmptyState, Loading } from '../ui/empty-state';
 import { ErrorNotice } from '../ui/notice';
@@ -47,6 +48,7 @@ export function CurvesTab({ run, detail }: { run: RunSummary; detail?: RunDetail
       {detail?.result ? <ResultStats {...detail} result={detail.result} /> : <LiveStats run={run} />}
       <ChartToolbar />
       <ChartGrid charts={charts} legends />
+      {detail?.result && <ProgramSizesPanel report={detail.result} tuned />}
       {detail?.result && <CommandTable result={detail.result} />}
       {detail?.result && <ResultTable result={detail.result} config={detail.config} />}
     </>

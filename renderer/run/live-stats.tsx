@@ -9,7 +9,7 @@ import { SavingStat } from './saving-stat';
 export function LiveStats({ run: { status, chosenOn, best, latest, last, settings } }: { run: RunSummary }): ReactNode {
   const size =
     last.validation_modules === undefined ? 'validation' : plural(last.validation_modules, 'validation module');
-  const modules = chosenOn === 'validation' ? size : 'training data';
+  const modules = { programs: 'the programs', validation: size, train: 'training data' }[chosenOn];
   const cost = costOf(settings.problem);
   const agreement = last.imitation_agreement;
   return (

@@ -8,6 +8,7 @@ import type { RunConfig } from '../../shared/run-config';
 import type { RunResult, RunSetup } from '../../shared/run-records';
 import { mean } from '../../shared/statistics';
 import { rewardColumn } from '../inspect/columns';
+import { ProgramNotes, ProgramsStat } from '../programs/program-sizes';
 import { type Column, DataTable } from '../ui/data-table';
 import { folderName, formatCount, formatNumber } from '../ui/format';
 import { Notice } from '../ui/notice';
@@ -28,6 +29,7 @@ export function ResultStats({ result, config, setup }: ResultProps & { setup?: R
   return (
     <section className="stack run-result" aria-label="Result">
       <Stats>
+        <ProgramsStat report={result} tuned />
         {result.command && (
           <SavingStat
             cost={cost}
@@ -49,6 +51,7 @@ export function ResultStats({ result, config, setup }: ResultProps & { setup?: R
           />
         ))}
       </Stats>
+      <ProgramNotes report={result} />
       {gaps && (
         <Notice tone="warning" title="These figures are not whole">
           {gaps} {failure && `One is ${failure.name} (${failure.split}): ${failure.reason}.`} See the Failures tab.

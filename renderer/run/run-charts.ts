@@ -37,6 +37,8 @@ const COMBINED_METRICS: MetricName[] = [
   'validation_total',
   'validation_functions',
   'command_reward',
+  'programs_text',
+  'programs_baseline',
 ];
 
 export const RUN_METRICS = [...COMBINED_METRICS, ...SINGLE_METRICS];
@@ -73,11 +75,25 @@ export function runCharts({ runId, cost, columns, bestStep, xAxis, smoothing }: 
       ...look,
     };
   }
+  const exact = (name: MetricName): Pick<Series, 'curve' | 'raw'> => ({
+    curve: curveOf(columns, xAxis, name),
+    raw: undefined,
+  });
   const best = bestStep === undefined ? -1 : columns.step.indexOf(bestStep);
   const mark = best < 0 ? undefined : { x: columns[xAxis][best], label: 'best' };
   const collapse = collapseOf(curveOf(columns, xAxis, 'entropy'));
   const hasBand = columns.reward_p10.some(Number.isFinite);
   const charts: ChartSpec[] = [
+    {
+      ...frameOf('programs_text'),
+      title: 'Size of the programs',
+      mark,
+      // A size is exact, and smoothing would show one that no link had.
+      series: [
+        { ...series('programs_text', 'With the policy', GREEN), ...exact('programs_text') },
+        { ...series('programs_baseline', 'Plain build', BLUE, { dashed: true }), ...exact('programs_baseline') },
+      ],
+    },
     { ...frameOf('command_reward'), mark, series: [series('command_reward', 'Whole subset', GREEN)] },
     {
       ...frameOf('reward_mean', cost),

@@ -30,6 +30,16 @@ export function SavingStat({ cost, label, help, score }: SavingStatProps): React
       />
     );
   }
+  if (score?.byPrograms) {
+    return (
+      <Stat
+        label={label}
+        help={`${help} ${METRICS.programs_reward.help}`}
+        value={<Reward value={score.linked} />}
+        detail="in the real link"
+      />
+    );
+  }
   const gaps = score?.gaps && (
     <div className="bad" title={score.gaps}>
       Not whole: modules failed

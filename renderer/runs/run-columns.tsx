@@ -22,6 +22,7 @@ function scoreColumns(key: 'best' | 'latest' | 'test', title: string, help: stri
       <span>
         <Reward value={run[key]?.[size]} />
         {run[key]?.[size] !== undefined && key !== 'test' && run.chosenOn === 'train' && '*'}
+        {run[key]?.[size] !== undefined && run[key].byPrograms && '§'}
         {run[key]?.[size] !== undefined && run[key].linked === undefined && '†'}
         {run[key]?.[size] !== undefined && <GapMark gaps={run[key].gaps} />}
       </span>

@@ -101,6 +101,9 @@ function RunsTable({ runs }: { runs: RunSummary[] }): ReactNode {
       {runs.some((run) => run.chosenOn === 'train') && (
         <p className="muted small">* Measured on training data: the run has no validation modules.</p>
       )}
+      {runs.some(({ best }) => best?.byPrograms) && (
+        <p className="muted small">§ No estimate: the real links of the programs that the run was tuned on.</p>
+      )}
       {runs.some(({ best }) => best && best.linked === undefined) && (
         <p className="muted small">
           † Not bytes: the problem's own cost, which is a proxy, or the cost that the run's reward command gives.

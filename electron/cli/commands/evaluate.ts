@@ -5,10 +5,11 @@ import type { PolicyEvaluation } from '../../../shared/policy-listing';
 import { MODES, type RunConfig } from '../../../shared/run-config';
 import { evaluatePolicy } from '../../evaluation/evaluate';
 import { loadPolicy } from '../../policy/policy-file';
-import { collect, type CompilerOptions, positiveNumber, withCompilerOptions } from '../options';
+import { collect, type CompilerOptions, percentage, positiveNumber, withCompilerOptions } from '../options';
 import { withProgress } from '../progress';
 import { chooseCorpora, withSubset } from './corpus-choices';
-import { amount, describeFailure, describeTotals, LINKED_NOTE, saving } from './reports';
+import { decidingFigure, requireSaving } from './min-saving';
+import { amount, describeFailure, describePrograms, describeTotals, LINKED_NOTE, saving } from './reports';
 
 interface EvaluateFlags extends CompilerOptions {
   policy: string[];
@@ -17,6 +18,7 @@ interface EvaluateFlags extends CompilerOptions {
   timeout?: number;
   mode?: RunConfig['mode'];
   cache: boolean;
+  minSaving?: number;
   json?: boolean;
 }
 
@@ -31,11 +33,24 @@ export function addEvaluateCommand(program: Command): void {
       new Option('--mode <name>', 'development needs a clang built with TFLite (default: interactive)').choices(MODES),
     )
     .option('--no-cache', 'compile even what has been compiled before')
+    .option(
+      '--min-saving <percent>',
+      'fail unless the policy saves this much: in the programs of a recorded corpus',
+      percentage,
+    )
     .option('--json', 'print the result as JSON')
     .action(evaluate);
 }
 
-async function evaluate({ policy: folders, corpus, subset, timeout, json, ...options }: EvaluateFlags): Promise<void> {
+async function evaluate({
+  policy: folders,
+  corpus,
+  subset,
+  timeout,
+  json,
+  minSaving,
+  ...options
+}: EvaluateFlags): Promise<void> {
   const policies = await Promise.all(folders.map((folder) => loadPolicy(folder)));
   const corpora = await withSubset(chooseCorpora(corpus), subset);
   const nameOf = (module: { corpus: number; name: string }): string =>
@@ -60,6 +75,7 @@ async function evaluate({ policy: folders, corpus, subset, timeout, json, ...opt
           line(nameOf(module), amount(module.baseline), amount(module.policy), saving(module.reward)),
         ),
         describeTotals(folders[index], { ...coverage, total, linked }, policy.problem),
+        ...describePrograms(evaluation),
       ].join('\n'),
     );
   }
@@ -69,6 +85,10 @@ async function evaluate({ policy: folders, corpus, subset, timeout, json, ...opt
       'Not every module could be measured, so the totals are not whole. Mend those above, or leave them out with --subset.',
     );
   }
+  if (minSaving === undefined) return;
+  evaluations.forEach((evaluation, index) =>
+    requireSaving(folders[index], decidingFigure(evaluation, policies[index]), minSaving),
+  );
 }
 
 function line(name: string, baseline: string, policy: string, change: string): string {

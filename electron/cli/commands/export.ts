@@ -8,7 +8,7 @@ import { exportCheckpoint, ExportInTheWay } from '../../export/export-checkpoint
 import { addPolicy } from '../../library/policy-library';
 import { RunFolder } from '../../training/folder/run-folder';
 import { wholeNumber } from '../options';
-import { amount, LINKED_NOTE, saving } from './reports';
+import { amount, describePrograms, LINKED_NOTE, saving } from './reports';
 
 export function addExportCommand(program: Command): void {
   program
@@ -47,5 +47,5 @@ function summary(card: ModelCard): string[] {
       `Worst regression: ${worst.name} (${worst.split}), ${amount(worst.baseline)} to ${amount(worst.policy)} ${unit}.`,
     );
   }
-  return [...lines, ...caveats(card)];
+  return [...describePrograms(card, true), ...lines, ...caveats(card)];
 }

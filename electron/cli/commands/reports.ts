@@ -1,6 +1,7 @@
 import { describeGaps, describeScope } from '../../../shared/coverage';
 import { costOf, type ProblemName } from '../../../shared/problems/registry';
-import type { Comparison, Totals } from '../../../shared/reward';
+import { type ProgramReport, TUNED_ON_PROGRAMS } from '../../../shared/program-sizes';
+import { addComparisons, type Comparison, type Totals } from '../../../shared/reward';
 import { LINKED } from '../../../shared/size-cost';
 
 export const LINKED_NOTE = LINKED.help;
@@ -26,6 +27,17 @@ export function describeTotals(label: string, { total, linked, ...coverage }: To
     : `objects  ${describeChange(total, unit)}`;
   const lines = [cost, `linked   ${describeChange(linked, 'bytes')} (an estimate)`, describeGaps(coverage)];
   return [`${label} (${describeScope(coverage)})`, ...lines.filter(Boolean)].join('\n  ');
+}
+
+/** No lines unless the corpus was recorded. `tuned` says that the policy was trained on these programs. */
+export function describePrograms({ programs, programNotes = [] }: ProgramReport, tuned = false): string[] {
+  if (!programs) return programNotes;
+  const rows = programs.length > 1 ? [...programs, { name: 'together', ...addComparisons(programs) }] : programs;
+  return [
+    `programs (the text of each real link${tuned ? `; ${TUNED_ON_PROGRAMS}` : ''})`,
+    ...rows.map((row) => `  ${row.name}  ${describeChange(row, 'bytes')}`),
+    ...programNotes,
+  ];
 }
 
 export function describeFailure(failure: {

@@ -14,7 +14,7 @@ import { RunFolder, type RunRequest } from '../../training/folder/run-folder';
 import { type RunOverrides, trainRun } from '../../training/train-run';
 import { collect, once, positiveNumber, wholeNumber, withCompilerOptions } from '../options';
 import { ProgressBar } from '../progress';
-import { describeChange, describeFailure, describeTotals, LINKED_NOTE, saving } from './reports';
+import { describeChange, describeFailure, describePrograms, describeTotals, LINKED_NOTE, saving } from './reports';
 import { newRunConfig, resumeOverrides, type TrainOptions } from './train-config';
 
 export function addTrainCommand(program: Command): void {
@@ -152,11 +152,13 @@ function describeStep(metrics: StepMetrics, problem: ProblemName): string {
       metrics.validation_left_out,
     ),
     ...saved('command', metrics.command_reward),
+    ...saved('programs', metrics.programs_reward),
     `entropy ${metrics.entropy.toFixed(3)}`,
   ].join('  ');
 }
 
-function describeResult({ step, splits, corpora, failures, command = [] }: RunResult, config: RunConfig): string {
+function describeResult(result: RunResult, config: RunConfig): string {
+  const { step, splits, corpora, failures, command = [] } = result;
   const { problem, rewardCommand } = config;
   const traceOf = (index: number): string =>
     rewardCommand?.traces ? ` with ${rewardCommand.traces[index].trace}` : '';
@@ -174,5 +176,6 @@ function describeResult({ step, splits, corpora, failures, command = [] }: RunRe
     ),
     ...failures.map(({ name, split, reason }) => `Failed: ${name} (${split}): ${reason}`),
     LINKED_NOTE,
+    ...describePrograms(result, true),
   ].join('\n');
 }

@@ -1,0 +1,29 @@
+import { UserError } from '../../../shared/errors';
+import { measureOfPolicy } from '../../../shared/measure';
+import type { PolicyEvaluation } from '../../../shared/policy-listing';
+import { costOf } from '../../../shared/problems/registry';
+import { addComparisons, type Comparison } from '../../../shared/reward';
+import type { Policy } from '../../policy/policy';
+import { describeChange } from './reports';
+
+export interface NamedFigure extends Comparison {
+  name: string;
+}
+
+/** The figure that says what the policy is for. */
+export function decidingFigure({ programs, total, linked, unit }: PolicyEvaluation, policy: Policy): NamedFigure {
+  if (costOf(policy.problem).byFunction) return { name: `the ${unit}`, ...total };
+  if (programs) return { name: 'the programs', ...addComparisons(programs) };
+  return measureOfPolicy(policy) === 'object'
+    ? { name: 'the objects', ...total }
+    : { name: 'the linked estimate', ...linked };
+}
+
+export function requireSaving(policy: string, figure: NamedFigure, percent: number): void {
+  // Not by the reward, whose guard against a zero baseline would miss an exact limit.
+  if (100 * (figure.baseline - figure.policy) >= percent * figure.baseline) return;
+  throw new UserError(
+    `${policy} saves less than ${percent}% of ${figure.name}: ${describeChange(figure)}. ` +
+      'Train it again on the code as it is now, or lower --min-saving.',
+  );
+}

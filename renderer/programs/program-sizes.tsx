@@ -1,0 +1,61 @@
+import type { ReactNode } from 'react';
+import { type ProgramReport, PROGRAMS_HELP, type ProgramSize, TUNED_ON_PROGRAMS } from '../../shared/program-sizes';
+import { addComparisons } from '../../shared/reward';
+import { BYTES } from '../../shared/size-cost';
+import { costColumn, rewardColumn } from '../inspect/columns';
+import { CostStat } from '../inspect/cost-stats';
+import { type Column, DataTable } from '../ui/data-table';
+import { plural } from '../ui/format';
+import { Notice } from '../ui/notice';
+import { Panel } from '../ui/panel';
+
+interface ProgramsProps {
+  report: ProgramReport;
+  /** The policy was trained on them. */
+  tuned?: boolean;
+}
+
+const COLUMNS: Column<ProgramSize>[] = [
+  { id: 'name', header: 'Program', mono: true, value: ({ name }) => name },
+  costColumn({ id: 'baseline', header: 'Plain', help: 'Bytes of text', width: 106 }, (row) => row.baseline),
+  costColumn({ id: 'policy', header: 'Policy', help: 'Bytes of text', width: 106 }, (row) => row.policy),
+  rewardColumn({ id: 'reward', header: 'Saved', width: 106 }, (row) => row.reward),
+];
+
+function helpOf(tuned = false): string {
+  return tuned ? `${PROGRAMS_HELP} The figures are ${TUNED_ON_PROGRAMS}.` : PROGRAMS_HELP;
+}
+
+/** The programs together, for a row of `Stats`. */
+export function ProgramsStat({ report: { programs }, tuned }: ProgramsProps): ReactNode {
+  if (!programs) return null;
+  const [subject, pronoun] =
+    programs.length === 1 ? [programs[0].name, 'it'] : [plural(programs.length, 'program'), 'them'];
+  const figure = { title: `${subject}, ${tuned ? `tuned on ${pronoun}` : 'real link'}`, help: helpOf(tuned) };
+  return <CostStat cost={BYTES} figure={figure} change={addComparisons(programs)} />;
+}
+
+export function ProgramNotes({ report: { programNotes = [] } }: ProgramsProps): ReactNode {
+  return programNotes.map((note) => (
+    <Notice key={note} tone="warning">
+      {note}
+    </Notice>
+  ));
+}
+
+export function ProgramSizesPanel({ report: { programs }, tuned }: ProgramsProps): ReactNode {
+  return (
+    programs && (
+      <Panel title="Programs" help={helpOf(tuned)} flush>
+        <DataTable
+          label="Program sizes"
+          rows={programs}
+          columns={COLUMNS}
+          rowKey={({ name }) => name}
+          csvName="programs"
+          height={300}
+        />
+      </Panel>
+    )
+  );
+}
