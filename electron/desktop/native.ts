@@ -5,7 +5,7 @@ import { showWindow } from './window';
 
 async function pickPath({ kind, title, defaultPath }: PathRequest): Promise<string | undefined> {
   const [parent] = BrowserWindow.getAllWindows();
-  if (kind === 'save') return (await dialog.showSaveDialog(parent, { title, defaultPath })).filePath || undefined;
+
   const { filePaths } = await dialog.showOpenDialog(parent, {
     title,
     defaultPath,

@@ -1,6 +1,5 @@
-import './app.css';
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useEffect } from 'react';
+import { createElement, type ReactNode, useEffect } from 'react';
 import { call, subscribe } from '../api';
 import { CompareScreen } from '../compare/compare-screen';
 import { ConsentDialog } from '../consent/consent-dialog';
@@ -16,34 +15,27 @@ import { RunScreen } from '../run/run-screen';
 import { RunsScreen } from '../runs/runs-screen';
 import { ErrorNotice } from '../ui/notice';
 import { toast, Toasts } from '../ui/toast';
+import './app.css';
 import { HomeScreen } from './home-screen';
 import { navigate, type Route, useRoute } from './navigation';
 import { ScreenBoundary } from './screen-boundary';
 import { Sidebar } from './sidebar';
 
+const PLAIN_SCREENS = {
+  home: HomeScreen,
+  corpus: CorpusScreen,
+  import: ImportScreen,
+  experiment: ExperimentScreen,
+  runs: RunsScreen,
+  policies: PoliciesScreen,
+  doctor: DoctorScreen,
+};
+
 function screenOf(route: Route): ReactNode {
-  switch (route.screen) {
-    case 'home':
-      return <HomeScreen />;
-    case 'run':
-      return <RunScreen route={route} />;
-    case 'compare':
-      return <CompareScreen runIds={route.runIds} />;
-    case 'corpus':
-      return <CorpusScreen />;
-    case 'import':
-      return <ImportScreen />;
-    case 'experiment':
-      return <ExperimentScreen />;
-    case 'runs':
-      return <RunsScreen />;
-    case 'policies':
-      return <PoliciesScreen />;
-    case 'policy-diff':
-      return <PolicyDiffScreen runIds={route.runIds} />;
-    case 'doctor':
-      return <DoctorScreen />;
-  }
+  if (route.screen === 'run') return <RunScreen route={route} />;
+  if (route.screen === 'compare') return <CompareScreen runIds={route.runIds} />;
+  if (route.screen === 'policy-diff') return <PolicyDiffScreen runIds={route.runIds} />;
+  return createElement(PLAIN_SCREENS[route.screen]);
 }
 
 export function App(): ReactNode {

@@ -1,4 +1,6 @@
+import { Plus } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
+import { Button } from '../ui/button';
 import { navigate, type Route } from './navigation';
 
 export function Link({ to, ...rest }: ComponentProps<'a'> & { to: Route }): ReactNode {
@@ -12,5 +14,13 @@ export function Link({ to, ...rest }: ComponentProps<'a'> & { to: Route }): Reac
         navigate(to);
       }}
     />
+  );
+}
+
+export function NewExperimentButton(): ReactNode {
+  return (
+    <Button variant="primary" icon={Plus} onClick={() => navigate({ screen: 'experiment' })}>
+      New experiment
+    </Button>
   );
 }

@@ -1,5 +1,4 @@
 import { Component, type ReactNode } from 'react';
-import { Button } from '../ui/button';
 import { ErrorNotice } from '../ui/notice';
 import { Screen } from '../ui/screen';
 
@@ -15,10 +14,7 @@ export class ScreenBoundary extends Component<{ children: ReactNode }, { error?:
     if (!this.state.error) return this.props.children;
     return (
       <Screen title="This screen failed" subtitle="Your runs are not affected.">
-        <ErrorNotice
-          error={this.state.error}
-          actions={<Button onClick={() => this.setState({ error: undefined })}>Try again</Button>}
-        />
+        <ErrorNotice error={this.state.error} onRetry={() => this.setState({ error: undefined })} />
       </Screen>
     );
   }

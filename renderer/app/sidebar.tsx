@@ -36,20 +36,18 @@ function ThemeMenu(): ReactNode {
   return <Menu label="Theme" items={items} trigger={<IconButton label="Theme" icon={THEMES[current].icon} />} />;
 }
 
-function Place({
-  screen,
-  icon: Icon,
-  children,
-}: {
+interface PlaceProps {
   screen: Exclude<Route['screen'], 'run'>;
   icon: LucideIcon;
-  children: string;
-}): ReactNode {
+  label: string;
+}
+
+function Place({ screen, icon: Icon, label }: PlaceProps): ReactNode {
   const here = useRoute().screen === screen;
   return (
     <Link to={{ screen }} className="sidebar-link" aria-current={here ? 'page' : undefined}>
       <Icon />
-      {children}
+      {label}
     </Link>
   );
 }
@@ -62,35 +60,19 @@ export function Sidebar(): ReactNode {
         Whittle
       </Link>
       <div className="sidebar-group">
-        <Place screen="corpus" icon={Library}>
-          Corpus
-        </Place>
-        <Place screen="import" icon={FolderInput}>
-          Import
-        </Place>
-        <Place screen="experiment" icon={FlaskConical}>
-          New experiment
-        </Place>
+        <Place screen="corpus" icon={Library} label="Corpus" />
+        <Place screen="import" icon={FolderInput} label="Import" />
+        <Place screen="experiment" icon={FlaskConical} label="New experiment" />
       </div>
       <div className="sidebar-group">
-        <Place screen="runs" icon={List}>
-          Runs
-        </Place>
-        <Place screen="compare" icon={ChartLine}>
-          Compare runs
-        </Place>
-        <Place screen="policy-diff" icon={GitCompareArrows}>
-          Compare policies
-        </Place>
-        <Place screen="policies" icon={Package}>
-          Policies
-        </Place>
+        <Place screen="runs" icon={List} label="Runs" />
+        <Place screen="compare" icon={ChartLine} label="Compare runs" />
+        <Place screen="policy-diff" icon={GitCompareArrows} label="Compare policies" />
+        <Place screen="policies" icon={Package} label="Policies" />
       </div>
       <SidebarRuns />
       <div className="sidebar-foot">
-        <Place screen="doctor" icon={Stethoscope}>
-          Toolchain
-        </Place>
+        <Place screen="doctor" icon={Stethoscope} label="Toolchain" />
         <ThemeMenu />
       </div>
     </nav>

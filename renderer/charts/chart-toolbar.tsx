@@ -1,7 +1,7 @@
 import { ZoomOut } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../ui/button';
-import { Segmented } from '../ui/choices';
+import { Radios } from '../ui/choices';
 import { Hint } from '../ui/hint';
 import { resetZoom, setXAxis, useChartSettings, useLinkedView } from './chart-view';
 
@@ -33,7 +33,7 @@ export function ChartToolbar({ children }: { children?: ReactNode }): ReactNode 
   const { xAxis, smoothing } = useChartSettings();
   return (
     <div className="chart-toolbar row">
-      <Segmented label="X axis" options={X_OPTIONS} value={xAxis} onChange={setXAxis} />
+      <Radios label="X axis" options={X_OPTIONS} value={xAxis} onChange={setXAxis} />
       <label className="chart-smoothing" title="The weight of the past in a debiased moving average.">
         <span className="muted">Smoothing</span>
         <input

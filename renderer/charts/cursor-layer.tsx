@@ -1,10 +1,11 @@
+import { least } from 'd3-array';
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from 'react';
 import { METRICS } from '../../shared/metrics';
 import { navigate } from '../app/navigation';
 import { type ChartSpec, INSET, type Series } from './chart-model';
 import { resetZoom, useLinkedView, zoomTo } from './chart-view';
 import type { Span } from './curve';
-import { closest, nextX, ownStep, type Reading, readingsAt, snap } from './readings';
+import { nextX, ownStep, type Reading, readingsAt, snap } from './readings';
 import { Readout } from './readout';
 import { formatValue, formatX, type XAxisName } from './units';
 
@@ -58,7 +59,7 @@ export function CursorLayer({ spec, series, xAxis, xDomain, yDomain, extent }: C
     const around = x === undefined ? [] : readingsAt(series, x);
     // A series that was not logged at this step would open another one.
     const here = around.filter((reading) => reading.x === x || reading.series.runId !== around[0].series.runId);
-    const nearest = closest(here, (reading) => Math.abs(reading.y - y));
+    const nearest = least(here, (reading) => Math.abs(reading.y - y));
     setCursor(x);
     setEngaged(true);
     setPickedKey(nearest?.series.key);

@@ -1,3 +1,4 @@
+import { extent as extentOf } from 'd3-array';
 import { Download, TriangleAlert } from 'lucide-react';
 import { memo, type ReactNode, useMemo, useRef, useState } from 'react';
 import { METRICS } from '../../shared/metrics';
@@ -18,18 +19,9 @@ import { type XAxisName, xAxisOver, yAxisOver } from './units';
 const BUCKETS = 250;
 
 function rangeOf(drawn: readonly Drawn[], withZero: boolean): Span {
-  let low = withZero ? 0 : Infinity;
-  let high = -low;
-  for (const {
-    outline: { line, band },
-    raw,
-  } of drawn) {
-    for (const { y } of [line, band?.low ?? [], band?.high ?? [], raw?.line ?? []].flat()) {
-      if (y < low) low = y;
-      if (y > high) high = y;
-    }
-  }
-  return low <= high ? [low, high] : [0, 0];
+  const points = drawn.flatMap(({ outline: { line, band }, raw }) => [line, band?.low, band?.high, raw?.line].flat());
+  const [low = 0, high = 0] = extentOf(points, (point) => point?.y);
+  return withZero ? [Math.min(0, low), Math.max(0, high)] : [low, high];
 }
 
 interface CurveChartProps {

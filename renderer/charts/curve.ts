@@ -67,23 +67,3 @@ export function meanCurve(curves: readonly Curve[]): Curve {
   });
   return loggedPoints({ x, step, y, band: { low, high } });
 }
-
-/** The index of the first value that is `target` or more; the length when there is none. */
-export function firstFrom(sorted: Float64Array, target: number): number {
-  let low = 0;
-  let high = sorted.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle] < target) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-/** -1 for no values. */
-export function nearestIndex(sorted: Float64Array, target: number): number {
-  const after = firstFrom(sorted, target);
-  return after === sorted.length || (after > 0 && target - sorted[after - 1] < sorted[after] - target)
-    ? after - 1
-    : after;
-}

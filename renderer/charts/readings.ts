@@ -1,6 +1,7 @@
+import { bisectCenter, bisectLeft, bisectRight, least, max, min } from 'd3-array';
 import { formatCount } from '../ui/format';
 import type { Series } from './chart-model';
-import { firstFrom, nearestIndex, type Span } from './curve';
+import type { Span } from './curve';
 
 /** A series' point by the cursor. */
 export interface Reading {
@@ -20,7 +21,7 @@ export function readingAt(series: Series, index: number): Reading {
 export function readingsAt(series: readonly Series[], cursor: number): Reading[] {
   return series
     .filter(({ curve: { x } }) => x[0] <= cursor && cursor <= x[x.length - 1])
-    .map((one) => readingAt(one, nearestIndex(one.curve.x, cursor)));
+    .map((one) => readingAt(one, bisectCenter(one.curve.x, cursor)));
 }
 
 /** Names a reading's step, unless the cursor already does. */
@@ -28,34 +29,18 @@ export function ownStep({ x, step }: Reading, cursor: number): string | undefine
   return x === cursor && step === cursor ? undefined : `at step ${formatCount(step)}`;
 }
 
-export function closest<T>(items: readonly T[], distance: (item: T) => number): T | undefined {
-  return items.reduce<T | undefined>(
-    (best, item) => (best === undefined || distance(item) < distance(best) ? item : best),
-    undefined,
-  );
-}
-
 /** The x of the point nearest to `target`, of any series, within `span`. */
 export function snap(series: readonly Series[], target: number, [low, high]: Span): number | undefined {
   const candidates = series.flatMap(({ curve: { x } }) => {
-    const after = firstFrom(x, target);
+    const after = bisectLeft(x, target);
     return [x[after - 1], x[after]];
   });
-  return closest(
-    candidates.filter((x) => x >= low && x <= high),
-    (x) => Math.abs(x - target),
-  );
+  const inSight = candidates.filter((x) => x >= low && x <= high);
+  return least(inSight, (x) => Math.abs(x - target));
 }
 
 /** The x of the first point past `from` in a direction, of any series. */
 export function nextX(series: readonly Series[], from: number, direction: 1 | -1): number | undefined {
-  const candidates = series.map(({ curve: { x } }) => {
-    let index = firstFrom(x, from);
-    while (direction === 1 && x[index] === from) index++;
-    return x[direction === 1 ? index : index - 1];
-  });
-  return closest(
-    candidates.filter((x) => x !== undefined),
-    (x) => Math.abs(x - from),
-  );
+  const beyond = series.map(({ curve: { x } }) => x[direction === 1 ? bisectRight(x, from) : bisectLeft(x, from) - 1]);
+  return direction === 1 ? min(beyond) : max(beyond);
 }

@@ -1,7 +1,7 @@
-import './compare.css';
 import { ChartLine, ListChecks } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
+import { NewExperimentButton } from '../app/link';
 import { navigate } from '../app/navigation';
 import { useOwnZoom } from '../charts/chart-view';
 import { useRuns, useRunsLoaded } from '../runs/run-listing';
@@ -11,6 +11,7 @@ import { Screen } from '../ui/screen';
 import { Tabs } from '../ui/tabs';
 import { useStable } from '../ui/use-stable';
 import { useComparison } from './compare-store';
+import './compare.css';
 import { DiffTab } from './diff-tab';
 import { entriesOf } from './overlay';
 import { OverlayTab } from './overlay-tab';
@@ -67,9 +68,7 @@ export function CompareScreen({ runIds }: { runIds?: string[] }): ReactNode {
         Choose runs
       </Button>
     ) : (
-      <Button variant="primary" onClick={() => navigate({ screen: 'experiment' })}>
-        New experiment
-      </Button>
+      <NewExperimentButton />
     );
   const empty = (
     <EmptyState icon={ChartLine} title="No runs to compare" actions={next}>

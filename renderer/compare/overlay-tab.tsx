@@ -1,7 +1,7 @@
 import { SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { decidingMetric } from '../../shared/measure';
-import { METRICS, type MetricName } from '../../shared/metrics';
+import { type MetricName, METRICS } from '../../shared/metrics';
 import { costOf } from '../../shared/problems/registry';
 import type { RunSummary } from '../../shared/run-summary';
 import { ChartGrid } from '../charts/chart-grid';
@@ -47,15 +47,8 @@ function MetricsDialog({
       title="Metrics to chart"
       wide
       onClose={onClose}
-      onSubmit={() => show(ticked)}
-      footer={
-        <>
-          <Button onClick={() => show(undefined)}>Use the defaults</Button>
-          <Button type="submit" variant="primary">
-            Show
-          </Button>
-        </>
-      }
+      submit={{ label: 'Show', run: () => show(ticked) }}
+      footer={<Button onClick={() => show(undefined)}>Use the defaults</Button>}
     >
       <div className="form-grid">
         {offered.map((name) => (

@@ -1,3 +1,4 @@
+import { groups } from 'd3-array';
 import type { MetricName } from '../../shared/metrics';
 import type { Cost } from '../../shared/problems/problem-info';
 import type { MetricColumns, RunSummary } from '../../shared/run-summary';
@@ -27,13 +28,9 @@ function sharedName(names: string[]): string {
 }
 
 export function entriesOf(runs: readonly Named[], groupSeeds: boolean): Entry[] {
-  const groups = new Map<string, Named[]>();
-  for (const run of runs) {
-    // A seed that has yet to log a step is in no mean.
-    const key = groupSeeds && run.last.step !== undefined ? run.groupKey : run.id;
-    groups.set(key, [...(groups.get(key) ?? []), run]);
-  }
-  return [...groups.values()].map((group) => ({
+  // A seed that has yet to log a step is in no mean.
+  const seeds = groups(runs, (run) => (groupSeeds && run.last.step !== undefined ? run.groupKey : run.id));
+  return seeds.map(([, group]) => ({
     label: group.length === 1 ? group[0].name : `${sharedName(group.map((run) => run.name))}, mean of ${group.length}`,
     colour: group[0].colour,
     runIds: group.map((run) => run.id),

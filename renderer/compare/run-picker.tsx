@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
 import { useRuns } from '../runs/run-listing';
-import { Button } from '../ui/button';
 import { type Column, DataTable } from '../ui/data-table';
 import { Dialog } from '../ui/dialog';
 import { formatAgo, plural } from '../ui/format';
@@ -31,20 +30,16 @@ interface RunPickerProps {
 export function RunPicker({ chosen, onChoose, onClose }: RunPickerProps): ReactNode {
   const runs = useRuns();
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set(chosen));
+  const run = (): void => {
+    onChoose([...ticked]);
+    onClose();
+  };
   return (
     <Dialog
       title="Runs to compare"
       wide
       onClose={onClose}
-      footer={
-        <Button type="submit" variant="primary">
-          Compare {plural(ticked.size, 'run')}
-        </Button>
-      }
-      onSubmit={() => {
-        onChoose([...ticked]);
-        onClose();
-      }}
+      submit={{ label: `Compare ${plural(ticked.size, 'run')}`, run }}
     >
       <Panel flush>
         <DataTable

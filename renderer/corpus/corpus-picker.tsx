@@ -5,14 +5,14 @@ import { call, useCall } from '../api';
 import { navigate } from '../app/navigation';
 import { Badge } from '../ui/badge';
 import { Button, IconButton } from '../ui/button';
-import { plural } from '../ui/format';
+import { Form } from '../ui/form';
+import { folderName, plural } from '../ui/format';
 import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { PathField } from '../ui/path-field';
 import { TaskProgress } from '../ui/progress';
 import { Screen } from '../ui/screen';
 import { toastError } from '../ui/toast';
-import { corpusName } from './corpus-name';
 import { openCorpus, useOpening } from './corpus-store';
 import { SelectionBar } from './selection-bar';
 import { useSelection } from './selection-store';
@@ -73,18 +73,12 @@ function OwnCorpus(): ReactNode {
         </Button>
       }
     >
-      <form
-        className="field-with-button"
-        onSubmit={(event) => {
-          event.preventDefault();
-          void openCorpus(folder);
-        }}
-      >
+      <Form className="field-with-button" onSubmit={() => openCorpus(folder)}>
         <PathField label="Corpus folder" value={folder} onChange={setFolder} />
         <Button type="submit" variant="primary" disabled={folder.trim() === ''}>
           Open
         </Button>
-      </form>
+      </Form>
     </Panel>
   );
 }
@@ -107,7 +101,7 @@ function RecentItem({ root, modules, present, onForgotten }: RecentCorpus & { on
   return (
     <li>
       <button type="button" title={root} onClick={() => void openCorpus(root)}>
-        <strong>{corpusName(root)}</strong>
+        <strong>{folderName(root)}</strong>
         <span className="muted mono truncate spacer">{root}</span>
         {present ? (
           <span className="muted small">{plural(modules, 'module')}</span>
@@ -116,7 +110,7 @@ function RecentItem({ root, modules, present, onForgotten }: RecentCorpus & { on
         )}
       </button>
       <IconButton
-        label={`Take ${corpusName(root)} off the list`}
+        label={`Take ${folderName(root)} off the list`}
         icon={X}
         size="small"
         onClick={() => void call('corpus.forget', { root }).then(onForgotten, toastError)}

@@ -1,16 +1,16 @@
-import './corpus.css';
 import { ArrowLeft, RefreshCw, SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { CorpusListing } from '../../shared/corpus';
 import { countRules } from '../../shared/flag-rules';
 import { Badge } from '../ui/badge';
 import { Button, IconButton } from '../ui/button';
+import { folderName } from '../ui/format';
 import { Screen } from '../ui/screen';
-import { CorpusFindings } from './findings';
 import { CorpusPicker, OpeningStatus } from './corpus-picker';
-import { corpusName } from './corpus-name';
 import { closeCorpus, openCorpus, reopenCorpus, useCorpus } from './corpus-store';
+import './corpus.css';
 import { FilterPanel } from './filter-panel';
+import { CorpusFindings } from './findings';
 import { FlagRulesDialog } from './flag-rules-dialog';
 import { ModuleTable, SizeHistogram } from './module-table';
 import { SelectionBar } from './selection-bar';
@@ -40,7 +40,7 @@ function OpenCorpus({ listing }: { listing: CorpusListing }): ReactNode {
     <Screen
       title={
         <>
-          {corpusName(root)}
+          {folderName(root)}
           {hasThinlto && <Badge tone="info">ThinLTO</Badge>}
         </>
       }

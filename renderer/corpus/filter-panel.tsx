@@ -1,7 +1,7 @@
 import { memo, type ReactNode, useMemo } from 'react';
 import { Button } from '../ui/button';
-import { Segmented } from '../ui/choices';
-import { NumberField, SelectField, TextField } from '../ui/fields';
+import { Radios } from '../ui/choices';
+import { fieldsOf, NumberField, SelectField, TextField } from '../ui/fields';
 import { formatCount } from '../ui/format';
 import { Panel } from '../ui/panel';
 import { clearFilters, setFilters, useCorpus } from './corpus-store';
@@ -16,7 +16,7 @@ const HELP = { glob: 'Any part of a name, db/**, or !*test*', regex: 'Found anyw
 export function FilterPanel({ names }: { names: readonly string[] }): ReactNode {
   const filters = useCorpus((state) => state.filters);
   const patternError = useCorpus((state) => state.patternError);
-  const { pattern, syntax, leastKilobytes, mostKilobytes, percent, seed } = filters;
+  const field = fieldsOf(filters, setFilters);
   return (
     <Panel
       title="Filters"
@@ -28,52 +28,16 @@ export function FilterPanel({ names }: { names: readonly string[] }): ReactNode 
     >
       <FolderField names={names} />
       <div className="pattern-field">
-        <TextField
-          mono
-          label="Name"
-          help={HELP[syntax]}
-          error={patternError}
-          value={pattern}
-          onChange={(next) => setFilters({ pattern: next })}
-        />
-        <Segmented
-          label="Kind of pattern"
-          options={SYNTAXES}
-          value={syntax}
-          onChange={(next) => setFilters({ syntax: next })}
-        />
+        <TextField mono label="Name" help={HELP[filters.syntax]} error={patternError} {...field('pattern')} />
+        <Radios label="Kind of pattern" options={SYNTAXES} {...field('syntax')} />
       </div>
       <div className="columns">
-        <NumberField
-          label="From (kB)"
-          min={0}
-          value={leastKilobytes}
-          onChange={(next) => setFilters({ leastKilobytes: next })}
-        />
-        <NumberField
-          label="Up to (kB)"
-          min={0}
-          value={mostKilobytes}
-          onChange={(next) => setFilters({ mostKilobytes: next })}
-        />
+        <NumberField label="From (kB)" min={0} {...field('leastKilobytes')} />
+        <NumberField label="Up to (kB)" min={0} {...field('mostKilobytes')} />
       </div>
       <div className="columns">
-        <NumberField
-          label="Random share (%)"
-          placeholder="100"
-          min={0}
-          max={100}
-          value={percent}
-          onChange={(next) => setFilters({ percent: next })}
-        />
-        <NumberField
-          label="Seed"
-          placeholder="0"
-          min={0}
-          step={1}
-          value={seed}
-          onChange={(next) => setFilters({ seed: next })}
-        />
+        <NumberField label="Random share (%)" placeholder="100" min={0} max={100} {...field('percent')} />
+        <NumberField label="Seed" placeholder="0" min={0} step={1} {...field('seed')} />
       </div>
     </Panel>
   );

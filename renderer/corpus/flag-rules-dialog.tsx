@@ -28,14 +28,9 @@ export function FlagRulesDialog({ listing, onClose }: { listing: CorpusListing; 
   }
 
   const footer = (
-    <>
-      <Button busy={running} onClick={() => void apply()}>
-        Apply
-      </Button>
-      <Button type="submit" variant="primary" disabled={running}>
-        Apply and close
-      </Button>
-    </>
+    <Button busy={running} onClick={() => void apply()}>
+      Apply
+    </Button>
   );
   return (
     <Dialog
@@ -44,9 +39,9 @@ export function FlagRulesDialog({ listing, onClose }: { listing: CorpusListing; 
       description="Change every module's command. The corpus's own files stay as they are."
       footer={footer}
       onClose={onClose}
-      onSubmit={() => void apply().then((applied) => applied && onClose())}
+      submit={{ label: 'Apply and close', disabled: running, run: async () => (await apply()) && onClose() }}
     >
-      <FlagRulesFields text={text} onChange={setText} />
+      <FlagRulesFields value={text} onChange={setText} />
       <ErrorNotice error={typingError ?? error} />
       {names.length > 0 ? (
         <>

@@ -1,47 +1,17 @@
 import type { ReactNode } from 'react';
-import { TextField } from '../ui/fields';
+import { type Controlled, fieldsOf, TextField } from '../ui/fields';
 import type { RulesText } from './flag-rules-text';
 
-const FIELDS: { rule: keyof RulesText; label: string; help: string; placeholder: string }[] = [
-  {
-    rule: 'add',
-    label: 'Add',
-    help: 'These go at the end of each clang -cc1 command.',
-    placeholder: '-ffunction-sections',
-  },
-  {
-    rule: 'delete',
-    label: 'Delete',
-    help: 'Each flag that starts so goes, with its value.',
-    placeholder: '-debug-info-kind',
-  },
-  {
-    rule: 'replace',
-    label: 'Replace',
-    help: 'A new value for a flag that every module has.',
-    placeholder: '-target-cpu=znver3',
-  },
-];
-
-export function FlagRulesFields({
-  text,
-  onChange,
-}: {
-  text: RulesText;
-  onChange: (text: RulesText) => void;
-}): ReactNode {
+export function FlagRulesFields({ value, onChange }: Controlled<RulesText>): ReactNode {
+  const bound = fieldsOf(value, (part) => onChange({ ...value, ...part }));
+  const field = (rule: keyof RulesText, label: string, placeholder: string, help: string): ReactNode => (
+    <TextField mono multiline label={label} placeholder={placeholder} help={help} {...bound(rule)} />
+  );
   return (
     <div className="columns">
-      {FIELDS.map(({ rule, ...field }) => (
-        <TextField
-          key={rule}
-          {...field}
-          mono
-          multiline
-          value={text[rule]}
-          onChange={(next) => onChange({ ...text, [rule]: next })}
-        />
-      ))}
+      {field('add', 'Add', '-ffunction-sections', 'These go at the end of each clang -cc1 command.')}
+      {field('delete', 'Delete', '-debug-info-kind', 'Each flag that starts so goes, with its value.')}
+      {field('replace', 'Replace', '-target-cpu=znver3', 'A new value for a flag that every module has.')}
     </div>
   );
 }

@@ -3,8 +3,7 @@ import type { ReactNode } from 'react';
 import { sum } from '../../shared/statistics';
 import { navigate } from '../app/navigation';
 import { Button, IconButton } from '../ui/button';
-import { formatBytes, formatCount, plural } from '../ui/format';
-import { corpusName } from './corpus-name';
+import { folderName, formatBytes, formatCount, plural } from '../ui/format';
 import { closeCorpus, openCorpus, useCorpus } from './corpus-store';
 import { chooseOpen, removeChoice, useSelection, wouldReplace } from './selection-store';
 
@@ -58,11 +57,11 @@ function ChosenCorpora(): ReactNode {
       {choices.map(({ path }) => (
         <span key={path} className="corpus-chip">
           <button type="button" title={path} onClick={() => void openCorpus(path)}>
-            {corpusName(path)}
+            {folderName(path)}
             {moduleCounts[path] !== undefined && ` · ${formatCount(moduleCounts[path])}`}
           </button>
           <IconButton
-            label={`Leave ${corpusName(path)} out`}
+            label={`Leave ${folderName(path)} out`}
             icon={X}
             size="small"
             onClick={() => removeChoice(path)}

@@ -8,11 +8,10 @@ import { call, saveFile, useCall } from '../api';
 import { Button, IconButton } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { TextField } from '../ui/fields';
-import { formatCount, plural } from '../ui/format';
+import { folderName, formatCount, plural } from '../ui/format';
 import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { toast, toastError } from '../ui/toast';
-import { corpusName } from './corpus-name';
 import { selectNames, useCorpus } from './corpus-store';
 
 const subsetNames = (): string[] => useCorpus.getState().subset.map(({ name }) => name);
@@ -35,7 +34,7 @@ export function SubsetPanel({ root }: { root: string }): ReactNode {
   }
 
   function exportList(): void {
-    saveFile(`${corpusName(root)}-subset.txt`, new Blob([formatSubsetList(subsetNames())], { type: 'text/plain' }));
+    saveFile(`${folderName(root)}-subset.txt`, new Blob([formatSubsetList(subsetNames())], { type: 'text/plain' }));
   }
 
   return (
@@ -111,22 +110,19 @@ interface NameDialogProps {
 
 function NameDialog({ taken, onSave, onClose }: NameDialogProps): ReactNode {
   const [text, setText] = useState('');
+  const count = useCorpus((state) => state.subset.length);
   const name = text.trim();
   const replaced = taken.find((subset) => subset.name === name);
   return (
     <Dialog
       title="Save subset"
-      description={`${plural(
-        useCorpus((state) => state.subset.length),
-        'module',
-      )}, kept in Whittle's data folder.`}
+      description={`${plural(count, 'module')}, kept in Whittle's data folder.`}
       onClose={onClose}
-      onSubmit={() => void onSave(name).then(onClose, toastError)}
-      footer={
-        <Button type="submit" variant="primary" disabled={name === ''}>
-          {replaced ? 'Replace' : 'Save'}
-        </Button>
-      }
+      submit={{
+        label: replaced ? 'Replace' : 'Save',
+        disabled: !name,
+        run: () => onSave(name).then(onClose, toastError),
+      }}
     >
       <TextField
         autoFocus

@@ -1,18 +1,19 @@
-import './doctor.css';
 import { RefreshCw } from 'lucide-react';
-import { type FormEvent, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { DoctorReport } from '../../shared/calls/system';
 import { queryClient, useCall, useTask } from '../api';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
-import { ChoiceCards } from '../ui/choices';
+import { Radios } from '../ui/choices';
 import { Command } from '../ui/command';
 import { Loading } from '../ui/empty-state';
 import { Facts } from '../ui/facts';
+import { Form } from '../ui/form';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { PathField } from '../ui/path-field';
 import { Screen } from '../ui/screen';
+import './doctor.css';
 
 const AUTOMATIC = 'automatic';
 
@@ -56,17 +57,15 @@ function CompilerChoice({
         description: <span className="mono">{path}</span>,
       })),
   ];
-  const submit = (event: FormEvent): void => {
-    event.preventDefault();
-    onChoose(typed.trim());
-  };
+
   return (
     <Panel
       title="Compiler"
       help="A clang is usable when a test compile shows its advisor channel. New runs and corpora use your choice."
     >
       <div className="stack">
-        <ChoiceCards
+        <Radios
+          cards
           label="Compiler"
           options={options}
           value={chosen ?? AUTOMATIC}
@@ -80,12 +79,12 @@ function CompilerChoice({
               {version && ` (${version})`} is not usable: {problem}.
             </div>
           ))}
-        <form className="doctor-other" onSubmit={submit}>
+        <Form className="doctor-other" onSubmit={() => onChoose(typed.trim())}>
           <PathField label="Another clang" kind="file" value={typed} onChange={setTyped} />
           <Button type="submit" disabled={!typed.trim()}>
             Use this clang
           </Button>
-        </form>
+        </Form>
       </div>
     </Panel>
   );

@@ -7,12 +7,11 @@ import { useCall } from '../api';
 import { navigate } from '../app/navigation';
 import { addRecent, removeChoice, useSelection } from '../corpus/selection-store';
 import { Button, IconButton } from '../ui/button';
-import { formatBytes, formatCount, plural } from '../ui/format';
+import { folderName, formatBytes, formatCount, plural } from '../ui/format';
 import { Menu } from '../ui/menu';
 import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import type { SplitCounts } from './estimate';
-import { folderName } from './run-name';
 
 interface CorporaPanelProps {
   /** The level that a sample is built at. */

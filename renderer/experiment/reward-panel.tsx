@@ -5,7 +5,7 @@ import { FOLDER_PLACEHOLDER } from '../../shared/reward-command';
 import { useTask } from '../api';
 import { useSelection } from '../corpus/selection-store';
 import { Button } from '../ui/button';
-import { Segmented } from '../ui/choices';
+import { Radios } from '../ui/choices';
 import { type FieldProps, TextField } from '../ui/fields';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
@@ -57,7 +57,7 @@ export function RewardPanel({ parsed }: { parsed: ParsedSettings }): ReactNode {
     <Panel
       title="Reward"
       help={helpFor(kind, problemIn(texts))}
-      actions={<Segmented label="Reward" options={KINDS} value={kind} onChange={choose} />}
+      actions={<Radios label="Reward" options={KINDS} value={kind} onChange={choose} />}
     >
       {kind !== 'built-in' && (
         <div className="stack">

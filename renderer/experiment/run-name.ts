@@ -1,7 +1,4 @@
-/** The last part of a path. */
-export function folderName(path: string): string {
-  return path.split('/').findLast(Boolean) ?? path;
-}
+import { folderName } from '../ui/format';
 
 /** Such as "leveldb credit", or "leveldb credit 2" when runs or sweeps of that name exist. */
 export function freeName(corpusPaths: readonly string[], kind: string, taken: readonly string[]): string {

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { shownAddress } from '../../shared/redis-url';
-import { ChoiceCards } from '../ui/choices';
+import { Radios } from '../ui/choices';
 import { classes } from '../ui/classes';
 import { Disclosure } from '../ui/disclosure';
 import { Notice } from '../ui/notice';
@@ -26,7 +26,8 @@ export function SettingsPanel({ errors }: { errors: Texts }): ReactNode {
   return (
     <Panel title="Training">
       <div className="stack">
-        <ChoiceCards
+        <Radios
+          cards
           label="Preset"
           value={presetOf(texts)?.title}
           onChange={choosePreset}

@@ -1,8 +1,9 @@
 import { Plus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Button, IconButton } from '../ui/button';
-import { Segmented } from '../ui/choices';
+import { Radios } from '../ui/choices';
 import { TextField } from '../ui/fields';
+import { Form } from '../ui/form';
 import { Menu } from '../ui/menu';
 import { Panel } from '../ui/panel';
 import { everySetting, type Setting } from './catalogue';
@@ -40,7 +41,7 @@ export function SweepPanel(): ReactNode {
       <div className="stack">
         <div className="row">
           <span className="experiment-axis-name">Seeds</span>
-          <Segmented
+          <Radios
             label="Seeds"
             options={SEED_COUNTS}
             value={String(seeds)}
@@ -100,14 +101,7 @@ function AxisRow({ axis: { key, values } }: { axis: Axis }): ReactNode {
         </Button>
       ))}
       {setting.kind !== 'choice' && setting.kind !== 'switch' && (
-        <form
-          className="row experiment-add"
-          onBlur={addTyped}
-          onSubmit={(event) => {
-            event.preventDefault();
-            addTyped();
-          }}
-        >
+        <Form className="row experiment-add" onBlur={addTyped} onSubmit={addTyped}>
           <TextField
             hideLabel
             label={`Add a value of ${name}`}
@@ -115,7 +109,7 @@ function AxisRow({ axis: { key, values } }: { axis: Axis }): ReactNode {
             value={typed}
             onChange={setTyped}
           />
-        </form>
+        </Form>
       )}
       <span className="spacer" />
       <IconButton

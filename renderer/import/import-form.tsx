@@ -2,8 +2,8 @@ import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { OPT_LEVELS } from '../../shared/corpus';
 import { Button, IconButton } from '../ui/button';
-import { ChoiceCards } from '../ui/choices';
-import { SelectField, TextField } from '../ui/fields';
+import { Radios } from '../ui/choices';
+import { fieldsOf, SelectField, TextField } from '../ui/fields';
 import { Panel } from '../ui/panel';
 import { PathField } from '../ui/path-field';
 import { type ImportForm as Form, useImportForm } from './import-store';
@@ -22,7 +22,9 @@ const LEVELS = [
 const change = (fields: Partial<Form>): void => void useImportForm.setState(fields);
 
 export function ImportForm(): ReactNode {
-  const { kind, inputs, out, optLevel, extraFlags } = useImportForm();
+  const form = useImportForm();
+  const { kind, inputs } = form;
+  const bound = fieldsOf(form, change);
   const { field, browse, help } = INPUT_KINDS[kind];
   function chooseKind(next: InputKind): void {
     change({ kind: next, inputs: next === 'corpora' && inputs.length === 1 ? [...inputs, ''] : inputs });
@@ -30,7 +32,7 @@ export function ImportForm(): ReactNode {
   return (
     <>
       <Panel title="From">
-        <ChoiceCards label="Kind of input" options={KINDS} value={kind} onChange={chooseKind} />
+        <Radios cards label="Kind of input" options={KINDS} value={kind} onChange={chooseKind} />
         {inputs.map((input, index) => (
           <div key={index} className="field-with-button">
             <PathField
@@ -59,15 +61,13 @@ export function ImportForm(): ReactNode {
             <SelectField
               label="Optimization level"
               options={LEVELS}
-              value={optLevel}
-              onChange={(next) => change({ optLevel: next })}
+              {...bound('optLevel')}
               help="The level that you will build at: -Oz or -Os for size."
             />
             <TextField
               mono
               label="Extra flags"
-              value={extraFlags}
-              onChange={(next) => change({ extraFlags: next })}
+              {...bound('extraFlags')}
               help="Given to clang for every source, such as --target or --sysroot."
             />
           </div>
@@ -76,8 +76,7 @@ export function ImportForm(): ReactNode {
       <Panel title="To">
         <PathField
           label="New corpus folder"
-          value={out}
-          onChange={(next) => change({ out: next })}
+          {...bound('out')}
           help="A new or empty folder. Left blank, the corpus goes into Whittle's data folder."
         />
       </Panel>

@@ -1,3 +1,4 @@
+import { bisectLeft } from 'd3-array';
 import { type ReactNode, useMemo } from 'react';
 import type { ModuleKey } from '../../shared/inspection';
 import { costOf } from '../../shared/problems/registry';
@@ -5,7 +6,7 @@ import type { RunSummary } from '../../shared/run-summary';
 import { ChartGrid } from '../charts/chart-grid';
 import type { ChartSpec } from '../charts/chart-model';
 import { useChartSettings } from '../charts/chart-view';
-import { firstFrom, loggedPoints } from '../charts/curve';
+import { loggedPoints } from '../charts/curve';
 import { useLiveCall } from '../runs/use-live-call';
 import { useRunMetrics } from '../runs/use-run-metrics';
 import { Loading } from '../ui/empty-state';
@@ -33,7 +34,7 @@ export function HistoryChart({
   const columns = useRunMetrics([runId], ['step', xAxis]).columns[runId];
   const charts = useMemo((): ChartSpec[] => {
     if (!history || !columns?.[xAxis]) return [];
-    const xOf = (step: number): number | undefined => columns[xAxis].at(firstFrom(columns.step, step));
+    const xOf = (step: number): number | undefined => columns[xAxis].at(bisectLeft(columns.step, step));
     const step = Float64Array.from(history.steps);
     // A step's table is written before its metrics, so the newest may have no x yet.
     const y = step.map((one, index) => (xOf(one) === undefined ? NaN : history.rewards[index]));

@@ -1,14 +1,14 @@
-import './inspect.css';
 import { GitCompareArrows } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
 import { useCall } from '../api';
-import { navigate } from '../app/navigation';
+import { NewExperimentButton } from '../app/link';
 import { useRuns, useRunsLoaded } from '../runs/run-listing';
 import { Button } from '../ui/button';
 import { EmptyState, Loading } from '../ui/empty-state';
 import { SelectField } from '../ui/fields';
 import { Screen } from '../ui/screen';
+import './inspect.css';
 import { PolicyDiff, type PolicyPair } from './policy-diff';
 import { folderOf, type PolicyChoice, PolicyPicker } from './policy-picker';
 
@@ -67,13 +67,9 @@ function Chooser({ runs, runIds }: { runs: RunSummary[]; runIds?: string[] }): R
 /** With `runIds`, the comparison begins at once. */
 export function PolicyDiffScreen({ runIds }: { runIds?: string[] }): ReactNode {
   const runs = useRuns().filter(({ status }) => status.bestStep !== undefined);
-  const next = (
-    <Button variant="primary" onClick={() => navigate({ screen: 'experiment' })}>
-      New experiment
-    </Button>
-  );
+
   const empty = useRunsLoaded() ? (
-    <EmptyState icon={GitCompareArrows} title="No policies to compare" actions={next}>
+    <EmptyState icon={GitCompareArrows} title="No policies to compare" actions={<NewExperimentButton />}>
       A run has its first one after the warm start.
     </EmptyState>
   ) : (

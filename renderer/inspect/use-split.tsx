@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { type Split, SPLITS } from '../../shared/run-records';
-import { Segmented } from '../ui/choices';
+import { Radios } from '../ui/choices';
 
 const LABELS = { all: 'All', train: 'Train', validation: 'Validation', test: 'Test' };
 
@@ -16,6 +16,6 @@ export function useSplit<Row extends { split?: Split }>(
   return {
     split,
     rows,
-    picker: present.length > 1 && <Segmented label="Split" options={options} value={split} onChange={setWanted} />,
+    picker: present.length > 1 && <Radios label="Split" options={options} value={split} onChange={setWanted} />,
   };
 }

@@ -1,4 +1,3 @@
-import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { CallInput, CallName, CallOutput } from '../../shared/api';
 import { useCall } from '../api';
@@ -12,26 +11,20 @@ export function useWork<Name extends CallName>(
   input: CallInput<Name>,
 ): { data?: CallOutput<Name>; standIn: ReactNode } {
   const { data, error, progress, loading, reload, cancel } = useCall(name, input);
-  if (loading)
-    return {
-      standIn: (
+  const standIn = (
+    <>
+      {loading && (
         <div className="inspect-wait">
           <TaskProgress progress={progress} onCancel={cancel} />
         </div>
-      ),
-    };
-  const again = (
-    <Button size="small" icon={RotateCw} onClick={reload}>
-      {error ? 'Try again' : 'Start again'}
-    </Button>
-  );
-  if (error)
-    return {
-      standIn: (
+      )}
+      {!loading && error && (
         <div className="run-error">
-          <ErrorNotice error={error} actions={again} />
+          <ErrorNotice error={error} onRetry={reload} />
         </div>
-      ),
-    };
-  return { data, standIn: !data && <Notice actions={again}>Cancelled.</Notice> };
+      )}
+      {!loading && !error && <Notice actions={<Button onClick={reload}>Start again</Button>}>Cancelled.</Notice>}
+    </>
+  );
+  return { data: loading || error ? undefined : data, standIn };
 }

@@ -1,5 +1,5 @@
 import { Gauge } from 'lucide-react';
-import { type FormEvent, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useStore } from 'zustand';
 import { messageOf } from '../../shared/errors';
 import { type FlagRules, flagRulesSchema } from '../../shared/flag-rules';
@@ -13,6 +13,7 @@ import { useSelection } from '../corpus/selection-store';
 import { Button } from '../ui/button';
 import { Checkbox } from '../ui/choices';
 import { TextField } from '../ui/fields';
+import { Form } from '../ui/form';
 import { folderName, plural } from '../ui/format';
 import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
@@ -55,8 +56,7 @@ export function EvaluatePanel({
   const choice = choices.find(({ path }) => path === corpus.trim());
   const rules = typedRules ?? formatRules(trainingRules(card, corpus));
 
-  function submit(event: FormEvent): void {
-    event.preventDefault();
+  function submit(): void {
     if (running) return;
     const subset = onlySubset ? choice?.subset : undefined;
     try {
@@ -77,7 +77,7 @@ export function EvaluatePanel({
         title="Evaluate on a corpus"
         help="Compiles each module with LLVM's heuristic and with the policy acting greedily."
       >
-        <form className="stack" onSubmit={submit}>
+        <Form className="stack" onSubmit={submit}>
           <div className="policy-columns">
             <PathField label="Corpus folder" value={corpus} onChange={setTypedCorpus} />
             <TextField label="Compiler" placeholder="The default clang" mono value={clang} onChange={setClang} />
@@ -85,7 +85,7 @@ export function EvaluatePanel({
           <h3>
             Flag rules <span className="muted small">They begin as those that the policy was trained under.</span>
           </h3>
-          <FlagRulesFields text={rules} onChange={setTypedRules} />
+          <FlagRulesFields value={rules} onChange={setTypedRules} />
           {choice?.subset && (
             <Checkbox
               label={`Only the chosen subset (${plural(choice.subset.length, 'module')})`}
@@ -109,11 +109,11 @@ export function EvaluatePanel({
             </span>
             {recent.map(({ root }) => (
               <Button key={root} size="small" title={root} onClick={() => setTypedCorpus(root)}>
-                {root.split('/').at(-1)}
+                {folderName(root)}
               </Button>
             ))}
           </div>
-        </form>
+        </Form>
         {running && <TaskProgress progress={progress} onCancel={cancel} />}
         <ErrorNotice error={typingError ?? error} />
       </Panel>

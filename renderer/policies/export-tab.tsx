@@ -1,5 +1,5 @@
 import { PackageOpen, Upload } from 'lucide-react';
-import { type FormEvent, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { CheckpointChoice, ExportPreview } from '../../shared/policy-listing';
 import { costOf } from '../../shared/problems/registry';
 import type { RunSummary } from '../../shared/run-summary';
@@ -10,6 +10,7 @@ import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { EmptyState, Loading } from '../ui/empty-state';
 import { SelectField } from '../ui/fields';
+import { Form } from '../ui/form';
 import { formatReward, plural } from '../ui/format';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
@@ -33,7 +34,7 @@ export function ExportTab({ run }: { run: RunSummary }): ReactNode {
   const stale = !data || isPlaceholderData;
   if (shown)
     return <ExportForm runId={run.id} preview={shown} step={step} onStep={setStep} stale={stale} error={error} />;
-  if (error) return <ErrorNotice error={error} actions={<Button onClick={reload}>Try again</Button>} />;
+  if (error) return <ErrorNotice error={error} onRetry={reload} />;
   if (loading) return <Loading />;
   return (
     <EmptyState icon={PackageOpen} title="No checkpoint yet">
@@ -61,11 +62,6 @@ function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormPr
   const out = (typedPath ?? suggestedPath).trim();
   const done = exported?.typed === out && exported.step === card.run.step ? exported : undefined;
 
-  function submit(event: FormEvent): void {
-    event.preventDefault();
-    void write(false);
-  }
-
   async function write(replace: boolean): Promise<void> {
     setInTheWay(undefined);
     if (stale || task.running) return;
@@ -91,7 +87,7 @@ function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormPr
           title="Export a checkpoint"
           help="Writes the TFLite model, its C++ form and the model card. Training goes on meanwhile."
         >
-          <form className="stack" onSubmit={submit}>
+          <Form className="stack" onSubmit={() => write(false)}>
             <SelectField
               label="Checkpoint"
               value={String(step ?? bestStep)}
@@ -111,7 +107,7 @@ function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormPr
                 Export policy
               </Button>
             </div>
-          </form>
+          </Form>
           <ErrorNotice error={error ?? task.error} />
           {done && (
             <Notice

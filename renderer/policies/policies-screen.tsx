@@ -9,13 +9,13 @@ import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { type Column, DataTable } from '../ui/data-table';
 import { EmptyState, Loading } from '../ui/empty-state';
+import { FolderDialog } from '../ui/folder-dialog';
 import { formatAgo } from '../ui/format';
 import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { Reward } from '../ui/reward';
 import { Screen } from '../ui/screen';
 import { toast } from '../ui/toast';
-import { ImportDialog } from './import-dialog';
 import { usePolicies } from './policies-store';
 import { PolicyDetail } from './policy-detail';
 
@@ -84,7 +84,7 @@ export function PoliciesScreen(): ReactNode {
         </Button>
       }
     >
-      <ErrorNotice error={error} actions={<Button onClick={reload}>Try again</Button>} />
+      <ErrorNotice error={error} onRetry={reload} />
       {!policies && !error && <Loading />}
       {policies?.length === 0 && (
         <EmptyState
@@ -115,7 +115,16 @@ export function PoliciesScreen(): ReactNode {
           <PolicyDetail key={chosen.path} policy={chosen} onRemove={() => remove(chosen)} />
         </>
       )}
-      {importing && <ImportDialog onImport={show} onClose={() => setImporting(false)} />}
+      {importing && (
+        <FolderDialog
+          title="Import a policy"
+          description="Lists a folder that Whittle exported, here or on another machine. Its files stay where they are."
+          label="Policy folder"
+          verb="Import"
+          onChoose={async (path) => show(await call('policies.add', { path, origin: 'imported' }))}
+          onClose={() => setImporting(false)}
+        />
+      )}
     </Screen>
   );
 }

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { policyRecipes, type RecipeName } from '../../shared/policy-recipes';
 import { PROBLEM_INFO, type ProblemName } from '../../shared/problems/registry';
 import { useCall } from '../api';
-import { Checkbox, Segmented } from '../ui/choices';
+import { Checkbox, Radios } from '../ui/choices';
 import { CodeBlock } from '../ui/command';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
@@ -55,7 +55,7 @@ export function RecipesPanel({ folder, problem, clang, help }: RecipesPanelProps
   return (
     <Panel title="Use the policy" help={help}>
       <div className="row">
-        <Segmented label="Way to use the policy" options={OPTIONS} value={way} onChange={setWay} />
+        <Radios label="Way to use the policy" options={OPTIONS} value={way} onChange={setWay} />
       </div>
       <p className="muted">{text}</p>
       <ErrorNotice error={setup.error} />

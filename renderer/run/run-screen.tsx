@@ -1,4 +1,3 @@
-import './run.css';
 import { useQuery } from '@tanstack/react-query';
 import { List } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -9,12 +8,12 @@ import { useOwnZoom } from '../charts/chart-view';
 import { Swatch } from '../charts/swatch';
 import { ExplainTab } from '../inspect/explain-tab';
 import { ModulesTab } from '../inspect/modules-tab';
-import { useLiveCall } from '../runs/use-live-call';
 import { ExportTab } from '../policies/export-tab';
-import { RunControls } from '../runs/run-controls';
+import { RunsControls } from '../runs/run-controls';
+import { NO_RUNS, runsQuery } from '../runs/run-listing';
 import { RunMenu } from '../runs/run-menu';
 import { RunStateBadge } from '../runs/run-state-badge';
-import { NO_RUNS, runsQuery } from '../runs/run-listing';
+import { useLiveCall } from '../runs/use-live-call';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { EmptyState, Loading } from '../ui/empty-state';
@@ -27,6 +26,7 @@ import { ConfigTab } from './config-tab';
 import { CurvesTab } from './curves-tab';
 import { FailuresTab } from './failures-tab';
 import { RunProgress } from './run-progress';
+import './run.css';
 
 type RunRoute = Extract<Route, { screen: 'run' }>;
 
@@ -83,7 +83,7 @@ function OpenRun({ run, route }: { run: RunSummary; route: RunRoute }): ReactNod
       subtitle={subtitleOf(run)}
       actions={
         <>
-          <RunControls run={run} />
+          <RunsControls runs={[run]} />
           <RunMenu run={run} />
         </>
       }

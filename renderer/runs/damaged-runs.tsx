@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import type { DamagedRun } from '../../shared/run-summary';
-import { folderName } from '../experiment/run-name';
 import { Button } from '../ui/button';
-import { plural } from '../ui/format';
+import { folderName, plural } from '../ui/format';
 import { Panel } from '../ui/panel';
 import { toastError } from '../ui/toast';
 import { deleteRuns } from './run-actions';

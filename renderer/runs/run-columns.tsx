@@ -1,9 +1,8 @@
 import type { RunSummary } from '../../shared/run-summary';
 import { everySetting } from '../experiment/catalogue';
-import { folderName } from '../experiment/run-name';
 import { textIn, textsOf } from '../experiment/settings';
 import type { Column } from '../ui/data-table';
-import { formatAgo, formatCount, formatDuration } from '../ui/format';
+import { folderName, formatAgo, formatCount, formatDuration } from '../ui/format';
 import { GapMark, Reward } from '../ui/reward';
 import { RunMenu } from './run-menu';
 import { RunStateBadge, stateText } from './run-state-badge';

@@ -19,7 +19,3 @@ export function RunsControls({ runs, size }: { runs: readonly RunSummary[]; size
     </Button>
   ));
 }
-
-export function RunControls({ run }: { run: RunSummary }): ReactNode {
-  return <RunsControls runs={[run]} />;
-}

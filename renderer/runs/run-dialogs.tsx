@@ -1,9 +1,9 @@
 import { RadioGroup } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
+import { decidingMetric } from '../../shared/measure';
 import { RUN_COLOURS, runLabelsSchema, type RunSummary } from '../../shared/run-summary';
 import { shellQuote } from '../../shared/shell-quote';
 import { call, useCall } from '../api';
-import { Button } from '../ui/button';
 import { Command } from '../ui/command';
 import { Dialog } from '../ui/dialog';
 import { SelectField, TextField } from '../ui/fields';
@@ -13,36 +13,17 @@ import { toastError } from '../ui/toast';
 import { cloneRun } from './run-actions';
 import './runs.css';
 import { useRunMetrics } from './use-run-metrics';
-import { decidingMetric } from '../../shared/measure';
 
 interface RunDialogProps {
   run: RunSummary;
   onClose: () => void;
 }
 
-export function SubmitButtons({
-  label,
-  disabled,
-  onClose,
-}: {
-  label: string;
-  disabled?: boolean;
-  onClose: () => void;
-}): ReactNode {
-  return (
-    <>
-      <Button onClick={onClose}>Cancel</Button>
-      <Button type="submit" variant="primary" disabled={disabled}>
-        {label}
-      </Button>
-    </>
-  );
-}
-
 export function LabelsDialog({ run, onClose }: RunDialogProps): ReactNode {
   const [name, setName] = useState(run.name);
   const [notes, setNotes] = useState(run.notes);
   const [colour, setColour] = useState(run.colour);
+  const save = (): unknown => call('runs.label', { id: run.id, name, notes, colour }).then(onClose, toastError);
   const { shape } = runLabelsSchema;
   const nameError = shape.name.safeParse(name).error && `Enter a name of 1 to ${shape.name.maxLength} characters.`;
   const notesError = shape.notes.safeParse(notes).error && `Keep the notes to ${shape.notes.maxLength} characters.`;
@@ -51,8 +32,7 @@ export function LabelsDialog({ run, onClose }: RunDialogProps): ReactNode {
       title="Name, notes and colour"
       description="They are kept in the run's folder, and change nothing about its training."
       onClose={onClose}
-      onSubmit={() => void call('runs.label', { id: run.id, name, notes, colour }).then(onClose, toastError)}
-      footer={<SubmitButtons label="Save" disabled={Boolean(nameError ?? notesError)} onClose={onClose} />}
+      submit={{ label: 'Save', disabled: Boolean(nameError ?? notesError), run: save }}
     >
       <TextField label="Name" value={name} onChange={setName} error={nameError} />
       <TextField label="Notes" multiline value={notes} onChange={setNotes} error={notesError} />
@@ -97,8 +77,7 @@ export function ForkDialog({ run, onClose }: RunDialogProps): ReactNode {
       title={`Fork ${run.name}`}
       description="A new run goes on from a copy of the checkpoint. You can change its settings next."
       onClose={onClose}
-      onSubmit={() => void cloneRun(run, checkpoint).catch(toastError)}
-      footer={<SubmitButtons label="Fork" disabled={!checkpoint} onClose={onClose} />}
+      submit={{ label: 'Fork', disabled: !checkpoint, run: () => cloneRun(run, checkpoint).catch(toastError) }}
     >
       <ErrorNotice error={error} />
       <SelectField label="Checkpoint" options={options} value={String(checkpoint?.step)} onChange={setChosen} />

@@ -1,20 +1,22 @@
-import { FlaskConical, FolderOpen, Plus, Trash2 } from 'lucide-react';
-import { type ReactNode, useState, useSyncExternalStore } from 'react';
 import { useQuery } from '@tanstack/react-query';
+import { FlaskConical, FolderOpen, Trash2 } from 'lucide-react';
+import { type ReactNode, useState, useSyncExternalStore } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
+import { call } from '../api';
+import { NewExperimentButton } from '../app/link';
 import { navigate } from '../app/navigation';
 import { Button } from '../ui/button';
 import { DataTable } from '../ui/data-table';
 import { EmptyState, Loading } from '../ui/empty-state';
+import { FolderDialog } from '../ui/folder-dialog';
 import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { Screen } from '../ui/screen';
 import { DamagedRuns } from './damaged-runs';
-import { OpenRunDialog } from './open-run-dialog';
 import { MEDIUM_COLUMNS, NARROW_COLUMNS, WIDE_COLUMNS } from './run-columns';
 import { NO_RUNS, runsQuery } from './run-listing';
-import './runs.css';
 import { RunsToolbar } from './runs-toolbar';
+import './runs.css';
 import { SweepLines } from './sweep-lines';
 import { TrashDialog } from './trash-dialog';
 
@@ -33,11 +35,7 @@ function columnsThatFit(): typeof NARROW_COLUMNS {
 export function RunsScreen(): ReactNode {
   const { data: { runs, damaged } = NO_RUNS, isFetched: loaded, error, refetch } = useQuery(runsQuery);
   const [dialog, setDialog] = useState<'open' | 'trash'>();
-  const newExperiment = (
-    <Button variant="primary" icon={Plus} onClick={() => navigate({ screen: 'experiment' })}>
-      New experiment
-    </Button>
-  );
+
   return (
     <Screen
       title="Runs"
@@ -50,28 +48,31 @@ export function RunsScreen(): ReactNode {
           <Button icon={FolderOpen} onClick={() => setDialog('open')}>
             Open a run folder
           </Button>
-          {runs.length > 0 && newExperiment}
+          {runs.length > 0 && <NewExperimentButton />}
         </>
       }
     >
-      <ErrorNotice
-        error={error}
-        actions={
-          <Button size="small" onClick={() => void refetch()}>
-            Try again
-          </Button>
-        }
-      />
+      <ErrorNotice error={error} onRetry={refetch} />
       <SweepLines runs={runs} />
       {!loaded && <Loading />}
       {loaded && runs.length === 0 && (
-        <EmptyState icon={FlaskConical} title="No runs yet" actions={newExperiment}>
+        <EmptyState icon={FlaskConical} title="No runs yet" actions={<NewExperimentButton />}>
           A run trains a policy on a corpus. The first one needs no settings.
         </EmptyState>
       )}
       {runs.length > 0 && <RunsTable runs={runs} />}
       <DamagedRuns damaged={damaged} />
-      {dialog === 'open' && <OpenRunDialog onClose={() => setDialog(undefined)} />}
+      {dialog === 'open' && (
+        <FolderDialog
+          title="Open a run folder"
+          description="A run from another machine or data folder joins the list, and stays where it is."
+          label="Run folder"
+          help="The folder that holds config.json."
+          verb="Open"
+          onChoose={async (path) => navigate({ screen: 'run', runId: await call('runs.add', { path }) })}
+          onClose={() => setDialog(undefined)}
+        />
+      )}
       {dialog === 'trash' && <TrashDialog onClose={() => setDialog(undefined)} />}
     </Screen>
   );

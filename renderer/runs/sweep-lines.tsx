@@ -1,3 +1,4 @@
+import { groups } from 'd3-array';
 import type { ReactNode } from 'react';
 import { isActive, type RunSummary } from '../../shared/run-summary';
 import { navigate } from '../app/navigation';
@@ -20,20 +21,14 @@ export function SweepLines({ runs }: { runs: readonly RunSummary[] }): ReactNode
 }
 
 function SweepLine({ name, runs }: { name: string; runs: RunSummary[] }): ReactNode {
-  const counts = new Map<string, number>();
-  for (const { status } of runs) counts.set(status.state, (counts.get(status.state) ?? 0) + 1);
+  const counts = groups(runs, ({ status }) => status.state).sort(([a], [b]) => a.localeCompare(b));
   const done = runs.reduce((total, { status }) => total + (status.state === 'failed' ? 1 : status.progress), 0);
   const action = SWEEP_CONTROLS[runs.some(isActive) ? 0 : 1];
   return (
     <div className="runs-sweep" role="group" aria-label={`Sweep ${name}`}>
       <strong className="truncate">{name}</strong>
       <ProgressBar label={`Progress of ${name}`} share={done / runs.length} />
-      <span className="muted small">
-        {[...counts]
-          .sort()
-          .map(([state, count]) => `${count} ${state}`)
-          .join(' · ')}
-      </span>
+      <span className="muted small">{counts.map(([state, { length }]) => `${length} ${state}`).join(' · ')}</span>
       <Button size="small" icon={action.icon} onClick={() => void control(action, runs).catch(toastError)}>
         {action.label} sweep
       </Button>

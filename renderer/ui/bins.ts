@@ -1,3 +1,4 @@
+import { extent, range } from 'd3-array';
 import { roundStep } from './axes';
 
 /** Bins of equal width, on the values or on their logarithms. Edges are round, so zero is always one of them. */
@@ -9,20 +10,13 @@ export interface Binning {
 
 export function binningOf(values: readonly number[], { log = false, withZero = false, most = 40 } = {}): Binning {
   const scale = (value: number): number => (log ? Math.log10(Math.max(1, value)) : value);
-  let low = withZero || values.length === 0 ? 0 : Infinity;
-  let high = -low;
-  for (const value of values) {
-    low = Math.min(low, scale(value));
-    high = Math.max(high, scale(value));
-  }
+  const [low = 0, high = 0] = extent([...values.map(scale), ...(withZero ? [0] : [])]);
   const width = roundStep(high - low || Math.abs(high) || 0.1, most);
   const place = (scaled: number): number => Math.floor(scaled / width + 1e-9);
   const first = place(low);
   const length = place(high) - first + 1;
   return {
-    edges: Array.from({ length: length + 1 }, (_, index) =>
-      log ? 10 ** ((first + index) * width) : (first + index) * width,
-    ),
+    edges: range(first, first + length + 1).map((edge) => (log ? 10 ** (edge * width) : edge * width)),
     count(counted) {
       const counts = new Array<number>(length).fill(0);
       for (const value of counted) counts[Math.max(0, Math.min(length - 1, place(scale(value)) - first))]++;

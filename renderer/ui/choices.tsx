@@ -1,6 +1,6 @@
 import { RadioGroup } from 'radix-ui';
 import { type ReactNode, useId } from 'react';
-import { type Controlled, labelled, type Option } from './fields';
+import { labelled, type Option } from './fields';
 
 interface CheckboxProps {
   label: ReactNode;
@@ -33,53 +33,34 @@ export function Checkbox({ label, help, checked, disabled, onChange }: CheckboxP
   );
 }
 
-type SegmentedProps<Value extends string> = Controlled<Value> & {
+interface RadiosProps<Value extends string> {
   label: string;
   options: readonly Option<NoInfer<Value>>[];
-};
-
-export function Segmented<Value extends string>({ label, options, value, onChange }: SegmentedProps<Value>): ReactNode {
-  return (
-    <RadioGroup.Root
-      className="segmented"
-      aria-label={label}
-      value={value}
-      onValueChange={(next) => onChange(next as Value)}
-    >
-      {options.map(labelled).map((option) => (
-        <RadioGroup.Item key={option.value} value={option.value}>
-          {option.label}
-        </RadioGroup.Item>
-      ))}
-    </RadioGroup.Root>
-  );
-}
-
-interface ChoiceCardsProps<Value extends string> {
-  label: string;
-  options: readonly { value: Value; label: string; description: ReactNode }[];
-  /** No card is chosen when absent. */
+  /** None is chosen when absent. */
   value: Value | undefined;
   onChange: (value: Value) => void;
+  /** Cards with a description each, in place of one strip of labels. */
+  cards?: boolean;
 }
 
-export function ChoiceCards<Value extends string>({
+export function Radios<Value extends string>({
   label,
   options,
   value,
   onChange,
-}: ChoiceCardsProps<Value>): ReactNode {
+  cards,
+}: RadiosProps<Value>): ReactNode {
   return (
     <RadioGroup.Root
-      className="choice-cards"
+      className={cards ? 'choice-cards' : 'segmented'}
       aria-label={label}
       value={value ?? ''}
       onValueChange={(next) => onChange(next as Value)}
     >
-      {options.map((option) => (
+      {options.map(labelled).map((option) => (
         <RadioGroup.Item key={option.value} value={option.value}>
-          <strong>{option.label}</strong>
-          <span className="muted small">{option.description}</span>
+          {cards ? <strong>{option.label}</strong> : option.label}
+          {cards && <span className="muted small">{option.description}</span>}
         </RadioGroup.Item>
       ))}
     </RadioGroup.Root>

@@ -19,7 +19,7 @@ export interface FieldProps {
 type ControlProps = AriaAttributes & Pick<FieldProps, 'disabled' | 'placeholder' | 'autoFocus'> & { id: string };
 
 /** Ties a label and a line of help to any control. */
-export function Field(props: FieldProps & { children: (control: ControlProps) => ReactNode }): ReactNode {
+function Field(props: FieldProps & { children: (control: ControlProps) => ReactNode }): ReactNode {
   const { label, help, error, hideLabel, inline, disabled, placeholder, autoFocus, className, children } = props;
   const id = useId();
   const note = error || help;
@@ -44,21 +44,39 @@ export interface Controlled<Value> {
   onChange: (value: Value) => void;
 }
 
-type TextFieldProps = FieldProps & Controlled<string> & { mono?: boolean; multiline?: boolean };
+/** The props that tie a field to one key of a form's values. */
+export function fieldsOf<Values>(
+  values: Values,
+  change: (part: Partial<Values>) => void,
+): <Key extends keyof Values>(key: Key) => Controlled<Values[Key]> {
+  return (key) => ({ value: values[key], onChange: (value) => change({ [key]: value } as object as Partial<Values>) });
+}
 
-export function TextField({ value, onChange, mono, multiline, ...field }: TextFieldProps): ReactNode {
+interface TextFieldProps extends FieldProps, Controlled<string> {
+  type?: 'password';
+  mono?: boolean;
+  multiline?: boolean;
+  /** Stands beside the input. */
+  button?: ReactNode;
+}
+
+export function TextField({ value, onChange, type, mono, multiline, button, ...field }: TextFieldProps): ReactNode {
   const Input = multiline ? 'textarea' : 'input';
   return (
     <Field {...field}>
       {(control) => (
-        <Input
-          {...control}
-          className={classes('input', mono && 'mono')}
-          spellCheck={false}
-          rows={multiline ? 3 : undefined}
-          value={value}
-          onChange={(event) => onChange(event.target.value)}
-        />
+        <div className="text-field">
+          <Input
+            {...control}
+            type={type}
+            className={classes('input', mono && 'mono')}
+            spellCheck={false}
+            rows={multiline ? 3 : undefined}
+            value={value}
+            onChange={(event) => onChange(event.target.value)}
+          />
+          {button}
+        </div>
       )}
     </Field>
   );
@@ -92,9 +110,10 @@ export function NumberField({ value, onChange, min, max, step, ...field }: Numbe
   );
 }
 
-export type Option<Value extends string> = Value | { value: Value; label: string };
+type Labelled<Value> = { value: Value; label: string; description?: ReactNode };
+export type Option<Value extends string> = Value | Labelled<Value>;
 
-export function labelled<Value extends string>(option: Option<Value>): { value: Value; label: string } {
+export function labelled<Value extends string>(option: Option<Value>): Labelled<Value> {
   return typeof option === 'string' ? { value: option, label: option } : option;
 }
 

@@ -12,10 +12,6 @@ export function formatCount(value: number): string {
   return signed(value, whole.format(Math.abs(value)));
 }
 
-export function formatSigned(value: number): string {
-  return signed(value, whole.format(Math.abs(value)), '+');
-}
-
 /** Three significant digits, but never less than the whole part. */
 export function formatNumber(value: number): string {
   const size = Math.abs(value);

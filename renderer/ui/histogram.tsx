@@ -1,3 +1,4 @@
+import { bisectLeft } from 'd3-array';
 import { type ReactNode, useMemo } from 'react';
 import { Bar, BarChart, CartesianGrid, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
 import { AXIS, AXIS_LABEL } from './axes';
@@ -41,10 +42,7 @@ export function Histogram(props: HistogramProps): ReactNode {
       };
     });
   }, [binning, values, highlighted, signed]);
-  const zero = Math.max(
-    0,
-    edges.findIndex((edge) => edge >= 0),
-  );
+  const zero = edges[0] < 0 ? bisectLeft(edges, 0) : 0;
   const stride = bins.length > 25 ? 10 : 5;
   const ticks = edges.map((_, index) => index).filter((index) => bins.length < 8 || (index - zero) % stride === 0);
   const bar = { stackId: 'count', isAnimationActive: false };

@@ -1,6 +1,7 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { messageOf } from '../../shared/errors';
+import { Button } from './button';
 
 const ICONS = { info: Info, success: CircleCheck, warning: TriangleAlert, error: CircleAlert };
 
@@ -26,12 +27,10 @@ export function Notice({ tone = 'info', title, actions, children }: NoticeProps)
 }
 
 /** Shows nothing when there is no error. */
-export function ErrorNotice({
-  error,
-  ...rest
-}: { error: unknown } & Pick<NoticeProps, 'title' | 'actions'>): ReactNode {
+export function ErrorNotice({ error, onRetry }: { error: unknown; onRetry?: () => unknown }): ReactNode {
+  const retry = onRetry && <Button onClick={() => void onRetry()}>Try again</Button>;
   return error ? (
-    <Notice tone="error" {...rest}>
+    <Notice tone="error" actions={retry}>
       {messageOf(error)}
     </Notice>
   ) : null;

@@ -1,7 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { call } from '../api';
 import { Button } from '../ui/button';
-import { Field, TextField } from '../ui/fields';
+import { TextField } from '../ui/fields';
+import { Form } from '../ui/form';
 import { Panel } from '../ui/panel';
 import { toast, toastError } from '../ui/toast';
 
@@ -19,29 +20,13 @@ export function LoginForm({ address }: { address: string }): ReactNode {
       title={`Login for ${address}`}
       help="Used when a run starts or resumes. It is kept in a file that only you can read, never in a run's folder."
     >
-      <form
-        className="row"
-        onSubmit={(event) => {
-          event.preventDefault();
-          save().catch(toastError);
-        }}
-      >
+      <Form className="row" onSubmit={() => save().catch(toastError)}>
         <TextField inline label="User" placeholder="default" value={user} onChange={setUser} />
-        <Field inline label="Password">
-          {(control) => (
-            <input
-              {...control}
-              className="input"
-              type="password"
-              value={password}
-              onChange={({ target }) => setPassword(target.value)}
-            />
-          )}
-        </Field>
+        <TextField inline label="Password" type="password" value={password} onChange={setPassword} />
         <Button type="submit" disabled={!password}>
           Save login
         </Button>
-      </form>
+      </Form>
     </Panel>
   );
 }

@@ -3,7 +3,7 @@ import { type Calls, takes } from '../call';
 import { riskSchema } from '../consent';
 
 const pathRequestSchema = z.object({
-  kind: z.enum(['folder', 'file', 'save']),
+  kind: z.enum(['folder', 'file']),
   title: z.string().optional(),
   defaultPath: z.string().optional(),
 });

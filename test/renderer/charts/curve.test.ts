@@ -1,13 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import {
-  type Curve,
-  loggedPoints,
-  meanCurve,
-  movingAverage,
-  nearestIndex,
-  smoothed,
-} from '../../../renderer/charts/curve';
+import { type Curve, loggedPoints, meanCurve, movingAverage, smoothed } from '../../../renderer/charts/curve';
 import { downsample } from '../../../renderer/charts/downsample';
 import { collapseOf } from '../../../renderer/charts/metric-charts';
 import { nextX, ownStep, readingsAt, snap } from '../../../renderer/charts/readings';
@@ -144,7 +137,6 @@ describe('the cursor', () => {
       4,
       undefined,
     ]);
-    expect([nearestIndex(series[0].curve.x, -3), nearestIndex(series[0].curve.x, 99)]).toEqual([0, 2]);
   });
 
   it('steps from point to point', () => {

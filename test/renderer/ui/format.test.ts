@@ -1,10 +1,9 @@
 import { expect, it } from 'vitest';
 import { binningOf } from '../../../renderer/ui/bins';
-import { formatBytes, formatDuration, formatNumber, formatReward, formatSigned } from '../../../renderer/ui/format';
+import { formatBytes, formatDuration, formatNumber, formatReward } from '../../../renderer/ui/format';
 
 it('signs a reward, unless it rounds to nothing', () => {
   expect([0.096, -0.0123, -1e-9, 0].map(formatReward)).toEqual(['+9.60%', '−1.23%', '0.00%', '0.00%']);
-  expect([1234, -5, 0].map(formatSigned)).toEqual(['+1,234', '−5', '0']);
 });
 
 it('carries into the next unit when rounding', () => {

@@ -1,3 +1,0 @@
-export function corpusName(root: string): string {
-  return root.split('/').findLast(Boolean) ?? root;
-}
