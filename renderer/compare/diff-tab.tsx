@@ -1,8 +1,9 @@
-import { type ReactNode, useMemo } from 'react';
 import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useMemo } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
 import { call } from '../api';
 import { navigate } from '../app/navigation';
+import { textColumn } from '../ui/columns';
 import { type Column, DataTable } from '../ui/data-table';
 import { Loading } from '../ui/empty-state';
 import { ErrorNotice } from '../ui/notice';
@@ -25,18 +26,12 @@ export function DiffTab({ runs }: { runs: readonly RunSummary[] }): ReactNode {
   });
   const differing = useMemo(
     () =>
-      configDiff(configs ?? []).map(({ key, title, help, texts }): Column<RunSummary> => {
+      configDiff(configs ?? []).map(({ title, help, texts }): Column<RunSummary> => {
         const textOf = (run: RunSummary): string | undefined => texts[ids.indexOf(run.id)];
         const longest = Math.max(title.length, ...texts.map((text) => text?.length ?? 0));
         const width = Math.min(320, 34 + 7 * longest);
-        return {
-          id: key,
-          header: title,
-          help,
-          width,
-          value: (run) => asValue(textOf(run)),
-          cell: (run) => <code>{textOf(run) || '–'}</code>,
-        };
+        const cell = (run: RunSummary): ReactNode => <code>{textOf(run) || '–'}</code>;
+        return textColumn(title, (run) => asValue(textOf(run)), { help, width, cell });
       }),
     [configs, ids],
   );
@@ -52,7 +47,7 @@ export function DiffTab({ runs }: { runs: readonly RunSummary[] }): ReactNode {
         label="Config differences"
         rows={runs}
         columns={columns}
-        rowKey={(run) => run.id}
+
         csvName="config-diff"
         height={520}
         onOpen={(run) => navigate({ screen: 'run', runId: run.id, tab: 'config' })}

@@ -1,10 +1,11 @@
+import type { ReactNode } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
 import { Swatch } from '../charts/swatch';
+import { numberColumn } from '../ui/columns';
 import type { Column } from '../ui/data-table';
 import { GapMark, Reward } from '../ui/reward';
 
 export const NAME_COLUMN: Column<RunSummary> = {
-  id: 'name',
   header: 'Run',
   least: 180,
   value: (run) => run.name,
@@ -18,19 +19,13 @@ export const NAME_COLUMN: Column<RunSummary> = {
 
 function bestColumn(size: 'linked' | 'total', header: string): Column<RunSummary> {
   const help = 'Saved by the best checkpoint, on the modules that chose it.';
-  return {
-    id: size,
-    header,
-    help,
-    numeric: true,
-    value: (run) => run.best?.[size],
-    cell: (run) => (
-      <span>
-        <Reward value={run.best?.[size]} />
-        <GapMark gaps={run.best?.gaps} />
-      </span>
-    ),
-  };
+  const cell = ({ best }: RunSummary): ReactNode => (
+    <span>
+      <Reward value={best?.[size]} />
+      <GapMark gaps={best?.gaps} />
+    </span>
+  );
+  return numberColumn(header, 104, (run) => run.best?.[size], { help, cell });
 }
 
 export const BEST_COLUMNS = [bestColumn('linked', 'Best, linked'), bestColumn('total', 'Best, total')];

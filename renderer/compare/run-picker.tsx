@@ -1,24 +1,19 @@
 import { type ReactNode, useState } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
 import { useRuns } from '../runs/run-listing';
+import { numberColumn, textColumn, timeColumn } from '../ui/columns';
 import { type Column, DataTable } from '../ui/data-table';
 import { Dialog } from '../ui/dialog';
-import { formatAgo, plural } from '../ui/format';
+import { plural } from '../ui/format';
 import { Panel } from '../ui/panel';
 import { BEST_COLUMNS, NAME_COLUMN } from './run-columns';
 
 const COLUMNS: Column<RunSummary>[] = [
   NAME_COLUMN,
-  { id: 'learner', header: 'Learner', value: (run) => run.settings.learner, width: 90 },
-  { id: 'seed', header: 'Seed', value: (run) => run.settings.seed, format: String, width: 70 },
+  textColumn('Learner', (run) => run.settings.learner, { width: 90 }),
+  numberColumn('Seed', 70, (run) => run.settings.seed, { format: String }),
   ...BEST_COLUMNS,
-  {
-    id: 'created',
-    header: 'Created',
-    value: (run) => run.status.createdAt,
-    cell: (run) => formatAgo(run.status.createdAt),
-    numeric: true,
-  },
+  timeColumn('Created', (run) => run.status.createdAt),
 ];
 
 interface RunPickerProps {

@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { CorpusListing, CorpusWarning, ModuleProblem } from '../../shared/corpus';
 import { Button } from '../ui/button';
 import { type Column, DataTable } from '../ui/data-table';
@@ -10,23 +10,17 @@ import { useCorpus, useRefusedNames } from './corpus-store';
 const WARNINGS_SHOWN = 4;
 const TABLE_HEIGHT = 390;
 
-const COLUMNS: Column<ModuleProblem>[] = [
-  { id: 'name', header: 'Name', mono: true, grow: 2, value: ({ name }) => name },
-  { id: 'reason', header: 'Cause', grow: 3, value: ({ reason }) => reason },
+export const PROBLEM_COLUMNS: Column<ModuleProblem>[] = [
+  { header: 'Name', mono: true, grow: 2, value: ({ name }) => name },
+  { header: 'Cause', grow: 3, value: ({ reason }) => reason },
 ];
 
-/** A name may come twice, with two causes. */
-type NumberedProblem = ModuleProblem & { key: string };
-const keyOf = ({ key }: NumberedProblem): string => key;
-
 export function ProblemTable({ label, problems }: { label: string; problems: readonly ModuleProblem[] }): ReactNode {
-  const rows = useMemo(() => problems.map((problem, index) => ({ ...problem, key: String(index) })), [problems]);
   return (
-    <DataTable<NumberedProblem>
+    <DataTable
       label={label}
-      rows={rows}
-      columns={COLUMNS}
-      rowKey={keyOf}
+      rows={problems}
+      columns={PROBLEM_COLUMNS}
       height={TABLE_HEIGHT}
       filterable
       csvName={label}
@@ -34,16 +28,14 @@ export function ProblemTable({ label, problems }: { label: string; problems: rea
   );
 }
 
-/** A line about some modules, and a button that lists them. */
-function Finding({
-  title,
-  problems,
-  children,
-}: {
+interface FindingProps {
   title: string;
   problems: () => ModuleProblem[];
   children: ReactNode;
-}): ReactNode {
+}
+
+/** A line about some modules, and a button that lists them. */
+function Finding({ title, problems, children }: FindingProps): ReactNode {
   const [listed, setListed] = useState<ModuleProblem[]>();
   return (
     <>

@@ -1,5 +1,6 @@
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
-import { formatBytes, formatCount } from '../ui/format';
+import { numberColumn } from '../ui/columns';
+import { formatBytes } from '../ui/format';
 import { Histogram } from '../ui/histogram';
 import { Panel } from '../ui/panel';
 import { TableGrid } from '../ui/table-grid';
@@ -10,25 +11,20 @@ import type { ModuleRow } from './filters';
 const nameOf = ({ name }: ModuleRow): string => name;
 
 const COLUMNS: Column<ModuleRow>[] = [
-  { id: 'name', header: 'Module', mono: true, value: nameOf },
-  {
-    id: 'bytes',
-    header: 'Bitcode (bytes)',
-    width: 140,
-    value: ({ bytes }) => bytes,
-    format: formatCount,
+  { header: 'Module', mono: true, value: nameOf },
+  numberColumn('Bitcode (bytes)', 140, ({ bytes }) => bytes, {
     help: 'The size of the unoptimized bitcode, a fair guide to compile time.',
-  },
+  }),
 ];
 
 export function ModuleTable(): ReactNode {
   const shown = useCorpus((state) => state.shown);
   const ticked = useCorpus((state) => state.ticked);
   const isEmpty = useCorpus((state) => state.rows.length === 0);
-  const [sort, setSort] = useState<Sort>({ id: 'name' });
+  const [sort, setSort] = useState<Sort>({ header: 'Module' });
   // The rows are kept in order of name, which is the slow order to find.
   const rows = useMemo(() => {
-    const ascending = sort.id === 'bytes' ? shown.toSorted((a, b) => a.bytes - b.bytes) : shown;
+    const ascending = sort.header === 'Module' ? shown : shown.toSorted((a, b) => a.bytes - b.bytes);
     return sort.descending ? ascending.toReversed() : ascending;
   }, [shown, sort]);
   return (

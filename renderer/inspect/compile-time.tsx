@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ModuleRow } from '../../shared/run-records';
 import { sum } from '../../shared/statistics';
+import { numberColumn } from '../ui/columns';
 import type { Column } from '../ui/data-table';
 import { formatNumber } from '../ui/format';
 import { Stat } from '../ui/stat';
@@ -28,7 +29,7 @@ export function compileTimeColumn<Row extends Timed>(): Column<Row> {
       </span>
     );
   };
-  return { id: 'time', header: 'Time', help: HELP, numeric: true, width: 66, value: slowdownOf, cell };
+  return numberColumn<Row>('Time', 66, slowdownOf, { help: HELP, cell });
 }
 
 export function CompileTimeStat({ rows }: { rows: readonly Timed[] }): ReactNode {

@@ -7,6 +7,7 @@ import { Button } from '../ui/button';
 import { Facts } from '../ui/facts';
 import { formatCount, formatNumber, formatPercent } from '../ui/format';
 import { Panel } from '../ui/panel';
+import { PlainTable } from '../ui/plain-table';
 import type { DecisionRow } from './decision-rows';
 import { shortName } from './short-name';
 
@@ -20,6 +21,7 @@ interface DecisionPanelProps {
 export function DecisionPanel({ problem, inspection, decision, onFlip }: DecisionPanelProps): ReactNode {
   const { index, from, to, location, source, action, probability, heuristic, alternative } = decision;
   const { features, values, decisions } = inspection;
+  const { actionText, teacher } = PROBLEM_INFO[problem];
   const width = values.length / decisions.length;
   const headers = width > features.length ? ['Chosen', 'Next best'] : ['Value'];
   const featureRows = features
@@ -41,12 +43,8 @@ export function DecisionPanel({ problem, inspection, decision, onFlip }: Decisio
         </>
       ),
     ],
-    [
-      'Policy',
-      PROBLEM_INFO[problem].actionText(action) +
-        (probability === undefined ? '' : `, at ${formatPercent(probability)}`),
-    ],
-    [PROBLEM_INFO[problem].teacher.name, heuristic !== undefined && PROBLEM_INFO[problem].actionText(heuristic)],
+    ['Policy', actionText(action) + (probability === undefined ? '' : `, at ${formatPercent(probability)}`)],
+    [teacher.name, heuristic !== undefined && actionText(heuristic)],
   ];
   const flip = (
     <Button
@@ -58,7 +56,7 @@ export function DecisionPanel({ problem, inspection, decision, onFlip }: Decisio
       title={
         alternative === undefined
           ? 'No other answer is legal here'
-          : `Compile again with "${PROBLEM_INFO[problem].actionText(alternative)}" here`
+          : `Compile again with "${actionText(alternative)}" here`
       }
     >
       What if
@@ -68,38 +66,21 @@ export function DecisionPanel({ problem, inspection, decision, onFlip }: Decisio
     <Panel title={`Decision ${formatCount(index + 1)}`} actions={flip} flush>
       <div className="inspect-decision" role="group" aria-label="The decision and its features" tabIndex={0}>
         <Facts items={facts.filter(([, value]) => value)} />
-        <table className="plain-table small">
-          <thead>
-            <tr>
-              <th>Feature</th>
-              {headers.map((header) => (
-                <th key={header} className="numeric">
-                  {header}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {featureRows.map(({ name, cells }) => (
-              <tr key={name}>
-                <th scope="row">
-                  {name.split(/(?<=_)/).map((word, at) => (
-                    <Fragment key={at}>
-                      {word}
-                      <wbr />
-                    </Fragment>
-                  ))}
-                </th>
-                {cells.map((value, column) => (
-                  <td key={column} className={value ? 'numeric' : 'numeric muted'}>
-                    {Number.isNaN(value) ? '–' : formatNumber(value)}
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <PlainTable numeric className="small" headers={['Feature', ...headers]} rows={featureRows.map(cellsOf)} />
       </div>
     </Panel>
   );
+}
+
+function cellsOf({ name, cells }: { name: string; cells: number[] }): ReactNode[] {
+  const wrappable = name.split(/(?<=_)/).map((word, at) => (
+    <Fragment key={at}>
+      {word}
+      <wbr />
+    </Fragment>
+  ));
+  const numbers = cells.map((value) => (
+    <span className={value ? undefined : 'muted'}>{Number.isNaN(value) ? '–' : formatNumber(value)}</span>
+  ));
+  return [wrappable, ...numbers];
 }

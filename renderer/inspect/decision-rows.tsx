@@ -2,8 +2,9 @@ import { type Decision, disagrees, type FunctionChange, type ModuleInspection } 
 import { PROBLEM_INFO } from '../../shared/problems/registry';
 import type { ProblemName } from '../../shared/run-config';
 import { Badge } from '../ui/badge';
+import { numberColumn, textColumn } from '../ui/columns';
 import type { Column } from '../ui/data-table';
-import { folderName, formatCount, formatPercent } from '../ui/format';
+import { folderName, formatPercent } from '../ui/format';
 import { briefName } from './short-name';
 
 export interface DecisionRow extends Decision {
@@ -23,52 +24,26 @@ export function decisionRows({ decisions, functions }: ModuleInspection): Decisi
 
 /** Only those that some decision has a value for. */
 export function decisionColumns(problem: ProblemName, rows: readonly DecisionRow[]): Column<DecisionRow>[] {
-  const named = (id: 'from' | 'to', header: string): Column<DecisionRow> => ({
-    id,
-    header,
-    mono: true,
-    value: (row) => row[id]?.name,
-    cell: (row) => briefName(row[id]?.name ?? ''),
-  });
-  const words = (action?: number): string | undefined =>
-    action === undefined ? undefined : PROBLEM_INFO[problem].actionText(action);
+  const { actionText, siteTitle, teacher } = PROBLEM_INFO[problem];
+  const named = (end: 'from' | 'to', header: string): Column<DecisionRow> =>
+    textColumn(header, (row) => row[end]?.name, { mono: true, cell: (row) => briefName(row[end]?.name ?? '') });
+  const words = (action?: number): string | undefined => (action === undefined ? undefined : actionText(action));
   const columns: Column<DecisionRow>[] = [
-    {
-      id: 'index',
-      header: '#',
-      help: 'The order in which clang asked',
-      width: 52,
-      value: (row) => row.index + 1,
-      format: formatCount,
-    },
-    named('from', PROBLEM_INFO[problem].siteTitle),
+    numberColumn('#', 52, (row) => row.index + 1, { help: 'The order in which clang asked' }),
+    named('from', siteTitle),
     named('to', 'Callee'),
-    {
-      id: 'line',
-      header: 'Line',
-      grow: 0.5,
-      least: 70,
-      value: (row) => row.location,
-      cell: (row) => folderName(row.location ?? ''),
-    },
-    { id: 'policy', header: 'Policy', width: 104, value: (row) => words(row.action) },
-    {
-      id: 'probability',
-      header: 'Prob.',
+    textColumn('Line', (row) => row.location, { grow: 0.5, least: 70, cell: (row) => folderName(row.location ?? '') }),
+    textColumn('Policy', (row) => words(row.action), { width: 104 }),
+    numberColumn('Prob.', 66, (row) => row.probability, {
       help: 'The probability that the policy gives to its own choice',
-      width: 66,
-      value: (row) => row.probability,
-      format: (share) => formatPercent(share),
-    },
-    {
-      id: 'heuristic',
-      header: PROBLEM_INFO[problem].teacher.name,
+      format: formatPercent,
+    }),
+    textColumn(teacher.name, (row) => words(row.heuristic), {
       width: 92,
-      help: `The choice of ${PROBLEM_INFO[problem].teacher.help}, where the policy disagrees.`,
-      value: (row) => words(row.heuristic),
+      help: `The choice of ${teacher.help}, where the policy disagrees.`,
       cell: (row) =>
         disagrees(row) ? <Badge tone="warning">{words(row.heuristic)}</Badge> : <span className="muted">same</span>,
-    },
+    }),
   ];
   return columns.filter(({ value }) => rows.length === 0 || rows.some((row) => value?.(row) !== undefined));
 }

@@ -12,10 +12,13 @@ import { decisionColumns, type DecisionRow, decisionRows } from './decision-rows
 import { briefName } from './short-name';
 import { WhatIfDialog } from './what-if-dialog';
 
-interface DecisionsViewProps {
+export interface InspectedModule {
   run: RunSummary;
   module: ModuleKey;
   inspection: ModuleInspection;
+}
+
+interface DecisionsViewProps extends InspectedModule {
   /** Shows only the decisions with this function as their caller or callee. */
   only?: FunctionChange;
   onShowAll: () => void;

@@ -1,8 +1,9 @@
 import { type ReactNode, useMemo } from 'react';
 import type { FunctionChange } from '../../shared/inspection';
 import type { Cost } from '../../shared/problems/problem-info';
+import { numberColumn, textColumn } from '../ui/columns';
 import { type Column, DataTable } from '../ui/data-table';
-import { costColumn, growthColumn } from './columns';
+import { growthColumn } from './columns';
 import { shortName } from './short-name';
 
 export function growthOf({ before = 0, after = 0 }: FunctionChange): number {
@@ -28,16 +29,12 @@ const symbolOf = (row: FunctionChange): string => row.symbol;
 export function FunctionTable<Row extends FunctionChange>(props: FunctionTableProps<Row>): ReactNode {
   const { cost, rows, before, after, more, open, onOpen, height, csvName } = props;
   const columns = useMemo((): Column<Row>[] => {
-    const side = (id: 'before' | 'after', header: string): Column<Row> =>
-      costColumn(
-        { id, header, help: `${cost.noun}. A dash: that compile did not emit the function.` },
-        (row) => row[id],
-      );
+    const help = `${cost.noun}. A dash: that compile did not emit the function.`;
     return [
-      { id: 'function', header: 'Function', mono: true, value: (row) => row.name, cell: (row) => shortName(row.name) },
-      side('before', before),
-      side('after', after),
-      growthColumn({ id: 'change', header: 'Change' }, growthOf),
+      textColumn('Function', (row) => row.name, { mono: true, cell: (row) => shortName(row.name) }),
+      numberColumn(before, 80, (row) => row.before, { help }),
+      numberColumn(after, 80, (row) => row.after, { help }),
+      growthColumn<Row>('Change', growthOf),
       ...(more ?? []),
     ];
   }, [cost, before, after, more]);

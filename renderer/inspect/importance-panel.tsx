@@ -2,6 +2,7 @@ import { type ReactNode, useMemo } from 'react';
 import type { FeatureImportance } from '../../shared/inspection';
 import { PROBLEM_INFO } from '../../shared/problems/registry';
 import type { RunSummary } from '../../shared/run-summary';
+import { numberColumn, textColumn } from '../ui/columns';
 import { type Column, DataTable } from '../ui/data-table';
 import { formatCount, formatPercent, plural } from '../ui/format';
 import { Panel } from '../ui/panel';
@@ -21,19 +22,11 @@ function FeatureTable({ features, csvName }: { features: Feature[]; csvName: str
       </span>
     );
     return [
-      { id: 'feature', header: 'Feature', value: (row) => row.name },
-      {
-        id: 'changed',
-        header: 'Changed',
-        help: 'The share of decisions that change',
-        numeric: true,
-        width: 116,
-        value: (row) => row.mean,
-        cell,
-      },
+      textColumn('Feature', (row) => row.name),
+      numberColumn('Changed', 116, (row) => row.mean, { help: 'The share of decisions that change', cell }),
     ];
   }, [features]);
-  return <DataTable label="Features" rows={features} columns={columns} rowKey={(row) => row.name} csvName={csvName} />;
+  return <DataTable label="Features" rows={features} columns={columns} csvName={csvName} />;
 }
 
 export function ImportancePanel({ run, step }: { run: RunSummary; step?: number }): ReactNode {

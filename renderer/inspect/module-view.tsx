@@ -6,6 +6,7 @@ import { compare } from '../../shared/reward';
 import type { RunSummary } from '../../shared/run-summary';
 import { ResetZoom } from '../charts/chart-toolbar';
 import { Button } from '../ui/button';
+import { numberColumn } from '../ui/columns';
 import { Command } from '../ui/command';
 import type { Column } from '../ui/data-table';
 import { folderName, formatCount } from '../ui/format';
@@ -14,7 +15,7 @@ import { Panel } from '../ui/panel';
 import { Stat, Stats } from '../ui/stat';
 import { CompileTimeStat } from './compile-time';
 import { CostStat } from './cost-stats';
-import { DecisionsView } from './decisions-view';
+import { DecisionsView, type InspectedModule } from './decisions-view';
 import { FunctionTable, growthOf } from './function-table';
 import { HistoryChart } from './history-chart';
 import { moduleLabel } from './module-names';
@@ -24,23 +25,11 @@ import { useWork } from './use-work';
 
 type FunctionRow = FunctionChange & { decisions: number; disagreements: number };
 
-const DECISIONS: Column<FunctionRow> = {
-  id: 'decisions',
-  header: 'Decisions',
-  help: 'Those that name the function',
-  width: 90,
-  value: (row) => row.decisions,
-  format: formatCount,
-};
-const DISAGREEMENTS: Column<FunctionRow> = {
-  id: 'disagreements',
-  header: 'Disagree',
-  help: 'Those that the Decisions table marks',
-  width: 86,
-  value: (row) => row.disagreements,
-  format: formatCount,
-};
-const [WITH_HEURISTIC, WITHOUT_HEURISTIC] = [[DECISIONS, DISAGREEMENTS], [DECISIONS]];
+const WITH_HEURISTIC: Column<FunctionRow>[] = [
+  numberColumn('Decisions', 90, (row) => row.decisions, { help: 'Those that name the function' }),
+  numberColumn('Disagree', 86, (row) => row.disagreements, { help: 'Those that the Decisions table marks' }),
+];
+const WITHOUT_HEURISTIC = WITH_HEURISTIC.slice(0, 1);
 
 /** The emitted functions, the largest change first. */
 function functionRows({ functions, decisions }: ModuleInspection): FunctionRow[] {
@@ -56,15 +45,7 @@ function functionRows({ functions, decisions }: ModuleInspection): FunctionRow[]
     .sort((a, b) => Math.abs(growthOf(b)) - Math.abs(growthOf(a)) || (b.after ?? 0) - (a.after ?? 0));
 }
 
-function Inspection({
-  run,
-  module,
-  inspection,
-}: {
-  run: RunSummary;
-  module: ModuleKey;
-  inspection: ModuleInspection;
-}): ReactNode {
+function Inspection({ run, module, inspection }: InspectedModule): ReactNode {
   const functions = useMemo(() => functionRows(inspection), [inspection]);
   const cost = costOf(run.settings.problem);
   const [only, setOnly] = useState<FunctionRow>();
@@ -87,13 +68,7 @@ function Inspection({
           csvName={`${folderName(module.name)} functions`}
         />
       </Panel>
-      <DecisionsView
-        run={run}
-        module={module}
-        inspection={inspection}
-        only={only}
-        onShowAll={() => setOnly(undefined)}
-      />
+      <DecisionsView {...{ run, module, inspection, only }} onShowAll={() => setOnly(undefined)} />
     </>
   );
 }

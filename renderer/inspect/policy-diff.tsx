@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { describeScope } from '../../shared/coverage';
-import { keyOf, type PolicyComparison } from '../../shared/inspection';
+import type { PolicyComparison } from '../../shared/inspection';
 import type { Cost } from '../../shared/problems/problem-info';
 import { costOf } from '../../shared/problems/registry';
 import { rewardOf, type Totals } from '../../shared/reward';
@@ -8,6 +8,7 @@ import type { RunSummary } from '../../shared/run-summary';
 import { sum } from '../../shared/statistics';
 import { formatGrowth } from '../app/cost-format';
 import { SavingStat, scoreOf } from '../run/saving-stat';
+import { numberColumn, rewardColumn } from '../ui/columns';
 import { type Column, DataTable } from '../ui/data-table';
 import { Dialog } from '../ui/dialog';
 import { formatCount, plural } from '../ui/format';
@@ -15,7 +16,7 @@ import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { Stat, Stats } from '../ui/stat';
 import { useStable } from '../ui/use-stable';
-import { costColumn, growthColumn, growthTone, moduleColumn, rewardColumn } from './columns';
+import { growthColumn, growthTone, moduleColumns } from './columns';
 import { DifferenceView } from './difference-view';
 import { moduleLabel } from './module-names';
 import { useSplit } from './use-split';
@@ -31,41 +32,26 @@ export interface PolicyPair {
 type Row = PolicyComparison['rows'][number] & { label: string };
 
 function columnsOf(cost: Cost): Column<Row>[] {
-  const sides = ['a', 'b'] as const;
   return [
-    moduleColumn(),
-    { id: 'split', header: 'Split', help: 'In the run that gives the modules', value: (row) => row.split, width: 80 },
-    costColumn(
-      { id: 'baseline', header: 'Baseline', help: `${cost.noun} under LLVM's heuristic` },
-      (row) => row.baseline,
-    ),
-    ...sides.map((side) =>
-      costColumn<Row>({ id: side, header: side.toUpperCase(), help: cost.noun }, (row) => row[side]),
-    ),
-    growthColumn({ id: 'change', header: 'B − A', help: 'Below zero, B is better' }, (row) => row.b - row.a),
-    ...sides.map((side) =>
-      rewardColumn<Row>({ id: `${side}-reward`, header: `${side.toUpperCase()}'s reward`, width: 96 }, (row) =>
-        rewardOf(row.baseline, row[side]),
-      ),
-    ),
+    ...moduleColumns<Row>(cost),
+    numberColumn('A', 80, (row) => row.a, { help: cost.noun }),
+    numberColumn('B', 80, (row) => row.b, { help: cost.noun }),
+    growthColumn('B − A', (row) => row.b - row.a, 'Below zero, B is better'),
+    rewardColumn("A's reward", 96, (row) => rewardOf(row.baseline, row.a)),
+    rewardColumn("B's reward", 96, (row) => rewardOf(row.baseline, row.b)),
   ];
 }
 
-function ModuleDialog({
-  cost,
-  pair,
-  row,
-  onClose,
-}: {
+interface ModuleDialogProps {
   cost: Cost;
   pair: PolicyPair;
   row: Row;
   onClose: () => void;
-}): ReactNode {
-  const { data, standIn } = useWork('inspect.compareModule', {
-    ...pair,
-    module: { corpus: row.corpus, name: row.name },
-  });
+}
+
+function ModuleDialog({ cost, pair, row, onClose }: ModuleDialogProps): ReactNode {
+  const module = { corpus: row.corpus, name: row.name };
+  const { data, standIn } = useWork('inspect.compareModule', { ...pair, module });
   return (
     <Dialog wide title={row.label} description="From policy A to policy B." onClose={onClose}>
       {data ? <DifferenceView cost={cost} difference={data} before="A" after="B" /> : standIn}
@@ -73,15 +59,12 @@ function ModuleDialog({
   );
 }
 
-function Comparison({
-  run,
-  pair,
-  comparison,
-}: {
+interface PolicyDiffProps {
   run: RunSummary;
   pair: PolicyPair;
-  comparison: PolicyComparison;
-}): ReactNode {
+}
+
+function Comparison({ run, pair, comparison }: PolicyDiffProps & { comparison: PolicyComparison }): ReactNode {
   const cost = costOf(run.settings.problem);
   const corpora = useStable(run.corpora);
   const columns = useMemo(() => columnsOf(cost), [cost]);
@@ -132,7 +115,7 @@ function Comparison({
           label="Modules"
           rows={rows}
           columns={columns}
-          rowKey={keyOf}
+
           onOpen={setOpen}
           filterable
           toolbar={picker}
@@ -144,7 +127,7 @@ function Comparison({
   );
 }
 
-export function PolicyDiff({ run, pair }: { run: RunSummary; pair: PolicyPair }): ReactNode {
+export function PolicyDiff({ run, pair }: PolicyDiffProps): ReactNode {
   const { data, standIn } = useWork('inspect.comparePolicies', pair);
   return data ? <Comparison run={run} pair={pair} comparison={data} /> : standIn;
 }

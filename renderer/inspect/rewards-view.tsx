@@ -1,15 +1,16 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import { keyOf, type ModuleKey } from '../../shared/inspection';
+import type { ModuleKey } from '../../shared/inspection';
 import type { Cost } from '../../shared/problems/problem-info';
 import { costOf } from '../../shared/problems/registry';
 import type { RunSummary } from '../../shared/run-summary';
 import { Button } from '../ui/button';
+import { numberColumn, rewardColumn } from '../ui/columns';
 import { type Column, DataTable } from '../ui/data-table';
 import { formatPercent } from '../ui/format';
 import { Histogram } from '../ui/histogram';
 import { Panel } from '../ui/panel';
-import { costColumn, moduleColumn, rewardColumn } from './columns';
+import { moduleColumns } from './columns';
 import { compileTimeColumn } from './compile-time';
 import { HEADROOM_HELP, RewardStats } from './reward-stats';
 import { type StepChoice, StepPicker } from './step-picker';
@@ -19,21 +20,10 @@ import { WorstRegressions } from './worst-regressions';
 
 function columnsOf(cost: Cost): Column<LabelledRow>[] {
   return [
-    moduleColumn(),
-    { id: 'split', header: 'Split', value: (row) => row.split, width: 80 },
-    costColumn(
-      { id: 'baseline', header: 'Baseline', help: `${cost.noun} under LLVM's heuristic` },
-      (row) => row.baseline,
-    ),
-    costColumn(
-      { id: 'policy', header: 'Policy', help: `${cost.noun} under the policy`, width: 72 },
-      (row) => row.policy,
-    ),
-    rewardColumn(
-      { id: 'reward', header: 'Reward', help: 'The share of the baseline that the policy saves' },
-      (row) => row.reward,
-    ),
-    costColumn({ id: 'headroom', header: 'Headroom', help: HEADROOM_HELP, width: 86 }, (row) => row.policy - row.best),
+    ...moduleColumns<LabelledRow>(cost),
+    numberColumn('Policy', 72, (row) => row.policy, { help: `${cost.noun} under the policy` }),
+    rewardColumn('Reward', 84, (row) => row.reward, 'The share of the baseline that the policy saves'),
+    numberColumn('Headroom', 86, (row) => row.policy - row.best, { help: HEADROOM_HELP }),
     ...(cost.byFunction ? [compileTimeColumn<LabelledRow>()] : []),
   ];
 }
@@ -74,11 +64,11 @@ export function RewardsView({ run, rewards, step, onStep, onOpen }: RewardsViewP
             label="Modules"
             rows={inRange}
             columns={columns}
-            rowKey={keyOf}
+
             onOpen={onOpen}
             filterable
             toolbar={clearRange}
-            initialSort={{ id: 'reward' }}
+            initialSort={{ header: 'Reward' }}
             csvName={`${run.name} modules ${rewards.isFinal ? 'final' : `step ${rewards.step}`}`}
           />
         </Panel>

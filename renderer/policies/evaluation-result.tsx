@@ -6,10 +6,11 @@ import { costOf, type ProblemName } from '../../shared/problems/registry';
 import { BYTES, LINKED } from '../../shared/size-cost';
 import { CostStat } from '../inspect/cost-stats';
 import { ProgramNotes, ProgramSizesPanel, ProgramsStat } from '../programs/program-sizes';
+import { numberColumn, rewardColumn, textColumn } from '../ui/columns';
 import { CodeBlock, Command } from '../ui/command';
 import { type Column, DataTable } from '../ui/data-table';
 import { Disclosure } from '../ui/disclosure';
-import { formatCount, formatNumber, formatPercent, plural } from '../ui/format';
+import { formatCount, formatPercent, plural } from '../ui/format';
 import { Histogram } from '../ui/histogram';
 import { Panel } from '../ui/panel';
 import { Reward } from '../ui/reward';
@@ -21,31 +22,10 @@ const MOST_FAILURES_SHOWN = 50;
 
 function columnsFor({ unit }: Cost): Column<Row>[] {
   return [
-    { id: 'name', header: 'Module', mono: true, value: ({ name }) => name },
-    {
-      id: 'baseline',
-      header: 'Baseline',
-      help: `In ${unit}`,
-      width: 92,
-      format: formatNumber,
-      value: ({ baseline }) => baseline,
-    },
-    {
-      id: 'policy',
-      header: 'Policy',
-      help: `In ${unit}`,
-      width: 84,
-      format: formatNumber,
-      value: ({ policy }) => policy,
-    },
-    {
-      id: 'reward',
-      header: 'Saved',
-      width: 84,
-      numeric: true,
-      value: ({ reward }) => reward,
-      cell: ({ reward }) => <Reward value={reward} />,
-    },
+    textColumn('Module', (row) => row.name, { mono: true }),
+    numberColumn('Baseline', 92, (row) => row.baseline, { help: `In ${unit}` }),
+    numberColumn('Policy', 84, (row) => row.policy, { help: `In ${unit}` }),
+    rewardColumn('Saved', 84, (row) => row.reward),
   ];
 }
 
@@ -104,8 +84,8 @@ export function EvaluationResult({ corpus, problem, evaluation }: EvaluationResu
             label="Evaluated modules"
             rows={modules}
             columns={columns}
-            rowKey={({ name }) => name}
-            initialSort={{ id: 'reward' }}
+
+            initialSort={{ header: 'Saved' }}
             filterable
             csvName="evaluation"
             height={332}

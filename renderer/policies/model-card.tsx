@@ -1,19 +1,20 @@
 import type { ReactNode } from 'react';
 import { describeGaps, describeScope } from '../../shared/coverage';
 import { caveats, type ModelCard, type Savings, SPLIT_MEANINGS } from '../../shared/model-card';
+import { costOf } from '../../shared/problems/registry';
 import type { ProgramSize } from '../../shared/program-sizes';
 import { type Split, SPLITS } from '../../shared/run-records';
+import { BYTES, LINKED } from '../../shared/size-cost';
+import { formatChange } from '../app/cost-format';
 import { ProgramNotes } from '../programs/program-sizes';
 import { Disclosure } from '../ui/disclosure';
 import { Facts } from '../ui/facts';
 import { formatCount, plural } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
+import { PlainTable } from '../ui/plain-table';
 import { Reward } from '../ui/reward';
 import './policies.css';
-import { costOf } from '../../shared/problems/registry';
-import { BYTES, LINKED } from '../../shared/size-cost';
-import { formatChange } from '../app/cost-format';
 
 const SPLIT_TITLES: Record<Split, string> = { test: 'Test', validation: 'Validation', train: 'Training' };
 
@@ -66,95 +67,61 @@ export function FeatureList({ features }: { features: string[] }): ReactNode {
 }
 
 export function ProgramsTable({ programs }: { programs: ProgramSize[] }): ReactNode {
+  const rows = programs.map(({ name, baseline, policy, reward }) => [
+    <RowHeading title={name}>tuned on this program, so not held out</RowHeading>,
+    formatChange(BYTES, baseline, policy),
+    <Reward value={reward} />,
+  ]);
   return (
-    <table className="plain-table savings-table">
-      <thead>
-        <tr>
-          <th scope="col">Program</th>
-          <th scope="col" className="numeric">
-            Text of the real link
-          </th>
-          <th scope="col" className="numeric">
-            Saved
-          </th>
-        </tr>
-      </thead>
-      <tbody>
-        {programs.map(({ name, baseline, policy, reward }) => (
-          <tr key={name}>
-            <th scope="row">
-              <strong>{name}</strong>
-              <div className="muted small">tuned on this program, so not held out</div>
-            </th>
-            <td className="numeric">{formatChange(BYTES, baseline, policy)}</td>
-            <td className="numeric">
-              <Reward value={reward} />
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
+    <PlainTable numeric className="savings-table" headers={['Program', 'Text of the real link', 'Saved']} rows={rows} />
+  );
+}
+
+function RowHeading({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <>
+      <strong>{title}</strong>
+      <div className="muted small">{children}</div>
+    </>
   );
 }
 
 function SavingsTable({ card: { problem, splits, corpora, programs } }: { card: ModelCard }): ReactNode {
   const total = costOf(problem).figures.find(({ key }) => key === 'total')?.title;
   const rows = [
-    ...SPLITS.toReversed().map((split) => ({
-      title: SPLIT_TITLES[split],
-      meaning: SPLIT_MEANINGS[split],
-      savings: splits[split],
-    })),
-    ...corpora.map(({ name, savings }) => ({
-      title: `${name}, all splits`,
-      meaning: 'training modules included, so not held out',
-      savings,
-    })),
-  ].filter((row): row is typeof row & { savings: Savings } => row.savings !== undefined);
+    ...SPLITS.toReversed().flatMap((split) => savingsRow(SPLIT_TITLES[split], SPLIT_MEANINGS[split], splits[split])),
+    ...corpora.flatMap(({ name, savings }) =>
+      savingsRow(`${name}, all splits`, 'training modules included, so not held out', savings),
+    ),
+  ];
   if (rows.length === 0 && programs) return null;
   if (rows.length === 0)
     return <p className="muted">The run has not measured this checkpoint. Export it, then evaluate it.</p>;
-  return (
-    <table className="plain-table savings-table">
-      <thead>
-        <tr>
-          <th scope="col">Measured on</th>
-          {['Modules', total, LINKED.title].map((head) => (
-            <th key={head} scope="col" className="numeric">
-              {head}
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map(({ title, meaning, savings }, index) => (
-          <tr key={index}>
-            <th scope="row">
-              <strong>{title}</strong>
-              <div className="muted small">
-                {meaning}
-                {savings.unsampled > 0 && `; ${describeScope(savings)}`}
-              </div>
-            </th>
-            <td className="numeric">
-              {formatCount(savings.modules)}
-              {describeGaps(savings) && (
-                <div className="bad small" title={describeGaps(savings)}>
-                  {formatCount(savings.failed + savings.leftOut)} failed
-                </div>
-              )}
-            </td>
-            <td className="numeric">
-              <Reward value={savings.objects} />
-            </td>
-            <td className="numeric">
-              <Reward value={savings.linked} />
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
+  const headers = ['Measured on', 'Modules', total, LINKED.title];
+  return <PlainTable numeric className="savings-table" headers={headers} rows={rows} />;
+}
+
+/** No row without savings. */
+function savingsRow(title: string, meaning: string, savings?: Savings): ReactNode[][] {
+  if (!savings) return [];
+  const gaps = describeGaps(savings);
+  const heading = (
+    <RowHeading title={title}>
+      {meaning}
+      {savings.unsampled > 0 && `; ${describeScope(savings)}`}
+    </RowHeading>
   );
+  const modules = (
+    <>
+      {formatCount(savings.modules)}
+      {gaps && (
+        <div className="bad small" title={gaps}>
+          {formatCount(savings.failed + savings.leftOut)} failed
+        </div>
+      )}
+    </>
+  );
+  return [[heading, modules, <Reward value={savings.objects} />, <Reward value={savings.linked} />]];
 }
 
 function Worst({ card: { problem, worst } }: { card: ModelCard }): ReactNode {

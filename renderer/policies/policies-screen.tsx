@@ -7,13 +7,12 @@ import { call, useCall } from '../api';
 import { navigate } from '../app/navigation';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
+import { rewardColumn, textColumn, timeColumn } from '../ui/columns';
 import { type Column, DataTable } from '../ui/data-table';
 import { EmptyState, Loading } from '../ui/empty-state';
 import { FolderDialog } from '../ui/folder-dialog';
-import { formatAgo } from '../ui/format';
 import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
-import { Reward } from '../ui/reward';
 import { Screen } from '../ui/screen';
 import { toast } from '../ui/toast';
 import { usePolicies } from './policies-store';
@@ -23,36 +22,19 @@ function evidence({ card }: ListedPolicy): ReturnType<typeof bestEvidence> {
   return card && bestEvidence(card);
 }
 
-function savingsColumn(id: 'objects' | 'linked', header: string, help: string): Column<ListedPolicy> {
-  const value = (policy: ListedPolicy): number | undefined => evidence(policy)?.savings[id];
-  return { id, header, help, value, numeric: true, width: 84, cell: (policy) => <Reward value={value(policy)} /> };
-}
-
+const SAVED_HELP = "The share of its problem's cost that it saves over LLVM's heuristic, summed over the modules.";
 const COLUMNS: Column<ListedPolicy>[] = [
-  { id: 'name', header: 'Policy', grow: 2, value: ({ name }) => name },
-  {
-    id: 'origin',
-    header: 'Origin',
+  textColumn('Policy', ({ name }) => name, { grow: 2 }),
+  textColumn('Origin', ({ origin, fault }) => (fault ? 'unreadable' : origin), {
     width: 104,
-    value: ({ origin, fault }) => (fault ? 'unreadable' : origin),
     cell: ({ origin, fault }) => (fault ? <Badge tone="error">unreadable</Badge> : <Badge>{origin}</Badge>),
-  },
-  { id: 'corpus', header: 'Trained on', value: ({ card }) => card?.corpora.map(({ name }) => name).join(', ') },
-  { id: 'problem', header: 'Problem', width: 88, value: ({ model }) => model?.problem },
-  savingsColumn(
-    'objects',
-    'Saved',
-    "The share of its problem's cost that it saves over LLVM's heuristic, summed over the modules.",
-  ),
-  savingsColumn('linked', 'Linked', LINKED.help),
-  { id: 'split', header: 'Measured on', width: 120, value: (policy) => evidence(policy)?.split },
-  {
-    id: 'added',
-    header: 'Added',
-    width: 110,
-    value: ({ addedAt }) => addedAt,
-    cell: ({ addedAt }) => formatAgo(addedAt),
-  },
+  }),
+  textColumn('Trained on', ({ card }) => card?.corpora.map(({ name }) => name).join(', ')),
+  textColumn('Problem', ({ model }) => model?.problem, { width: 88 }),
+  rewardColumn('Saved', 84, (policy) => evidence(policy)?.savings.objects, SAVED_HELP),
+  rewardColumn('Linked', 84, (policy) => evidence(policy)?.savings.linked, LINKED.help),
+  textColumn('Measured on', (policy) => evidence(policy)?.split, { width: 120 }),
+  timeColumn('Added', ({ addedAt }) => addedAt),
 ];
 
 export function PoliciesScreen(): ReactNode {

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { type ProgramReport, PROGRAMS_HELP, type ProgramSize, TUNED_ON_PROGRAMS } from '../../shared/program-sizes';
 import { addComparisons } from '../../shared/reward';
 import { BYTES } from '../../shared/size-cost';
-import { costColumn, rewardColumn } from '../inspect/columns';
 import { CostStat } from '../inspect/cost-stats';
+import { numberColumn, rewardColumn, textColumn } from '../ui/columns';
 import { type Column, DataTable } from '../ui/data-table';
 import { plural } from '../ui/format';
 import { Notice } from '../ui/notice';
@@ -16,10 +16,10 @@ interface ProgramsProps {
 }
 
 const COLUMNS: Column<ProgramSize>[] = [
-  { id: 'name', header: 'Program', mono: true, value: ({ name }) => name },
-  costColumn({ id: 'baseline', header: 'Plain', help: 'Bytes of text', width: 106 }, (row) => row.baseline),
-  costColumn({ id: 'policy', header: 'Policy', help: 'Bytes of text', width: 106 }, (row) => row.policy),
-  rewardColumn({ id: 'reward', header: 'Saved', width: 106 }, (row) => row.reward),
+  textColumn('Program', (row) => row.name, { mono: true }),
+  numberColumn('Plain', 106, (row) => row.baseline, { help: 'Bytes of text' }),
+  numberColumn('Policy', 106, (row) => row.policy, { help: 'Bytes of text' }),
+  rewardColumn('Saved', 106, (row) => row.reward),
 ];
 
 function helpOf(tuned = false): string {
@@ -51,7 +51,7 @@ export function ProgramSizesPanel({ report: { programs }, tuned }: ProgramsProps
           label="Program sizes"
           rows={programs}
           columns={COLUMNS}
-          rowKey={({ name }) => name}
+
           csvName="programs"
           height={300}
         />

@@ -6,15 +6,23 @@ import { Command } from '../ui/command';
 import { Facts } from '../ui/facts';
 import { formatCount } from '../ui/format';
 import { Panel } from '../ui/panel';
+import { PlainTable } from '../ui/plain-table';
 import { configEntries } from './config-entries';
 
-export function ConfigTab({
-  run,
-  detail: { config, setup, command },
-}: {
-  run: RunSummary;
-  detail: RunDetail;
-}): ReactNode {
+export function ConfigTab({ run, detail }: { run: RunSummary; detail: RunDetail }): ReactNode {
+  const { config, setup, command } = detail;
+  const compiler = setup && (
+    <>
+      clang {setup.compiler.version} <code className="muted">{setup.compiler.path}</code>
+    </>
+  );
+  const settings = configEntries(config).map(({ title, help, text, changed }) => [
+    title,
+    <>
+      <code>{text || '–'}</code> {changed && <Badge tone="info">changed</Badge>}
+    </>,
+    <div className="muted small">{help}</div>,
+  ]);
   const splits =
     setup &&
     SPLITS.map((split) => `${formatCount(setup.modules.filter((module) => module.split === split).length)} ${split}`);
@@ -26,42 +34,14 @@ export function ConfigTab({
           items={[
             ['Folder', <code>{run.root}</code>],
             ['Created', new Date(run.status.createdAt).toLocaleString()],
-            [
-              'Compiler',
-              setup ? (
-                <>
-                  clang {setup.compiler.version} <code className="muted">{setup.compiler.path}</code>
-                </>
-              ) : (
-                '–'
-              ),
-            ],
+            ['Compiler', compiler ?? '–'],
             ['Modules', splits?.join(', ') ?? '–'],
             ...(run.notes ? [['Notes', <span className="run-notes">{run.notes}</span>] as const] : []),
           ]}
         />
       </Panel>
       <Panel title="Settings" flush>
-        <table className="plain-table run-settings">
-          <thead>
-            <tr>
-              <th>Setting</th>
-              <th>Value</th>
-              <th>Meaning</th>
-            </tr>
-          </thead>
-          <tbody>
-            {configEntries(config).map(({ key, title, help, text, changed }) => (
-              <tr key={key}>
-                <th scope="row">{title}</th>
-                <td>
-                  <code>{text || '–'}</code> {changed && <Badge tone="info">changed</Badge>}
-                </td>
-                <td className="muted small">{help}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <PlainTable className="run-settings" headers={['Setting', 'Value', 'Meaning']} rows={settings} />
       </Panel>
     </>
   );

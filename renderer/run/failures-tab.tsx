@@ -1,7 +1,9 @@
 import { CircleCheck } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import type { RunFailure, RunSetup } from '../../shared/run-records';
+import type { RunFailure } from '../../shared/run-records';
 import type { RunDetail } from '../../shared/run-summary';
+import { PROBLEM_COLUMNS, ProblemTable } from '../corpus/findings';
+import { numberColumn } from '../ui/columns';
 import { CodeBlock, Command } from '../ui/command';
 import { type Column, DataTable } from '../ui/data-table';
 import { EmptyState } from '../ui/empty-state';
@@ -9,15 +11,9 @@ import { formatCount } from '../ui/format';
 import { Panel } from '../ui/panel';
 
 type Numbered = RunFailure & { key: string };
-type Skipped = RunSetup['skipped'][number];
-
-const MODULE_COLUMNS: Column<Skipped>[] = [
-  { id: 'name', header: 'Module', value: (row) => row.name, mono: true },
-  { id: 'reason', header: 'Cause', value: (row) => row.reason, grow: 2 },
-];
 const FAILURE_COLUMNS: Column<Numbered>[] = [
-  { id: 'step', header: 'Step', value: (row) => Math.max(0, row.step), format: formatCount, width: 70 },
-  ...MODULE_COLUMNS,
+  numberColumn('Step', 70, (row) => Math.max(0, row.step)),
+  ...PROBLEM_COLUMNS,
 ];
 
 function Failures({ failures, failureCount }: RunDetail): ReactNode {
@@ -75,15 +71,7 @@ export function FailuresTab({ detail }: { detail: RunDetail }): ReactNode {
       {detail.failures.length > 0 && <Failures {...detail} />}
       {skipped.length > 0 && (
         <Panel title="Skipped modules" help="These could not be used, so the run went on without them." flush>
-          <DataTable
-            label="Skipped modules"
-            rows={skipped}
-            columns={MODULE_COLUMNS}
-            rowKey={(row) => `${row.corpus}/${row.name}`}
-            height={300}
-            filterable
-            csvName="skipped-modules"
-          />
+          <ProblemTable label="Skipped modules" problems={skipped} />
         </Panel>
       )}
     </>

@@ -7,13 +7,12 @@ import type { Comparison } from '../../shared/reward';
 import type { RunConfig } from '../../shared/run-config';
 import type { RunResult, RunSetup } from '../../shared/run-records';
 import { mean } from '../../shared/statistics';
-import { rewardColumn } from '../inspect/columns';
 import { ProgramNotes, ProgramsStat } from '../programs/program-sizes';
+import { numberColumn, rewardColumn, textColumn } from '../ui/columns';
 import { type Column, DataTable } from '../ui/data-table';
-import { folderName, formatCount, formatNumber } from '../ui/format';
+import { folderName } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
-import { Reward } from '../ui/reward';
 import { Stats } from '../ui/stat';
 import { caveatOf, type ResultRow, resultRows } from './result-rows';
 import { SavingStat, scoreOf } from './saving-stat';
@@ -35,10 +34,7 @@ export function ResultStats({ result, config, setup }: ResultProps & { setup?: R
             cost={cost}
             label="Command"
             help=""
-            score={{
-              total: mean(result.command.map(({ reward }) => reward)),
-              byCommand: true,
-            }}
+            score={{ total: mean(result.command.map(({ reward }) => reward)), byCommand: true }}
           />
         )}
         {resultRows(result, config).map((row) => (
@@ -69,58 +65,35 @@ export function ResultStats({ result, config, setup }: ResultProps & { setup?: R
 }
 
 function costColumns({ key: size, name }: Figure): Column<ResultRow>[] {
-  const rewardOf = (row: ResultRow): number => row[size].reward;
   return [
-    {
-      id: `${size}-baseline`,
-      header: `${name}, LLVM`,
-      value: (row) => row[size].baseline,
-      format: formatNumber,
-      width: 106,
-    },
-    {
-      id: `${size}-policy`,
-      header: `${name}, policy`,
-      value: (row) => row[size].policy,
-      format: formatNumber,
-      width: 106,
-    },
-    {
-      id: size,
-      header: `${name}, saved`,
-      value: rewardOf,
-      cell: (row) => <Reward value={rewardOf(row)} />,
-      numeric: true,
-      width: 106,
-    },
+    numberColumn(`${name}, LLVM`, 106, (row) => row[size].baseline),
+    numberColumn(`${name}, policy`, 106, (row) => row[size].policy),
+    rewardColumn(`${name}, saved`, 106, (row) => row[size].reward),
   ];
 }
 
 const GAP_COLUMNS = [
-  { id: 'unsampled', header: 'Unsampled', help: 'Modules outside the sample that was measured' },
-  { id: 'failed', header: 'Failed', help: 'Modules that failed under the policy, and count as no saving' },
-  { id: 'leftOut', header: 'Left out', help: 'Modules that could not be measured' },
+  { key: 'unsampled', header: 'Unsampled', help: 'Modules outside the sample that was measured' },
+  { key: 'failed', header: 'Failed', help: 'Modules that failed under the policy, and count as no saving' },
+  { key: 'leftOut', header: 'Left out', help: 'Modules that could not be measured' },
 ] as const;
 
 function columnsOf(cost: Cost, { all }: RunResult): Column<ResultRow>[] {
   return [
-    { id: 'label', header: 'Measured on', value: (row) => row.label },
-    { id: 'modules', header: 'Modules', value: (row) => row.modules, format: formatCount, width: 76 },
-    ...GAP_COLUMNS.filter(({ id }) => all[id] > 0).map((gap) => ({
-      ...gap,
-      value: (row: ResultRow) => row[gap.id],
-      format: formatCount,
-      width: 84,
-    })),
+    textColumn('Measured on', (row) => row.label),
+    numberColumn('Modules', 76, (row) => row.modules),
+    ...GAP_COLUMNS.filter(({ key }) => all[key] > 0).map(({ key, header, help }) =>
+      numberColumn<ResultRow>(header, 84, (row) => row[key], { help }),
+    ),
     ...cost.figures.flatMap(costColumns),
   ];
 }
 
 const COMMAND_COLUMNS: Column<Comparison & { cost: number }>[] = [
-  { id: 'cost', header: 'Cost', help: 'One for each trace, or a single one', value: (row) => `Cost ${row.cost}` },
-  { id: 'baseline', header: 'LLVM', value: (row) => row.baseline, format: formatNumber, width: 160 },
-  { id: 'policy', header: 'Policy', value: (row) => row.policy, format: formatNumber, width: 160 },
-  rewardColumn({ id: 'reward', header: 'Saved', width: 106 }, (row) => row.reward),
+  textColumn('Cost', (row) => `Cost ${row.cost}`, { help: 'One for each trace, or a single one' }),
+  numberColumn('LLVM', 160, (row) => row.baseline),
+  numberColumn('Policy', 160, (row) => row.policy),
+  rewardColumn('Saved', 106, (row) => row.reward),
 ];
 
 export function CommandTable({ result }: Pick<ResultProps, 'result'>): ReactNode {
@@ -132,7 +105,7 @@ export function CommandTable({ result }: Pick<ResultProps, 'result'>): ReactNode
           label="Command costs"
           rows={rows}
           columns={COMMAND_COLUMNS}
-          rowKey={(row) => String(row.cost)}
+
           csvName="command"
           height={400}
         />
@@ -153,7 +126,7 @@ export function ResultTable({ result, config }: ResultProps): ReactNode {
         label="Result"
         rows={resultRows(result, config)}
         columns={columnsOf(cost, result)}
-        rowKey={(row) => row.key}
+
         csvName="result"
         height={400}
       />

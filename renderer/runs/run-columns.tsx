@@ -1,8 +1,9 @@
 import type { RunSummary } from '../../shared/run-summary';
 import { everySetting } from '../experiment/catalogue';
 import { textIn, textsOf } from '../experiment/settings';
+import { numberColumn, textColumn, timeColumn } from '../ui/columns';
 import type { Column } from '../ui/data-table';
-import { folderName, formatAgo, formatCount, formatDuration } from '../ui/format';
+import { folderName, formatDuration, formatReward } from '../ui/format';
 import { GapMark, Reward } from '../ui/reward';
 import { RunMenu } from './run-menu';
 import { RunStateBadge, stateText } from './run-state-badge';
@@ -11,10 +12,9 @@ type RunColumn = Column<RunSummary>;
 
 function scoreColumns(key: 'best' | 'latest' | 'test', title: string, help: string): RunColumn[] {
   const column = (size: 'linked' | 'total', noun: string, width: number, how: string): RunColumn => ({
-    id: `${key}-${size}`,
     header: `${title} ${noun}`,
     help: `${help}, ${how}.`,
-    numeric: true,
+    format: formatReward,
     width,
     value: (run) => run[key]?.[size],
     cell: (run) => (
@@ -34,7 +34,6 @@ function scoreColumns(key: 'best' | 'latest' | 'test', title: string, help: stri
 }
 
 const NAME: RunColumn = {
-  id: 'name',
   header: 'Run',
   // The filter searches this text, so it finds notes too.
   value: (run) => `${run.name}\n${run.notes}`.trim(),
@@ -48,38 +47,28 @@ const NAME: RunColumn = {
     </span>
   ),
 };
-const STATE: RunColumn = {
-  id: 'state',
-  header: 'State',
+const STATE = textColumn('State', stateText, {
   width: 112,
-  value: stateText,
-  cell: (run) => <RunStateBadge run={run} progress />,
-};
-const LEARNER: RunColumn = { id: 'learner', header: 'Learner', width: 72, value: (run) => run.settings.learner };
+  cell: (run: RunSummary) => <RunStateBadge run={run} progress />,
+});
+const LEARNER: RunColumn = textColumn('Learner', (run) => run.settings.learner, { width: 72 });
 const EFFORT: RunColumn[] = [
-  { id: 'steps', header: 'Steps', width: 64, value: (run) => Math.max(0, run.status.step), format: formatCount },
-  { id: 'time', header: 'Time', width: 72, value: (run) => run.status.seconds, format: formatDuration },
+  numberColumn('Steps', 64, (run) => Math.max(0, run.status.step)),
+  numberColumn('Time', 72, (run) => run.status.seconds, { format: formatDuration }),
 ];
 const VALIDATION = [
   ...scoreColumns('best', 'Best', 'Bytes that the best checkpoint saves on the validation modules'),
   ...scoreColumns('latest', 'Last', 'Bytes that the last checkpoint saves on the validation modules'),
 ];
 const TEST = scoreColumns('test', 'Test', 'Bytes that the chosen checkpoint saves on the test modules');
-const CREATED: RunColumn = {
-  id: 'created',
-  header: 'Created',
-  width: 100,
-  numeric: true,
-  value: (run) => Date.parse(run.status.createdAt),
-  cell: (run) => <span className="muted">{formatAgo(run.status.createdAt)}</span>,
-};
-const ACTIONS: RunColumn = { id: 'Actions', header: '', width: 40, cell: (run) => <RunMenu run={run} withControls /> };
+const CREATED: RunColumn = timeColumn('Created', (run) => run.status.createdAt);
+const ACTIONS: RunColumn = { header: 'Actions', width: 40, cell: (run) => <RunMenu run={run} withControls /> };
 
 export const NARROW_COLUMNS = [NAME, STATE, ...EFFORT, ...VALIDATION, ACTIONS];
 export const MEDIUM_COLUMNS = [NAME, STATE, ...EFFORT, ...VALIDATION, ...TEST, ACTIONS];
 export const WIDE_COLUMNS = [NAME, STATE, LEARNER, ...EFFORT, ...VALIDATION, ...TEST, CREATED, ACTIONS];
 
-const column = (header: string, value: RunColumn['value']): RunColumn => ({ id: header, header, value });
+const column = textColumn<RunSummary>;
 
 /** All that is known of a run, every setting included. */
 export const csvColumns = (): RunColumn[] => [

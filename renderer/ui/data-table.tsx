@@ -25,7 +25,7 @@ export function DataTable<Row>({ initialSort, filterable, csvName, toolbar, ...g
   const { label, rows, columns, height, empty } = grid;
   const [sort, setSort] = useState(initialSort);
   const [query, setQuery] = useState('');
-  const sortValue = columns.find((column) => column.id === sort?.id)?.value;
+  const sortValue = columns.find((column) => column.header === sort?.header)?.value;
   const sorted = useMemo(
     () => (sortValue ? sortRows(rows, sortValue, sort?.descending) : rows),
     [rows, sortValue, sort],

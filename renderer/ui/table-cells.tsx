@@ -2,34 +2,31 @@ import { ArrowDown, ArrowUp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { classes } from './classes';
 import { formatNumber } from './format';
-import { type Column, isNumeric, type Sort } from './table-rows';
+import type { Column, Sort } from './table-rows';
 
-export function HeaderCell<Row>({
-  column,
-  sort,
-  onSort,
-}: {
-  column: Column<Row>;
+export interface Sorting {
   sort?: Sort;
   onSort: (sort: Sort) => void;
-}): ReactNode {
-  const { id, header, help, value } = column;
-  const sorted = sort?.id === id;
+}
+
+export function HeaderCell<Row>({ column, sort, onSort }: Sorting & { column: Column<Row> }): ReactNode {
+  const { header, help, value } = column;
+  const sorted = sort?.header === header;
   const direction = sort?.descending ? 'descending' : 'ascending';
   return (
     <div
       role="columnheader"
-      className={classes('table-cell', isNumeric(column) && 'numeric')}
-      title={help ?? header}
+      className={classes('table-cell', column.format && 'numeric')}
+      title={help ?? (value && header)}
       aria-sort={sorted ? direction : undefined}
     >
       {value ? (
-        <button type="button" onClick={() => onSort({ id, descending: sorted && !sort.descending })}>
+        <button type="button" onClick={() => onSort({ header, descending: sorted && !sort.descending })}>
           <span className="truncate">{header}</span>
           {sorted && (sort.descending ? <ArrowDown /> : <ArrowUp />)}
         </button>
       ) : (
-        header || <span className="visually-hidden">{id}</span>
+        <span className="visually-hidden">{header}</span>
       )}
     </div>
   );
@@ -41,7 +38,7 @@ export function Cell<Row>({ column, row }: { column: Column<Row>; row: Row }): R
   return (
     <div
       role="gridcell"
-      className={classes('table-cell', isNumeric(column) && 'numeric', column.mono && 'mono')}
+      className={classes('table-cell', column.format && 'numeric', column.mono && 'mono')}
       title={typeof value === 'string' ? value : undefined}
     >
       {column.cell ? column.cell(row) : (text ?? <span className="muted">–</span>)}

@@ -1,3 +1,4 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
 import {
   type CSSProperties,
   type KeyboardEvent,
@@ -8,10 +9,9 @@ import {
   useRef,
   useState,
 } from 'react';
-import { useVirtualizer } from '@tanstack/react-virtual';
 import { classes } from './classes';
-import { Cell, HeaderCell } from './table-cells';
-import { type Column, isNumeric, type Sort } from './table-rows';
+import { Cell, HeaderCell, type Sorting } from './table-cells';
+import type { Column } from './table-rows';
 
 const ROW_HEIGHT = 30;
 const TICK_WIDTH = 30;
@@ -23,7 +23,8 @@ export interface GridProps<Row> {
   label: string;
   rows: readonly Row[];
   columns: readonly Column<Row>[];
-  rowKey: (row: Row) => string;
+  /** Needed to tick a row or to mark the open one. */
+  rowKey?: (row: Row) => string;
   /** What a screen reader calls the row, where its key would not do. */
   rowName?: (row: Row) => string;
   /** Called on a click or Enter. */
@@ -40,8 +41,8 @@ export interface GridProps<Row> {
 }
 
 /** The scrolling part of a `DataTable`. Only the rows in sight exist in the page. */
-export function TableGrid<Row>(props: GridProps<Row> & { sort?: Sort; onSort: (sort: Sort) => void }): ReactNode {
-  const { label, rows, columns, rowKey, rowName = rowKey, height, empty } = props;
+export function TableGrid<Row>(props: GridProps<Row> & Sorting): ReactNode {
+  const { label, rows, columns, rowKey = String, rowName = rowKey, height, empty } = props;
   const { onOpen, currentKey, selected, onSelectedChange, sort, onSort } = props;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
@@ -137,7 +138,7 @@ export function TableGrid<Row>(props: GridProps<Row> & { sort?: Sort; onSort: (s
           </div>
         )}
         {columns.map((column) => (
-          <HeaderCell key={column.id} column={column} sort={sort} onSort={onSort} />
+          <HeaderCell key={column.header} column={column} sort={sort} onSort={onSort} />
         ))}
       </div>
       {rows.length === 0 && (
@@ -150,7 +151,7 @@ export function TableGrid<Row>(props: GridProps<Row> & { sort?: Sort; onSort: (s
       <div className="table-body" style={{ height: rows.length * ROW_HEIGHT, minWidth }}>
         {items.map(({ index }) => {
           const row = rows[index];
-          const key = rowKey(row);
+          const key = props.rowKey?.(row) ?? String(index);
           return (
             <div
               key={key}
@@ -175,7 +176,7 @@ export function TableGrid<Row>(props: GridProps<Row> & { sort?: Sort; onSort: (s
                 </div>
               )}
               {columns.map((column) => (
-                <Cell key={column.id} column={column} row={row} />
+                <Cell key={column.header} column={column} row={row} />
               ))}
             </div>
           );
@@ -189,7 +190,7 @@ function layOut<Row>(columns: readonly Column<Row>[], ticks: boolean): { templat
   const tracks = ticks ? [`${TICK_WIDTH}px`] : [];
   let minWidth = 8 + (ticks ? TICK_WIDTH : 0);
   for (const column of columns) {
-    const width = column.width ?? (isNumeric(column) && !column.grow ? NUMBER_WIDTH : undefined);
+    const width = column.width ?? (column.format && !column.grow ? NUMBER_WIDTH : undefined);
     const least = column.least ?? LEAST_TEXT_WIDTH;
     tracks.push(width ? `${width}px` : `minmax(${least}px, ${column.grow ?? 1}fr)`);
     minWidth += width ?? least;

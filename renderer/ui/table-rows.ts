@@ -1,16 +1,14 @@
 import type { ReactNode } from 'react';
 
 export interface Column<Row> {
-  id: string;
+  /** Unique in its table. That of a column of buttons is for screen readers only. */
   header: string;
   /** What is sorted, filtered and exported. A column of buttons has none. */
   value?: (row: Row) => string | number | undefined;
   /** Draws the cell in place of its value. */
   cell?: (row: Row) => ReactNode;
-  /** Writes a number. It implies `numeric`. */
+  /** Writes a number. A column that has it is aligned to the right, and is not searched. */
   format?: (value: number) => string;
-  /** Aligned to the right. */
-  numeric?: boolean;
   /** In pixels. Columns without one share what is left, in proportion to `grow`. */
   width?: number;
   grow?: number;
@@ -21,7 +19,7 @@ export interface Column<Row> {
 }
 
 export interface Sort {
-  id: string;
+  header: string;
   descending?: boolean;
 }
 
@@ -52,7 +50,7 @@ export function sortRows<Row>(
 export function filterRows<Row>(rows: readonly Row[], columns: readonly Column<Row>[], query: string): readonly Row[] {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   if (words.length === 0) return rows;
-  const searched = columns.filter((column) => !isNumeric(column));
+  const searched = columns.filter((column) => !column.format);
   return rows.filter((row) => {
     const text = searched
       .map((column) => column.value?.(row))
@@ -60,8 +58,4 @@ export function filterRows<Row>(rows: readonly Row[], columns: readonly Column<R
       .toLowerCase();
     return words.every((word) => text.includes(word));
   });
-}
-
-export function isNumeric<Row>(column: Column<Row>): boolean {
-  return column.numeric ?? column.format !== undefined;
 }

@@ -6,6 +6,7 @@ import { shellQuote } from '../../shared/shell-quote';
 import { sum } from '../../shared/statistics';
 import { useLiveCall } from '../runs/use-live-call';
 import { Badge, type Tone } from '../ui/badge';
+import { numberColumn, textColumn } from '../ui/columns';
 import { Command } from '../ui/command';
 import { type Column, DataTable } from '../ui/data-table';
 import { formatCount, formatNumber } from '../ui/format';
@@ -23,40 +24,18 @@ const STATES: Record<WorkerRow['state'], { label: string; tone: Tone }> = {
 };
 
 const COLUMNS: Column<WorkerRow>[] = [
-  { id: 'name', header: 'Worker', value: (row) => row.name, mono: true, help: 'Its host name and process id.' },
-  {
-    id: 'state',
-    header: 'State',
+  textColumn('Worker', (row) => row.name, { mono: true, help: 'Its host name and process id.' }),
+  textColumn('State', (row) => STATES[row.state].label, {
     width: 120,
-    value: (row) => STATES[row.state].label,
     cell: ({ state }) => <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>,
-  },
-  { id: 'jobs', header: 'Jobs', value: (row) => row.jobs, format: formatCount, width: 70, help: 'Compiles at a time.' },
-  {
-    id: 'rate',
-    header: 'Per second',
-    value: (row) => row.rate,
-    format: formatNumber,
-    width: 110,
-    help: 'Rollouts, over the last ten seconds.',
-  },
-  {
-    id: 'rollouts',
-    header: 'Rollouts',
-    value: (row) => row.rollouts,
-    format: formatCount,
-    width: 90,
-    help: 'Since the run last started.',
-  },
-  {
-    id: 'failures',
-    header: 'Failed',
-    value: (row) => row.failures,
-    format: formatCount,
-    width: 80,
+  }),
+  numberColumn('Jobs', 70, (row) => row.jobs, { help: 'Compiles at a time.' }),
+  numberColumn('Per second', 110, (row) => row.rate, { help: 'Rollouts, over the last ten seconds.' }),
+  numberColumn('Rollouts', 90, (row) => row.rollouts, { help: 'Since the run last started.' }),
+  numberColumn('Failed', 80, (row) => row.failures, {
     help: 'Rollouts that failed there and were repeated on this machine.',
-  },
-  { id: 'note', header: 'Note', value: (row) => row.note, help: 'Why it was turned away, or else its last failure.' },
+  }),
+  textColumn('Note', (row) => row.note, { help: 'Why it was turned away, or else its last failure.' }),
 ];
 
 /** The remote workers of a run that names a Redis server. */
@@ -99,7 +78,7 @@ export function WorkersTab({ run, redis }: { run: RunSummary; redis: string }): 
           label="Workers"
           rows={rows}
           columns={COLUMNS}
-          rowKey={(row) => row.id}
+
           height={rows.length > 4 ? 340 : 160}
           filterable={rows.length > 4}
           csvName="workers"

@@ -5,9 +5,9 @@ import { type Column, filterRows, sortRows } from '../../../renderer/ui/table-ro
 
 type Row = { name: string; bytes?: number };
 const columns: Column<Row>[] = [
-  { id: 'name', header: 'Module', value: (row) => row.name },
-  { id: 'bytes', header: 'Bytes', value: (row) => row.bytes, numeric: true },
-  { id: 'actions', header: '' },
+  { header: 'Module', value: (row) => row.name },
+  { header: 'Bytes', value: (row) => row.bytes, format: String },
+  { header: 'Actions' },
 ];
 const rows: Row[] = [
   { name: 'db/File10.o', bytes: 5 },

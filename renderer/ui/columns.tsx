@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import { formatAgo, formatNumber } from './format';
+import { Reward } from './reward';
+import type { Column } from './table-rows';
+
+type Look<Row> = Omit<Column<Row>, 'header' | 'value'>;
+type NumberOf<Row> = (row: Row) => number | undefined;
+
+export function textColumn<Row>(header: string, value: Column<Row>['value'], look?: Look<Row>): Column<Row> {
+  return { header, value, ...look };
+}
+
+/** `width` is in pixels. */
+export function numberColumn<Row>(header: string, width: number, value: NumberOf<Row>, look?: Look<Row>): Column<Row> {
+  return { header, width, value, format: formatNumber, ...look };
+}
+
+export function rewardColumn<Row>(header: string, width: number, value: NumberOf<Row>, help?: string): Column<Row> {
+  return numberColumn(header, width, value, { help, cell: (row) => <Reward value={value(row)} /> });
+}
+
+export function timeColumn<Row>(header: string, time: (row: Row) => string): Column<Row> {
+  const cell = (row: Row): ReactNode => <span className="muted">{formatAgo(time(row))}</span>;
+  return textColumn(header, time, { width: 104, format: String, cell });
+}
