@@ -51,6 +51,8 @@ export interface Program {
   /** The linker's arguments, less those that say what to write. */
   args: string[];
   inputs: RecordedInput[];
+  /** The inputs that are shared libraries of this corpus: the program's name, by the hash of its copy. */
+  libraries: Record<string, string>;
   llvmAr?: Link['llvmAr'];
 }
 
@@ -64,6 +66,7 @@ export async function scanPrograms(
   const compiles = names.length > 0 ? await readCompiles(root) : new Map<string, Compile>();
   const reader = new ModuleReader(compiler?.version);
   const modules = new Map<string, ProgramModule>();
+  const libraries = new Map<string, string>();
 
   function moduleNamed(name: string): ProgramModule {
     const module = modules.get(name) ?? readModule(root, name, compiles.get(name)!, reader);
@@ -78,6 +81,7 @@ export async function scanPrograms(
     checkLink(root, directory, link, compiles);
     const { kind, linker, args, inputs, text: recordedText } = link;
     const own = modulesIn(inputs).map(moduleNamed);
+    if (link.hash) libraries.set(link.hash, name);
     return {
       name,
       kind,
@@ -89,6 +93,7 @@ export async function scanPrograms(
       root,
       args,
       inputs,
+      libraries: {},
       modules: own.map((module) => module.name),
       compiles: Object.fromEntries(own.map((module) => [module.name, module])),
     };
@@ -101,6 +106,12 @@ export async function scanPrograms(
       (program) => programs.push(program),
       (error) => problems.push({ name, reason: messageOf(error) }),
     );
+  for (const program of programs) {
+    for (const content of contentsOf(program.inputs)) {
+      const library = 'copy' in content && libraries.get(content.copy);
+      if (library && library !== program.name) program.libraries[content.copy] = library;
+    }
+  }
   return { programs, problems };
 }
 
@@ -136,23 +147,42 @@ export async function linkProgram(
   program: Program,
   objectOf: (module: string) => string,
   output: string,
-  options: LinkRunOptions & { linkerArgs?: readonly string[] },
+  options: LinkRunOptions & LinkChanges,
 ): Promise<{ stdout: string; stderr: string }> {
-  const { linkerArgs = [], ...runOptions } = options;
-  const fileOf = (content: Content): string =>
-    'module' in content ? objectOf(content.module) : copyFileOf(program.root, content.copy);
+  const { linkerArgs, libraryOf, ...runOptions } = options;
+  return runLink(linkOf(program, objectOf, { linkerArgs, libraryOf }), output, runOptions).catch((error: unknown) => {
+    throw error instanceof UserError
+      ? new UserError(`The program ${program.name} did not link: ${error.message}`)
+      : error;
+  });
+}
+
+export interface LinkChanges {
+  linkerArgs?: readonly string[];
+  /**
+   * The new file of one of the program's `libraries`. A program exports the symbols that its libraries name, so its size
+   * follows theirs. Without it, a library is as it was recorded.
+   */
+  libraryOf?: (name: string) => string | undefined;
+}
+
+/** The link as plain data, for `runLink` in another thread. */
+export function linkOf(
+  program: Program,
+  objectOf: (module: string) => string,
+  { linkerArgs = [], libraryOf }: LinkChanges = {},
+): Link {
+  const { root, libraries, linker, directory, llvmAr } = program;
+  const fileOf = (content: Content): string => {
+    if ('module' in content) return objectOf(content.module);
+    return (content.copy in libraries && libraryOf?.(libraries[content.copy])) || copyFileOf(root, content.copy);
+  };
   const inputs = program.inputs.map((input): LinkInput =>
     'members' in input
       ? { place: input.place, members: input.members.map(({ name, content }) => ({ name, file: fileOf(content) })) }
       : { place: input.place, file: fileOf(input.content) },
   );
-  return runLink({ ...program, args: [...program.args, ...linkerArgs], inputs }, output, runOptions).catch(
-    (error: unknown) => {
-      throw error instanceof UserError
-        ? new UserError(`The program ${program.name} did not link: ${error.message}`)
-        : error;
-    },
-  );
+  return { linker, directory, llvmAr, args: [...program.args, ...linkerArgs], inputs };
 }
 
 export async function listPrograms(corpus: string, compiler?: Compiler): Promise<ProgramListings> {

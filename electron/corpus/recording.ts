@@ -16,6 +16,8 @@ const compileSchema = z.object({
   source: z.string(),
   /** The program, where one command both compiled and linked. */
   output: z.string(),
+  /** How many sources the command compiled. */
+  sources: z.int().default(1),
   clang: z.string(),
   lto,
   /** The hash of the object, by which a link finds the module. */
@@ -38,6 +40,8 @@ export type RecordedInput = z.infer<typeof inputSchema>;
 const linkSchema = z.object({
   kind: z.enum(['executable', 'shared']),
   text: z.number(),
+  /** Of a shared library, by which the programs that use it are known. */
+  hash: z.hex().optional(),
   linker: z.object({ kind: z.enum(['lld', 'gnu']), path: z.string(), version: z.string() }),
   args: z.array(z.string()),
   inputs: z.array(inputSchema),

@@ -1,13 +1,17 @@
 import type { CallContext } from '../../shared/call';
+import { measureOfPolicy } from '../../shared/measure';
 import type { PolicyEvaluation } from '../../shared/policy-listing';
 import { costOf } from '../../shared/problems/registry';
+import type { ProgramReport } from '../../shared/program-sizes';
 import { compare } from '../../shared/reward';
 import type { CorpusChoice, RunConfig } from '../../shared/run-config';
 import { loadCorpora, noUsableModule } from '../corpus/corpora';
 import type { Outcome, TrainingModule } from '../learners/learner';
 import type { Policy } from '../policy/policy';
 import type { RolloutResult } from '../rollouts/job';
-import { withWorkers } from '../rollouts/workers';
+import { withWorkers, type Workers } from '../rollouts/workers';
+import { ProgramSizes } from './program-sizes';
+import { type BuildProgram, loadBuild, modulesTakingPolicy } from './recorded-build';
 import { totalsOf } from './totals';
 
 /** Modules are read as they are queued, so a large corpus is queued in parts. */
@@ -30,6 +34,8 @@ export function evaluatePolicy(
 ): Promise<PolicyEvaluation> {
   return withWorkers({ ...options, problem: policy.problem }, signal, async (workers) => {
     const { modules, skipped } = await loadCorpora(options.corpora, workers.settings.compiler);
+    const build = await loadBuild(options.corpora, workers.settings.compiler);
+    const programs = build.length > 0 ? await measurePrograms(policy, build, workers, report) : undefined;
     let done = 0;
     const counted = (result: RolloutResult): RolloutResult => {
       report({ activity: 'Compiling', done: ++done, total: 2 * modules.length });
@@ -68,6 +74,24 @@ export function evaluatePolicy(
         seconds: { baseline: module.baseline.seconds, policy: rollout.seconds },
       }),
     }));
-    return { unit: costOf(policy.problem).unit, modules: rows, total, linked, coverage, failures };
+    return { unit: costOf(policy.problem).unit, modules: rows, total, linked, coverage, failures, ...programs };
   });
+}
+
+/** It comes first, since the cache then has the modules' own sizes too. */
+async function measurePrograms(
+  policy: Policy,
+  build: BuildProgram[],
+  workers: Workers,
+  report: CallContext['report'],
+): Promise<ProgramReport> {
+  const total = 2 * modulesTakingPolicy(build).length;
+  let done = 0;
+  const sizes = new ProgramSizes(build, workers, async (module, actor, options) => {
+    const result = await workers.rollout(module, actor, options);
+    report({ activity: 'Building the programs', done: ++done, total });
+    return result.ok ? result : undefined;
+  });
+  const { programs, programNotes } = await sizes.measure(policy, measureOfPolicy(policy));
+  return { programs, programNotes };
 }

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { sum } from '../../shared/statistics';
 import { readObject } from '../compiler/objects/read-object';
 import { remarkFlags, splitRemarks } from '../compiler/remarks';
+import { isWorseObject } from '../evaluation/guard-rule';
 import type { Problem } from '../rollouts/problem';
-import { growthOfLink } from './link-growth';
 
 export type Side = 'advised' | 'plain';
 
@@ -34,7 +34,7 @@ export function judgeOf(
   return {
     isWorse(...outputs) {
       const [advised, plain] = outputs.map(readObject);
-      return advised.text > plain.text || (measure === 'linked' && !links && growthOfLink(advised, plain) > 0);
+      return links ? advised.text > plain.text : isWorseObject(measure, advised, plain);
     },
   };
 }

@@ -54,22 +54,35 @@ export class ModuleCache {
   }
 
   read(name: string): Compiled | undefined {
+    return this.readEntry(name) as Compiled | undefined;
+  }
+
+  /** The object file that these answers gave, or without any a plain compile. */
+  readObject(answers: Float32Array | undefined): Buffer | undefined {
+    return this.readEntry(objectEntry(answers)) as Buffer | undefined;
+  }
+
+  writeObject(answers: Float32Array | undefined, bytes: Buffer): void {
+    this.write(objectEntry(answers), bytes);
+  }
+
+  private readEntry(name: string): unknown {
     const file = path.join(this.folder, this.prefix + name + ENTRY_SUFFIX);
     try {
-      const compiled = deserialize(inflateSync(readFileSync(file))) as Compiled;
+      const entry: unknown = deserialize(inflateSync(readFileSync(file)));
       utimesSync(file, new Date(), new Date());
-      return compiled;
+      return entry;
     } catch {
       // Missing, pruned or damaged: it is compiled again.
       return undefined;
     }
   }
 
-  write(name: string, compiled: Compiled): void {
+  write(name: string, entry: Compiled | Buffer): void {
     if (!this.isCurrent()) return;
     mkdirSync(this.folder, { recursive: true });
     const draft = path.join(this.folder, randomUUID() + ENTRY_SUFFIX);
-    writeFileSync(draft, deflateSync(serialize(compiled), { level: 1 }));
+    writeFileSync(draft, deflateSync(serialize(entry), { level: 1 }));
     renameSync(draft, path.join(this.folder, this.prefix + name + ENTRY_SUFFIX));
   }
 
@@ -103,4 +116,8 @@ export class ModuleCache {
       if (agrees) return { name, found };
     }
   }
+}
+
+function objectEntry(answers: Float32Array | undefined): string {
+  return `object-${answers ? hash(answers) : 'plain'}`;
 }

@@ -29,8 +29,10 @@ export interface RolloutOptions {
   codegenOnly?: boolean;
   /** Lift LLVM's limit on growth. It too is for exploring only. */
   unlimited?: boolean;
-  /** Write the object file here. Always compiles. */
+  /** Write the object file here. Always compiles, unless the cache may hold it. */
   keepObjectAt?: string;
+  /** The cache holds the object file too, for a link that may follow. */
+  cacheObject?: boolean;
 }
 
 /** A module and a whole policy, as plain data. */

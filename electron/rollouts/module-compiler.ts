@@ -14,18 +14,19 @@ import type { Workspace } from './workspace';
 /** Compiles the module of one job, and measures what comes out. */
 export class ModuleCompiler {
   readonly problem: Problem;
+  readonly objectFile: string;
 
   constructor(
     readonly job: RolloutJob,
     readonly workspace: Workspace,
   ) {
     this.problem = workspace.problems[job.problem];
+    this.objectFile = job.keepObjectAt ?? path.join(workspace.scratch, 'module.o');
   }
 
   /** Without a model, a plain compile. Throws a `CompileFailure` when clang fails. */
   async compile(model?: Model, extraFlags: string[] = []): Promise<Compiled> {
-    const { job, problem, workspace } = this;
-    const objectFile = job.keepObjectAt ?? path.join(workspace.scratch, 'module.o');
+    const { job, problem, workspace, objectFile } = this;
     const remarksFile = path.join(workspace.scratch, 'remarks.yaml');
     const traces = model && job.trace;
     const flags = [

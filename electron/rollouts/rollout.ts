@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { ActorModel } from './actor';
 import { compileInTurn } from './batches';
 import { ModuleCache } from './cache';
@@ -39,13 +40,15 @@ class RolloutInHand {
     const { actor, cacheFolder } = job;
     this.compiler = new ModuleCompiler(job, workspace);
     if ('policy' in actor) this.model = new ActorModel(actor, this.compiler.problem);
-    if (cacheFolder !== undefined && !job.keepObjectAt) this.cache = new ModuleCache(cacheFolder, job);
+    if (cacheFolder !== undefined && (!job.keepObjectAt || job.cacheObject))
+      this.cache = new ModuleCache(cacheFolder, job);
     const found = runsInsideClang(job)
       ? undefined
       : this.model
         ? this.cache?.find(this.model)
         : this.cache?.read(actor.kind);
-    if (!job.trace || actor.kind === 'plain' || found?.trajectory.sites) this.cached = found;
+    const isEnough = !job.trace || actor.kind === 'plain' || found?.trajectory.sites;
+    if (found && isEnough && this.restoreObject(found)) this.cached = found;
   }
 
   /** `batched` is the module's compile, if it has had one along with others. */
@@ -88,10 +91,25 @@ class RolloutInHand {
       : compiler.compile(this.model);
   }
 
+  /** Whether the job now has the object file, if it wants one. */
+  private restoreObject(found: Compiled): boolean {
+    const { keepObjectAt } = this.job;
+    if (keepObjectAt === undefined) return true;
+    const bytes = this.cache?.readObject(this.answersOf(found));
+    if (bytes) writeFileSync(keepObjectAt, bytes);
+    return bytes !== undefined;
+  }
+
+  private answersOf({ trajectory }: Compiled): Float32Array | undefined {
+    return this.job.actor.kind === 'plain' ? undefined : trajectory.actions;
+  }
+
   private remember(compiled: Compiled): Compiled {
     const { job, cache, model } = this;
     if (!model) cache?.write(job.actor.kind, compiled);
     if (job.actor.kind !== 'plain' && !runsInsideClang(job)) cache?.add(compiled);
+    if (job.cacheObject && !runsInsideClang(job))
+      cache?.writeObject(this.answersOf(compiled), readFileSync(this.compiler.objectFile));
     return compiled;
   }
 }

@@ -1,5 +1,6 @@
 // The entry of a worker thread. Every core waits for it to load, so nothing here imports zod.
 import { measureCostsTask } from '../evaluation/cost-task';
+import { compileForLtoTask, linkAndMeasureTask } from '../evaluation/link-tasks';
 import { compareAssemblyTask } from '../inspection/assembly';
 import { shuffleFeaturesTask } from '../inspection/permutation';
 import { updatePpoTask } from '../learners/fitting/ppo-update';
@@ -16,6 +17,8 @@ const tasks: Task[] = [
   updatePpoTask,
   ...problemTasks,
   measureCostsTask,
+  linkAndMeasureTask,
+  compileForLtoTask,
   compareAssemblyTask,
   shuffleFeaturesTask,
 ];

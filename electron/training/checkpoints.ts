@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { measureOfRun } from '../../shared/measure';
+import type { ProgramReport } from '../../shared/program-sizes';
+import { addComparisons } from '../../shared/reward';
 import type { Policy } from '../policy/policy';
 import { loadPolicy, savePolicy } from '../policy/policy-file';
 import type { BestCheckpoint } from './folder/saved-state';
 import { meanReward } from './reward-source';
 import type { MeasuredModules } from './run-compiles';
-import { sampleOf } from './run-modules';
+import { type RunModule, sampleOf } from './run-modules';
 import type { Training } from './trainer';
 
 /** Stands among the failed modules when the reward command fails. */
@@ -15,6 +17,20 @@ export interface Judgement {
   entry: Required<BestCheckpoint>;
   /** Absent when the run has no validation modules. */
   validation?: MeasuredModules;
+  /** Present where the real links were the judge. */
+  linked?: ProgramReport;
+}
+
+/** Saves a checkpoint that does not compete, since linking a large build at each one would leave no time to learn. */
+export async function takeUnlinkedCheckpoint(
+  training: Training,
+  step: number,
+  policy: Policy,
+): Promise<Pick<Judgement, 'validation'>> {
+  const validation = sampleOf(training.modules, 'validation');
+  const measured = validation.length > 0 ? await measureOn(training, policy, validation) : undefined;
+  await save(training, step, policy);
+  return { validation: measured };
 }
 
 /** Saves a policy as a checkpoint, measures it, and gives the best checkpoint so far. */
@@ -23,16 +39,16 @@ export async function takeCheckpoint(
   step: number,
   policy: Policy,
   best?: BestCheckpoint,
-): Promise<Pick<Judgement, 'validation'> & { best: BestCheckpoint }> {
-  const { entry, validation } = await judge(training, step, policy);
-  await savePolicy(training.run.checkpoint(step), { ...policy, measure: measureOfRun(training.config) });
-  if (!best) return { best: entry, validation };
+): Promise<Omit<Judgement, 'entry'> & { best: BestCheckpoint }> {
+  const { entry, ...measured } = await judge(training, step, policy);
+  await save(training, step, policy);
+  if (!best) return { best: entry, ...measured };
   // Checkpoints compete on the same modules, so the best one is measured again when some have gone or come back.
   const rival =
     best.failed && isDeepStrictEqual(best.leftOut, entry.leftOut)
       ? { ...best, failed: best.failed }
       : (await judge(training, best.step, await loadPolicy(training.run.checkpoint(best.step)))).entry;
-  return { best: beats(entry, rival) ? entry : rival, validation };
+  return { best: beats(entry, rival) ? entry : rival, ...measured };
 }
 
 /** A policy must not win by failing on the modules that it is bad at, so rewards count only between equal failures. */
@@ -43,15 +59,27 @@ export function beats(entry: Pick<Judgement['entry'], 'reward' | 'failed'>, riva
   );
 }
 
-async function judge(
-  { config, compiles, rewards, modules }: Training,
-  step: number,
-  policy: Policy,
-): Promise<Judgement> {
+function save({ run, config }: Training, step: number, policy: Policy): Promise<void> {
+  return savePolicy(run.checkpoint(step), { ...policy, measure: measureOfRun(config) });
+}
+
+async function measureOn({ compiles }: Training, policy: Policy, modules: RunModule[]): Promise<MeasuredModules> {
+  const active = await compiles.measure(policy, compiles.failures.active(modules));
+  return { ...active, leftOut: modules.filter(({ id }) => compiles.failures.isSetAside(id)) };
+}
+
+async function judge(training: Training, step: number, policy: Policy): Promise<Judgement> {
+  const { config, rewards, modules, setup, programs } = training;
   const validation = sampleOf(modules, 'validation');
-  const judges = validation.length > 0 ? validation : sampleOf(modules, 'train');
-  const active = await compiles.measure(policy, compiles.failures.active(judges));
-  const measured = { ...active, leftOut: judges.filter(({ id }) => compiles.failures.isSetAside(id)) };
+  if (programs && setup.chosenOn === 'programs') {
+    const { failed, ...linked } = await programs.measure(policy);
+    return {
+      entry: { step, reward: addComparisons(linked.programs ?? []).reward, failed, leftOut: [] },
+      validation: validation.length > 0 ? await measureOn(training, policy, validation) : undefined,
+      linked,
+    };
+  }
+  const measured = await measureOn(training, policy, validation.length > 0 ? validation : sampleOf(modules, 'train'));
   const costs = await rewards.commandCosts(policy);
   const idsOf = (some: readonly { id: string }[]): string[] => some.map(({ id }) => id);
   // A command can only cost the whole subset, so it is the judge where there is one.

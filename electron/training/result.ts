@@ -7,10 +7,12 @@ import type { Training } from './trainer';
 
 /** Measures the chosen checkpoint on each split, with any module that was set aside. Only now is a test module compiled. */
 export async function writeResult(
-  { run, config, compiles, rewards, modules, setup }: Training,
+  { run, config, compiles, rewards, modules, setup, programs }: Training,
   step: number,
 ): Promise<void> {
   const policy = await loadPolicy(run.checkpoint(step));
+  // First, since the cache then has the modules' own sizes too.
+  const linked = await programs?.measure(policy);
   const measured = await Promise.all(SPLITS.map((split) => compiles.measure(policy, sampleOf(modules, split))));
   const [outcomes, failed] = [measured.flatMap((split) => split.outcomes), measured.flatMap((split) => split.failed)];
   const totalsAmong = (members: RunModule[], skipped = 0): RunResult['corpora'][number] => {
@@ -42,6 +44,8 @@ export async function writeResult(
     }),
     all: totalsAmong(modules, setup.skipped.length),
     command: await rewards.commandCosts(policy),
+    programs: linked?.programs,
+    programNotes: linked?.programNotes,
     rows: SPLITS.flatMap((split, index) => compiles.rows(measured[index].outcomes, split)),
     failures: modules
       .filter(({ id, unsampled }) => !unsampled && !done.has(id))

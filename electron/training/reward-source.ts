@@ -1,7 +1,9 @@
-import type { Comparison } from '../../shared/reward';
+import pLimit from 'p-limit';
+import { addComparisons, type Comparison } from '../../shared/reward';
 import { mean } from '../../shared/statistics';
-import { CommandReward } from '../evaluation/command-reward';
+import { CommandReward, type CompileTo } from '../evaluation/command-reward';
 import { RunObjective, WHOLE_EPISODE } from '../evaluation/objective';
+import type { ProgramSizes } from '../evaluation/program-sizes';
 import { type Outcome, type Episode, type RolloutRequest, survivors, type TrainingModule } from '../learners/learner';
 import type { Policy } from '../policy/policy';
 import type { Actor } from '../rollouts/actor';
@@ -10,7 +12,7 @@ import type { Training } from './trainer';
 
 type Commanded = Episode & { costs?: Comparison[] };
 
-/** Gives a group of modules its rewards: from the run's command where it has one, else from the problem's own cost. */
+/** Gives a group of modules its rewards: from the run's command, from the real links, or else from the problem's own cost. */
 export class RewardSource {
   /** As of the latest step. */
   objective: RunObjective;
@@ -18,10 +20,14 @@ export class RewardSource {
   unlinked: RunModule[] = [];
   private linked: TrainingModule[] = [];
   private command?: CommandReward<TrainingModule>;
+  /** Each holds a build's objects on disk. The second keeps the cores busy while the first links. */
+  private readonly links = pLimit(2);
   /** A command is slow, and a policy is scored both as a step's result and as the next step's starting point. */
   private greedyEpisodes = new WeakMap<Policy, Promise<Commanded>>();
 
-  constructor(private readonly training: Pick<Training, 'config' | 'workers' | 'compiles' | 'modules'>) {
+  constructor(
+    private readonly training: Pick<Training, 'config' | 'workers' | 'compiles' | 'modules' | 'setup' | 'programs'>,
+  ) {
     this.objective = new RunObjective(training.config, []);
   }
 
@@ -56,6 +62,9 @@ export class RewardSource {
         ? this.runGreedily(this.command, actor.policy)
         : this.runWith(this.command, actorOf, request);
     }
+    const { config, setup, programs } = this.training;
+    if (programs && setup.chosenOn === 'programs' && config.sampler === 'whole')
+      return this.links(() => this.runLinked(programs.sizes, group, actorOf, request));
     const outcomes = await survivors(
       group.map((module) => this.training.compiles.rollout(module, actorOf(module), request)),
     );
@@ -65,6 +74,33 @@ export class RewardSource {
   /** What the command says of the greedy policy. Undefined when the run has none, or when it failed. */
   async commandCosts(policy: Policy): Promise<Comparison[] | undefined> {
     return this.command && (await this.runGreedily(this.command, policy)).costs;
+  }
+
+  /** Every training module is compiled anyway, so the real links cost little more. */
+  private async runLinked(
+    sizes: ProgramSizes,
+    group: TrainingModule[],
+    actorOf: (module: TrainingModule) => Actor,
+    request?: RolloutRequest,
+  ): Promise<Episode> {
+    const compiled = new Map<TrainingModule, Outcome | undefined>();
+    const programs = await sizes.explore(group, this.compilingInto(compiled, actorOf, request));
+    return {
+      outcomes: group.flatMap((module) => compiled.get(module) ?? []),
+      rewards: programs && new Map([[WHOLE_EPISODE, addComparisons(programs).reward]]),
+    };
+  }
+
+  private compilingInto(
+    compiled: Map<TrainingModule, Outcome | undefined>,
+    actorOf: (module: TrainingModule) => Actor,
+    request?: RolloutRequest,
+  ): CompileTo<TrainingModule> {
+    return async (module, keepObjectAt) => {
+      const outcome = await this.training.compiles.rollout(module, actorOf(module), { ...request, keepObjectAt });
+      compiled.set(module, outcome);
+      return outcome !== undefined;
+    };
   }
 
   private runGreedily(command: CommandReward<TrainingModule>, policy: Policy): Promise<Commanded> {
@@ -79,13 +115,8 @@ export class RewardSource {
     actorOf: (module: TrainingModule) => Actor,
     request?: RolloutRequest,
   ): Promise<Commanded> {
-    const { compiles } = this.training;
     const compiled = new Map<TrainingModule, Outcome | undefined>();
-    const costs = await command.compare(async (module, keepObjectAt) => {
-      const outcome = await compiles.rollout(module, actorOf(module), { ...request, keepObjectAt });
-      compiled.set(module, outcome);
-      return outcome !== undefined;
-    });
+    const costs = await command.compare(this.compilingInto(compiled, actorOf, request));
     const outcomes = this.linked.flatMap((module) => compiled.get(module) ?? []);
     return { outcomes, costs, rewards: costs && new Map([[WHOLE_EPISODE, meanReward(costs)]]) };
   }

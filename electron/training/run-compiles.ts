@@ -21,6 +21,8 @@ const NO_ROOM = /No space left on device|Disk quota exceeded|File too large|Read
 /** clang does not send itself these. */
 const KILLED_FROM_OUTSIDE = /killed by SIG(KILL|TERM|INT|HUP)/;
 
+type CompiledModule = Omit<LoadedModule, 'inSubset' | 'position'>;
+
 export interface MeasuredModules {
   outcomes: Outcome[];
   /** Under the policy. */
@@ -35,6 +37,8 @@ export class RunCompiles {
   step = 0;
   /** The policy that the step began with. */
   startingPolicy?: Policy;
+  /** A checkpoint's link then finds the objects that the step has compiled. */
+  cachesObjects = false;
   /** A learner and the validation often ask for the same greedy compile. */
   private readonly greedyRollouts = new WeakMap<Policy, Map<string, Promise<Rollout | undefined>>>();
   readonly failures: FailureTracker;
@@ -157,11 +161,19 @@ export class RunCompiles {
     });
   }
 
-  private async compile(
-    module: Omit<LoadedModule, 'inSubset'>,
+  private async compile(module: CompiledModule, actor: Actor, request?: RolloutRequest): Promise<Rollout | undefined> {
+    const cacheObject = this.cachesObjects && (actor.kind === 'plain' || actor.kind === 'greedy');
+    const result = await this.compileForLink(module, actor, cacheObject ? { ...request, cacheObject } : request);
+    if (result) this.smallest[module.id] = Math.min(this.smallest[module.id] ?? Infinity, result.best);
+    return result;
+  }
+
+  /** Leaves the module's standing in the run as it is: a link takes the build's own flags, whatever the run's rules. */
+  readonly compileForLink = async (
+    module: CompiledModule,
     actor: Actor,
     request?: RolloutRequest,
-  ): Promise<Rollout | undefined> {
+  ): Promise<Rollout | undefined> => {
     const attempt = async (): Promise<RolloutResult> => {
       this.progress.noteQueued();
       const outcome = await this.workers.rollout(module, actor, request);
@@ -171,10 +183,7 @@ export class RunCompiles {
     // A fault of the machine must not pass for one of the module, or it would change the weights.
     let result = await attempt();
     if (!result.ok && KILLED_FROM_OUTSIDE.test(result.reason)) result = await attempt();
-    if (result.ok) {
-      this.smallest[module.id] = Math.min(this.smallest[module.id] ?? Infinity, result.best);
-      return result;
-    }
+    if (result.ok) return result;
     const { reason, stderr, reproducer } = result;
     const [noRoom] = NO_ROOM.exec(`${reason} ${stderr}`) ?? [];
     if (noRoom)
@@ -190,7 +199,7 @@ export class RunCompiles {
     this.lastFailures.set(module.id, failure);
     this.record(failure);
     return undefined;
-  }
+  };
 
   /** The same failure of the same compile is recorded once, however often a run meets it or is resumed. */
   record(failure: RunFailure): void {

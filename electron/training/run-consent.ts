@@ -5,6 +5,7 @@ import { findNamedCompiler, risksOfCompiler } from '../compiler/named-compiler';
 import { requireConsent } from '../consent';
 import { loadCorpora } from '../corpus/corpora';
 import { directoryOf } from '../evaluation/cost-command';
+import { loadBuild } from '../evaluation/recorded-build';
 import { risksOfRedis } from './run-cluster';
 
 /** What a run's settings themselves would run. */
@@ -34,7 +35,9 @@ export async function requireRunConsent(...configs: RunConfig[]): Promise<void> 
   // The runs of a sweep share their corpora, which are read once.
   const config = configs.find(({ sampler }) => sampler === 'whole') ?? configs[0];
   try {
-    await loadCorpora(config.corpora, await findNamedCompiler(config.clang), config.sampler === 'whole');
+    const compiler = await findNamedCompiler(config.clang);
+    await loadCorpora(config.corpora, compiler, config.sampler === 'whole');
+    await loadBuild(config.corpora, compiler);
   } catch (error) {
     if (error instanceof ConsentNeeded) throw error;
   }

@@ -4,17 +4,21 @@ import type { RunConfig } from '../../shared/run-config';
 import type { RunSetup } from '../../shared/run-records';
 import type { Compiler } from '../compiler/toolchain';
 import { loadCorpora, type LoadedModule, moduleId } from '../corpus/corpora';
+import { type BuildProgram, loadBuild } from '../evaluation/recorded-build';
 import { writeJson } from '../files';
 import { FileWatch } from '../rollouts/input-watch';
 import { ancestryOfPolicy, writeAncestry } from './folder/ancestry';
 import type { RunFolder } from './folder/run-folder';
 import { RunInputs } from './folder/run-inputs';
 import { membersOf, type RunModule } from './run-modules';
+import { programsCanJudge, withoutTest } from './run-programs';
 import { assignSplits } from './splits';
 
 export interface PreparedRun {
   setup: RunSetup;
   modules: RunModule[];
+  /** Empty unless a corpus was recorded. */
+  build: BuildProgram[];
   inputs: RunInputs;
   files: FileWatch;
 }
@@ -22,8 +26,14 @@ export interface PreparedRun {
 /** The run's modules with their splits: decided and stored on the first start, and checked on every later one. */
 export async function setUpRun(run: RunFolder, config: RunConfig, compiler: Compiler): Promise<PreparedRun> {
   const { modules: loaded, skipped } = await loadCorpora(config.corpora, compiler, config.sampler === 'whole');
-  const setup = (await run.setup()) ?? (await firstSetup(run, config, { compiler, skipped }, loaded));
+  const build = config.rewardCommand ? [] : await loadBuild(config.corpora, compiler);
+  const setup = (await run.setup()) ?? (await firstSetup(run, config, { compiler, skipped }, loaded, build));
   requireCompiler(setup, compiler);
+  if (setup.chosenOn === 'programs' && !programsCanJudge(config, build)) {
+    throw new UserError(
+      "The corpus has lost the programs that choose the run's checkpoint. Record the build again, and resume.",
+    );
+  }
   const modules = membersOf(setup, loaded);
   if (modules.length < setup.modules.length) {
     const found = new Set(modules.map(({ id }) => id));
@@ -39,7 +49,7 @@ export async function setUpRun(run: RunFolder, config: RunConfig, compiler: Comp
   const sampled = modules.filter(({ unsampled }) => !unsampled);
   for (const module of sampled) files.check(module);
   await inputs.record(sampled);
-  return { setup, modules, inputs, files };
+  return { setup, modules, build, inputs, files };
 }
 
 export function requireCompiler({ compiler: first }: RunSetup, compiler: Compiler): void {
@@ -55,16 +65,17 @@ async function firstSetup(
   config: RunConfig,
   found: Pick<RunSetup, 'compiler' | 'skipped'>,
   loaded: LoadedModule[],
+  build: BuildProgram[],
 ): Promise<RunSetup> {
   const ancestry = config.initialPolicy === undefined ? undefined : await ancestryOfPolicy(config.initialPolicy);
   if (ancestry) await writeAncestry(run.root, ancestry);
-  const modules = assignSplits(loaded, config, ancestry);
-  const chosenOn =
-    !config.rewardCommand && modules.some(({ split }) => split === 'validation') ? 'validation' : 'train';
+  const byPrograms = programsCanJudge(config, build);
+  const modules = assignSplits(loaded, byPrograms ? withoutTest(config) : config, ancestry);
+  const split = !config.rewardCommand && modules.some(({ split }) => split === 'validation') ? 'validation' : 'train';
   const setup: RunSetup = {
     version: 1,
     ...found,
-    chosenOn,
+    chosenOn: byPrograms ? 'programs' : split,
     sampleMegabytes: sampleMegabytesOf(config),
     knowsAncestors: ancestry?.complete,
     modules,

@@ -9,6 +9,8 @@ import type { RunConfig } from '../../shared/run-config';
 import type { RunStatus } from '../../shared/run-records';
 import { sum } from '../../shared/statistics';
 import { findNamedCompiler } from '../compiler/named-compiler';
+import type { CorpusModule } from '../corpus/module';
+import { type BuildProgram, modulesTakingPolicy } from '../evaluation/recorded-build';
 import { explainWriting } from '../files';
 import { homePath } from '../paths';
 import { InputChanged } from '../rollouts/input-watch';
@@ -26,6 +28,7 @@ import { clusterOf } from './run-cluster';
 import { RunCompiles } from './run-compiles';
 import { requireRunConsent } from './run-consent';
 import { type RunModule, sampleOf } from './run-modules';
+import { noticeOf, RunPrograms } from './run-programs';
 import { type PreparedRun, requireCompiler, setUpRun } from './setup';
 import { Trainer, type Training } from './trainer';
 
@@ -116,7 +119,9 @@ class RunSession {
     const prepared = { ...found, baselines: new Baselines(found.inputs) };
     // Only now, so that a compiler that was refused is not stored.
     await run.storeConfig(config);
-    progress.finalWork = sum(finalCompiles(found.modules).map(workOf));
+    const notice = this.state ? undefined : noticeOf(config, found.build);
+    if (notice) progress.listener.onNotice?.(notice);
+    progress.finalWork = sum(finalCompiles(found.modules, found.build).map(workOf));
     try {
       await this.withTraining(prepared, async (training) => {
         const trainer = new Trainer(training);
@@ -153,7 +158,7 @@ class RunSession {
   private async finish(training: Training, last: SavedState): Promise<void> {
     this.isTraining = false;
     this.progress.beginFinal(
-      finalCompiles(training.modules).length +
+      finalCompiles(training.modules, training.programs?.sizes.programs).length +
         (last.isCheckpoint ? 0 : sampleOf(training.modules, 'validation').length),
     );
     const { best } = await new Trainer(training).finish(last);
@@ -162,7 +167,7 @@ class RunSession {
   }
 
   private withTraining(
-    { setup, modules, files, baselines }: Prepared,
+    { setup, modules, build, files, baselines }: Prepared,
     work: (training: Training) => Promise<void>,
   ): Promise<void> {
     const { run, config, progress } = this;
@@ -175,8 +180,10 @@ class RunSession {
     return withWorkers(options, this.interruption.signal, async (workers: Workers) => {
       requireCompiler(setup, workers.settings.compiler);
       const compiles = new RunCompiles(run, workers, progress, baselines, this.state, await run.failures());
-      const rewards = new RewardSource({ config, workers, compiles, modules });
-      await work({ run, config, workers, compiles, progress, rewards, setup, modules });
+      compiles.cachesObjects = setup.chosenOn === 'programs';
+      const programs = build.length > 0 ? new RunPrograms(build, { config, workers, compiles, modules }) : undefined;
+      const rewards = new RewardSource({ config, workers, compiles, modules, setup, programs });
+      await work({ run, config, workers, compiles, progress, rewards, setup, modules, programs });
     });
   }
 
@@ -209,7 +216,9 @@ class RunSession {
   }
 }
 
-/** A module for each compile of the result: one with the policy, and for a test module its baseline too. */
-function finalCompiles(modules: RunModule[]): RunModule[] {
-  return [...modules.filter(({ unsampled }) => !unsampled), ...sampleOf(modules, 'test')];
+/** A module for each compile of the result: one with the policy, and for a test module its baseline too. A program takes all of its own. */
+function finalCompiles(modules: RunModule[], build: readonly BuildProgram[] = []): CorpusModule[] {
+  const sampled = modules.filter(({ unsampled }) => !unsampled);
+  const byId = new Map([...sampled, ...modulesTakingPolicy(build)].map((module) => [module.id, module]));
+  return [...byId.values(), ...sampleOf(modules, 'test')];
 }

@@ -1,6 +1,6 @@
 import { UserError } from '../../shared/errors';
 import { WARM_START_MODULES } from '../../shared/measured-sample';
-import type { StepMetrics } from '../../shared/metrics';
+import { programMetrics, type StepMetrics } from '../../shared/metrics';
 import { learnerSettingsOf, type RunConfig } from '../../shared/run-config';
 import type { RunSetup } from '../../shared/run-records';
 import { samplers } from '../corpus/samplers';
@@ -13,15 +13,16 @@ import type { Policy } from '../policy/policy';
 import { learnerOf } from '../problems/learner-registry';
 import { problems } from '../problems/registry';
 import type { Workers } from '../rollouts/workers';
-import { takeCheckpoint } from './checkpoints';
+import { type Judgement, takeCheckpoint, takeUnlinkedCheckpoint } from './checkpoints';
 import { amendStep, recordStep } from './folder/history';
 import type { RunFolder } from './folder/run-folder';
-import { type SavedState, saveState } from './folder/saved-state';
+import { type BestCheckpoint, type SavedState, saveState } from './folder/saved-state';
 import { loadInitialPolicy } from './initial-policy';
 import type { RunProgress } from './progress';
 import { meanReward, type RewardSource } from './reward-source';
 import type { RunCompiles } from './run-compiles';
 import type { RunModule } from './run-modules';
+import { type RunPrograms, withoutTest } from './run-programs';
 import { trainingRecord, validationRecord } from './step-metrics';
 
 export interface Training {
@@ -34,6 +35,8 @@ export interface Training {
   setup: RunSetup;
   /** Of every split. */
   modules: RunModule[];
+  /** Absent unless a corpus was recorded. */
+  programs?: RunPrograms;
 }
 
 const MAX_DRAWS = 8;
@@ -97,10 +100,9 @@ export class Trainer {
     const { run, rewards } = this.training;
     await rewards.prepareCommand();
     if (last.isCheckpoint) return last;
-    const { best, validation } = await takeCheckpoint(this.training, last.step, last.policy, last.best);
-    const metrics = validation
-      ? await amendStep(run, last.step, validationRecord(this.training, validation))
-      : last.metrics;
+    const { best, validation, linked } = await takeCheckpoint(this.training, last.step, last.policy, last.best);
+    const validated = validation && validationRecord(this.training, validation);
+    const metrics = validated || linked ? await amendStep(run, last.step, validated, linked) : last.metrics;
     const state = { ...last, best, metrics, isCheckpoint: true };
     await saveState(run, state);
     return state;
@@ -111,13 +113,11 @@ export class Trainer {
     result: StepResult<unknown>,
     before?: SavedState,
   ): Promise<SavedState> {
-    const { run, config, compiles, progress, rewards } = this.training;
+    const { run, compiles, progress, rewards } = this.training;
     const { policy, outcomes } = result;
     const reported = new Set(outcomes.map(({ module }) => module.id));
     const failed = modules.filter(({ id }) => compiles.failures.failing.has(id) && !reported.has(id));
-    const isDue = step % learnerSettingsOf(config).validateEvery === 0 || step === config.steps;
-    const { best, validation } =
-      isDue || !before ? await takeCheckpoint(this.training, step, policy, before?.best) : { best: before.best };
+    const { best, validation, linked, hasCompeted } = await this.checkpointIfDue(step, policy, before?.best);
 
     const trained = trainingRecord(this.training, { outcomes, failed, leftOut: [] });
     const validated = validation && validationRecord(this.training, validation);
@@ -128,12 +128,14 @@ export class Trainer {
       ...trained.metrics,
       ...validated?.metrics,
       command_reward: costs && meanReward(costs),
+      ...programMetrics(linked?.programs),
       ...entropy,
       ...result.metrics,
     };
     await recordStep(run, metrics, {
       rows: [...trained.rows, ...(validated?.rows ?? [])],
       totals: { train: trained.totals, validation: validated?.totals },
+      ...linked,
     });
 
     const state: SavedState = {
@@ -141,7 +143,7 @@ export class Trainer {
       policy,
       learner: result.state,
       best,
-      isCheckpoint: isDue,
+      isCheckpoint: hasCompeted,
       smallest: compiles.smallest,
       metrics,
       ...compiles.endStep(),
@@ -150,6 +152,20 @@ export class Trainer {
     progress.bestStep = best.step;
     progress.listener.onStep?.(metrics);
     return state;
+  }
+
+  private async checkpointIfDue(
+    step: number,
+    policy: Policy,
+    best: BestCheckpoint | undefined,
+  ): Promise<Omit<Judgement, 'entry'> & { best: BestCheckpoint; hasCompeted: boolean }> {
+    const { training } = this;
+    const { config, setup, programs } = training;
+    if (best && step % learnerSettingsOf(config).validateEvery !== 0 && step !== config.steps)
+      return { best, hasCompeted: false };
+    if (best && setup.chosenOn === 'programs' && !programs?.isDue(step))
+      return { ...(await takeUnlinkedCheckpoint(training, step, policy)), best, hasCompeted: false };
+    return { ...(await takeCheckpoint(training, step, policy, best)), hasCompeted: true };
   }
 
   /** Lays a given policy out for this compiler's observations, which the learners fit to. */
@@ -173,7 +189,7 @@ export class Trainer {
     policy: Policy | undefined,
     draw: (active: RunModule[]) => RunModule[],
   ): Promise<StepContext> {
-    const { config, compiles, workers, progress, rewards } = this.training;
+    const { config, compiles, workers, progress, rewards, setup } = this.training;
     compiles.step = step;
     compiles.startingPolicy = policy;
     progress.begin(step === 0 ? 'Warm start' : `Step ${step}`);
@@ -188,7 +204,7 @@ export class Trainer {
     const counts = config.corpora.map((_, index) => active.filter(({ corpus }) => corpus === index).length);
     rewards.objective = new RunObjective(config, [...modules, ...others], counts);
     return {
-      config,
+      config: setup.chosenOn === 'programs' ? withoutTest(config) : config,
       step,
       modules,
       settings: learnerSettingsOf(config),

@@ -6,6 +6,7 @@ import { identifyLinker } from '../../compiler/linker';
 import { isElf } from '../../compiler/objects/elf-file';
 import { readObject } from '../../compiler/objects/read-object';
 import { expandResponseFiles } from '../../compiler/response-files';
+import { hash } from '../../file-identity';
 import { modulesIn, readCompiles, type RecordedLink } from '../recording';
 import { isWithin, nameOf } from './build-folder';
 import { LinkInputs, type LinkSurroundings } from './link-inputs';
@@ -64,6 +65,7 @@ export async function recordLink(
       link: {
         kind,
         text,
+        hash: kind === 'shared' ? hash(bytes) : undefined,
         linker,
         args: found.args,
         inputs: [...found.inputs.values()],

@@ -8,6 +8,7 @@ import { contentHash, hash } from '../../file-identity';
 import { firstError } from '../driver';
 import { flagName, PROFILE_FLAGS, UNWANTED_FOR_BITCODE, UNWANTED_FOR_SOURCE, valueOf, withoutFlags } from '../flags';
 import { renameInputs } from '../input-flags';
+import type { Compile } from '../recording';
 import { isWithin, nameOf } from './build-folder';
 import type { Session } from './session';
 import { storeModule, storeProfile } from './store';
@@ -32,8 +33,7 @@ export function makesObject(job: readonly string[]): boolean {
  */
 export async function recordModule(
   job: string[],
-  source: string,
-  output: string,
+  { source, output, sources }: Pick<Compile, 'source' | 'output' | 'sources'>,
   session: Session,
 ): Promise<{ module: string; object: string }> {
   const { directory, buildFolder, scratch, signal } = session;
@@ -64,7 +64,7 @@ export async function recordModule(
   const [sourceName, outputName] = [source, output].map((file) => nameOf(path.resolve(directory, file), buildFolder));
   const module = await storeModule(session, {
     name: isTemporary ? `${outputName}.objects/${sourceName}.o` : outputName,
-    compile: { source, output, clang, lto, object },
+    compile: { source, output, sources, clang, lto, object },
     bitcode: await readFile(bitcode),
     flags: native,
     ltoFlags: lto === 'none' ? undefined : exact,

@@ -143,7 +143,8 @@ async function recordJobs(
       if (job[1] === '-cc1' && job.includes('-S') && isTemporary)
         throw new UserError('another program assembles it. Compile with -fintegrated-as');
       if (!makesObject(job) || (isTemporary && !isLinked)) return undefined;
-      return recordModule(job, source, isTemporary ? link!.output : output, session);
+      const origin = { source, output: isTemporary ? link!.output : output, sources: jobs.filter(makesObject).length };
+      return recordModule(job, origin, session);
     });
     if (!isTemporary) continue;
     temporaries.set(output, { place: `.objects/${temporaries.size}/${path.parse(source).name}.o`, content });

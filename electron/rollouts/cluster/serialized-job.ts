@@ -24,6 +24,7 @@ const IS_PLAIN: Record<keyof RolloutJob, boolean> = {
   mode: true,
   codegenOnly: true,
   unlimited: true,
+  cacheObject: true,
   module: false,
   actor: false,
   compiler: false,

@@ -1,5 +1,6 @@
 import { appendFile, rm } from 'node:fs/promises';
-import type { StepMetrics } from '../../../shared/metrics';
+import { programMetrics, type StepMetrics } from '../../../shared/metrics';
+import type { ProgramReport } from '../../../shared/program-sizes';
 import type { ModuleTable } from '../../../shared/run-records';
 import { ifPresent, writeWhole } from '../../files';
 import type { SplitRecord } from '../step-metrics';
@@ -9,27 +10,30 @@ import type { RunFolder } from './run-folder';
 export async function recordStep(
   run: RunFolder,
   metrics: StepMetrics,
-  table: Pick<ModuleTable, 'rows' | 'totals'>,
+  table: Omit<ModuleTable, 'version' | 'step'>,
 ): Promise<void> {
   await writeTable(run, { version: 1, step: metrics.step, ...table });
   await appendFile(run.file('metrics.jsonl'), asLines([metrics]), { flush: true });
   await writeTensorBoardStep(run, metrics);
 }
 
-/** Adds to the last step a validation that was made after it had ended, and gives the step's metrics. */
+/** Adds to the last step what was measured after it had ended, and gives the step's metrics. */
 export async function amendStep(
   run: RunFolder,
   step: number,
-  { metrics, rows, totals }: SplitRecord,
+  validation: SplitRecord | undefined,
+  linked: ProgramReport | undefined,
 ): Promise<StepMetrics | undefined> {
   const table = await ifPresent(run.moduleTable(step));
   const trained = table?.rows.filter(({ split }) => split === 'train') ?? [];
   await writeTable(run, {
     version: 1,
     step,
-    rows: [...trained, ...rows],
-    totals: { ...table?.totals, validation: totals },
+    rows: [...trained, ...(validation?.rows ?? [])],
+    totals: { ...table?.totals, validation: validation?.totals },
+    ...linked,
   });
+  const metrics = { ...validation?.metrics, ...programMetrics(linked?.programs) };
   const history = (await run.metrics()).map((line) => (line.step === step ? { ...line, ...metrics } : line));
   await writeWhole(run.file('metrics.jsonl'), asLines(history));
   await rewriteTensorBoard(run, history);
