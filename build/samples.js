@@ -1,4 +1,4 @@
-// Puts LevelDB's sources in dist/, so that the default sample needs no network.
+// Puts LevelDB's sources and the program on it in dist/, so that their samples need no network.
 import { existsSync } from 'node:fs';
 import { copyFile, mkdir, mkdtemp, readFile, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
@@ -16,6 +16,7 @@ export async function packSamples() {
   if (!existsSync(cached)) await repack(leveldb, cached);
   await mkdir(path.join(root, 'dist/samples'), { recursive: true });
   await copyFile(cached, path.join(root, 'dist/samples/leveldb.tar.gz'));
+  await copyFile(path.join(root, 'docs/tutorial/keys.cpp'), path.join(root, 'dist/samples/keys.cpp'));
 }
 
 /** Keeps the library and its licence, which are a tenth of the package. */

@@ -11,7 +11,7 @@ export const CORPUS_LIMITS = {
   listBytes: 256 * MEBIBYTE,
 };
 
-export const SAMPLE_NAMES = ['leveldb', 're2', 'zstd'] as const;
+export const SAMPLE_NAMES = ['keys', 'leveldb', 're2', 'zstd'] as const;
 export type SampleName = (typeof SAMPLE_NAMES)[number];
 
 export const OPT_LEVELS = ['Oz', 'Os', 'O1', 'O2', 'O3'] as const;
@@ -30,6 +30,10 @@ export interface CorpusWarning {
 }
 
 export type Lto = 'none' | 'thin' | 'full';
+
+export const LTO_TITLES: Record<Lto, string> = { none: 'no LTO', thin: 'ThinLTO', full: 'full LTO' };
+export const LINKER_TITLES = { lld: 'lld', gnu: 'GNU ld' };
+export const KIND_TITLES = { executable: 'Executable', shared: 'Shared library' };
 
 /** An executable or a shared library of a recorded build. */
 export interface ProgramListing {

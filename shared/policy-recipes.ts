@@ -1,6 +1,6 @@
 import type { LauncherSetup } from './policy-listing';
 import { modelFlags, PROBLEM_INFO, type ProblemName } from './problems/registry';
-import { shellQuote } from './shell-quote';
+import { cmakeList, command, makeValue } from './recipe-words';
 
 export type RecipeName = 'cmake' | 'make' | 'direct' | 'embedded' | 'tflite';
 
@@ -13,9 +13,6 @@ export function policyRecipes(
 ): Record<RecipeName, string> {
   const { whittle, clang, clangxx } = setup;
   const launcher = [...whittle, 'cc', '--policy', folder, ...(guarded ? [] : ['--no-guard']), '--'];
-  const cmakeList = launcher.map((word) => word.replaceAll(';', '\\;')).join(';');
-  // make hands the variable to a shell, after expanding its own `$`.
-  const makeValue = (compiler: string): string => shellQuote([...launcher, compiler]).replaceAll('$', '$$$$');
   const { embeddedModel: model, otherModel, optLevel, options, cost } = PROBLEM_INFO[problem];
   const level = `-${optLevel}`;
   const { folder: build, type } = cost.build;
@@ -27,15 +24,15 @@ export function policyRecipes(
         ...Object.entries({ C: clang, CXX: clangxx }).flatMap(([language, compiler]) => [
           [`-DCMAKE_${language}_COMPILER=${compiler}`],
           [`-DCMAKE_${language}_FLAGS_${type.toUpperCase()}=${level} -DNDEBUG`],
-          [`-DCMAKE_${language}_COMPILER_LAUNCHER=${cmakeList}`],
+          [`-DCMAKE_${language}_COMPILER_LAUNCHER=${cmakeList(launcher)}`],
         ]),
       ),
       command(['cmake', '--build', build, '--parallel']),
     ].join('\n'),
     make: command(
       ['make', '-j8', `CFLAGS=${level}`, `CXXFLAGS=${level}`],
-      [`CC=${makeValue(clang)}`],
-      [`CXX=${makeValue(clangxx)}`],
+      [`CC=${makeValue([...launcher, clang])}`],
+      [`CXX=${makeValue([...launcher, clangxx])}`],
     ),
     direct: command(launcher, [clangxx, level, '-c', 'main.cpp', '-o', 'main.o']),
     embedded: [
@@ -52,8 +49,4 @@ export function policyRecipes(
     ].join('\n'),
     tflite: command(['clang++', level, '-c', 'main.cpp'], modelFlags(problem, folder)),
   };
-}
-
-function command(...lines: string[][]): string {
-  return lines.map(shellQuote).join(' \\\n  ');
 }

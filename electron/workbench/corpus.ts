@@ -1,14 +1,21 @@
 import type { Handlers } from '../../shared/call';
 import type { corpusCalls } from '../../shared/calls/corpus';
 import { SAMPLE_NAMES } from '../../shared/corpus';
+import type { RecordRecipe, RecordRequest } from '../../shared/record-recipes';
 import { findCompiler } from '../compiler/toolchain';
 import { defaultFolder, extractCorpus } from '../corpus/extract/extract';
 import { openCorpus } from '../corpus/listing';
 import { forgetCorpus, recentCorpora } from '../corpus/recent';
+import { recipeFor, runBuild } from '../corpus/record/run-build';
 import { buildSample, isBuilt, sampleFolder, SAMPLES } from '../corpus/samples/samples';
 import { deleteSubset, listSubsets, loadSubset, saveSubset } from '../corpus/saved-subsets';
+import { findLauncherSetup } from '../export/launcher-setup';
 import { inTurn } from '../in-turn';
 import { expandHome } from '../paths';
+
+async function recipeOf({ folder, out, ...request }: RecordRequest): Promise<RecordRecipe> {
+  return recipeFor({ ...request, folder: expandHome(folder), out: out && expandHome(out) }, await findLauncherSetup());
+}
 
 export const corpusHandlers: Handlers<typeof corpusCalls> = {
   'corpus.open': ({ path, flagRules }, context) => openCorpus(expandHome(path), flagRules, context),
@@ -38,6 +45,8 @@ export const corpusHandlers: Handlers<typeof corpusCalls> = {
     const out = request.out === undefined ? defaultFolder(inputs[0]) : expandHome(request.out);
     return extractCorpus({ ...request, inputs, out, compiler: await findCompiler() }, context);
   },
+  'corpus.recordRecipe': recipeOf,
+  'corpus.record': async (request, context) => runBuild(await recipeOf(request), context),
 
   'corpus.subsets': ({ root }) => listSubsets(root),
   'corpus.loadSubset': ({ root, name }) => loadSubset(root, name),

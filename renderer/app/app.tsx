@@ -11,6 +11,7 @@ import { ExperimentScreen } from '../experiment/experiment-screen';
 import { ImportScreen } from '../import/import-screen';
 import { PolicyDiffScreen } from '../inspect/policy-diff-screen';
 import { PoliciesScreen } from '../policies/policies-screen';
+import { RecordScreen } from '../record/record-screen';
 import { RunScreen } from '../run/run-screen';
 import { RunsScreen } from '../runs/runs-screen';
 import { ErrorNotice } from '../ui/notice';
@@ -24,6 +25,7 @@ import { Sidebar } from './sidebar';
 const PLAIN_SCREENS = {
   home: HomeScreen,
   corpus: CorpusScreen,
+  record: RecordScreen,
   import: ImportScreen,
   experiment: ExperimentScreen,
   runs: RunsScreen,

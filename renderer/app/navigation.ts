@@ -4,7 +4,7 @@ import type { ModuleKey } from '../../shared/inspection';
 export type RunTab = 'curves' | 'modules' | 'explain' | 'export' | 'workers' | 'failures' | 'config';
 
 export type Route =
-  | { screen: 'home' | 'corpus' | 'import' | 'runs' | 'policies' | 'doctor' }
+  | { screen: 'home' | 'corpus' | 'record' | 'import' | 'runs' | 'policies' | 'doctor' }
   | { screen: 'experiment'; initialPolicy?: string }
   | { screen: 'run'; runId: string; tab?: RunTab; step?: number; module?: ModuleKey }
   | { screen: 'compare' | 'policy-diff'; runIds?: string[] };

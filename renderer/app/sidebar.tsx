@@ -1,5 +1,6 @@
 import {
   ChartLine,
+  CircleDot,
   FlaskConical,
   FolderInput,
   GitCompareArrows,
@@ -61,6 +62,7 @@ export function Sidebar(): ReactNode {
       </Link>
       <div className="sidebar-group">
         <Place screen="corpus" icon={Library} label="Corpus" />
+        <Place screen="record" icon={CircleDot} label="Record" />
         <Place screen="import" icon={FolderInput} label="Import" />
         <Place screen="experiment" icon={FlaskConical} label="New experiment" />
       </div>

@@ -1,4 +1,4 @@
-import { FolderInput, X } from 'lucide-react';
+import { CircleDot, FolderInput, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RecentCorpus } from '../../shared/calls/corpus';
 import { call, useCall } from '../api';
@@ -44,7 +44,7 @@ function Samples(): ReactNode {
   const { data: samples, error } = useCall('corpus.samples', undefined);
   const { running, start } = useOpening();
   return (
-    <Panel title="Samples" help="Real libraries, compiled at -Oz by your own clang.">
+    <Panel title="Samples" help="Real code, compiled at -Oz by your own clang.">
       <ErrorNotice error={error} />
       <div className="sample-cards">
         {samples?.map(({ name, title, summary, built }) => (
@@ -66,11 +66,16 @@ function OwnCorpus(): ReactNode {
   return (
     <Panel
       title="Your own code"
-      help="Open a folder in ml-compiler-opt's layout, with a corpus_description.json, or make one from a build."
+      help="Open a recorded build or any folder with a corpus_description.json, or make one from a build."
       actions={
-        <Button icon={FolderInput} onClick={() => navigate({ screen: 'import' })}>
-          Import a build
-        </Button>
+        <>
+          <Button icon={CircleDot} onClick={() => navigate({ screen: 'record' })}>
+            Record a build
+          </Button>
+          <Button icon={FolderInput} onClick={() => navigate({ screen: 'import' })}>
+            Import a build
+          </Button>
+        </>
       }
     >
       <Form className="field-with-button" onSubmit={() => openCorpus(folder)}>

@@ -2,6 +2,7 @@ import { ArrowLeft, RefreshCw, SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { CorpusListing } from '../../shared/corpus';
 import { countRules } from '../../shared/flag-rules';
+import { ProgramsPanel } from '../programs/programs-panel';
 import { Badge } from '../ui/badge';
 import { Button, IconButton } from '../ui/button';
 import { folderName } from '../ui/format';
@@ -50,6 +51,7 @@ function OpenCorpus({ listing }: { listing: CorpusListing }): ReactNode {
     >
       {!editingRules && <OpeningStatus />}
       <CorpusFindings listing={listing} />
+      <ProgramsPanel listing={listing} />
       <div className="corpus-layout">
         <div className="stack corpus-side">
           <FilterPanel names={listing.names} />

@@ -5,6 +5,7 @@ import { countRules, type FlagRules, flagRulesSchema } from '../../shared/flag-r
 import type { CorpusChoice } from '../../shared/run-config';
 import { matchNames } from '../../shared/subset-list';
 import { call, type CallOptions, createTask } from '../api';
+import { navigate } from '../app/navigation';
 import { sortRows } from '../ui/table-rows';
 import { applyFilters, type Filters, type ModuleRow, NO_FILTERS } from './filters';
 import { choiceAt, showChoice, useSelection } from './selection-store';
@@ -55,6 +56,13 @@ export const useRefusedNames = create<{ names?: string[] }>(() => ({}));
 /** Gives whether the corpus opened. */
 export async function openCorpus(path: string, flagRules?: FlagRules): Promise<boolean> {
   return (await useOpening.getState().start({ path, flagRules })) ?? false;
+}
+
+/** Goes to a corpus that has just been made. */
+export function showNewCorpus(root: string): void {
+  closeCorpus();
+  void openCorpus(root);
+  navigate({ screen: 'corpus' });
 }
 
 /** Brings back the corpus that was on screen before a reload. */

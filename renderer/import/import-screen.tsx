@@ -2,8 +2,7 @@ import '../corpus/corpus.css';
 import { ArrowLeft, ArrowRight, FolderInput } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ExtractionReport } from '../../shared/corpus';
-import { navigate } from '../app/navigation';
-import { closeCorpus, openCorpus } from '../corpus/corpus-store';
+import { showNewCorpus } from '../corpus/corpus-store';
 import { ProblemTable, WarningList } from '../corpus/findings';
 import { Button } from '../ui/button';
 import { plural } from '../ui/format';
@@ -47,18 +46,13 @@ export function ImportScreen(): ReactNode {
 }
 
 function Report({ report: { root, modules, skipped, warnings } }: { report: ExtractionReport }): ReactNode {
-  function open(): void {
-    closeCorpus();
-    void openCorpus(root);
-    navigate({ screen: 'corpus' });
-  }
   const footer = (
     <>
       <Button icon={ArrowLeft} onClick={useImporting.getState().reset}>
         Import another
       </Button>
       <span className="spacer" />
-      <Button autoFocus variant="primary" icon={ArrowRight} onClick={open}>
+      <Button autoFocus variant="primary" icon={ArrowRight} onClick={() => showNewCorpus(root)}>
         Open corpus
       </Button>
     </>

@@ -9,6 +9,7 @@ import {
   type SampleName,
 } from '../corpus';
 import { type FlagRules, flagRulesSchema } from '../flag-rules';
+import { type RecordRecipe, type RecordReport, recordRequestSchema } from '../record-recipes';
 
 export interface SampleInfo {
   name: SampleName;
@@ -58,6 +59,10 @@ export const corpusCalls = {
       extraFlags: z.array(z.string()).optional(),
     }),
   ).gives<ExtractionReport>(),
+  /** The commands that `corpus.record` would run. */
+  'corpus.recordRecipe': takes(recordRequestSchema).gives<RecordRecipe>(),
+  /** Builds a project under the recording launcher. It needs consent. */
+  'corpus.record': takes(recordRequestSchema).gives<RecordReport>(),
 
   'corpus.subsets': takes(z.object({ root })).gives<SavedSubset[]>(),
   'corpus.loadSubset': takes(z.object(subsetKey)).gives<string[]>(),

@@ -3,6 +3,9 @@ import {
   type CorpusWarning,
   countOf,
   type ExtractionReport,
+  KIND_TITLES,
+  LINKER_TITLES,
+  LTO_TITLES,
   type ModuleProblem,
   OPT_LEVELS,
   type OptLevel,
@@ -32,7 +35,7 @@ export function addCorpusCommand(program: Command): void {
   const corpus = program.command('corpus').description('make or check a corpus');
 
   withCompilerOptions(corpus.command('sample'))
-    .description('compile a sample corpus')
+    .description('compile a sample corpus; keys is a recorded program')
     .addArgument(new Argument('<name>').choices(SAMPLE_NAMES))
     .requiredOption('--out <dir>', 'a new or empty folder')
     .addOption(new Option('--opt-level <level>', 'O2 suits register allocation (default: Oz)').choices(OPT_LEVELS))
@@ -68,6 +71,7 @@ async function sample(
 ): Promise<void> {
   const compiler = await findCompiler(clang);
   printReport(await withProgress((context) => buildSample({ name, out, compiler, jobs, optLevel }, context)));
+  (await listPrograms(out, compiler)).programs.forEach(printProgram);
 }
 
 async function extract(
@@ -125,9 +129,9 @@ function printReport({ root, modules, skipped, warnings }: ExtractionReport): vo
 }
 
 function printProgram({ name, kind, lto, linker, modules, text, copiedInputs }: ProgramListing): void {
-  const link = `${linker === 'lld' ? 'lld' : 'GNU ld'}, ${{ none: 'no LTO', thin: 'ThinLTO', full: 'full LTO' }[lto]}`;
+  const link = `${LINKER_TITLES[linker]}, ${LTO_TITLES[lto]}`;
   const size = `${countOf(text, 'byte')} of text from ${countOf(modules.length, 'module')}`;
-  console.log(`${kind === 'shared' ? 'Shared library' : 'Executable'} ${name}: ${size} (${link})`);
+  console.log(`${KIND_TITLES[kind]} ${name}: ${size} (${link})`);
   if (copiedInputs.length > 0)
     console.log(`  ${countOf(copiedInputs.length, 'other input')}, used unchanged: ${examplesOf(copiedInputs)}`);
 }

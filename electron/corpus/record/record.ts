@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
@@ -7,7 +7,6 @@ import { expandResponseFiles } from '../../compiler/response-files';
 import { attempt, run } from '../../compiler/subprocess';
 import { locate } from '../../compiler/toolchain-search';
 import { explainWriting } from '../../files';
-import { DESCRIPTION_FILE } from '../description';
 import { firstError, jobsPrinted } from '../driver';
 import { flagName, valueOf, withoutFlags } from '../flags';
 import { isRecorded } from '../recording';
@@ -16,6 +15,7 @@ import type { Temporary } from './link-inputs';
 import { readLinkJob, recordLink } from './record-link';
 import { makesObject, recordModule } from './record-module';
 import type { Session } from './session';
+import { requireRecordable } from './store';
 
 const LINKER = /^(.+-)?ld(\.\w+)?(-\d+)?$/;
 /** The driver's other tools, which make or change an object. */
@@ -63,10 +63,7 @@ export async function recordCommand(command: BuildCommand): Promise<string[]> {
   }
 
   await orNote(valueOf(words, '-o') ?? `A command of ${command.program}`, async () => {
-    // Of the two, the description is written last.
-    if (existsSync(path.join(root, DESCRIPTION_FILE)) && !isRecorded(root)) {
-      throw new UserError(`${root} holds a corpus that was not recorded. Record into a folder of its own`);
-    }
+    requireRecordable(root);
     const scratch = await mkdtemp(path.join(os.tmpdir(), 'whittle-record-'));
     try {
       const session = { root, directory, buildFolder: buildFolderOf(directory), scratch, signal };

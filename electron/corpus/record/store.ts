@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { lock } from 'proper-lockfile';
+import { UserError } from '../../../shared/errors';
 import { hash } from '../../file-identity';
 import { ifPresent, writeJson, writeWhole } from '../../files';
 import { DESCRIPTION_FILE } from '../description';
@@ -13,6 +14,7 @@ import {
   contentsOf,
   copyFileOf,
   indexFile,
+  isRecorded,
   LTO_COMMAND,
   modulesIn,
   programFile,
@@ -38,6 +40,12 @@ export interface NewModule {
 }
 
 type Origin = Pick<Compile, 'directory' | 'output'> & { source?: string };
+
+export function requireRecordable(root: string): void {
+  // Of the two, the description is written last.
+  if (existsSync(path.join(root, DESCRIPTION_FILE)) && !isRecorded(root))
+    throw new UserError(`${root} holds a corpus that was not recorded. Record into a folder of its own.`);
+}
 
 /** Adds a module, or replaces the one that the same compile made before. Gives its name. */
 export function storeModule(session: Session, module: NewModule): Promise<string> {

@@ -15,6 +15,7 @@ import { recompile } from '../extract/recompile';
 import { staged } from '../extract/staging';
 import { writeCorpus } from '../extract/write-corpus';
 import catalogue from './catalogue.json';
+import { CHECK_HEADERS, recordSample, type SampleBuild, type SampleReport } from './recorded-sample';
 import { fetchTarball, type Pin, unpackLibrary } from './tarball';
 
 interface Sample extends Pin {
@@ -24,9 +25,20 @@ interface Sample extends Pin {
   ignore: string[];
   flags: string[];
   platformFlags: Partial<Record<NodeJS.Platform, string[]>>;
+  /** A recorded sample: a source that comes with Whittle, and the sample whose sources it is linked with. */
+  program?: { main: string; library: SampleName };
 }
 
-export const SAMPLES: Record<SampleName, Sample> = catalogue;
+export const SAMPLES: Record<SampleName, Sample> = {
+  ...catalogue,
+  keys: {
+    ...catalogue.leveldb,
+    title: 'Keys',
+    summary: 'A C++ program on LevelDB, recorded with its real link. Comes with Whittle.',
+    sources: [...catalogue.leveldb.sources, 'port/*.cc'],
+    program: { main: 'keys.cpp', library: 'leveldb' },
+  },
+};
 
 const STAMP_FILE = 'sample.json';
 const FOR_SIZE: OptLevel = 'Oz';
@@ -69,13 +81,12 @@ export async function buildSample(request: SampleRequest, context: CallContext):
     context.report({ activity: `Fetching ${sample.title}`, done: 0, total: 1 });
     // clang cannot read inside a packaged app, so shipped sources are unpacked like fetched ones.
     const tarball =
-      (await ifPresent(readFile(distPath('samples', `${name}.tar.gz`)))) ??
+      (await ifPresent(readFile(distPath('samples', `${sample.program?.library ?? name}.tar.gz`)))) ??
       (await fetchTarball(sample, context.signal));
     const directory = path.join(folder, 'source');
     const isSource = picomatch(sample.sources, { ignore: sample.ignore });
     const files = (await unpackLibrary(tarball, sample, directory)).filter((file) => isSource(file));
 
-    const settings = { compiler, jobs, ...context, extraFlags: [] };
     const flags = [
       ...sample.flags,
       ...(sample.platformFlags[process.platform] ?? []),
@@ -83,27 +94,39 @@ export async function buildSample(request: SampleRequest, context: CallContext):
       '-ffile-compilation-dir=.',
     ];
     const bytesOf = (file: string): number => statSync(path.join(directory, file)).size;
-    const candidates = files
-      .sort((a, b) => bytesOf(b) - bytesOf(a))
-      .map((file): Candidate => ({
-        name: `${file}.o`,
-        writeBitcode: (stem, warn) =>
-          recompile(
-            { args: [...flags, file], directory, source: path.join(directory, file) },
-            `${stem}.bc`,
-            settings,
-            warn,
-          ),
-      }));
-    const activity = `Compiling ${sample.title}`;
-    const written = await writeCorpus(folder, { candidates, skipped: [] }, { ...settings, activity, probe: false });
-    if (written.skipped.length > 0) {
-      const [{ name: module, reason }] = written.skipped;
-      throw new UserError(`${module}: ${reason}\nCheck that the C and C++ standard library headers are installed.`);
-    }
+    files.sort((a, b) => bytesOf(b) - bytesOf(a));
+    const build = {
+      folder,
+      directory,
+      files,
+      flags,
+      compiler,
+      jobs,
+      activity: `Compiling ${sample.title}`,
+      ...context,
+    };
+    const written = await (sample.program ? recordSample(build, sample.program.main) : extractSample(build));
     const stamp = { version: 1, sample: name, package: sample.package, compiler: compiler.version, optLevel };
     await writeJson(path.join(folder, STAMP_FILE), stamp);
     return written;
   });
   return { root, ...report };
+}
+
+async function extractSample({ folder, directory, files, flags, ...rest }: SampleBuild): Promise<SampleReport> {
+  const settings = { ...rest, extraFlags: [] };
+  const candidates = files.map((file): Candidate => ({
+    name: `${file}.o`,
+    writeBitcode: (stem, warn) =>
+      recompile(
+        { args: [...flags, file], directory, source: path.join(directory, file) },
+        `${stem}.bc`,
+        settings,
+        warn,
+      ),
+  }));
+  const written = await writeCorpus(folder, { candidates, skipped: [] }, { ...settings, probe: false });
+  const [first] = written.skipped;
+  if (first) throw new UserError(`${first.name}: ${first.reason}\n${CHECK_HEADERS}`);
+  return written;
 }
