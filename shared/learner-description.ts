@@ -5,6 +5,8 @@ import type { ProblemName } from './problems/registry';
 export interface LearnerDescription {
   name: string;
   help: string;
+  /** It tunes the programs of a recorded build, and trains no network. */
+  searches: boolean;
   problems: ProblemName[];
   settings: z.core.JSONSchema.JSONSchema;
 }

@@ -89,6 +89,8 @@ export const METRICS = {
     unit: 'bytes',
     help: 'The text of the recorded programs together, as their build makes them.',
   },
+  moves: { title: 'Moves', unit: 'count', help: 'Search: the changes that this step tried.' },
+  decisions: { title: 'Decisions', unit: 'count', help: 'Search: the lines of the best plan so far.' },
   entropy: {
     title: 'Entropy',
     unit: 'nats',
@@ -130,7 +132,7 @@ export const METRICS = {
 } as const;
 export type MetricName = keyof typeof METRICS;
 
-type AlwaysLogged = 'step' | 'seconds' | 'compiles' | 'reward_mean' | 'entropy' | 'approx_entropy';
+type AlwaysLogged = 'step' | 'seconds' | 'compiles' | 'reward_mean';
 export type StepMetrics = Record<AlwaysLogged, number> & Partial<Record<MetricName, number>>;
 
 export function programMetrics(programs: readonly Comparison[] | undefined): Partial<StepMetrics> {

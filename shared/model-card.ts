@@ -20,6 +20,8 @@ export const modelCardSchema = z.object({
     learner: z.string(),
     seed: z.int(),
     step: z.int(),
+    /** When a search began, which tells it from another of its name. */
+    createdAt: z.string().optional(),
     initialPolicy: z.string().optional(),
     /** Whether all that the initial policy was trained on is known, and so was kept out of the test modules. */
     knowsAncestors: z.boolean().optional(),
@@ -27,6 +29,8 @@ export const modelCardSchema = z.object({
   compiler: z.object({ version: z.string(), identity: z.string() }),
   features: z.array(z.string()),
   layers: z.array(z.int()),
+  /** Only a plan has it, and a plan has no features and no layers. */
+  decisions: z.int().optional(),
   corpora: z.array(
     z.object({
       name: z.string(),
@@ -66,7 +70,9 @@ export function unknownAncestors(policy: string): string {
 }
 
 /** What a reader should know before trusting the card's figures. */
-export function caveats({ problem, splits, corpora, run, layers, failures = [] }: ModelCard): string[] {
+export function caveats({ problem, splits, corpora, run, layers, decisions, failures = [] }: ModelCard): string[] {
+  if (decisions !== undefined)
+    return ['A plan is for these programs and this version of clang. It says nothing of other code.'];
   const lines = SPLITS.toReversed().flatMap((split) => {
     const gaps = splits[split] && describeGaps(splits[split]);
     const example = failures.find((failure) => failure.split === split);

@@ -1,5 +1,6 @@
 import type { Coverage } from './coverage';
 import type { ModelCard } from './model-card';
+import type { PlanFit } from './plan-report';
 import type { ProgramReport } from './program-sizes';
 import type { Comparison } from './reward';
 import type { ProblemName } from './run-config';
@@ -15,6 +16,8 @@ export interface ListedPolicy {
   addedAt: string;
   /** Absent, with `fault` saying why, when the folder can no longer be read. */
   model?: { problem: ProblemName; features: string[]; layers: number[] };
+  /** In place of `model`. */
+  plan?: { programs: string[] };
   /** A checkpoint that was imported straight from its run has no card, and no model.tflite or C++ either. */
   card?: ModelCard;
   fault?: string;
@@ -65,6 +68,8 @@ export interface PolicyEvaluation extends ProgramReport {
   total: Comparison;
   linked: Comparison;
   coverage: Coverage;
+  /** Only where the policy is a plan. */
+  plan?: PlanFit;
   /** The modules that have no row. The totals count one that failed `underPolicy` as no saving, and lack the others. */
   failures: {
     corpus: number;

@@ -109,6 +109,8 @@ export const commonConfigSchema = z.strictObject({
     .boolean()
     .default(true)
     .meta({ title: 'Cache', description: 'Reuse a compile whose decisions were already tried.' }),
+  /** The recorded programs that a search tunes. All of them when absent. */
+  programs: z.array(z.string()).min(1).optional(),
   /** In place of the problem's own cost. */
   rewardCommand: rewardCommandSchema.optional(),
 });

@@ -53,6 +53,7 @@ export interface Program {
   inputs: RecordedInput[];
   /** The inputs that are shared libraries of this corpus: the program's name, by the hash of its copy. */
   libraries: Record<string, string>;
+  systemFiles: string[];
   llvmAr?: Link['llvmAr'];
 }
 
@@ -94,6 +95,7 @@ export async function scanPrograms(
       args,
       inputs,
       libraries: {},
+      systemFiles: link.systemFiles,
       modules: own.map((module) => module.name),
       compiles: Object.fromEntries(own.map((module) => [module.name, module])),
     };

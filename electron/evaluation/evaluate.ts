@@ -7,9 +7,12 @@ import { compare } from '../../shared/reward';
 import type { CorpusChoice, RunConfig } from '../../shared/run-config';
 import { loadCorpora, noUsableModule } from '../corpus/corpora';
 import type { Outcome, TrainingModule } from '../learners/learner';
+import type { Plan } from '../policy/plan/plan';
 import type { Policy } from '../policy/policy';
+import { isPlan } from '../policy/policy-or-plan';
 import type { RolloutResult } from '../rollouts/job';
 import { withWorkers, type Workers } from '../rollouts/workers';
+import { evaluatePlan } from './evaluate-plan';
 import { ProgramSizes } from './program-sizes';
 import { type BuildProgram, loadBuild, modulesTakingPolicy } from './recorded-build';
 import { totalsOf } from './totals';
@@ -24,6 +27,14 @@ export interface EvaluateOptions {
   jobs?: number;
   timeoutSeconds?: number;
   cache?: boolean;
+}
+
+export function evaluate(
+  policy: Policy | Plan,
+  options: EvaluateOptions,
+  context: CallContext,
+): Promise<PolicyEvaluation> {
+  return isPlan(policy) ? evaluatePlan(policy, options, context) : evaluatePolicy(policy, options, context);
 }
 
 /** Compiles each module with LLVM's heuristic and with the policy acting greedily. */

@@ -11,6 +11,7 @@ import { isWorseObject } from './guard-rule';
 import { compileForLtoTask } from './link-tasks';
 import { type BuiltObject, type Linked, LinkFailure, onceEach, Rebuild } from './rebuild';
 import { type BuildModule, type BuildProgram, takesPolicy } from './recorded-build';
+import { driftNote } from './whole-build';
 
 /** Undefined when clang failed. */
 export type CompileModule = (
@@ -79,7 +80,11 @@ export class ProgramSizes {
       });
       return linked;
     });
-    const notes = [...this.driftNotes(programs), ...this.plainNotes(measure), ...failureNotes(failed)];
+    const notes = [
+      ...this.programs.flatMap(({ recorded }, at) => driftNote(recorded, programs[at].baseline)),
+      ...this.plainNotes(measure),
+      ...failureNotes(failed),
+    ];
     return {
       programs,
       programNotes: notes.length > 0 ? notes : undefined,
@@ -170,15 +175,6 @@ export class ProgramSizes {
     const file = rebuild.newFile();
     const result = await this.compile(module, actor, { keepObjectAt: file, cacheObject: true, sizesOnly: true });
     return result && { file, measurement: { object: result.object, cost: result.cost } };
-  }
-
-  private driftNotes(sizes: ProgramSize[]): string[] {
-    return this.programs.flatMap(({ name, recorded: { recordedText } }, at) =>
-      sizes[at].baseline === recordedText
-        ? []
-        : `${name} had ${recordedText} bytes when it was recorded, and has ${sizes[at].baseline} when it is built plain here. ` +
-          'The compiler, the linker or a system library is another now, so record the build again.',
-    );
   }
 
   private plainNotes(measure: string): string[] {

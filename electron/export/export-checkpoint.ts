@@ -6,11 +6,14 @@ import { measureOfRun } from '../../shared/measure';
 import type { ModelCard } from '../../shared/model-card';
 import { ifPresent, writeJson } from '../files';
 import { writeEmbeddedModel } from '../policy/cpp/embedded-model';
+import { PLAN_FILE } from '../policy/plan/plan';
 import type { Policy } from '../policy/policy';
 import { loadPolicy } from '../policy/policy-file';
 import { MODEL_FILE, writePolicyFolder } from '../policy/tflite/policy-folder';
+import { searcherOf } from '../problems/learner-registry';
 import { ancestryOfRun, writeAncestry } from '../training/folder/ancestry';
 import type { RunFolder } from '../training/folder/run-folder';
+import { bestPlanOf, describePlan, writePlanFolder } from './export-plan';
 import { CARD_FILE, describeCheckpoint, readCard } from './model-card';
 
 /** The folder holds a policy that only the user may choose to replace. */
@@ -23,13 +26,23 @@ export async function exportCheckpoint(
   step?: number,
   replace = false,
 ): Promise<ModelCard> {
+  if (searcherOf(await run.config())) return exportPlan(run, out, step, replace);
   const chosen = await chooseCheckpoint(run, step);
   const policy = { ...(await loadPolicy(run.checkpoint(chosen))), measure: measureOfRun(await run.config()) };
   const card = await describeCheckpoint(run, chosen, policy);
-  if ((await holdsExport(out)) && !replace) await requireOwnExport(run, out);
+  if ((await holdsExport(out, 'policy', [MODEL_FILE, 'policy.json'])) && !replace) await requireOwnExport(run, out);
   await writePolicyFolder(out, policy);
   await writeEmbeddedModel(out, policy);
   await writeAncestry(out, await ancestryOfRun(run));
+  await writeJson(path.join(out, CARD_FILE), card);
+  return card;
+}
+
+async function exportPlan(run: RunFolder, out: string, step: number | undefined, replace: boolean): Promise<ModelCard> {
+  const best = await bestPlanOf(run, step);
+  const card = await describePlan(run, best);
+  if ((await holdsExport(out, 'plan', [PLAN_FILE])) && !replace) await requireOwnPlan(card, out);
+  await writePlanFolder(out, best);
   await writeJson(path.join(out, CARD_FILE), card);
   return card;
 }
@@ -56,15 +69,22 @@ export function decideAlike(a: Policy, b: Policy): boolean {
 }
 
 /** An export replaces its own files in an earlier export, and deletes nothing. Any other folder must be empty. */
-async function holdsExport(out: string): Promise<boolean> {
+async function holdsExport(out: string, kind: string, marks: string[]): Promise<boolean> {
   const found = await ifPresent(stat(out));
   if (!found) return false;
   if (!found.isDirectory()) throw new UserError(`${out} is a file. Name a new or empty folder for the policy.`);
   const names = (await readdir(out)).filter((name) => name !== '.DS_Store');
-  if (names.length > 0 && !(names.includes(MODEL_FILE) && names.includes('policy.json'))) {
-    throw new UserError(`${out} holds files that are not a policy exported by Whittle. Name a new or empty folder.`);
+  if (names.length > 0 && !marks.every((name) => names.includes(name))) {
+    throw new UserError(`${out} holds files that are not a ${kind} exported by Whittle. Name a new or empty folder.`);
   }
   return names.length > 0;
+}
+
+/** A search only improves, so it may write over its own plan. */
+async function requireOwnPlan({ run }: ModelCard, out: string): Promise<void> {
+  const held = (await readCard(out).catch(() => undefined))?.run;
+  if (held?.createdAt !== run.createdAt)
+    throw new ExportInTheWay(`${out} holds the plan of another search${held ? `, ${held.name}` : ''}.`);
 }
 
 /** An export of one of the run's own checkpoints can be made again. Any other may be the only copy of its policy. */

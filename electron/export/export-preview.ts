@@ -2,15 +2,20 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { ExportPreview } from '../../shared/policy-listing';
 import { costOf } from '../../shared/problems/registry';
+import { addComparisons } from '../../shared/reward';
 import { homePath } from '../paths';
 import type { Policy } from '../policy/policy';
 import { loadPolicy } from '../policy/policy-file';
+import { searcherOf } from '../problems/learner-registry';
 import type { RunFolder } from '../training/folder/run-folder';
+import { readBestPlan } from '../training/search/search-files';
 import { chooseCheckpoint, decideAlike } from './export-checkpoint';
+import { describePlan } from './export-plan';
 import { describeCheckpoint } from './model-card';
 
 /** What exporting a step would write. Nothing before the run's first checkpoint. */
 export async function previewExport(run: RunFolder, wanted?: number): Promise<ExportPreview | undefined> {
+  if (searcherOf(await run.config())) return previewPlan(run);
   const steps = await run.checkpointSteps();
   if (steps.length === 0) return undefined;
   const bestStep = await chooseCheckpoint(run);
@@ -30,6 +35,19 @@ export async function previewExport(run: RunFolder, wanted?: number): Promise<Ex
     card,
     clang: (await run.setup())?.compiler.path,
     suggestedPath: await suggestPath(run, step, policy),
+  };
+}
+
+async function previewPlan(run: RunFolder): Promise<ExportPreview | undefined> {
+  const best = await readBestPlan(run);
+  if (!best) return undefined;
+  const { step, programs } = best.report;
+  return {
+    checkpoints: [{ step, programs: addComparisons(programs).reward }],
+    bestStep: step,
+    card: await describePlan(run, best),
+    clang: (await run.setup())?.compiler.path,
+    suggestedPath: homePath('policies', `${path.basename(run.root)}-plan`),
   };
 }
 

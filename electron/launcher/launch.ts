@@ -1,3 +1,4 @@
+import { isPlanFolder } from '../policy/plan/plan';
 import { compileWithPolicy } from './advised-compile';
 import { type Exit, runCompiler } from './compiler-process';
 import { readInvocation } from './invocation';
@@ -5,7 +6,7 @@ import { note } from './notes';
 import { withScratch } from './scratch';
 
 export interface LaunchRequest {
-  /** A policy folder. */
+  /** The folder of a policy or a plan. */
   policy: string;
   guarded: boolean;
   compiler: string;
@@ -18,6 +19,7 @@ const LTO_WARNING =
 
 /** Runs one command of a build. What a command that passes through does not need is loaded later, to keep it quick. */
 export async function launch({ policy: folder, guarded, compiler, args }: LaunchRequest): Promise<Exit> {
+  if (isPlanFolder(folder)) return (await import('./launch-plan')).launchWithPlan(folder, compiler, args);
   const invocation = readInvocation(args);
   if (!invocation.mayDecide) return runCompiler(compiler, args);
 

@@ -88,8 +88,8 @@ export interface StepResult<State> {
   metrics: Partial<Record<MetricName, number>>;
 }
 
-/** `State` is plain data. With the policy, it is all that a run needs to go on. */
-export interface Learner<Settings extends StepSettings = StepSettings, State = unknown> {
+/** What the form, `--help` and the config file know of a learner or a searcher. */
+export interface Method<Settings = unknown> {
   name: string;
   /** Follows its name in the form and in `--help`. */
   help: string;
@@ -97,6 +97,10 @@ export interface Learner<Settings extends StepSettings = StepSettings, State = u
   settings: z.ZodObject & z.ZodType<Settings>;
   /** Without it, every problem. */
   supports?: (problem: ProblemName) => boolean;
+}
+
+/** `State` is plain data. With the policy, it is all that a run needs to go on. */
+export interface Learner<Settings extends StepSettings = StepSettings, State = unknown> extends Method<Settings> {
   /** How many whole compiles a step takes of each module that is drawn, for the estimate of a run's time. */
   compilesAModule(settings: Settings): number;
   /** How it strays from its greedy answers. The warm start is made, and its entropy measured, to suit. */

@@ -2,12 +2,14 @@ import { randomBytes } from 'node:crypto';
 import { rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { RunConfig } from '../../shared/run-config';
+import { writePlan } from '../policy/plan/plan-folder';
 import { savePolicy } from '../policy/policy-file';
+import { searcherOf } from '../problems/learner-registry';
 import { storeLogin } from '../rollouts/cluster/logins';
 import { ancestryOfPolicy, writeAncestry } from '../training/folder/ancestry';
 import { type StoredLabels, writeLabels } from '../training/folder/labels';
 import { RunFolder } from '../training/folder/run-folder';
-import { loadInitialPolicy } from '../training/initial-policy';
+import { loadInitialPlan, loadInitialPolicy } from '../training/initial-policy';
 import { placeOf, type RunPlace, runsFolder } from './registry';
 
 const INITIAL_POLICY = 'initial-policy';
@@ -15,9 +17,7 @@ const INITIAL_POLICY = 'initial-policy';
 /** Makes a queued run in the data folder. It keeps a copy of its initial policy, so a fork outlives its parent. */
 export async function createRun(config: RunConfig, labels: StoredLabels): Promise<RunPlace> {
   const parent = config.initialPolicy && path.resolve(config.initialPolicy);
-  const initial = parent
-    ? { policy: await loadInitialPolicy(parent, config), ancestry: await ancestryOfPolicy(parent) }
-    : undefined;
+  const copyInitial = parent ? await copierOf(parent, config) : undefined;
   const name = folderName(labels.name);
   const root = path.join(runsFolder(), name);
   // A hidden folder is not listed, so the run appears whole or not at all.
@@ -27,18 +27,27 @@ export async function createRun(config: RunConfig, labels: StoredLabels): Promis
       ...config,
       corpora: config.corpora.map((corpus) => ({ ...corpus, path: path.resolve(corpus.path) })),
       redis: config.redis && (await storeLogin(config.redis)),
-      initialPolicy: initial && path.join(root, INITIAL_POLICY),
+      initialPolicy: copyInitial && path.join(root, INITIAL_POLICY),
     });
-    if (initial) {
-      await savePolicy(run.file(INITIAL_POLICY), initial.policy);
-      await writeAncestry(run.file(INITIAL_POLICY), initial.ancestry);
-    }
+    await copyInitial?.(run.file(INITIAL_POLICY));
     await writeLabels(hidden, labels);
     await rename(hidden, root);
   } finally {
     await rm(hidden, { recursive: true, force: true });
   }
   return placeOf(root);
+}
+
+async function copierOf(parent: string, config: RunConfig): Promise<(folder: string) => Promise<void>> {
+  if (searcherOf(config)) {
+    const plan = await loadInitialPlan(parent);
+    return (folder) => writePlan(folder, plan);
+  }
+  const [policy, ancestry] = [await loadInitialPolicy(parent, config), await ancestryOfPolicy(parent)];
+  return async (folder) => {
+    await savePolicy(folder, policy);
+    await writeAncestry(folder, ancestry);
+  };
 }
 
 function folderName(runName: string): string {

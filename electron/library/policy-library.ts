@@ -8,7 +8,8 @@ import { readCard } from '../export/model-card';
 import { hash } from '../file-identity';
 import { ifPresent, namesIn, readJson, writeJson } from '../files';
 import { homePath } from '../paths';
-import { loadPolicy } from '../policy/policy-file';
+import { isPlanFolder } from '../policy/plan/plan';
+import { isPlan, loadPolicyOrPlan } from '../policy/policy-or-plan';
 
 const entrySchema = z.object({
   version: z.literal(1),
@@ -18,7 +19,7 @@ const entrySchema = z.object({
 });
 type Entry = z.infer<typeof entrySchema>;
 
-const OWN_FILES = /^(policy\.json|model\.tflite|output_spec\.json|model_card\.json)$/;
+const OWN_FILES = /^(policy\.json|plan\.(json|cmake)|model\.tflite|output_spec\.json|model_card\.json)$/;
 
 function listFolder(): string {
   return homePath('policy-list');
@@ -61,8 +62,9 @@ async function describe({ path: folder, origin, addedAt }: Entry): Promise<Liste
   const listed = { path: folder, name: path.basename(folder), origin, addedAt };
   try {
     explainMistakenFolder(folder);
-    const { problem, features, network } = await loadPolicy(folder);
-    const card = await readCard(folder);
+    const [policy, card] = [await loadPolicyOrPlan(folder), await readCard(folder)];
+    if (isPlan(policy)) return { ...listed, plan: { programs: policy.programs.map(({ name }) => name) }, card };
+    const { problem, features, network } = policy;
     return { ...listed, model: { problem, features: features.map(({ name }) => name), layers: network.sizes }, card };
   } catch (error) {
     return { ...listed, fault: messageOf(error) };
@@ -72,8 +74,9 @@ async function describe({ path: folder, origin, addedAt }: Entry): Promise<Liste
 function explainMistakenFolder(folder: string): void {
   const has = (name: string): boolean => existsSync(path.join(folder, name));
   if (!existsSync(folder)) throw new UserError(`${folder} is gone. If it has moved, import it from its new place.`);
-  if (has('policy.json')) return;
-  if (has('checkpoints')) throw new UserError(`${folder} is a run, not a policy. Export one of its checkpoints first.`);
+  if (has('policy.json') || isPlanFolder(folder)) return;
+  if (has('config.json') && has('status.json'))
+    throw new UserError(`${folder} is a run, not a policy. Export it first.`);
   if (has('model.tflite')) {
     throw new UserError(
       `${folder} has a model.tflite but no policy.json, as a policy from another tool does. Whittle runs and trains only its own ` +

@@ -8,6 +8,7 @@ import { ifPresent, readJson, writeWhole } from '../files';
 import { actionSpaceOf } from './distributions';
 import { Layout } from './layout';
 import { weightCount } from './network';
+import { isPlanFolder } from './plan/plan';
 import type { Policy } from './policy';
 
 const POLICY_FILE = 'policy.json';
@@ -89,6 +90,10 @@ export async function savePolicy(folder: string, policy: Policy): Promise<void> 
 }
 
 export async function loadPolicy(folder: string): Promise<Policy> {
+  if (isPlanFolder(folder))
+    throw new UserError(
+      `${folder} is a plan, and this takes a network. Only a search can go on from a plan: --learner search.`,
+    );
   const file = path.join(folder, POLICY_FILE);
   const found = (await ifPresent(stat(folder)))?.isDirectory() ? await ifPresent(stat(file)) : undefined;
   if (!found)

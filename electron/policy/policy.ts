@@ -53,6 +53,9 @@ export interface Policy {
   measure?: string;
 }
 
+/** The part of a policy that turns features into a score. */
+export type ScoringNetwork = Pick<Policy, 'features' | 'inputs' | 'network' | 'deferral'>;
+
 export function withWeights(policy: Policy, weights: Float32Array): Policy {
   return { ...policy, network: { sizes: policy.network.sizes, weights } };
 }

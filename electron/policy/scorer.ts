@@ -2,7 +2,7 @@ import { deferredLogit, defers } from './deferral';
 import { HiddenLayers } from './hidden-layers';
 import { Layout } from './layout';
 import { type Layer, layersOf } from './network';
-import type { Deferral, Network, Policy } from './policy';
+import type { Deferral, Network, ScoringNetwork } from './policy';
 import { Scaler } from './scaling';
 
 /** Runs a policy's network on one observation at a time. Features are in the order of `policy.features`. */
@@ -14,7 +14,7 @@ export class Scorer {
   private readonly output: Layer;
   private readonly scores: Float32Array<ArrayBuffer>;
 
-  constructor({ features, inputs, network, deferral }: Policy) {
+  constructor({ features, inputs, network, deferral }: ScoringNetwork) {
     this.deferral = deferral;
     this.layout = new Layout(features);
     this.scaler = new Scaler(inputs);

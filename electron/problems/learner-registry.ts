@@ -1,13 +1,26 @@
 import { algorithmOf, type ProblemName } from '../../shared/problems/registry';
 import { es } from '../learners/es';
-import type { Learner } from '../learners/learner';
+import type { Learner, Method } from '../learners/learner';
 import { ppo } from '../learners/ppo';
+import type { Searcher } from '../learners/searcher';
 import { flips } from './inlining/flips/flips';
+import { search } from './inlining/search/search';
 import { functionEs } from './regalloc/function-es';
 
-export const learners: Learner[] = [flips, functionEs, es, ppo];
+const learners: Learner[] = [flips, functionEs, es, ppo];
+const searchers: Searcher[] = [search];
+export const methods: Method[] = [...learners, ...searchers];
 
-/** For a config that has passed its schema. */
+export function methodOf(config: { problem: ProblemName; learner: string }): Method {
+  return searcherOf(config) ?? learnerOf(config);
+}
+
+/** Undefined for a run that trains a network. */
+export function searcherOf({ learner }: { learner: string }): Searcher | undefined {
+  return searchers.find(({ name }) => name === learner);
+}
+
+/** For a config that has passed its schema, and is no search's. */
 export function learnerOf(config: { problem: ProblemName; learner: string }): Learner {
   return learners.find(({ name }) => name === algorithmOf(config)) as Learner;
 }

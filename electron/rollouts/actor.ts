@@ -6,6 +6,7 @@ import { distributionOf } from '../policy/distributions';
 import type { Exploration } from '../policy/exploration';
 import type { Model } from '../policy/model';
 import { layersOf } from '../policy/network';
+import type { Tuning } from '../policy/plan/plan';
 import { type Policy, withWeights } from '../policy/policy';
 import { Scorer } from '../policy/scorer';
 import type { Problem } from './problem';
@@ -23,6 +24,8 @@ export type Actor =
   | { kind: 'plain' }
   /** Follows the problem's teacher, which records its choices. */
   | { kind: 'heuristic' }
+  /** No channel either: the decisions of a plan. */
+  | { kind: 'tuned'; tuning: Tuning }
   | PolicyActor;
 
 export class ActorModel implements Model {

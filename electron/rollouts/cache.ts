@@ -13,6 +13,24 @@ import { callerAt, observationAt } from './trajectory-recorder';
 const CACHE_VERSION = 4;
 export const ENTRY_SUFFIX = '.compile';
 
+export function readEntry<T>(file: string): T | undefined {
+  try {
+    const entry = deserialize(inflateSync(readFileSync(file))) as T;
+    utimesSync(file, new Date(), new Date());
+    return entry;
+  } catch {
+    // Missing, pruned or damaged: it is made again.
+    return undefined;
+  }
+}
+
+export function writeEntry(file: string, entry: unknown): void {
+  const draft = path.join(path.dirname(file), randomUUID() + ENTRY_SUFFIX);
+  mkdirSync(path.dirname(file), { recursive: true });
+  writeFileSync(draft, deflateSync(serialize(entry), { level: 1 }));
+  renameSync(draft, file);
+}
+
 /**
  * The cached compiles of one module under one compiler and command.
  *
@@ -54,36 +72,24 @@ export class ModuleCache {
   }
 
   read(name: string): Compiled | undefined {
-    return this.readEntry(name) as Compiled | undefined;
+    return readEntry(this.fileOf(name));
   }
 
   /** The object file that these answers gave, or without any a plain compile. */
   readObject(answers: Float32Array | undefined): Buffer | undefined {
-    return this.readEntry(objectEntry(answers)) as Buffer | undefined;
+    return readEntry(this.fileOf(objectEntry(answers)));
   }
 
   writeObject(answers: Float32Array | undefined, bytes: Buffer): void {
     this.write(objectEntry(answers), bytes);
   }
 
-  private readEntry(name: string): unknown {
-    const file = path.join(this.folder, this.prefix + name + ENTRY_SUFFIX);
-    try {
-      const entry: unknown = deserialize(inflateSync(readFileSync(file)));
-      utimesSync(file, new Date(), new Date());
-      return entry;
-    } catch {
-      // Missing, pruned or damaged: it is compiled again.
-      return undefined;
-    }
+  write(name: string, entry: Compiled | Buffer): void {
+    if (this.isCurrent()) writeEntry(this.fileOf(name), entry);
   }
 
-  write(name: string, entry: Compiled | Buffer): void {
-    if (!this.isCurrent()) return;
-    mkdirSync(this.folder, { recursive: true });
-    const draft = path.join(this.folder, randomUUID() + ENTRY_SUFFIX);
-    writeFileSync(draft, deflateSync(serialize(entry), { level: 1 }));
-    renameSync(draft, path.join(this.folder, this.prefix + name + ENTRY_SUFFIX));
+  private fileOf(name: string): string {
+    return path.join(this.folder, this.prefix + name + ENTRY_SUFFIX);
   }
 
   /** Notes a cost and returns the lowest ever noted. Records are appended, so that two workers cannot undo each other's. */

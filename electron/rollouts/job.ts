@@ -1,4 +1,5 @@
 import type { ProblemName, RunConfig } from '../../shared/run-config';
+import type { CallLog } from '../compiler/call-log';
 import type { ObjectSummary } from '../compiler/objects/summary';
 import type { Compiler } from '../compiler/toolchain';
 import type { CorpusModule } from '../corpus/module';
@@ -56,6 +57,8 @@ export interface Measurement {
 /** What a compile produced. Equal decisions give an equal one, so it can be cached. */
 export interface Compiled extends Measurement {
   trajectory: Trajectory;
+  /** Of a `tuned` actor: the file for the link, and what the inliner did. */
+  output?: { bytes: Uint8Array; calls: CallLog };
 }
 
 export interface Rollout extends Compiled {
@@ -63,7 +66,7 @@ export interface Rollout extends Compiled {
   /** The policy's logits at each decision: see `logitsAt`. Empty without a policy. */
   logits: Float32Array;
   heuristicActions?: Float32Array;
-  /** The lowest cost that the cache has seen for this module, this rollout included. Infinite for an `unlimited` one, which no user gets. */
+  /** The lowest cost that the cache has seen for this module, this rollout included. Infinite for an `unlimited` or a `tuned` one, which no policy gives. */
   best: number;
   /** Runs of clang that it took: 0 from the cache. */
   compiles: number;

@@ -32,7 +32,7 @@ export function writeReplies(base: string, { decision }: Problem, actions: Float
   return base;
 }
 
-export function reproducerPath({ module, reproducerFolder }: RolloutJob, cause: Float32Array): string {
+export function reproducerPath({ module, reproducerFolder }: RolloutJob, cause: Float32Array | string): string {
   return path.join(
     reproducerFolder,
     createHash('sha256').update(module.bitcode).update(cause).digest('hex').slice(0, 16),

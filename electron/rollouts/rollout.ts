@@ -1,10 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { ActorModel } from './actor';
+import { hash } from '../file-identity';
+import { type Actor, ActorModel } from './actor';
 import { compileInTurn } from './batches';
 import { ModuleCache } from './cache';
 import { compileWithModelFolder } from './development-mode';
 import type { Compiled, RolloutJob, RolloutResult } from './job';
 import { ModuleCompiler } from './module-compiler';
+import { compileTuned } from './plans/tuned-compile';
 import { CompileFailure } from './reproducer';
 import type { Workspace } from './workspace';
 
@@ -46,7 +48,7 @@ class RolloutInHand {
       ? undefined
       : this.model
         ? this.cache?.find(this.model)
-        : this.cache?.read(actor.kind);
+        : this.cache?.read(entryOf(actor));
     const isEnough = !job.trace || actor.kind === 'plain' || found?.trajectory.sites;
     if (found && isEnough && this.restoreObject(found)) this.cached = found;
   }
@@ -69,7 +71,7 @@ class RolloutInHand {
         trajectory: job.sizesOnly ? { ...trajectory, observations: new Float32Array(), sites: undefined } : trajectory,
         logits: Float32Array.from(job.sizesOnly ? [] : (this.model?.logits ?? [])),
         heuristicActions: job.askHeuristic ? await problem.teacher.along(trajectory, aside) : undefined,
-        best: job.unlimited ? Infinity : (this.cache?.lowestCost(cost) ?? cost),
+        best: job.unlimited || compiled.output ? Infinity : (this.cache?.lowestCost(cost) ?? cost),
         compiles: workspace.compiles - compilesBefore,
       };
     } catch (error) {
@@ -85,6 +87,7 @@ class RolloutInHand {
       job: { actor },
       compiler,
     } = this;
+    if (actor.kind === 'tuned') return compileTuned(job, actor.tuning, this.workspace);
     if (actor.kind === 'heuristic') return compiler.problem.teacher.follow(compiler);
     return 'policy' in actor && runsInsideClang(job)
       ? compileWithModelFolder(compiler, actor.policy)
@@ -106,12 +109,17 @@ class RolloutInHand {
 
   private remember(compiled: Compiled): Compiled {
     const { job, cache, model } = this;
-    if (!model) cache?.write(job.actor.kind, compiled);
-    if (job.actor.kind !== 'plain' && !runsInsideClang(job)) cache?.add(compiled);
+    if (!model) cache?.write(entryOf(job.actor), compiled);
+    if (!['plain', 'tuned'].includes(job.actor.kind) && !runsInsideClang(job)) cache?.add(compiled);
     if (job.cacheObject && !runsInsideClang(job))
       cache?.writeObject(this.answersOf(compiled), readFileSync(this.compiler.objectFile));
     return compiled;
   }
+}
+
+/** The cache's name for the compile of an actor that has no model. */
+function entryOf(actor: Actor): string {
+  return actor.kind === 'tuned' ? `tuned-${hash(JSON.stringify(actor.tuning))}` : actor.kind;
 }
 
 /** A model inside clang tells nothing of its decisions, so whatever needs them still goes over the channel. */

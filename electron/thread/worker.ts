@@ -7,6 +7,8 @@ import { updatePpoTask } from '../learners/fitting/ppo-update';
 import { fitRowsTask } from '../learners/fitting/supervised';
 import { problems } from '../problems/registry';
 import { problemTasks } from '../problems/tasks';
+import { linkPlannedTask } from '../rollouts/plans/link-task';
+import { surveyTask } from '../rollouts/plans/survey-task';
 import type { Task } from '../rollouts/task';
 import { rolloutTasks } from '../rollouts/tasks';
 import { Workspace } from '../rollouts/workspace';
@@ -19,6 +21,8 @@ const tasks: Task[] = [
   measureCostsTask,
   linkAndMeasureTask,
   compileForLtoTask,
+  linkPlannedTask,
+  surveyTask,
   compareAssemblyTask,
   shuffleFeaturesTask,
 ];

@@ -1,5 +1,7 @@
 import { UserError } from '../../shared/errors';
 import type { RunConfig } from '../../shared/run-config';
+import { isPlanFolder, type Plan } from '../policy/plan/plan';
+import { readPlan } from '../policy/plan/plan-folder';
 import type { Policy } from '../policy/policy';
 import { loadPolicy } from '../policy/policy-file';
 
@@ -19,4 +21,9 @@ export async function loadInitialPolicy(folder: string, { problem, hiddenUnits }
     );
   }
   return policy;
+}
+
+export async function loadInitialPlan(folder: string): Promise<Plan> {
+  if (isPlanFolder(folder)) return readPlan(folder);
+  throw new UserError(`${folder} is not a plan. A search goes on only from the export of another search.`);
 }

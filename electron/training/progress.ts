@@ -98,6 +98,11 @@ export class RunProgress {
     this.batch.queued++;
   }
 
+  /** Work that is not counted by the compile. */
+  noteWork(work: number): void {
+    this.workInStep += work;
+  }
+
   noteFinished({ ok, compiles }: RolloutResult, work: number): void {
     this.workInStep += work;
     this.batch.finished++;

@@ -2,14 +2,14 @@ import path from 'node:path';
 import type { Handlers } from '../../shared/call';
 import type { policiesCalls } from '../../shared/calls/policies';
 import { UserError } from '../../shared/errors';
-import { evaluatePolicy } from '../evaluation/evaluate';
+import { evaluate } from '../evaluation/evaluate';
 import { exportCheckpoint, ExportInTheWay } from '../export/export-checkpoint';
 import { previewExport } from '../export/export-preview';
 import { findLauncherSetup } from '../export/launcher-setup';
 import { addPolicy, forgetPolicy, listPolicies } from '../library/policy-library';
 import { openRun } from '../library/registry';
 import { expandHome } from '../paths';
-import { loadPolicy } from '../policy/policy-file';
+import { loadPolicyOrPlan } from '../policy/policy-or-plan';
 
 export const policiesHandlers: Handlers<typeof policiesCalls> = {
   'policies.preview': async ({ runId, step }) => previewExport(await openRun(runId), step),
@@ -28,8 +28,8 @@ export const policiesHandlers: Handlers<typeof policiesCalls> = {
   'policies.add': (input) => addPolicy(typedPath(input.path), input.origin),
   'policies.forget': (input) => forgetPolicy(input.path),
   'policies.evaluate': async ({ policy, corpus, clang }, context) =>
-    evaluatePolicy(
-      await loadPolicy(policy),
+    evaluate(
+      await loadPolicyOrPlan(policy),
       { corpora: [{ ...corpus, path: typedPath(corpus.path) }], clang },
       context,
     ),

@@ -8,7 +8,7 @@ import { readColumns } from '../library/metric-columns';
 import { findRun, openRun } from '../library/registry';
 import { listTrash } from '../library/trash';
 import { workloadOf } from '../library/workload';
-import { learnerOf } from '../problems/learner-registry';
+import { learnerOf, searcherOf } from '../problems/learner-registry';
 import { describeLearners, runConfigSchema } from '../training/folder/config-schema';
 import { tryRewardCommand } from '../training/try-command';
 import type { Host } from './host';
@@ -33,7 +33,7 @@ export function runsHandlers(host: Host): Handlers<typeof runsCalls> {
     'runs.compilesAModule': ({ runs }) =>
       runs.map((settings) => {
         const config = checked({ ...settings, corpora: [{ path: '.' }] });
-        return learnerOf(config).compilesAModule(learnerSettingsOf(config));
+        return searcherOf(config) ? 0 : learnerOf(config).compilesAModule(learnerSettingsOf(config));
       }),
     'runs.tryCommand': tryRewardCommand,
     'runs.launch': ({ name, config }) => library.launch({ name, config: checked(config) }),

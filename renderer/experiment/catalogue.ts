@@ -37,7 +37,7 @@ export const catalogues = {} as Record<ProblemName, Catalogue>;
 
 export function fillCatalogues(learners: LearnerDescription[]): void {
   for (const problem of PROBLEMS) {
-    const able = learners.filter(({ problems }) => problems.includes(problem));
+    const able = learners.filter(({ problems, searches }) => problems.includes(problem) && !searches);
     // The problem's own learner goes by `credit`, so that the choice holds when the problem changes.
     const offered = able.map((learner) =>
       learner.name === PROBLEM_INFO[problem].ownLearner ? { ...learner, name: OWN_LEARNER } : learner,

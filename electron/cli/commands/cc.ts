@@ -10,6 +10,8 @@ const HELP = `${USAGE}
 Compiles with a policy on a stock clang. A guard also compiles the plain way, and keeps the plain output wherever the policy's
 is worse by the measure that it was trained for, or cannot be judged. Links, preprocessing and -O0 pass through unchanged.
 
+With a plan, it gives each compile and each link its part of the plan, and says so where there is none.
+
 With --record, it runs a compile or a link as it is, and adds the module or the program to a corpus.
 
 Options:

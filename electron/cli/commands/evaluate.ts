@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { type Command, Option } from 'commander';
 import { UserError } from '../../../shared/errors';
+import { describeFit } from '../../../shared/plan-report';
 import type { PolicyEvaluation } from '../../../shared/policy-listing';
 import { MODES, type RunConfig } from '../../../shared/run-config';
-import { evaluatePolicy } from '../../evaluation/evaluate';
-import { loadPolicy } from '../../policy/policy-file';
+import { evaluate } from '../../evaluation/evaluate';
+import { isPlan, loadPolicyOrPlan } from '../../policy/policy-or-plan';
 import { collect, type CompilerOptions, percentage, positiveNumber, withCompilerOptions } from '../options';
 import { withProgress } from '../progress';
 import { chooseCorpora, withSubset } from './corpus-choices';
@@ -25,7 +26,11 @@ interface EvaluateFlags extends CompilerOptions {
 export function addEvaluateCommand(program: Command): void {
   withCompilerOptions(program.command('evaluate'))
     .description("compare a policy with LLVM's heuristic on a corpus")
-    .requiredOption('--policy <dir>', 'an exported policy or a checkpoint; repeat it to evaluate each in turn', collect)
+    .requiredOption(
+      '--policy <dir>',
+      'an exported policy or plan, or a checkpoint; repeat it to evaluate each in turn',
+      collect,
+    )
     .requiredOption('--corpus <dir>', 'a corpus to compile; repeat it for several', collect)
     .option('--subset <file>', 'a list of the module names to use; repeat it to join lists', collect)
     .option('--timeout <seconds>', 'the longest that one compile may take (default: 60)', positiveNumber)
@@ -39,10 +44,10 @@ export function addEvaluateCommand(program: Command): void {
       percentage,
     )
     .option('--json', 'print the result as JSON')
-    .action(evaluate);
+    .action(evaluateEach);
 }
 
-async function evaluate({
+async function evaluateEach({
   policy: folders,
   corpus,
   subset,
@@ -51,14 +56,14 @@ async function evaluate({
   minSaving,
   ...options
 }: EvaluateFlags): Promise<void> {
-  const policies = await Promise.all(folders.map((folder) => loadPolicy(folder)));
+  const policies = await Promise.all(folders.map(loadPolicyOrPlan));
   const corpora = await withSubset(chooseCorpora(corpus), subset);
   const nameOf = (module: { corpus: number; name: string }): string =>
     corpora.length > 1 ? path.join(corpora[module.corpus].path, module.name) : module.name;
   const evaluations: (PolicyEvaluation & { policy: string })[] = [];
   for (const [index, policy] of policies.entries()) {
     const evaluation = await withProgress((context) =>
-      evaluatePolicy(policy, { ...options, corpora, timeoutSeconds: timeout }, context),
+      evaluate(policy, { ...options, corpora, timeoutSeconds: timeout }, context),
     );
     evaluations.push({ policy: folders[index], ...evaluation });
     for (const failure of evaluation.failures) {
@@ -67,6 +72,10 @@ async function evaluate({
       );
     }
     if (json) continue;
+    if (isPlan(policy)) {
+      console.log([folders[index], ...describePrograms(evaluation), describeFit(evaluation.plan!)].join('\n'));
+      continue;
+    }
     const { modules, total, linked, coverage } = evaluation;
     console.log(
       [
@@ -79,7 +88,8 @@ async function evaluate({
       ].join('\n'),
     );
   }
-  console.log(json ? JSON.stringify(evaluations.length > 1 ? evaluations : evaluations[0], null, 2) : LINKED_NOTE);
+  if (json) console.log(JSON.stringify(evaluations.length > 1 ? evaluations : evaluations[0], null, 2));
+  else if (!policies.every(isPlan)) console.log(LINKED_NOTE);
   if (evaluations.some(({ failures }) => failures.length > 0)) {
     throw new UserError(
       'Not every module could be measured, so the totals are not whole. Mend those above, or leave them out with --subset.',

@@ -3,7 +3,9 @@ import { measureOfPolicy } from '../../../shared/measure';
 import type { PolicyEvaluation } from '../../../shared/policy-listing';
 import { costOf } from '../../../shared/problems/registry';
 import { addComparisons, type Comparison } from '../../../shared/reward';
+import type { Plan } from '../../policy/plan/plan';
 import type { Policy } from '../../policy/policy';
+import { isPlan } from '../../policy/policy-or-plan';
 import { describeChange } from './reports';
 
 export interface NamedFigure extends Comparison {
@@ -11,7 +13,11 @@ export interface NamedFigure extends Comparison {
 }
 
 /** The figure that says what the policy is for. */
-export function decidingFigure({ programs, total, linked, unit }: PolicyEvaluation, policy: Policy): NamedFigure {
+export function decidingFigure(
+  { programs, total, linked, unit }: PolicyEvaluation,
+  policy: Policy | Plan,
+): NamedFigure {
+  if (isPlan(policy)) return { name: 'the programs', ...linked };
   if (costOf(policy.problem).byFunction) return { name: `the ${unit}`, ...total };
   if (programs) return { name: 'the programs', ...addComparisons(programs) };
   return measureOfPolicy(policy) === 'object'
@@ -24,6 +30,6 @@ export function requireSaving(policy: string, figure: NamedFigure, percent: numb
   if (100 * (figure.baseline - figure.policy) >= percent * figure.baseline) return;
   throw new UserError(
     `${policy} saves less than ${percent}% of ${figure.name}: ${describeChange(figure)}. ` +
-      'Train it again on the code as it is now, or lower --min-saving.',
+      'Train or search again on the code as it is now, or lower --min-saving.',
   );
 }

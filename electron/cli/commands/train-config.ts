@@ -7,12 +7,14 @@ import { findNamedCompiler } from '../../compiler/named-compiler';
 import { grantConsent, requireConsent } from '../../consent';
 import { loadCorpora } from '../../corpus/corpora';
 import { ifPresent, readJson, validate } from '../../files';
+import { searcherOf } from '../../problems/learner-registry';
 import { holdLogin } from '../../rollouts/cluster/logins';
 import { withResolvedPaths } from '../../training/folder/config-paths';
 import { configFileSchema, runConfigSchema } from '../../training/folder/config-schema';
 import { loadInitialPolicy } from '../../training/initial-policy';
 import { risksOfRedis } from '../../training/run-cluster';
 import { risksOfCommand, risksOfSettings } from '../../training/run-consent';
+import { loadSearchInputs } from '../../training/search/search-setup';
 import type { CompilerOptions } from '../options';
 import { chooseCorpora, withSubset } from './corpus-choices';
 
@@ -36,6 +38,7 @@ export interface TrainOptions extends CompilerOptions, SettingFlags {
   corpus?: string[];
   out?: string;
   subset?: string[];
+  program?: string[];
   config?: string;
   rewardCommand?: string;
   resume?: string;
@@ -63,6 +66,7 @@ export async function newRunConfig(options: TrainOptions): Promise<RunConfig> {
         mode,
         seed,
         sampleMegabytes,
+        programs: options.program,
         initialPolicy: initialPolicy && path.resolve(initialPolicy),
       }),
       ...(await resumeOverrides(options)),
@@ -75,8 +79,12 @@ export async function newRunConfig(options: TrainOptions): Promise<RunConfig> {
   // Typing a command is consent to run it.
   if (options.rewardCommand !== undefined) await grantConsent(risksOfCommand(config.rewardCommand));
   requireConsent(await risksOfSettings(config));
-  await loadCorpora(config.corpora, await findNamedCompiler(config.clang), config.sampler === 'whole');
-  if (config.initialPolicy !== undefined) await loadInitialPolicy(config.initialPolicy, config);
+  const compiler = await findNamedCompiler(config.clang);
+  if (searcherOf(config)) await loadSearchInputs(config, compiler);
+  else {
+    await loadCorpora(config.corpora, compiler, config.sampler === 'whole');
+    if (config.initialPolicy !== undefined) await loadInitialPolicy(config.initialPolicy, config);
+  }
   return config;
 }
 

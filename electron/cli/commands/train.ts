@@ -7,14 +7,23 @@ import { costOf, DEFAULT_PROBLEM, OWN_LEARNER } from '../../../shared/problems/r
 import { MODES, type ProblemName, PROBLEMS, type RunConfig, SAMPLERS } from '../../../shared/run-config';
 import { type RunResult, type RunStatus, SPLITS } from '../../../shared/run-records';
 import { shellQuote } from '../../../shared/shell-quote';
+import { bestPlanOf } from '../../export/export-plan';
 import { registerRun } from '../../library/registry';
-import { learners } from '../../problems/learner-registry';
+import { methods, searcherOf } from '../../problems/learner-registry';
 import { LEARNERS } from '../../training/folder/config-schema';
 import { RunFolder, type RunRequest } from '../../training/folder/run-folder';
 import { type RunOverrides, trainRun } from '../../training/train-run';
 import { collect, once, positiveNumber, wholeNumber, withCompilerOptions } from '../options';
 import { ProgressBar } from '../progress';
-import { describeChange, describeFailure, describePrograms, describeTotals, LINKED_NOTE, saving } from './reports';
+import {
+  amount,
+  describeChange,
+  describeFailure,
+  describePrograms,
+  describeTotals,
+  LINKED_NOTE,
+  saving,
+} from './reports';
 import { newRunConfig, resumeOverrides, type TrainOptions } from './train-config';
 
 export function addTrainCommand(program: Command): void {
@@ -28,6 +37,7 @@ export function addTrainCommand(program: Command): void {
     'mode',
     'rewardCommand',
     'subset',
+    'program',
     'seed',
     'config',
     'initialPolicy',
@@ -41,7 +51,7 @@ export function addTrainCommand(program: Command): void {
     .addOption(
       new Option(
         '--learner <name>',
-        `${describeChoice(learners)} (default: ${OWN_LEARNER}, which picks the problem's own)`,
+        `${describeChoice(methods)} (default: ${OWN_LEARNER}, which picks the problem's own)`,
       ).choices(LEARNERS),
     )
     .addOption(
@@ -56,6 +66,7 @@ export function addTrainCommand(program: Command): void {
       new Option('--mode <name>', 'development needs a clang built with TFLite (default: interactive)').choices(MODES),
     )
     .option('--subset <file>', 'a list of the module names to use; repeat it to join lists', collect)
+    .option('--program <name>', 'for a search: tune only this recorded program; repeat it for several', collect)
     .option('--steps <n>', 'stop after this many steps', wholeNumber(1))
     .option('--minutes <n>', 'stop after this long (default: 5, unless --steps is given)', positiveNumber)
     .option(
@@ -65,7 +76,7 @@ export function addTrainCommand(program: Command): void {
     )
     .option('--seed <n>', 'fixes every random draw (default: 0)', wholeNumber(0))
     .option('--config <file>', "settings as JSON, like a run's config.json; flags override it", once)
-    .option('--initial-policy <dir>', 'go on from this policy or checkpoint')
+    .option('--initial-policy <dir>', 'go on from this policy, checkpoint or plan')
     .option('--redis <url>', 'compile on the workers of this Redis or Valkey server (see "whittle worker")')
     .option('--no-redis', 'compile on this machine, whatever the config says')
     .option('--no-cache', 'compile even what has been compiled before')
@@ -94,15 +105,21 @@ async function train(options: TrainOptions): Promise<void> {
 export async function reportEnd(run: RunFolder, status: RunStatus): Promise<void> {
   if (status.error) throw new UserError(status.error);
   const [config, folder] = [await run.config(), run.root];
-  const result = status.state === 'finished' ? await run.result() : undefined;
-  if (!result) return console.error(`Paused. Go on with: ${shellQuote(['whittle', 'train', '--resume', folder])}`);
+  if (status.state !== 'finished')
+    return console.error(`Paused. Go on with: ${shellQuote(['whittle', 'train', '--resume', folder])}`);
+  if (searcherOf(config)) console.log(describePrograms((await bestPlanOf(run)).report, true).join('\n'));
+  else await reportTraining(run, config, status);
+  console.error(`Export it with: ${shellQuote(['whittle', 'export', folder, '--out', 'POLICY'])}`);
+}
+
+async function reportTraining(run: RunFolder, config: RunConfig, status: RunStatus): Promise<void> {
+  const result = (await run.result())!;
   const setup = await run.setup();
   for (const { name, reason } of setup?.skipped ?? []) console.error(`Skipped ${name}: ${reason}`);
   if (status.step === 0)
     console.error('The run ended before its first training step. Give it more minutes, or fewer modules a step.');
   console.log(describeResult(result, config));
   if (config.initialPolicy !== undefined && !setup?.knowsAncestors) console.log(unknownAncestors(config.initialPolicy));
-  console.error(`Export it with: ${shellQuote(['whittle', 'export', folder, '--out', 'POLICY'])}`);
 }
 
 export async function trainWithProgress(
@@ -153,7 +170,9 @@ function describeStep(metrics: StepMetrics, problem: ProblemName): string {
     ),
     ...saved('command', metrics.command_reward),
     ...saved('programs', metrics.programs_reward),
-    `entropy ${metrics.entropy.toFixed(3)}`,
+    ...(metrics.entropy === undefined
+      ? [`${amount(metrics.programs_text ?? 0)} bytes`]
+      : [`entropy ${metrics.entropy.toFixed(3)}`]),
   ].join('  ');
 }
 

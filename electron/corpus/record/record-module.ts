@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { Lto } from '../../../shared/corpus';
 import { UserError } from '../../../shared/errors';
 import { attempt } from '../../compiler/subprocess';
 import { contentHash, hash } from '../../file-identity';
@@ -10,6 +9,7 @@ import { flagName, PROFILE_FLAGS, UNWANTED_FOR_BITCODE, UNWANTED_FOR_SOURCE, val
 import { renameInputs } from '../input-flags';
 import type { Compile } from '../recording';
 import { isWithin, nameOf } from './build-folder';
+import { ACTIONS, ltoOf } from './driver-jobs';
 import type { Session } from './session';
 import { storeModule, storeProfile } from './store';
 
@@ -20,12 +20,6 @@ const LTO_FLAGS: ReadonlySet<string> = new Set(['-flto', '-flto-unit', '-ffat-lt
  * place of its call, which any request for remarks has clang track.
  */
 const FRONT_END_ONLY = ['-emit-llvm-bc', '-disable-llvm-passes', '-emit-llvm-uselists', '-Rpass=nothing'];
-const ACTIONS = ['-emit-obj', '-emit-llvm-bc'];
-
-/** Whether a job of the driver compiles a source to what a linker takes. */
-export function makesObject(job: readonly string[]): boolean {
-  return job[1] === '-cc1' && job.some((word) => ACTIONS.includes(word));
-}
 
 /**
  * Runs the front end of a `-cc1` job again, and stores its bitcode. `source` differs from the job's input where an earlier
@@ -70,12 +64,6 @@ export async function recordModule(
     ltoFlags: lto === 'none' ? undefined : exact,
   });
   return { module, object };
-}
-
-/** A linker takes plain bitcode for full LTO. */
-function ltoOf(words: string[]): Lto {
-  if (words.includes('-flto=thin')) return 'thin';
-  return words.includes('-emit-llvm-bc') || words.includes('-flto=full') ? 'full' : 'none';
 }
 
 /** The command will run from another folder. Profiles are copied in, and other files get their whole paths. */

@@ -4,22 +4,18 @@ import os from 'node:os';
 import path from 'node:path';
 import { messageOf, UserError } from '../../../shared/errors';
 import { expandResponseFiles } from '../../compiler/response-files';
-import { attempt, run } from '../../compiler/subprocess';
-import { locate } from '../../compiler/toolchain-search';
+import { run } from '../../compiler/subprocess';
 import { explainWriting } from '../../files';
-import { firstError, jobsPrinted } from '../driver';
 import { flagName, valueOf, withoutFlags } from '../flags';
 import { isRecorded } from '../recording';
 import { buildFolderOf, isProbe, isWithin } from './build-folder';
+import { askDriver, type DriverAnswer, linkJobAmong, makesObject } from './driver-jobs';
 import type { Temporary } from './link-inputs';
 import { readLinkJob, recordLink } from './record-link';
-import { makesObject, recordModule } from './record-module';
+import { recordModule } from './record-module';
 import type { Session } from './session';
 import { requireRecordable } from './store';
 
-const LINKER = /^(.+-)?ld(\.\w+)?(-\d+)?$/;
-/** The driver's other tools, which make or change an object. */
-const OBJECT_TOOL = /(^|-)(as|objcopy|dsymutil|lipo|ar|bundler)(-\d+)?$/;
 /** These split a compile into steps that make the same code. */
 const IN_STEPS = /^(--?save-temps|-fembed-bitcode)(=|$)/;
 /** What a job would write over in the build, were it run again. */
@@ -39,9 +35,6 @@ export interface BuildCommand {
   directory: string;
   signal?: AbortSignal;
 }
-
-/** A program with its arguments. */
-type Job = string[];
 
 /** Adds what a command has just built to a corpus. Gives a sentence for each thing that it had to leave out. */
 export async function recordCommand(command: BuildCommand): Promise<string[]> {
@@ -81,44 +74,22 @@ export async function recordCommand(command: BuildCommand): Promise<string[]> {
   return notes;
 }
 
-/** What the driver ran, but with its temporary files in the scratch folder. */
-async function jobsOf(
-  { program, args }: BuildCommand,
-  { directory, scratch, signal }: Session,
-): Promise<{ jobs: Job[]; toolchain: string }> {
-  if (LINKER.test(path.basename(program))) {
-    const linker = (await locate(program)) ?? program;
-    return { jobs: [[linker, ...args]], toolchain: path.dirname(linker) };
-  }
+async function jobsOf({ program, args }: BuildCommand, session: Session): Promise<DriverAnswer> {
   const kept = args.filter((word, at) => !IN_STEPS.test(word) || args[at - 1] === '-Xclang');
-  // Last, since a wrapper takes the compiler's name first.
-  const asking = kept.toSpliced(kept.includes('--') ? kept.indexOf('--') : kept.length, 0, '-###');
-  const outcome = await attempt(program, asking, {
-    cwd: directory,
-    env: { TMPDIR: scratch },
-    timeoutSeconds: 60,
-    signal,
-  });
-  const toolchain = /^InstalledDir: (.*)/m.exec(outcome.stderr)?.[1];
-  if (toolchain === undefined) {
-    if (!args.some((word) => /^(-c$|-o|@)/.test(word))) return { jobs: [], toolchain: '' };
-    throw new UserError(`${program} does not answer as clang's driver does. Compile and link with clang`);
-  }
-  if (outcome.failure) throw new UserError(`clang does not say what its command does: ${firstError(outcome)}`);
-  return { jobs: jobsPrinted(outcome.stderr), toolchain };
+  const answer = await askDriver(program, kept, session);
+  if (answer.fault) throw new UserError(answer.fault);
+  return answer;
 }
 
 async function recordJobs(
-  { jobs, toolchain }: { jobs: Job[]; toolchain: string },
+  { jobs, toolchain }: DriverAnswer,
   session: Session,
   orNote: <T>(what: string, record: () => Promise<T>) => Promise<T | undefined>,
 ): Promise<void> {
   const { directory, scratch, signal } = session;
   const isBuilt = (file: string): boolean =>
     statSync(path.resolve(directory, file), { throwIfNoEntry: false })?.isFile() ?? false;
-  const linkJob = jobs.findLast(
-    ([program, mode]) => !mode?.startsWith('-cc1') && !OBJECT_TOOL.test(path.basename(program)),
-  );
+  const linkJob = linkJobAmong(jobs);
   const link = linkJob && readLinkJob(linkJob, directory);
   const onlyAsks =
     link?.args.some(({ option }) => option === 'version' || option === 'help') ||

@@ -2,7 +2,7 @@ import { sum } from '../../../shared/statistics';
 import { Layout } from '../../policy/layout';
 import { Matrices, type Matrix, padded } from '../../policy/matrices';
 import { type Layer, layersOf, weightCount } from '../../policy/network';
-import type { Policy } from '../../policy/policy';
+import type { ScoringNetwork } from '../../policy/policy';
 import { Scaler } from '../../policy/scaling';
 
 export const BATCH_ROWS = 128;
@@ -24,7 +24,7 @@ export class BatchNetwork {
   private readonly slopes: Matrix[];
   private readonly gradient: Float32Array;
 
-  constructor(policy: Policy, rows: Float32Array) {
+  constructor(policy: ScoringNetwork, rows: Float32Array) {
     const { sizes } = policy.network;
     const { rowWidth } = new Layout(policy.features);
     const rowCount = rows.length / rowWidth;

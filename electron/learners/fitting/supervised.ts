@@ -1,6 +1,6 @@
 import { Random } from '../../../shared/random';
 import { sigmoid } from '../../policy/network';
-import type { Policy } from '../../policy/policy';
+import type { ScoringNetwork } from '../../policy/policy';
 import { BATCH_ROWS, BatchNetwork } from './batch-network';
 import { adam, zeroMoments } from './optimizers';
 
@@ -13,7 +13,7 @@ export interface Examples {
 
 export interface RowFit extends Examples {
   /** Where the fit starts. */
-  policy: Policy;
+  policy: ScoringNetwork;
   /** `logistic` fits the probability of a yes to each row's target, and `squared` the logit itself. */
   loss: 'logistic' | 'squared';
   updates: number;

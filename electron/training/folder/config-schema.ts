@@ -2,11 +2,11 @@ import * as z from 'zod';
 import type { LearnerDescription } from '../../../shared/learner-description';
 import { algorithmOf, OWN_LEARNER, PROBLEM_INFO, PROBLEMS } from '../../../shared/problems/registry';
 import { commonConfigSchema, type RunConfig } from '../../../shared/run-config';
-import { learnerOf, learners } from '../../problems/learner-registry';
+import { methodOf, methods, searcherOf } from '../../problems/learner-registry';
 
-export const LEARNERS = [OWN_LEARNER, ...learners.map(({ name }) => name)];
+export const LEARNERS = [OWN_LEARNER, ...methods.map(({ name }) => name)];
 
-const own = learners.filter(({ name }) => PROBLEMS.some((problem) => PROBLEM_INFO[problem].ownLearner === name));
+const own = methods.filter(({ name }) => PROBLEMS.some((problem) => PROBLEM_INFO[problem].ownLearner === name));
 /** One config may serve several problems, so `credit` takes the settings of every learner that it can stand for. */
 const creditSettings = z.strictObject(
   Object.fromEntries(
@@ -17,13 +17,13 @@ const creditSettings = z.strictObject(
 /** The keys of a config file, where each learner's settings lie under its name. Flags may yet change the learner. */
 export const configFileSchema = commonConfigSchema.extend({
   learner: z.enum(LEARNERS).default(OWN_LEARNER),
-  ...(Object.fromEntries(learners.map(({ name, settings }) => [name, settings.optional()])) as object),
+  ...(Object.fromEntries(methods.map(({ name, settings }) => [name, settings.optional()])) as object),
   ...({ [OWN_LEARNER]: creditSettings.optional() } as object),
 });
 
 /** `RUN/config.json`. It fills in the settings of the run's learner. */
 export const runConfigSchema = configFileSchema.transform((config, context): RunConfig => {
-  const { name, settings, supports } = learnerOf(config);
+  const { name, settings, supports } = methodOf(config);
   const { problem, learner } = config;
   if (supports?.(problem) === false) {
     context.addIssue({
@@ -32,6 +32,12 @@ export const runConfigSchema = configFileSchema.transform((config, context): Run
       message: `${name} cannot learn ${problem}. Choose ${learnersFor(problem).join(' or ')}`,
     });
   }
+  if (config.programs && !searcherOf(config))
+    context.addIssue({
+      code: 'custom',
+      path: ['programs'],
+      message: 'only a search chooses among programs. Leave it out',
+    });
   const groups = config as Record<string, unknown>;
   const isOwn = name === algorithmOf({ problem, learner: OWN_LEARNER });
   const filled = settings
@@ -44,13 +50,14 @@ export const runConfigSchema = configFileSchema.transform((config, context): Run
 });
 
 function learnersFor(problem: RunConfig['problem']): string[] {
-  return learners.filter(({ supports }) => supports?.(problem) ?? true).map(({ name }) => name);
+  return methods.filter(({ supports }) => supports?.(problem) ?? true).map(({ name }) => name);
 }
 
 export function describeLearners(): LearnerDescription[] {
-  return learners.map(({ name, help, settings }) => ({
+  return methods.map(({ name, help, settings }) => ({
     name,
     help,
+    searches: searcherOf({ learner: name }) !== undefined,
     problems: PROBLEMS.filter((problem) => learnersFor(problem).includes(name)),
     settings: z.toJSONSchema(settings, { io: 'input' }),
   }));

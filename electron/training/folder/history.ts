@@ -13,6 +13,10 @@ export async function recordStep(
   table: Omit<ModuleTable, 'version' | 'step'>,
 ): Promise<void> {
   await writeTable(run, { version: 1, step: metrics.step, ...table });
+  await recordMetrics(run, metrics);
+}
+
+export async function recordMetrics(run: RunFolder, metrics: StepMetrics): Promise<void> {
   await appendFile(run.file('metrics.jsonl'), asLines([metrics]), { flush: true });
   await writeTensorBoardStep(run, metrics);
 }

@@ -26,7 +26,7 @@ export async function requireCurrentState(run: RunFolder, state: SavedState | un
 /** Brings a run's files back to its last finished step, and gives that step's metrics. */
 export async function recover(
   run: RunFolder,
-  state: SavedState | undefined,
+  state: Pick<SavedState, 'step' | 'metrics'> | undefined,
   listener: TrainingListener,
 ): Promise<StepMetrics | undefined> {
   for (const name of await readdir(run.root, { recursive: true })) {
