@@ -14,6 +14,14 @@ export function measureOfRun({ problem, objective, rewardCommand }: Aim): string
   return rewardCommand ? 'command' : byFunction ? unit : objective;
 }
 
+/**
+ * The `measure` that a run's policies carry. The guard need not fear for the link of one that real `programs` have
+ * chosen, and that fear would cost nearly all of its saving.
+ */
+export function measureOfCheckpoint(aim: Aim, setup: Pick<RunSetup, 'chosenOn'> | undefined): string {
+  return setup?.chosenOn === 'programs' ? 'programs' : measureOfRun(aim);
+}
+
 export function measureOfPolicy({ problem, measure }: { problem: ProblemName; measure?: string }): string {
   return measure ?? measureOfRun({ problem, objective: 'linked' });
 }

@@ -2,7 +2,7 @@ import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../../shared/errors';
-import { measureOfRun } from '../../shared/measure';
+import { measureOfCheckpoint } from '../../shared/measure';
 import type { ModelCard } from '../../shared/model-card';
 import { ifPresent, writeJson } from '../files';
 import { writeEmbeddedModel } from '../policy/cpp/embedded-model';
@@ -28,7 +28,10 @@ export async function exportCheckpoint(
 ): Promise<ModelCard> {
   if (searcherOf(await run.config())) return exportPlan(run, out, step, replace);
   const chosen = await chooseCheckpoint(run, step);
-  const policy = { ...(await loadPolicy(run.checkpoint(chosen))), measure: measureOfRun(await run.config()) };
+  const policy = {
+    ...(await loadPolicy(run.checkpoint(chosen))),
+    measure: measureOfCheckpoint(await run.config(), await run.setup()),
+  };
   const card = await describeCheckpoint(run, chosen, policy);
   if ((await holdsExport(out, 'policy', [MODEL_FILE, 'policy.json'])) && !replace) await requireOwnExport(run, out);
   await writePolicyFolder(out, policy);

@@ -49,7 +49,7 @@ export interface Policy {
   outputSpec: [OutputSpecEntry, ...OutputSpecEntry[]];
   /** Without it, the network always answers. */
   deferral?: Deferral;
-  /** What it was trained to lower: see `measureOfRun`. Without it, its problem's default. */
+  /** What it was trained to lower: see `measureOfCheckpoint`. Without it, its problem's default. */
   measure?: string;
 }
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { measureOfRun } from '../../shared/measure';
+import { measureOfCheckpoint } from '../../shared/measure';
 import type { ProgramReport } from '../../shared/program-sizes';
 import { addComparisons } from '../../shared/reward';
 import type { Policy } from '../policy/policy';
@@ -59,8 +59,8 @@ export function beats(entry: Pick<Judgement['entry'], 'reward' | 'failed'>, riva
   );
 }
 
-function save({ run, config }: Training, step: number, policy: Policy): Promise<void> {
-  return savePolicy(run.checkpoint(step), { ...policy, measure: measureOfRun(config) });
+function save({ run, config, setup }: Training, step: number, policy: Policy): Promise<void> {
+  return savePolicy(run.checkpoint(step), { ...policy, measure: measureOfCheckpoint(config, setup) });
 }
 
 async function measureOn({ compiles }: Training, policy: Policy, modules: RunModule[]): Promise<MeasuredModules> {

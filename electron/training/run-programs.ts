@@ -1,4 +1,4 @@
-import { measureOfRun } from '../../shared/measure';
+import { measureOfCheckpoint, measureOfRun } from '../../shared/measure';
 import type { ProgramReport } from '../../shared/program-sizes';
 import { learnerSettingsOf, type RunConfig } from '../../shared/run-config';
 import { ltoNote, type MeasuredPrograms, ProgramSizes } from '../evaluation/program-sizes';
@@ -39,7 +39,7 @@ export class RunPrograms {
 
   constructor(
     build: readonly BuildProgram[],
-    private readonly training: Pick<Training, 'config' | 'workers' | 'compiles' | 'modules'>,
+    private readonly training: Pick<Training, 'config' | 'workers' | 'compiles' | 'modules' | 'setup'>,
   ) {
     const { config, workers, compiles, modules } = training;
     this.sizes = new ProgramSizes(build, workers, compiles.compileForLink);
@@ -56,10 +56,10 @@ export class RunPrograms {
 
   /** A link that fails is put on record, and gives a note in place of sizes. */
   async measure(policy: Policy): Promise<ProgramReport & { failed: string[] }> {
-    const { config, compiles } = this.training;
+    const { config, compiles, setup } = this.training;
     const measuring =
       this.measured.get(policy) ??
-      this.sizes.measure(policy, measureOfRun(config)).catch((error: unknown) => {
+      this.sizes.measure(policy, measureOfCheckpoint(config, setup)).catch((error: unknown) => {
         if (error instanceof LinkFailure) return error;
         throw error;
       });

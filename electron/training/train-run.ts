@@ -147,7 +147,8 @@ class TrainingCourse implements Course {
       requireCompiler(setup, workers.settings.compiler);
       const compiles = new RunCompiles(run, workers, progress, baselines, this.state, await run.failures());
       compiles.cachesObjects = setup.chosenOn === 'programs';
-      const programs = build.length > 0 ? new RunPrograms(build, { config, workers, compiles, modules }) : undefined;
+      const programs =
+        build.length > 0 ? new RunPrograms(build, { config, workers, compiles, modules, setup }) : undefined;
       const rewards = new RewardSource({ config, workers, compiles, modules, setup, programs });
       await work({ run, config, workers, compiles, progress, rewards, setup, modules, programs });
     });

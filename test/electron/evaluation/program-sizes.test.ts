@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { loadPolicy } from '../../../electron/policy/policy-file';
 import { RunFolder } from '../../../electron/training/folder/run-folder';
 import { whittle, whittleOk } from '../../support/cli';
 import { project } from '../corpus/record/project';
@@ -86,5 +87,6 @@ test.for([
   const programs = [{ name: 'app', baseline, policy: made.text('app'), reward: expect.any(Number) }];
   expect(result?.programs).toEqual(programs);
   expect(JSON.parse(readFileSync(path.join(made.cwd, 'policy/model_card.json'), 'utf8')).programs).toEqual(programs);
+  expect((await loadPolicy(path.join(made.cwd, 'policy'))).measure).toBe('programs');
   expect(printed).toContain('tuned on these programs');
 });
