@@ -109,6 +109,8 @@ export interface Workload {
   bitcodeBytes: number;
   /** The usable modules that the subset leaves out. */
   outside: number;
+  /** A recorded program holds modules that take a policy, so its real link can choose the checkpoint. */
+  hasPrograms?: boolean;
 }
 
 export interface RunDetail {

@@ -4,7 +4,9 @@ import type { CorpusChoice } from '../../shared/run-config';
 import type { Workload } from '../../shared/run-summary';
 import { sum } from '../../shared/statistics';
 import { matchNames } from '../../shared/subset-list';
+import { scanPrograms } from '../corpus/program';
 import { scanCorpus } from '../corpus/scan';
+import { takesPolicy } from '../evaluation/recorded-build';
 
 export async function workloadOf(corpora: readonly CorpusChoice[], context: CallContext): Promise<Workload[]> {
   const workloads: Workload[] = [];
@@ -23,7 +25,9 @@ export async function workloadOf(corpora: readonly CorpusChoice[], context: Call
       throw new UserError(`No usable module of ${path} is chosen. Open it on the Corpus screen to see why.`);
     }
     const bitcodeBytes = sum(chosen.map((module) => module.bitcodeBytes));
-    workloads.push({ modules: chosen.length, bitcodeBytes, outside: modules.length - chosen.length });
+    const { programs } = await scanPrograms(path);
+    const hasPrograms = programs.some(({ compiles }) => Object.values(compiles).some(takesPolicy)) || undefined;
+    workloads.push({ modules: chosen.length, bitcodeBytes, outside: modules.length - chosen.length, hasPrograms });
   }
   return workloads;
 }

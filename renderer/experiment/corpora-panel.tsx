@@ -55,8 +55,10 @@ export function CorporaPanel({ optLevel, workloads, error, split, onSample }: Co
   );
   const help =
     split &&
-    `About ${formatCount(split.train)} modules to train on, ${formatCount(split.validation)} to choose ` +
-      `the best checkpoint and ${formatCount(split.test)} to test it.`;
+    `About ${formatCount(split.train)} modules to train on` +
+      (split.byPrograms
+        ? ` and ${formatCount(split.validation)} to validate. The real links choose the best checkpoint, so none is kept for a test.`
+        : `, ${formatCount(split.validation)} to choose the best checkpoint and ${formatCount(split.test)} to test it.`);
   return (
     <Panel title="Corpora" help={help} actions={actions}>
       <ul className="experiment-corpora">

@@ -1,3 +1,4 @@
+import { measureOfRun } from '../../shared/measure';
 import { FEWEST_MEASURED, WARM_START_MODULES, workAllowed, workOf } from '../../shared/measured-sample';
 import { DEFAULT_MINUTES, learnerSettingsOf } from '../../shared/run-config';
 import { SPLITS } from '../../shared/run-records';
@@ -20,6 +21,8 @@ export interface SplitCounts {
   train: number;
   validation: number;
   test: number;
+  /** The real links choose the checkpoint. */
+  byPrograms?: boolean;
 }
 
 export interface Estimate {
@@ -35,22 +38,32 @@ export interface Machine {
 }
 
 export function combined(workloads: readonly Workload[]): Workload {
-  const total = (key: keyof Workload): number => sum(workloads.map((workload) => workload[key]));
-  return { modules: total('modules'), bitcodeBytes: total('bitcodeBytes'), outside: total('outside') };
+  const total = (key: Exclude<keyof Workload, 'hasPrograms'>): number =>
+    sum(workloads.map((workload) => workload[key]));
+  return {
+    modules: total('modules'),
+    bitcodeBytes: total('bitcodeBytes'),
+    outside: total('outside'),
+    hasPrograms: workloads.every(({ hasPrograms }) => hasPrograms),
+  };
 }
 
-export function splitCounts(
-  { sampler, validationShare, testShare }: Settings,
-  { modules, outside }: Workload,
-): SplitCounts {
-  const heldOutShare = validationShare + testShare;
+export function splitCounts(settings: Settings, { modules, outside, hasPrograms }: Workload): SplitCounts {
+  const { sampler, validationShare, testShare } = settings;
+  const byPrograms = (hasPrograms && measureOfRun(settings) === 'linked') || undefined;
+  const heldOutShare = validationShare + (byPrograms ? 0 : testShare);
   const wanted =
     sampler === 'whole'
       ? Math.min(outside, MAX_OUTSIDE_MODULES)
       : Math.min(modules - 1, Math.round(heldOutShare * modules));
   const heldOut = heldOutShare > 0 ? wanted : 0;
   const validation = Math.round((heldOut * validationShare) / (heldOutShare || 1));
-  return { train: sampler === 'whole' ? modules : modules - heldOut, validation, test: heldOut - validation };
+  return {
+    train: sampler === 'whole' ? modules : modules - heldOut,
+    validation,
+    test: heldOut - validation,
+    byPrograms,
+  };
 }
 
 /** The pace of the newest run on the same corpora, or else a guess from the size of their bitcode. */

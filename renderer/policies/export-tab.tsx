@@ -59,13 +59,17 @@ function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormPr
   const [exported, setExported] = useState<{ typed: string; step: number; path: string }>();
   const [inTheWay, setInTheWay] = useState<string>();
   const task = useTask('policies.export');
-  const out = (typedPath ?? suggestedPath).trim();
+  // A preview that is made during an export finds the folder half written, and suggests another.
+  const [used, setUsed] = useState<{ step: number; path: string }>();
+  const shownPath = typedPath ?? (used?.step === card.run.step ? used.path : suggestedPath);
+  const out = shownPath.trim();
   const done = exported?.typed === out && exported.step === card.run.step ? exported : undefined;
 
   async function write(replace: boolean): Promise<void> {
     setInTheWay(undefined);
     if (stale || task.running) return;
     onStep(card.run.step);
+    setUsed({ step: card.run.step, path: out });
     setExported(undefined);
     const policy = await task.start({ runId, step: card.run.step, out, replace });
     if (!policy) return;
@@ -99,7 +103,7 @@ function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormPr
             <PathField
               label="Policy folder"
               help="A new or empty folder, or an earlier export."
-              value={typedPath ?? suggestedPath}
+              value={shownPath}
               onChange={setTypedPath}
             />
             <div className="row">

@@ -55,7 +55,7 @@ export function RecordFields({ recipe }: { recipe?: RecordRecipe }): ReactNode {
       <PathField
         label="Corpus folder"
         {...bound('out')}
-        help="Left blank, whittle-corpus in the project. Recording again updates it."
+        help="Left blank, a new folder in the project. Recording again updates it."
       />
     </Panel>
   );

@@ -41,7 +41,7 @@ export function recipeFor(request: RecordRequest, setup: LauncherSetup): RecordR
       `${folder} is a build folder. Name the top folder of the project's sources, and Whittle makes a build folder of its own there.`,
     );
   }
-  const corpus = path.resolve(folder, request.out ?? 'whittle-corpus');
+  const corpus = path.resolve(folder, request.out ?? `${path.basename(folder)}-corpus`);
   return {
     folder,
     system,
