@@ -90,7 +90,7 @@ export async function writeJson(file: string, value: unknown): Promise<void> {
 /** Lends a new folder in TMPDIR, and removes it afterwards. */
 export async function withTempFolder<T>(purpose: string, use: (folder: string) => Promise<T>): Promise<T> {
   const folder = await mkdtemp(path.join(tmpdir(), `whittle-${purpose}-`));
-  return use(folder).finally(() => rm(folder, { recursive: true, force: true }));
+  return use(folder).finally(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }));
 }
 
 /** The names in a folder, which may not have been made yet. */

@@ -1,3 +1,4 @@
+import { groups } from 'd3-array';
 import * as z from 'zod';
 import { UserError } from './errors';
 import { shellQuote } from './shell-quote';
@@ -24,13 +25,10 @@ export const REFUSED = 'Nothing was run, since consent was not given.';
 
 /** The risks under a heading for each origin and effect. */
 export function groupRisks(risks: readonly Risk[]): { heading: string; lines: string[] }[] {
-  const groups = new Map<string, string[]>();
-  for (const { origin, effect, words } of risks) {
-    const heading = visible(`${origin} ${effect}:`);
-    if (!groups.has(heading)) groups.set(heading, []);
-    groups.get(heading)?.push(visible(shellQuote(words)));
-  }
-  return Array.from(groups, ([heading, lines]) => ({ heading, lines }));
+  return groups(risks, ({ origin, effect }) => visible(`${origin} ${effect}:`)).map(([heading, members]) => ({
+    heading,
+    lines: members.map(({ words }) => visible(shellQuote(words))),
+  }));
 }
 
 export function describeRisks(risks: readonly Risk[]): string {

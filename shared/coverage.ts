@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { countOf } from './corpus';
 
 /** Which modules a figure rests on, and which it lacks. */
 export const coverageSchema = z.object({
@@ -16,19 +17,18 @@ export type Coverage = z.infer<typeof coverageSchema>;
 /** Such as "8 modules", or "a sample of 64 of 6,000 modules". */
 export function describeScope({ modules, failed, leftOut, unsampled }: Coverage): string {
   const tried = modules + failed + leftOut;
-  return unsampled > 0 ? `a sample of ${tried.toLocaleString('en')} of ${countOf(tried + unsampled)}` : countOf(tried);
+  return unsampled > 0
+    ? `a sample of ${tried.toLocaleString('en')} of ${countOf(tried + unsampled, 'module')}`
+    : countOf(tried, 'module');
 }
 
 /** What a figure lacks, in whole sentences. Empty when it lacks nothing. */
 export function describeGaps({ failed, leftOut }: Pick<Coverage, 'failed' | 'leftOut'>): string {
   return [
-    failed > 0 && `The policy failed on ${countOf(failed)}, counted as no saving: the true figure may be far worse.`,
-    leftOut > 0 && `It lacks ${countOf(leftOut)} that could not be measured.`,
+    failed > 0 &&
+      `The policy failed on ${countOf(failed, 'module')}, counted as no saving: the true figure may be far worse.`,
+    leftOut > 0 && `It lacks ${countOf(leftOut, 'module')} that could not be measured.`,
   ]
     .filter(Boolean)
     .join(' ');
-}
-
-export function countOf(modules: number): string {
-  return `${modules.toLocaleString('en')} module${modules === 1 ? '' : 's'}`;
 }

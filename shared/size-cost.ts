@@ -1,4 +1,3 @@
-import { LINKED_ASSUMES } from './linked-estimate';
 import type { Cost, Figure } from './problems/problem-info';
 
 /** Every compile gives an object file, so this can be shown beside any cost. */
@@ -7,7 +6,8 @@ export const LINKED: Figure = {
   name: 'Linked',
   title: 'Linked, estimated',
   suffix: 'linked, est.',
-  help: `"Linked" is an estimate. ${LINKED_ASSUMES}`,
+  // Whittle does not know the user's link, so this goes wherever a linked size is shown.
+  help: '"Linked" is an estimate. It assumes one link of these modules by lld with --gc-sections and --icf=all, which keeps every external symbol that is not weak.',
 };
 
 /** The cost of a problem that has none of its own. */

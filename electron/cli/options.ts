@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { MODES } from '../../shared/run-config';
 import { risksOfCompiler } from '../compiler/named-compiler';
 import { grantConsent } from '../consent';
 
@@ -50,4 +51,12 @@ export function collect(value: string, earlier: string[] = []): string[] {
 export function once(value: string, earlier?: string): string {
   if (earlier !== undefined) throw new InvalidArgumentError('Give this option once.');
   return value;
+}
+
+export function choice(flags: string, help: string, values: readonly string[]): Option {
+  return new Option(flags, help).choices(values);
+}
+
+export function modeOption(): Option {
+  return choice('--mode <name>', 'development needs a clang built with TFLite (default: interactive)', MODES);
 }

@@ -2,7 +2,7 @@ import { sum } from '../../shared/statistics';
 import { type LinkOptions, sectionsLinked } from './objects/link-model';
 import type { ObjectSummary, OwnSection } from './objects/summary';
 
-/** The link that `LINKED_ASSUMES` describes. */
+/** The link that `LINKED.help` describes. */
 const ASSUMED_LINK: LinkOptions = { gcSections: true, icf: true };
 
 /** The text size of an executable that lld makes of the objects, in this order, without running it. */

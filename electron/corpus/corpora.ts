@@ -1,4 +1,5 @@
 import { UserError } from '../../shared/errors';
+import { keyOf } from '../../shared/inspection';
 import type { CorpusChoice } from '../../shared/run-config';
 import type { Compiler } from '../compiler/toolchain';
 import { requireConsent } from '../consent';
@@ -45,7 +46,7 @@ export async function loadCorpora(
           ...module,
           corpus,
           position,
-          id: moduleId({ corpus, name: module.name }),
+          id: keyOf({ corpus, name: module.name }),
           inSubset: chosen.has(module.name),
         })),
         risks: risksInCommands(
@@ -61,10 +62,6 @@ export async function loadCorpora(
   if (!modules.some(({ inSubset }) => inSubset)) throw noUsableModule(skipped);
   requireConsent(loaded.flatMap(({ risks }) => risks));
   return { modules, skipped };
-}
-
-export function moduleId({ corpus, name }: { corpus: number; name: string }): string {
-  return `${corpus}/${name}`;
 }
 
 export function noUsableModule(skipped: readonly SkippedModule[]): UserError {

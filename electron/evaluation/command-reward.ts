@@ -72,11 +72,8 @@ export class CommandReward<Module extends Named> {
   }
 
   private measure(compileTo: CompileTo<Module>): Promise<CommandOutcome | undefined> {
-    const {
-      settings,
-      modules,
-      host: { config, workers },
-    } = this;
+    const { settings, modules } = this;
+    const { config, workers } = this.host;
     const nameOf = ({ corpus, name }: Named): string => (config.corpora.length > 1 ? `${corpus}/${name}` : name);
     return this.folders(async () => {
       const folder = await mkdtemp(path.join(workers.scratch, 'objects-'));
@@ -104,10 +101,8 @@ export class CommandReward<Module extends Named> {
 
   /** Keeps the objects of the latest failure. */
   private async report({ reason, stderr }: CommandFailure, folder: string): Promise<void> {
-    const {
-      settings,
-      host: { config, workers, onFailure },
-    } = this;
+    const { settings } = this;
+    const { config, workers, onFailure } = this.host;
     if (!onFailure) return;
     const kept = path.join(workers.settings.reproducerFolder, 'objects');
     await rm(kept, { recursive: true, force: true });

@@ -1,8 +1,8 @@
 import path from 'node:path';
+import { keyOf } from '../../shared/inspection';
 import type { CorpusChoice } from '../../shared/run-config';
 import { matchNames } from '../../shared/subset-list';
 import type { Compiler } from '../compiler/toolchain';
-import { moduleId } from '../corpus/corpora';
 import { loadPrograms, type Program, type ProgramModule } from '../corpus/program';
 
 /** `id` is that of the same module in a run. */
@@ -26,7 +26,7 @@ export async function loadBuild(corpora: readonly CorpusChoice[], compiler: Comp
     const modules = new Map(
       recordings
         .flatMap(({ compiles }) => Object.values(compiles))
-        .map((module) => [module.name, { ...module, corpus, id: moduleId({ corpus, name: module.name }) }]),
+        .map((module) => [module.name, { ...module, corpus, id: keyOf({ corpus, name: module.name }) }]),
     );
     const programs = new Map<string, BuildProgram>();
     function add(recorded: Program): BuildProgram {

@@ -1,3 +1,4 @@
+import { least } from 'd3-array';
 import path from 'node:path';
 import { UserError } from '../../shared/errors';
 import { type ModelCard, modelCardSchema, type Savings } from '../../shared/model-card';
@@ -31,10 +32,7 @@ export async function describeCheckpoint(run: RunFolder, step: number, policy: P
   const { splits, corpora, rows, failures, programs, programNotes } =
     result?.step === step ? fromResult(result) : await fromStep(run, step, setup);
   const names = config.corpora.map((corpus) => path.basename(corpus.path));
-  const worst = rows.reduce<ModuleRow | undefined>(
-    (low, row) => (low && low.reward <= row.reward ? low : row),
-    undefined,
-  );
+  const worst = least(rows, ({ reward }) => reward);
   return {
     version: 1,
     problem: policy.problem,

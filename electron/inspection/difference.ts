@@ -1,10 +1,9 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { AssemblyRow, FunctionChange, ModuleDifference } from '../../shared/inspection';
 import { channelFlags } from '../../shared/problems/registry';
 import { run } from '../compiler/subprocess';
 import type { LoadedModule } from '../corpus/corpora';
+import { withTempFolder } from '../files';
 import { problems } from '../problems/registry';
 import type { Compiled } from '../rollouts/job';
 import { writeReplies } from '../rollouts/reproducer';
@@ -22,14 +21,11 @@ export async function differenceOf(
   before: Compiled,
   after: Compiled,
 ): Promise<ModuleDifference> {
-  const {
-    workers,
-    context: { signal },
-  } = compiler;
+  const { workers, context } = compiler;
   const clang = workers.settings.compiler;
   const growth = (change: FunctionChange): number => Math.abs((change.after ?? 0) - (change.before ?? 0));
   const changes = functionChanges(before, after).sort((a, b) => growth(b) - growth(a));
-  const listings = await inScratch(async (folder) => {
+  const listings = await withTempFolder('assembly', async (folder) => {
     const files = [path.join(folder, 'before.s'), path.join(folder, 'after.s')];
     await Promise.all(
       [before, after].map((compiled, side) => compiler.counted(writeAssembly(compiler, module, compiled, files[side]))),
@@ -42,7 +38,7 @@ export async function differenceOf(
   const mentioned = [...listings.values()].flatMap((rows = []) =>
     rows.flatMap((row) => `${row.before} ${row.after}`.match(MANGLED) ?? []),
   );
-  const demangle = await demangler(clang, [...changed.map(({ symbol }) => symbol), ...mentioned], signal);
+  const demangle = await demangler(clang, [...changed.map(({ symbol }) => symbol), ...mentioned], context.signal);
   const readable = (row: AssemblyRow): AssemblyRow => ({
     ...row,
     before: row.before?.replace(MANGLED, demangle),
@@ -68,24 +64,7 @@ async function writeAssembly(
 ): Promise<void> {
   const { problem, compiler, timeoutSeconds } = workers.settings;
   const flags = module.flags.filter((flag) => flag !== '-emit-obj' && flag !== '-fno-verbose-asm');
-  const args = [
-    ...flags,
-    '-S',
-    '-x',
-    'ir',
-    module.bitcode,
-    '-o',
-    file,
-    ...channelFlags(problem, writeReplies(file, problems[problem], trajectory.actions)),
-  ];
+  const replay = channelFlags(problem, writeReplies(file, problems[problem], trajectory.actions));
+  const args = [...flags, '-S', '-x', 'ir', module.bitcode, '-o', file, ...replay];
   await run(compiler.path, args, { timeoutSeconds, signal: context.signal });
-}
-
-async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(path.join(tmpdir(), 'whittle-assembly-'));
-  try {
-    return await work(folder);
-  } finally {
-    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
-  }
 }

@@ -1,3 +1,4 @@
+import { range } from 'd3-array';
 import type { CallContext } from '../../shared/call';
 import { UserError } from '../../shared/errors';
 import type { FeatureImportance } from '../../shared/inspection';
@@ -46,9 +47,7 @@ export async function featureImportance(
       .map(({ trajectory, index }) => observationAt(trajectory, index).slice());
     const read = new Set(policy.inputs.map(({ feature }) => policy.features.at(feature)?.name));
     const columns = features.flatMap(({ name }, column) => (read.has(name) ? [column] : []));
-    const tasks = Array.from({ length: Math.ceil(columns.length / FEATURES_A_TASK) }, (_, task) =>
-      columns.slice(task * FEATURES_A_TASK, (task + 1) * FEATURES_A_TASK),
-    );
+    const tasks = range(0, columns.length, FEATURES_A_TASK).map((at) => columns.slice(at, at + FEATURES_A_TASK));
     compiler.begin('Shuffling each feature', tasks.length);
     const shares = await Promise.all(
       tasks.map((shuffled) =>

@@ -8,39 +8,30 @@ import { type Moments, zeroMoments } from './fitting/optimizers';
 import { updatePpoTask } from './fitting/ppo-update';
 import type { Episode, Learner } from './learner';
 import { sampledActor } from './sampling';
-import { positive, repeats, stepSettings } from './settings';
+import { nonnegative, positive, repeats, stepSettings } from './settings';
 
 const settingsSchema = z.strictObject({
   ...stepSettings(8, 4),
-  baseline: z
-    .enum(['group', 'moving'])
-    .default('group')
-    .meta({
-      title: 'Baseline',
-      description: "Compare a rollout with the others of its module in this step, or with the module's moving average.",
-    }),
-  rolloutsPerModule: repeats
-    .default(4)
-    .meta({
-      title: 'Rollouts a module',
-      description: 'Sampled compiles of each module a step. The group baseline needs two or more.',
-    }),
+  baseline: z.enum(['group', 'moving']).default('group').meta({
+    title: 'Baseline',
+    description: "Compare a rollout with the others of its module in this step, or with the module's moving average.",
+  }),
+  rolloutsPerModule: repeats.default(4).meta({
+    title: 'Rollouts a module',
+    description: 'Sampled compiles of each module a step. The group baseline needs two or more.',
+  }),
   learningRate: positive.default(0.003).meta({ title: 'Learning rate', description: "Adam's step size." }),
   epochs: repeats.default(4).meta({ title: 'Epochs', description: 'Passes over the decisions of a step.' }),
   clip: positive
     .default(0.2)
     .meta({ title: 'Clip', description: 'How far the importance ratio may move from 1 and still earn reward.' }),
-  entropyBonus: z
-    .number()
-    .nonnegative()
+  entropyBonus: nonnegative
     .default(0.003)
     .meta({ title: 'Entropy bonus', description: 'Reward for staying undecided.' }),
-  klLimit: positive
-    .default(0.05)
-    .meta({
-      title: 'KL limit',
-      description: 'The update stops once the policy has moved this far, in nats a decision.',
-    }),
+  klLimit: positive.default(0.05).meta({
+    title: 'KL limit',
+    description: 'The update stops once the policy has moved this far, in nats a decision.',
+  }),
 });
 export type PpoSettings = z.infer<typeof settingsSchema>;
 

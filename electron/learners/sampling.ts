@@ -7,7 +7,14 @@ import type { Policy } from '../policy/policy';
 import { Scorer } from '../policy/scorer';
 import type { Actor } from '../rollouts/actor';
 import { logitsAt, observationAt } from '../rollouts/trajectory-recorder';
-import { type RolloutRequest, type SampledOutcome, type StepContext, survivors, type TrainingModule } from './learner';
+import {
+  type Outcome,
+  type RolloutRequest,
+  type SampledOutcome,
+  type StepContext,
+  survivors,
+  type TrainingModule,
+} from './learner';
 
 const ENTROPY_ROLLOUTS = 2;
 const MAX_ENTROPY_DECISIONS = 2000;
@@ -21,6 +28,11 @@ export function sampledActor(
   draw: number,
 ): Actor {
   return { kind: 'sampled', policy, exploration, seed: context.seed(module.id, draw) };
+}
+
+/** The step's modules under a policy that acts greedily, less those that fail. */
+export function compileGreedily(policy: Policy, context: StepContext, request?: RolloutRequest): Promise<Outcome[]> {
+  return survivors(context.modules.map((module) => context.rollout(module, { kind: 'greedy', policy }, request)));
 }
 
 /** One compile in which the policy explores. */
@@ -46,11 +58,8 @@ export async function sampleForEntropy(
   exploration: Exploration,
 ): Promise<SampledOutcome[]> {
   const bySize = context.modules.toSorted((a, b) => a.bitcodeBytes - b.bitcodeBytes);
-  for (
-    let start = Math.max(0, (bySize.length - ENTROPY_ROLLOUTS) >> 1);
-    start < bySize.length;
-    start += ENTROPY_ROLLOUTS
-  ) {
+  const middle = Math.max(0, (bySize.length - ENTROPY_ROLLOUTS) >> 1);
+  for (let start = middle; start < bySize.length; start += ENTROPY_ROLLOUTS) {
     const modules = bySize.slice(start, start + ENTROPY_ROLLOUTS);
     const sampled = await survivors(modules.map((module) => sampleRollout(context, module, policy, exploration, 0)));
     if (sampled.some(({ rollout }) => rollout.logits.length > 0)) return sampled;

@@ -36,14 +36,6 @@ function reproducingCommand(run: RunFolder, config: RunConfig, status: RunStatus
   const sample = setup?.modules.some(({ unsampled }) => unsampled)
     ? ['--sample-megabytes', String(setup.sampleMegabytes)]
     : [];
-  return [
-    'whittle',
-    'train',
-    '--config',
-    run.file('config.json'),
-    ...limit,
-    ...sample,
-    '--out',
-    `./${path.basename(run.root)}-again`,
-  ];
+  const out = `./${path.basename(run.root)}-again`;
+  return ['whittle', 'train', '--config', run.file('config.json'), ...limit, ...sample, '--out', out];
 }

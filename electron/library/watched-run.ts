@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { describeGaps } from '../../shared/coverage';
@@ -14,6 +13,7 @@ import {
   type RunSummary,
   type Score,
 } from '../../shared/run-summary';
+import { hash } from '../file-identity';
 import { ifPresent } from '../files';
 import { inTurn } from '../in-turn';
 import { readLabels, type StoredLabels, writeLabels } from '../training/folder/labels';
@@ -95,7 +95,7 @@ export class WatchedRun {
     if (fault ?? this.metricsFault) throw new UserError(fault ?? this.metricsFault);
     if (!(await ifPresent(stat(root))))
       throw new UserError('Its folder has been moved or deleted. Open it from its new place.');
-    const fromConfig = await this.ifChanged('config.json', async () => digest(await this.folder.config()));
+    const fromConfig = await this.ifChanged('config.json', async () => summaryOfConfig(await this.folder.config()));
     const status = await ifPresent(this.folder.status());
     if (!status) throw new UserError(`${root} has no status.json. Restore it from a copy of the run.`);
     const { name, notes, colour, sweep } = await this.labels();
@@ -171,7 +171,7 @@ function scoreOfTotals(totals: Totals | undefined, { problem }: RunSummary['sett
   );
 }
 
-function digest({ corpora, ...settings }: RunConfig): Pick<RunSummary, 'settings' | 'corpora' | 'groupKey'> {
+function summaryOfConfig({ corpora, ...settings }: RunConfig): Pick<RunSummary, 'settings' | 'corpora' | 'groupKey'> {
   const common = commonConfigSchema.strip().parse({ ...settings, corpora, learner: algorithmOf(settings) });
   const decisive = [
     { ...common, seed: undefined, jobs: undefined, redis: undefined, cache: undefined },
@@ -180,6 +180,6 @@ function digest({ corpora, ...settings }: RunConfig): Pick<RunSummary, 'settings
   return {
     settings,
     corpora: corpora.map((corpus) => ({ path: corpus.path, subsetSize: corpus.subset?.length })),
-    groupKey: createHash('sha256').update(JSON.stringify(decisive)).digest('hex').slice(0, 12),
+    groupKey: hash(JSON.stringify(decisive), 12),
   };
 }

@@ -12,14 +12,8 @@ export async function workloadOf(corpora: readonly CorpusChoice[], context: Call
   const workloads: Workload[] = [];
   for (const { path, subset, flagRules } of corpora) {
     const { modules } = await scanCorpus(path, { ...context, flagRules });
-    const wanted =
-      subset &&
-      new Set(
-        matchNames(
-          subset,
-          modules.map(({ name }) => name),
-        ).found,
-      );
+    const names = modules.map(({ name }) => name);
+    const wanted = subset && new Set(matchNames(subset, names).found);
     const chosen = modules.filter(({ name }) => wanted?.has(name) ?? true);
     if (chosen.length === 0) {
       throw new UserError(`No usable module of ${path} is chosen. Open it on the Corpus screen to see why.`);

@@ -31,11 +31,8 @@ export class Scorer {
 
   /** The policy's score of one row. The observation of a yes or no is its own row, and this is the log-odds of a yes. */
   readonly logit = (row: Float32Array): number => {
-    const {
-      network,
-      deferral,
-      output: { inputs, matrixAt, biasesAt },
-    } = this;
+    const { network, deferral } = this;
+    const { inputs, matrixAt, biasesAt } = this.output;
     if (deferral && defers(deferral, row)) return deferredLogit(deferral, row);
     const hidden = HiddenLayers.of(network);
     hidden.input.set(this.scaler.scale(row));

@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { channelFlags, type ProblemName } from '../../shared/problems/registry';
-import { AdvisorChannel } from '../compiler/advisor-channel';
+import { makePipes, servePipes } from '../compiler/advisor-pipes';
 import { attempt, type ProcessOptions, type ProcessOutcome } from '../compiler/subprocess';
 import type { Model } from '../policy/model';
 import type { RolloutSettings } from './job';
@@ -15,7 +15,7 @@ export class Workspace {
   /** Modules compiled so far, failures included. */
   compiles = 0;
   readonly optimized: OptimizedModules;
-  private channel?: Promise<AdvisorChannel>;
+  private channel?: Promise<string>;
 
   constructor(
     readonly scratch: string,
@@ -35,9 +35,10 @@ export class Workspace {
     const outcome = await watched(this.scratch, async (watch) => {
       const options = { ...watch, input, timeoutSeconds, memoryLimitMb };
       if (!model) return attempt(compiler.path, args, options);
-      const channel = await (this.channel ??= AdvisorChannel.create(this.scratch));
+      const channel = await (this.channel ??= makePipes(this.scratch));
       const advisor = recorder.around(({ features }) => model.bind(features));
-      return channel.serve(advisor, compiler.path, [...args, ...channelFlags(problem, channel.base)], options);
+      const advised = [...args, ...channelFlags(problem, channel)];
+      return servePipes(channel, advisor, (signal) => attempt(compiler.path, advised, { ...options, signal }));
     });
     return { ...outcome, recorder };
   }

@@ -137,14 +137,8 @@ export class RunProgress {
   }
 
   status(state: RunStatus['state']): RunStatus {
-    const {
-      seconds,
-      compiles,
-      bestStep,
-      createdAt,
-      batch,
-      lastStep: { step },
-    } = this;
+    const { seconds, compiles, bestStep, createdAt, batch } = this;
+    const { step } = this.lastStep;
     const progress = state === 'finished' ? 1 : this.share();
     const running = {
       activity:
@@ -153,18 +147,8 @@ export class RunProgress {
       pid: process.pid,
     };
     const activity = state[0].toUpperCase() + state.slice(1);
-    return {
-      version: 1,
-      state,
-      activity,
-      step,
-      seconds,
-      compiles,
-      progress,
-      bestStep,
-      createdAt,
-      ...(state === 'running' ? running : {}),
-    };
+    const status = { version: 1, state, activity, step, seconds, compiles, progress, bestStep, createdAt } as const;
+    return state === 'running' ? { ...status, ...running } : status;
   }
 
   private share(): number {
@@ -177,13 +161,8 @@ export class RunProgress {
   }
 
   private secondsLeft(): number | undefined {
-    const {
-      seconds,
-      final,
-      batch,
-      lastStep: { step },
-      config: { steps = Infinity },
-    } = this;
+    const { seconds, final, batch } = this;
+    const [step, steps] = [this.lastStep.step, this.config.steps ?? Infinity];
     const inProportion = (spent: number, done: number, total: number): number =>
       done > 0 ? (spent * Math.max(0, total - done)) / done : Infinity;
     if (final)

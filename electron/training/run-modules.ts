@@ -1,5 +1,6 @@
+import { keyOf } from '../../shared/inspection';
 import type { RunSetup, Split } from '../../shared/run-records';
-import { type LoadedModule, moduleId } from '../corpus/corpora';
+import type { LoadedModule } from '../corpus/corpora';
 
 export interface RunModule extends LoadedModule {
   split: Split;
@@ -11,7 +12,7 @@ export interface RunModule extends LoadedModule {
 
 /** Those of the loaded modules that belong to the run, in the corpora's order. */
 export function membersOf(setup: RunSetup, loaded: readonly LoadedModule[]): RunModule[] {
-  const stored = new Map(setup.modules.map((module) => [moduleId(module), module]));
+  const stored = new Map(setup.modules.map((module) => [keyOf(module), module]));
   const members: RunModule[] = [];
   for (const module of loaded) {
     const { split, unsampled = false } = stored.get(module.id) ?? {};

@@ -1,9 +1,10 @@
 import { UserError } from '../../shared/errors';
+import { keyOf } from '../../shared/inspection';
 import { sampleMegabytesOf } from '../../shared/measured-sample';
 import type { RunConfig } from '../../shared/run-config';
 import type { RunSetup } from '../../shared/run-records';
 import type { Compiler } from '../compiler/toolchain';
-import { loadCorpora, type LoadedModule, moduleId } from '../corpus/corpora';
+import { loadCorpora, type LoadedModule } from '../corpus/corpora';
 import { type BuildProgram, loadBuild } from '../evaluation/recorded-build';
 import { writeJson } from '../files';
 import { FileWatch } from '../rollouts/input-watch';
@@ -37,7 +38,7 @@ export async function setUpRun(run: RunFolder, config: RunConfig, compiler: Comp
   const modules = membersOf(setup, loaded);
   if (modules.length < setup.modules.length) {
     const found = new Set(modules.map(({ id }) => id));
-    const lost = setup.modules.filter((module) => !found.has(moduleId(module)));
+    const lost = setup.modules.filter((module) => !found.has(keyOf(module)));
     throw new UserError(
       `The corpus has lost ${lost.length} of the run's modules, such as ${lost[0].name}. ` +
         'Restore them, or start a new run from a checkpoint with --initial-policy.',

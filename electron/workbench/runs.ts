@@ -1,7 +1,6 @@
 import type { Handlers } from '../../shared/call';
 import type { runsCalls } from '../../shared/calls/runs';
-import { learnerSettingsOf, type RunConfig } from '../../shared/run-config';
-import { validate } from '../files';
+import { learnerSettingsOf } from '../../shared/run-config';
 import { readDetail } from '../library/detail';
 import { RunLibrary } from '../library/library';
 import { readColumns } from '../library/metric-columns';
@@ -9,7 +8,7 @@ import { findRun, openRun } from '../library/registry';
 import { listTrash } from '../library/trash';
 import { workloadOf } from '../library/workload';
 import { learnerOf, searcherOf } from '../problems/learner-registry';
-import { describeLearners, runConfigSchema } from '../training/folder/config-schema';
+import { checkedConfig, describeLearners } from '../training/folder/config-schema';
 import { tryRewardCommand } from '../training/try-command';
 import type { Host } from './host';
 
@@ -32,15 +31,15 @@ export function runsHandlers(host: Host): Handlers<typeof runsCalls> {
     'runs.learners': describeLearners,
     'runs.compilesAModule': ({ runs }) =>
       runs.map((settings) => {
-        const config = checked({ ...settings, corpora: [{ path: '.' }] });
+        const config = checkedConfig({ ...settings, corpora: [{ path: '.' }] });
         return searcherOf(config) ? 0 : learnerOf(config).compilesAModule(learnerSettingsOf(config));
       }),
     'runs.tryCommand': tryRewardCommand,
-    'runs.launch': ({ name, config }) => library.launch({ name, config: checked(config) }),
+    'runs.launch': ({ name, config }) => library.launch({ name, config: checkedConfig(config) }),
     'runs.enqueue': ({ name, corpora, runs }) =>
       library.enqueue(
         name,
-        runs.map((run) => ({ name: run.name, config: checked({ ...run.settings, corpora }) })),
+        runs.map((run) => ({ name: run.name, config: checkedConfig({ ...run.settings, corpora }) })),
       ),
     'runs.pause': ({ id }) => library.pause(id),
     'runs.resume': ({ id }) => library.resume(id),
@@ -52,8 +51,4 @@ export function runsHandlers(host: Host): Handlers<typeof runsCalls> {
     'runs.putBack': ({ folders }) => library.putBack(folders),
     'runs.erase': ({ folders }) => library.erase(folders),
   };
-}
-
-function checked(config: unknown): RunConfig {
-  return validate(config, runConfigSchema, 'the settings');
 }

@@ -21,17 +21,9 @@ export function Readout({ heading, cursor, unit, readings, picked, across }: Rea
     <div className="chart-tooltip chart-readout" style={side}>
       <strong>{heading}</strong>
       {readings.map((reading) => {
-        const {
-          series: {
-            key,
-            label,
-            colour,
-            dashed,
-            curve: { band },
-          },
-          index,
-          y,
-        } = reading;
+        const { series, index, y } = reading;
+        const { key, label, colour, dashed } = series;
+        const { band } = series.curve;
         const spread = band && `${formatValue(unit, band.low[index])} to ${formatValue(unit, band.high[index])}`;
         const detail = [spread, ownStep(reading, cursor)].filter(Boolean).join(' ');
         return (

@@ -6,15 +6,7 @@ import { IconButton } from '../ui/button';
 import { toastError } from '../ui/toast';
 import type { Entry } from './overlay';
 
-function ColourInput({
-  entry: {
-    label,
-    colour,
-    runIds: [id],
-  },
-}: {
-  entry: Entry;
-}): ReactNode {
+function ColourInput({ label, colour, runIds: [id] }: Entry): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   // React's onChange fires all through a drag in the picker; the native event only once the colour is chosen.
   useEffect(() => {
@@ -39,7 +31,7 @@ export function RunChips({
     <ul className="run-chips row" aria-label="Compared runs">
       {entries.map((entry) => (
         <li key={entry.runIds[0]}>
-          <ColourInput entry={entry} />
+          <ColourInput {...entry} />
           {entry.runIds.length === 1 ? (
             <Link className="truncate" to={{ screen: 'run', runId: entry.runIds[0] }}>
               {entry.label}

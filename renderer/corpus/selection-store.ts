@@ -38,15 +38,7 @@ export function addChoice(choice: CorpusChoice, moduleCount: number): void {
 }
 
 /** Adds a corpus with the flag rules that it was last opened with. */
-export function addRecent({
-  root,
-  modules,
-  flagRules,
-}: {
-  root: string;
-  modules: number;
-  flagRules?: FlagRules;
-}): void {
+export function addRecent({ root, modules }: { root: string; modules: number }, flagRules?: FlagRules): void {
   addChoice({ path: root, ...(countRules(flagRules) > 0 && { flagRules }) }, modules);
 }
 

@@ -38,14 +38,13 @@ function Verdict({ report: { clang, problem, install } }: { report: DoctorReport
   );
 }
 
-/** No path goes back to the newest usable clang. */
-function CompilerChoice({
-  report: { candidates, chosen },
-  onChoose,
-}: {
+interface CompilerChoiceProps {
   report: DoctorReport;
+  /** No path goes back to the newest usable clang. */
   onChoose: (path?: string) => void;
-}): ReactNode {
+}
+
+function CompilerChoice({ report: { candidates, chosen }, onChoose }: CompilerChoiceProps): ReactNode {
   const [typed, setTyped] = useState('');
   const options = [
     { value: AUTOMATIC, label: 'Automatic', description: 'The newest usable clang' },
@@ -91,16 +90,13 @@ function CompilerChoice({
 }
 
 function Tools({ tools }: Pick<DoctorReport, 'tools'>): ReactNode {
-  const items = tools.map(
-    ({ name, purpose, path }) =>
-      [
-        name,
-        <div key={name} className="doctor-tool">
-          <span>{purpose}</span>
-          {path ? <span className="mono">{path}</span> : <Badge tone="error">missing</Badge>}
-        </div>,
-      ] as const,
-  );
+  const items = tools.map(({ name, purpose, path }): [string, ReactNode] => [
+    name,
+    <div className="doctor-tool">
+      <span>{purpose}</span>
+      {path ? <span className="mono">{path}</span> : <Badge tone="error">missing</Badge>}
+    </div>,
+  ]);
   return (
     <Panel title="Tools" help="Taken from the compiler’s own LLVM release where it has them.">
       <Facts items={items} />
@@ -143,12 +139,7 @@ export function DoctorScreen(): ReactNode {
           <Facts
             items={[
               ['Cores', report.cores],
-              [
-                'Data folder',
-                <span key="home" className="mono">
-                  {report.home}
-                </span>,
-              ],
+              ['Data folder', <code>{report.home}</code>],
             ]}
           />
         </Panel>

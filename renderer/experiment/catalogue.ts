@@ -63,13 +63,8 @@ export function fillCatalogues(learners: LearnerDescription[]): void {
 
 /** Of any problem, one for each key. */
 export function everySetting(): Setting[] {
-  return [
-    ...new Map(
-      Object.values(catalogues)
-        .flatMap(({ settings }) => settings)
-        .map((setting) => [setting.key, setting]),
-    ).values(),
-  ];
+  const all = Object.values(catalogues).flatMap(({ settings }) => settings);
+  return [...new Map(all.map((setting) => [setting.key, setting])).values()];
 }
 
 function settingsIn(schema: Described, problem: ProblemName, learner?: string): Setting[] {

@@ -35,7 +35,7 @@ export function CorporaPanel({ optLevel, workloads, error, split, onSample }: Co
     })),
     ...recent
       .filter(({ root, present }) => present && !choices.some(({ path }) => path === root))
-      .map((corpus) => ({ label: corpus.root, onSelect: () => addRecent(corpus) })),
+      .map((corpus) => ({ label: corpus.root, onSelect: () => addRecent(corpus, corpus.flagRules) })),
   ];
   const actions = (
     <>

@@ -53,11 +53,7 @@ export function parseReward(texts: Texts): { rewardCommand?: RewardCommand; erro
     timeoutSeconds: read('reward.timeoutSeconds', optionalNumber),
     parallel: read('reward.parallel', optionalNumber),
   });
-  for (const {
-    path: [field],
-    message,
-  } of parsed.error?.issues ?? [])
-    errors[`reward.${String(field)}`] ??= message;
+  for (const { path, message } of parsed.error?.issues ?? []) errors[`reward.${String(path[0])}`] ??= message;
   return { rewardCommand: parsed.data, errors };
 }
 

@@ -10,13 +10,14 @@ import { useDraft } from './draft-store';
 import { presetOf, PRESETS, withPreset } from './presets';
 import { SettingField } from './setting-field';
 import { settingOf, settingsFor, textIn, type Texts } from './settings';
+import { learnersIn } from './sweep';
 
 /** These are always in sight. Any other setting of the schema appears in one of the folded groups. */
 const MAIN = ['problem', 'learner', 'sampler', 'minutes', 'steps'];
 
 export function SettingsPanel({ errors }: { errors: Texts }): ReactNode {
   const { texts, axes } = useDraft();
-  const learners = axes.find(({ key }) => key === 'learner')?.values ?? [textIn(texts, 'learner')];
+  const learners = learnersIn(texts, axes);
   const serving = (learner: string): Setting[] => settingsFor(learner, texts);
   // A run that goes on from a policy says so at once.
   const [main] = useState(() => (texts.initialPolicy ? [...MAIN, 'initialPolicy'] : MAIN));

@@ -8,8 +8,8 @@ import { Menu } from '../ui/menu';
 import { Panel } from '../ui/panel';
 import { everySetting, type Setting } from './catalogue';
 import { useDraft } from './draft-store';
-import { allSettings, settingOf, textIn } from './settings';
-import { type Axis, suggestedValues } from './sweep';
+import { allSettings, settingOf } from './settings';
+import { type Axis, learnersIn, suggestedValues } from './sweep';
 
 const SEED_COUNTS = ['1', '2', '3', '5', '10'];
 /** The seed has its own control, and the others change no result. */
@@ -21,7 +21,7 @@ function nameOf({ learner, title }: Setting): string {
 
 export function SweepPanel(): ReactNode {
   const { texts, axes, seeds } = useDraft();
-  const learners = axes.find(({ key }) => key === 'learner')?.values ?? [textIn(texts, 'learner')];
+  const learners = learnersIn(texts, axes);
   const unswept = allSettings(texts)
     .filter(
       ({ key, choices }) => !NOT_SWEPT.includes(key) && choices.length !== 1 && !axes.some((axis) => axis.key === key),

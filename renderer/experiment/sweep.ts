@@ -1,3 +1,4 @@
+import { cross, range } from 'd3-array';
 import { MAX_SWEEP_RUNS } from '../../shared/run-summary';
 import type { Setting } from './catalogue';
 import { REWARD_FIELDS, type RewardField } from './reward-settings';
@@ -63,14 +64,13 @@ export function planRuns(texts: Texts, axes: readonly Axis[], seeds: number): Pl
       .map(([key, value]) => `${key.split('.').at(-1)} ${value}`);
     variants.set(JSON.stringify(settings), { label: label.join(', '), settings });
   }
-  const runs = Array.from({ length: seeds }, (_, offset) =>
-    [...variants.values()].map(({ label, settings }) => {
-      const seed = settings.seed + offset;
-      return {
-        label: [label, seeds > 1 && `seed ${seed}`].filter(Boolean).join(', '),
-        settings: { ...settings, seed },
-      };
-    }),
-  );
-  return { runs: runs.flat() };
+  const runs = cross(range(seeds), [...variants.values()], (offset, { label, settings }) => {
+    const seed = settings.seed + offset;
+    return { label: [label, seeds > 1 && `seed ${seed}`].filter(Boolean).join(', '), settings: { ...settings, seed } };
+  });
+  return { runs };
+}
+
+export function learnersIn(texts: Texts, axes: readonly Axis[]): string[] {
+  return axes.find(({ key }) => key === 'learner')?.values ?? [textIn(texts, 'learner')];
 }

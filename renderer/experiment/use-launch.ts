@@ -26,7 +26,7 @@ export function useLaunch(optLevel: OptLevel): Launch {
     const built = await sample.start({ name, optLevel });
     if (!built) return;
     const recent = await call('corpus.recent', undefined).catch(() => []);
-    addRecent({ ...built, flagRules: recent.find(({ root }) => root === built.root)?.flagRules });
+    addRecent(built, recent.find(({ root }) => root === built.root)?.flagRules);
   }
 
   /** With no flag rules, since the form showed none. */

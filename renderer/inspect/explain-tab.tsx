@@ -1,33 +1,23 @@
-import './inspect.css';
 import type { ReactNode } from 'react';
-import { ImportancePanel } from './importance-panel';
-import type { InspectTabProps } from './modules-tab';
-import { StepPicker } from './step-picker';
-import { Treemap } from './treemap';
-import { describeRewards, type LabelledRewards, useRewards } from './use-rewards';
-import { useSplit } from './use-split';
 import { costOf } from '../../shared/problems/registry';
+import { ImportancePanel } from './importance-panel';
+import './inspect.css';
+import type { InspectTabProps } from './modules-tab';
+import { Treemap } from './treemap';
+import { type RewardsProps, StepBar, useRewards } from './use-rewards';
+import { useSplit } from './use-split';
 
 export function ExplainTab(props: InspectTabProps): ReactNode {
   const { rewards, standIn } = useRewards(props.run, props.step);
   return rewards ? <Explanation rewards={rewards} {...props} /> : standIn;
 }
 
-function Explanation({
-  run,
-  rewards,
-  step,
-  onStep,
-  onOpen,
-}: InspectTabProps & { rewards: LabelledRewards }): ReactNode {
+function Explanation(props: RewardsProps): ReactNode {
+  const { run, rewards, step, onOpen } = props;
   const { rows, picker } = useSplit(rewards.rows);
   return (
     <>
-      <div className="row">
-        <StepPicker run={run} shown={rewards.step} step={step} onStep={onStep} />
-        <span className="muted truncate spacer">{describeRewards(rewards)}</span>
-        {picker}
-      </div>
+      <StepBar {...props} picker={picker} />
       <div className="inspect-beside inspect-explain">
         <Treemap cost={costOf(run.settings.problem)} rows={rows} onOpen={onOpen} />
         <ImportancePanel run={run} step={step} />

@@ -14,21 +14,16 @@ import { formatCount } from '../ui/format';
 import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 
-/** `shown` is the step to mark. */
-export function HistoryChart({
-  run,
-  module,
-  shown,
-}: {
+interface HistoryChartProps {
   run: RunSummary;
   module: ModuleKey;
+  /** The step to mark. */
   shown?: number;
-}): ReactNode {
-  const {
-    id: runId,
-    colour,
-    settings: { problem },
-  } = run;
+}
+
+export function HistoryChart({ run, module, shown }: HistoryChartProps): ReactNode {
+  const { id: runId, colour } = run;
+  const { problem } = run.settings;
   const xAxis = useChartSettings((settings) => settings.xAxis);
   const { data: history, error } = useLiveCall('inspect.history', { runId, module }, run);
   const columns = useRunMetrics([runId], ['step', xAxis]).columns[runId];

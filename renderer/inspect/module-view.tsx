@@ -10,7 +10,7 @@ import { numberColumn } from '../ui/columns';
 import { Command } from '../ui/command';
 import type { Column } from '../ui/data-table';
 import { folderName, formatCount } from '../ui/format';
-import { Notice } from '../ui/notice';
+import { Warnings } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { Stat, Stats } from '../ui/stat';
 import { CompileTimeStat } from './compile-time';
@@ -118,11 +118,7 @@ export function ModuleView({ run, module, step, onStep, onOpen }: InspectTabProp
         <ResetZoom />
         <StepPicker run={run} shown={inspection?.step ?? run.status.step} step={step} onStep={onStep} />
       </div>
-      {inspection?.caveats.map((caveat) => (
-        <Notice key={caveat} tone="warning">
-          {caveat}
-        </Notice>
-      ))}
+      <Warnings texts={inspection?.caveats} />
       <div className="columns inspect-summary">
         <HistoryChart run={run} module={module} shown={inspection?.step} />
         {inspection ? <Summary run={run} inspection={inspection} /> : <Panel>{standIn}</Panel>}

@@ -1,9 +1,7 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import type { ModuleKey } from '../../shared/inspection';
 import type { Cost } from '../../shared/problems/problem-info';
 import { costOf } from '../../shared/problems/registry';
-import type { RunSummary } from '../../shared/run-summary';
 import { Button } from '../ui/button';
 import { numberColumn, rewardColumn } from '../ui/columns';
 import { type Column, DataTable } from '../ui/data-table';
@@ -13,8 +11,7 @@ import { Panel } from '../ui/panel';
 import { moduleColumns } from './columns';
 import { compileTimeColumn } from './compile-time';
 import { HEADROOM_HELP, RewardStats } from './reward-stats';
-import { type StepChoice, StepPicker } from './step-picker';
-import { describeRewards, type LabelledRewards, type LabelledRow } from './use-rewards';
+import { type LabelledRow, type RewardsProps, StepBar } from './use-rewards';
 import { useSplit } from './use-split';
 import { WorstRegressions } from './worst-regressions';
 
@@ -28,13 +25,8 @@ function columnsOf(cost: Cost): Column<LabelledRow>[] {
   ];
 }
 
-interface RewardsViewProps extends StepChoice {
-  run: RunSummary;
-  rewards: LabelledRewards;
-  onOpen: (module: ModuleKey) => void;
-}
-
-export function RewardsView({ run, rewards, step, onStep, onOpen }: RewardsViewProps): ReactNode {
+export function RewardsView(props: RewardsProps): ReactNode {
+  const { run, rewards, onOpen } = props;
   const cost = costOf(run.settings.problem);
   const columns = useMemo(() => columnsOf(cost), [cost]);
   const { split, rows, picker } = useSplit(rewards.rows);
@@ -52,11 +44,7 @@ export function RewardsView({ run, rewards, step, onStep, onOpen }: RewardsViewP
   );
   return (
     <>
-      <div className="row">
-        <StepPicker run={run} shown={rewards.step} step={step} onStep={onStep} />
-        <span className="muted truncate spacer">{describeRewards(rewards)}</span>
-        {picker}
-      </div>
+      <StepBar {...props} picker={picker} />
       <RewardStats runId={run.id} cost={cost} rewards={rewards} split={split} rows={rows} />
       <div className="inspect-beside">
         <Panel flush grow>

@@ -22,11 +22,8 @@ function useSize(): [size: [width: number, height: number], measure: RefCallback
 }
 
 function TileView({ cost, tile, onClick }: { cost: Cost; tile: Tile<LabelledRow>; onClick: () => void }): ReactNode {
-  const {
-    branch: { path, name, won, lost, baseline, row },
-    isOpen,
-    box,
-  } = tile;
+  const { isOpen, box } = tile;
+  const { path, name, won, lost, baseline, row } = tile.branch;
   const reward = (won - lost) / (baseline || won + lost);
   const growth = formatGrowth(lost - won);
   const label = row

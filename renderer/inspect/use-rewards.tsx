@@ -8,7 +8,10 @@ import { useLiveCall } from '../runs/use-live-call';
 import { EmptyState, Loading } from '../ui/empty-state';
 import { plural } from '../ui/format';
 import { ErrorNotice } from '../ui/notice';
+import { useStable } from '../ui/use-stable';
 import { moduleLabel } from './module-names';
+import type { InspectTabProps } from './modules-tab';
+import { StepPicker } from './step-picker';
 
 export type LabelledRow = ModuleRow & { label: string };
 export type LabelledRewards = Omit<ModuleRewards, 'rows'> & { rows: LabelledRow[] };
@@ -20,11 +23,11 @@ export function useRewards(
 ): { rewards?: LabelledRewards; standIn: ReactNode } {
   const { data, error, loading } = useLiveCall('inspect.rewards', { runId: run.id, step }, run);
   // Every status event brings a new `run`, which must not sort the table again.
-  const paths = run.corpora.map(({ path }) => path).join('\0');
-  const rewards = useMemo(() => {
-    const corpora = paths.split('\0').map((path) => ({ path }));
-    return data && { ...data, rows: data.rows.map((row) => ({ ...row, label: moduleLabel(row, corpora) })) };
-  }, [data, paths]);
+  const corpora = useStable(run.corpora);
+  const rewards = useMemo(
+    () => data && { ...data, rows: data.rows.map((row) => ({ ...row, label: moduleLabel(row, corpora) })) },
+    [data, corpora],
+  );
 
   if (error) return { standIn: <ErrorNotice error={error} /> };
   const empty = (
@@ -37,7 +40,20 @@ export function useRewards(
   return { rewards, standIn: loading ? <Loading /> : empty };
 }
 
-export function describeRewards({ step, rows, isFinal, totals }: LabelledRewards): string {
+export type RewardsProps = InspectTabProps & { rewards: LabelledRewards };
+
+/** Chooses the step and, with `picker`, the split, and says what is shown. */
+export function StepBar({ rewards, picker, ...choice }: RewardsProps & { picker: ReactNode }): ReactNode {
+  return (
+    <div className="row">
+      <StepPicker {...choice} shown={rewards.step} />
+      <span className="muted truncate spacer">{describeRewards(rewards)}</span>
+      {picker}
+    </div>
+  );
+}
+
+function describeRewards({ step, rows, isFinal, totals }: LabelledRewards): string {
   return isFinal && totals?.all
     ? `The chosen checkpoint (step ${step}), on ${describeScope(totals.all)}`
     : `The ${plural(rows.length, 'module')} that step ${step} compiled`;

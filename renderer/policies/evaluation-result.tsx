@@ -1,3 +1,4 @@
+import { least } from 'd3-array';
 import { type ReactNode, useMemo } from 'react';
 import { describeGaps } from '../../shared/coverage';
 import type { PolicyEvaluation } from '../../shared/policy-listing';
@@ -40,7 +41,7 @@ export function EvaluationResult({ corpus, problem, evaluation }: EvaluationResu
   const columns = useMemo(() => columnsFor(cost), [cost]);
   const { modules, coverage, failures } = evaluation;
   const rewards = useMemo(() => modules.map(({ reward }) => reward), [modules]);
-  const worst = modules.reduce((low, row) => (row.reward < low.reward ? row : low), { name: '', reward: 0 });
+  const worst = least(modules, ({ reward }) => reward);
   const worse = rewards.filter((reward) => reward < 0).length;
   return (
     <>
@@ -57,29 +58,15 @@ export function EvaluationResult({ corpus, problem, evaluation }: EvaluationResu
         />
         <Stat
           label="Worst regression"
-          value={worse > 0 ? <Reward value={worst.reward} /> : 'None'}
-          detail={
-            worse > 0 && (
-              <div className="truncate" title={worst.name}>
-                {worst.name}
-              </div>
-            )
-          }
+          value={worse > 0 ? <Reward value={worst?.reward} /> : 'None'}
+          detail={worse > 0 && worst && <Truncated text={worst.name} />}
         />
       </Stats>
       <ProgramNotes report={evaluation} />
       <ProgramSizesPanel report={evaluation} />
       {failures.length > 0 && <Failures coverage={coverage} failures={failures} />}
       <div className="policy-columns">
-        <Panel
-          title="Modules"
-          help={
-            <div className="truncate" title={corpus}>
-              {corpus}
-            </div>
-          }
-          flush
-        >
+        <Panel title="Modules" help={<Truncated text={corpus} />} flush>
           <DataTable
             label="Evaluated modules"
             rows={modules}
@@ -117,5 +104,13 @@ function Failures({ coverage, failures }: Pick<PolicyEvaluation, 'coverage' | 'f
         </Disclosure>
       ))}
     </Panel>
+  );
+}
+
+function Truncated({ text }: { text: string }): ReactNode {
+  return (
+    <div className="truncate" title={text}>
+      {text}
+    </div>
   );
 }

@@ -10,7 +10,7 @@ import { ProgramNotes } from '../programs/program-sizes';
 import { Disclosure } from '../ui/disclosure';
 import { Facts } from '../ui/facts';
 import { formatCount, plural } from '../ui/format';
-import { Notice } from '../ui/notice';
+import { Warnings } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { PlainTable } from '../ui/plain-table';
 import { Reward } from '../ui/reward';
@@ -29,11 +29,7 @@ export function ModelCardPanel({ card }: { card: ModelCard }): ReactNode {
       <ProgramNotes report={card} />
       <SavingsTable card={card} />
       <p className="muted small">{LINKED.help}</p>
-      {caveats(card).map((caveat) => (
-        <Notice key={caveat} tone="warning">
-          {caveat}
-        </Notice>
-      ))}
+      <Warnings texts={caveats(card)} />
       <Facts
         items={[
           ['Worst regression', <Worst key="worst" card={card} />],

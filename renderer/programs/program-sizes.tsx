@@ -6,7 +6,7 @@ import { CostStat } from '../inspect/cost-stats';
 import { numberColumn, rewardColumn, textColumn } from '../ui/columns';
 import { type Column, DataTable } from '../ui/data-table';
 import { plural } from '../ui/format';
-import { Notice } from '../ui/notice';
+import { Warnings } from '../ui/notice';
 import { Panel } from '../ui/panel';
 
 interface ProgramsProps {
@@ -36,11 +36,7 @@ export function ProgramsStat({ report: { programs }, tuned }: ProgramsProps): Re
 }
 
 export function ProgramNotes({ report: { programNotes = [] } }: ProgramsProps): ReactNode {
-  return programNotes.map((note) => (
-    <Notice key={note} tone="warning">
-      {note}
-    </Notice>
-  ));
+  return <Warnings texts={programNotes} />;
 }
 
 export function ProgramSizesPanel({ report: { programs }, tuned }: ProgramsProps): ReactNode {

@@ -25,16 +25,10 @@ function NoSteps({ run }: { run: RunSummary }): ReactNode {
 }
 
 export function CurvesTab({ run, detail }: { run: RunSummary; detail?: RunDetail }): ReactNode {
-  const {
-    id: runId,
-    status: { bestStep },
-  } = run;
+  const [runId, bestStep] = [run.id, run.status.bestStep];
   const settings = useChartSettings();
-  const {
-    columns: { [runId]: columns },
-    loading,
-    error,
-  } = useRunMetrics([runId], RUN_METRICS);
+  const { columns: byRun, loading, error } = useRunMetrics([runId], RUN_METRICS);
+  const columns = byRun[runId];
   const cost = costOf(run.settings.problem);
   const charts = useMemo(
     () => (columns ? runCharts({ runId, cost, columns, bestStep, ...settings }) : []),

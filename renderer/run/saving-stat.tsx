@@ -20,26 +20,11 @@ interface SavingStatProps {
 
 /** The cost's most telling figure, with any others below it. */
 export function SavingStat({ cost, label, help, score }: SavingStatProps): ReactNode {
-  if (score?.byCommand) {
-    return (
-      <Stat
-        label={label}
-        help={METRICS.command_reward.help}
-        value={<Reward value={score.total} />}
-        detail="of the command's cost"
-      />
-    );
-  }
-  if (score?.byPrograms) {
-    return (
-      <Stat
-        label={label}
-        help={`${help} ${METRICS.programs_reward.help}`}
-        value={<Reward value={score.linked} />}
-        detail="in the real link"
-      />
-    );
-  }
+  const lone = (why: string, value: number | undefined, detail: string): ReactNode => (
+    <Stat label={label} help={why} value={<Reward value={value} />} detail={detail} />
+  );
+  if (score?.byCommand) return lone(METRICS.command_reward.help, score.total, "of the command's cost");
+  if (score?.byPrograms) return lone(`${help} ${METRICS.programs_reward.help}`, score.linked, 'in the real link');
   const gaps = score?.gaps && (
     <div className="bad" title={score.gaps}>
       Not whole: modules failed

@@ -18,13 +18,8 @@ export function stateText(run: RunSummary): string {
   return isStarting(run) ? 'Starting' : STATES[run.status.state].text;
 }
 
-export function RunStateBadge({
-  run,
-  progress,
-}: {
-  run: RunSummary;
-  /** Adds the share done. */ progress?: boolean;
-}): ReactNode {
+/** `progress` adds the share done. */
+export function RunStateBadge({ run, progress }: { run: RunSummary; progress?: boolean }): ReactNode {
   const { state } = run.status;
   const share = progress && state === 'running' && !run.pending ? ` ${formatPercent(run.status.progress, 0)}` : '';
   return (

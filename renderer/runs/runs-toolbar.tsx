@@ -11,13 +11,7 @@ import { csvColumns } from './run-columns';
 import { RunsControls } from './run-controls';
 
 /** Ticks may be gathered under several filters to compare, but nothing changes a run that the filter hides. */
-export function RunsToolbar({
-  shown,
-  ticked,
-}: {
-  shown: readonly RunSummary[];
-  ticked: readonly RunSummary[];
-}): ReactNode {
+export function RunsToolbar({ shown, ticked }: Record<'shown' | 'ticked', readonly RunSummary[]>): ReactNode {
   const runIds = ticked.map(({ id }) => id);
   const inSight = shown.filter((run) => ticked.includes(run));
   const hidden = ticked.length - inSight.length;

@@ -10,16 +10,8 @@ interface ButtonProps extends ComponentProps<'button'> {
   busy?: boolean;
 }
 
-export function Button({
-  variant,
-  size,
-  icon: Icon,
-  busy,
-  disabled,
-  className,
-  children,
-  ...rest
-}: ButtonProps): ReactNode {
+export function Button(props: ButtonProps): ReactNode {
+  const { variant, size, icon: Icon, busy, disabled, className, children, ...rest } = props;
   return (
     <button type="button" className={classes('button', variant, size, className)} disabled={disabled || busy} {...rest}>
       {busy ? <LoaderCircle className="spin" /> : Icon && <Icon />}

@@ -35,3 +35,11 @@ export function ErrorNotice({ error, onRetry }: { error: unknown; onRetry?: () =
     </Notice>
   ) : null;
 }
+
+export function Warnings({ texts }: { texts?: readonly string[] }): ReactNode {
+  return texts?.map((text) => (
+    <Notice key={text} tone="warning">
+      {text}
+    </Notice>
+  ));
+}

@@ -1,12 +1,12 @@
+import type { Command } from 'commander';
 import path from 'node:path';
-import { type Command, Option } from 'commander';
 import { UserError } from '../../../shared/errors';
 import { describeFit } from '../../../shared/plan-report';
 import type { PolicyEvaluation } from '../../../shared/policy-listing';
-import { MODES, type RunConfig } from '../../../shared/run-config';
+import type { RunConfig } from '../../../shared/run-config';
 import { evaluate } from '../../evaluation/evaluate';
 import { isPlan, loadPolicyOrPlan } from '../../policy/policy-or-plan';
-import { collect, type CompilerOptions, percentage, positiveNumber, withCompilerOptions } from '../options';
+import { collect, type CompilerOptions, modeOption, percentage, positiveNumber, withCompilerOptions } from '../options';
 import { withProgress } from '../progress';
 import { chooseCorpora, withSubset } from './corpus-choices';
 import { decidingFigure, requireSaving } from './min-saving';
@@ -34,9 +34,7 @@ export function addEvaluateCommand(program: Command): void {
     .requiredOption('--corpus <dir>', 'a corpus to compile; repeat it for several', collect)
     .option('--subset <file>', 'a list of the module names to use; repeat it to join lists', collect)
     .option('--timeout <seconds>', 'the longest that one compile may take (default: 60)', positiveNumber)
-    .addOption(
-      new Option('--mode <name>', 'development needs a clang built with TFLite (default: interactive)').choices(MODES),
-    )
+    .addOption(modeOption())
     .option('--no-cache', 'compile even what has been compiled before')
     .option(
       '--min-saving <percent>',

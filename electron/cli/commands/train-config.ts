@@ -6,11 +6,11 @@ import { shellWords } from '../../../shared/shell-words';
 import { findNamedCompiler } from '../../compiler/named-compiler';
 import { grantConsent, requireConsent } from '../../consent';
 import { loadCorpora } from '../../corpus/corpora';
-import { ifPresent, readJson, validate } from '../../files';
+import { ifPresent, readJson } from '../../files';
 import { searcherOf } from '../../problems/learner-registry';
 import { holdLogin } from '../../rollouts/cluster/logins';
 import { withResolvedPaths } from '../../training/folder/config-paths';
-import { configFileSchema, runConfigSchema } from '../../training/folder/config-schema';
+import { checkedConfig, configFileSchema } from '../../training/folder/config-schema';
 import { loadInitialPolicy } from '../../training/initial-policy';
 import { risksOfRedis } from '../../training/run-cluster';
 import { risksOfCommand, risksOfSettings } from '../../training/run-consent';
@@ -18,23 +18,11 @@ import { loadSearchInputs } from '../../training/search/search-setup';
 import type { CompilerOptions } from '../options';
 import { chooseCorpora, withSubset } from './corpus-choices';
 
-type SettingFlags = Partial<
-  Pick<
-    RunConfig,
-    | 'problem'
-    | 'learner'
-    | 'sampler'
-    | 'objective'
-    | 'mode'
-    | 'steps'
-    | 'minutes'
-    | 'seed'
-    | 'sampleMegabytes'
-    | 'initialPolicy'
-  >
->;
+/** The flags that are named as their settings are, and that a resumed run cannot change. */
+export const SETTING_FLAGS = ['problem', 'learner', 'sampler', 'objective', 'mode', 'seed', 'sampleMegabytes'] as const;
+type Setting = (typeof SETTING_FLAGS)[number] | 'steps' | 'minutes' | 'initialPolicy';
 
-export interface TrainOptions extends CompilerOptions, SettingFlags {
+export interface TrainOptions extends CompilerOptions, Partial<Pick<RunConfig, Setting>> {
   corpus?: string[];
   out?: string;
   subset?: string[];
@@ -49,32 +37,19 @@ export interface TrainOptions extends CompilerOptions, SettingFlags {
 
 /** The config file's settings under the flags'. Its inputs are checked here, so that a typo leaves no failed run behind. */
 export async function newRunConfig(options: TrainOptions): Promise<RunConfig> {
-  const { problem, learner, sampler, objective, mode, seed, sampleMegabytes, initialPolicy } = options;
   const file = options.config === undefined ? {} : await readConfigFile(options.config);
   const corpora = options.corpus ? chooseCorpora(options.corpus, file.corpora) : file.corpora;
   if (!corpora)
     throw new UserError('Name a corpus with --corpus. "whittle corpus sample leveldb --out DIR" makes one.');
-  const config = validate(
-    {
-      ...file,
-      ...(options.rewardCommand === undefined ? {} : commandSettings(options.rewardCommand, file)),
-      ...withoutUndefined({
-        problem,
-        learner,
-        sampler,
-        objective,
-        mode,
-        seed,
-        sampleMegabytes,
-        programs: options.program,
-        initialPolicy: initialPolicy && path.resolve(initialPolicy),
-      }),
-      ...(await resumeOverrides(options)),
-      corpora: await withSubset(corpora, options.subset),
-    },
-    runConfigSchema,
-    'the settings',
-  );
+  const config = checkedConfig({
+    ...file,
+    ...(options.rewardCommand === undefined ? {} : commandSettings(options.rewardCommand, file)),
+    ...withoutUndefined(Object.fromEntries(SETTING_FLAGS.map((flag) => [flag, options[flag]]))),
+    ...(options.program && { programs: options.program }),
+    ...(options.initialPolicy && { initialPolicy: path.resolve(options.initialPolicy) }),
+    ...(await resumeOverrides(options)),
+    corpora: await withSubset(corpora, options.subset),
+  });
   checkRewardCommand(config);
   // Typing a command is consent to run it.
   if (options.rewardCommand !== undefined) await grantConsent(risksOfCommand(config.rewardCommand));
@@ -98,14 +73,8 @@ function commandSettings(line: string, { learner = 'es', rewardCommand }: Partia
 }
 
 /** The flags that a run may be resumed with. */
-export async function resumeOverrides({
-  clang,
-  jobs,
-  steps,
-  minutes,
-  cache,
-  redis,
-}: TrainOptions): Promise<Partial<RunConfig>> {
+export async function resumeOverrides(options: TrainOptions): Promise<Partial<RunConfig>> {
+  const { clang, jobs, steps, minutes, cache, redis } = options;
   const overrides = withoutUndefined({
     clang: clang?.includes(path.sep) ? path.resolve(clang) : clang,
     jobs,

@@ -4,7 +4,7 @@ import { describeChoice } from '../../../shared/learner-description';
 import type { StepMetrics } from '../../../shared/metrics';
 import { unknownAncestors } from '../../../shared/model-card';
 import { costOf, DEFAULT_PROBLEM, OWN_LEARNER } from '../../../shared/problems/registry';
-import { MODES, type ProblemName, PROBLEMS, type RunConfig, SAMPLERS } from '../../../shared/run-config';
+import { type ProblemName, PROBLEMS, type RunConfig, SAMPLERS } from '../../../shared/run-config';
 import { type RunResult, type RunStatus, SPLITS } from '../../../shared/run-records';
 import { shellQuote } from '../../../shared/shell-quote';
 import { bestPlanOf } from '../../export/export-plan';
@@ -13,7 +13,7 @@ import { methods, searcherOf } from '../../problems/learner-registry';
 import { LEARNERS } from '../../training/folder/config-schema';
 import { RunFolder, type RunRequest } from '../../training/folder/run-folder';
 import { type RunOverrides, trainRun } from '../../training/train-run';
-import { collect, once, positiveNumber, wholeNumber, withCompilerOptions } from '../options';
+import { choice, collect, modeOption, once, positiveNumber, wholeNumber, withCompilerOptions } from '../options';
 import { ProgressBar } from '../progress';
 import {
   amount,
@@ -24,47 +24,34 @@ import {
   LINKED_NOTE,
   saving,
 } from './reports';
-import { newRunConfig, resumeOverrides, type TrainOptions } from './train-config';
+import { newRunConfig, resumeOverrides, SETTING_FLAGS, type TrainOptions } from './train-config';
 
 export function addTrainCommand(program: Command): void {
   const fixedAtStart = [
+    ...SETTING_FLAGS,
     'corpus',
     'out',
-    'problem',
-    'learner',
-    'sampler',
-    'objective',
-    'mode',
     'rewardCommand',
     'subset',
     'program',
-    'seed',
     'config',
     'initialPolicy',
-    'sampleMegabytes',
   ];
+  const learnerHelp = `${describeChoice(methods)} (default: ${OWN_LEARNER}, which picks the problem's own)`;
+  const resume = new Option('--resume <run>', 'go on with a run; a larger --steps or --minutes extends it');
   withCompilerOptions(program.command('train'))
     .description('train a policy; Ctrl-C pauses')
     .option('--corpus <dir>', 'a corpus; repeat it to train on several', collect)
     .option('--out <run>', 'a new folder for the run')
-    .addOption(new Option('--problem <name>', `the decision to learn (default: ${DEFAULT_PROBLEM})`).choices(PROBLEMS))
-    .addOption(
-      new Option(
-        '--learner <name>',
-        `${describeChoice(methods)} (default: ${OWN_LEARNER}, which picks the problem's own)`,
-      ).choices(LEARNERS),
-    )
-    .addOption(
-      new Option('--sampler <name>', 'how to draw the modules of a step (default: bucketed)').choices(SAMPLERS),
-    )
-    .addOption(new Option('--objective <name>', 'the size to minimize (default: linked)').choices(['linked', 'object']))
+    .addOption(choice('--problem <name>', `the decision to learn (default: ${DEFAULT_PROBLEM})`, PROBLEMS))
+    .addOption(choice('--learner <name>', learnerHelp, LEARNERS))
+    .addOption(choice('--sampler <name>', 'how to draw the modules of a step (default: bucketed)', SAMPLERS))
+    .addOption(choice('--objective <name>', 'the size to minimize (default: linked)', ['linked', 'object']))
     .option(
       '--reward-command <line>',
       'a program and its arguments that print the cost of a {folder} of objects; no shell runs it',
     )
-    .addOption(
-      new Option('--mode <name>', 'development needs a clang built with TFLite (default: interactive)').choices(MODES),
-    )
+    .addOption(modeOption())
     .option('--subset <file>', 'a list of the module names to use; repeat it to join lists', collect)
     .option('--program <name>', 'for a search: tune only this recorded program; repeat it for several', collect)
     .option('--steps <n>', 'stop after this many steps', wholeNumber(1))
@@ -80,11 +67,7 @@ export function addTrainCommand(program: Command): void {
     .option('--redis <url>', 'compile on the workers of this Redis or Valkey server (see "whittle worker")')
     .option('--no-redis', 'compile on this machine, whatever the config says')
     .option('--no-cache', 'compile even what has been compiled before')
-    .addOption(
-      new Option('--resume <run>', 'go on with a run; a larger --steps or --minutes extends it').conflicts(
-        fixedAtStart,
-      ),
-    )
+    .addOption(resume.conflicts(fixedAtStart))
     .action(train);
 }
 
@@ -92,14 +75,11 @@ async function train(options: TrainOptions): Promise<void> {
   const folder = options.resume ?? options.out;
   if (folder === undefined)
     throw new UserError('Name a folder for the run with --out, or a run to go on with --resume.');
-  const run =
-    options.resume === undefined ? await RunFolder.create(folder, await newRunConfig(options)) : new RunFolder(folder);
+  const isNew = options.resume === undefined;
+  const run = isNew ? await RunFolder.create(folder, await newRunConfig(options)) : new RunFolder(folder);
   await run.config();
   await registerRun(run.root);
-  await reportEnd(
-    run,
-    await trainWithProgress(run, options.resume === undefined ? {} : await resumeOverrides(options)),
-  );
+  await reportEnd(run, await trainWithProgress(run, isNew ? {} : await resumeOverrides(options)));
 }
 
 export async function reportEnd(run: RunFolder, status: RunStatus): Promise<void> {

@@ -83,7 +83,7 @@ async function planJob(command: SourceCommand, settings: ExtractSettings, warn: 
       if (!job) throw new UserError('its command does not compile it to an object');
       return job;
     }
-    const refused = args.filter((word) => errors.some((error) => blames(error, word)));
+    const refused = args.filter((word) => errors.some((error) => isAbout(error, word)));
     if (refused.length === 0) throw new UserError(`clang refuses its command: ${errors[0]}`);
     for (const word of new Set(refused)) warn(`clang does not take ${word}, so it is left out.`);
     args = args.filter((word) => !refused.includes(word));
@@ -91,7 +91,7 @@ async function planJob(command: SourceCommand, settings: ExtractSettings, warn: 
 }
 
 /** Whether an error of the driver is about `word`. Its hints name other flags, which are not at fault. */
-function blames(error: string, word: string): boolean {
+function isAbout(error: string, word: string): boolean {
   if (!word.startsWith('-') || /target triple/.test(error)) return false;
   const [, value, option] = /^unsupported argument '(.*)' to option '(.*?)'/.exec(error) ?? [];
   if (option !== undefined) return word.startsWith(option) && word.includes(value);

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { costOf, type ProblemName } from '../../../shared/problems/registry';
 import { functionSaving } from '../../learners/function-saving';
-import { type Learner, type Outcome, type StepContext, survivors, type TrainingModule } from '../../learners/learner';
-import { sampleForEntropy } from '../../learners/sampling';
+import type { Learner, Outcome, StepContext, TrainingModule } from '../../learners/learner';
+import { compileGreedily, sampleForEntropy } from '../../learners/sampling';
 import { positive, repeats, stepSettings } from '../../learners/settings';
 import { bindToFeatures, canBind } from '../../policy/bind';
 import { SOFTMAX } from '../../policy/exploration';
@@ -19,12 +19,10 @@ const settingsSchema = z.strictObject({
   sigma: positive
     .default(0.08)
     .meta({ title: 'Sigma', description: "The size of each function's perturbation of the weights." }),
-  stepSize: positive
-    .default(0.5)
-    .meta({
-      title: 'Step size',
-      description: 'How far a weight moves for each standard error of evidence, in sigmas.',
-    }),
+  stepSize: positive.default(0.5).meta({
+    title: 'Step size',
+    description: 'How far a weight moves for each standard error of evidence, in sigmas.',
+  }),
 });
 type Settings = z.infer<typeof settingsSchema>;
 
@@ -39,6 +37,7 @@ export interface FunctionTrial {
 
 /** One allocation that goes badly wrong must not outvote all the others. */
 const MAX_GAIN = 0.3;
+const QUICK = { sizesOnly: true, codegenOnly: true };
 /** The step size has halved after this many steps, so that the noise of the later ones averages out. */
 const SETTLING_STEPS = 12;
 /** The share of the way back to the pretrained policy that each step goes, so that only evidence which keeps coming moves the weights. */
@@ -82,36 +81,26 @@ export const functionEs: Learner<Settings, PriorWeights> = {
         (weight, i) => weight + distance * evidence[i] + (prior ? PULL * (prior[i] - weight) : 0),
       ),
     );
-    const outcomes = await compileGreedily(moved, context);
+    const outcomes = await compileGreedily(moved, context, QUICK);
     return { policy: moved, state: prior, outcomes, sampled, metrics: { labels: trials.flat().length } };
   },
 };
-
-function compileGreedily(policy: Policy, { modules, rollout }: StepContext): Promise<Outcome[]> {
-  return survivors(
-    modules.map((module) => rollout(module, { kind: 'greedy', policy }, { sizesOnly: true, codegenOnly: true })),
-  );
-}
 
 /**
  * The problem's pretrained policy, if it beats the warm start on the training modules. A corpus has few distinct hot
  * loops, and a free search fits their accidents.
  */
 async function tryPretrained(warmStart: Policy, context: StepContext): Promise<Policy | undefined> {
-  const {
-    config: { problem, initialPolicy, hiddenUnits },
-    modules,
-    objective,
-    rollout,
-  } = context;
+  const { problem, initialPolicy, hiddenUnits } = context.config;
+  const { objective } = context;
   const pretrained = PRETRAINED[problem];
   if (!pretrained || initialPolicy !== undefined || hiddenUnits !== undefined) return undefined;
   const shipped = builtInPolicy(pretrained);
   if (!canBind(shipped, warmStart.features)) return undefined;
   const policy = bindToFeatures(shipped, warmStart.features);
   const [before, after] = await Promise.all([
-    survivors(modules.map((module) => rollout(module, { kind: 'greedy', policy: warmStart }, { sizesOnly: true }))),
-    compileGreedily(policy, context),
+    compileGreedily(warmStart, context, { sizesOnly: true }),
+    compileGreedily(policy, context, QUICK),
   ]);
   return after.length >= before.length && objective.reward(after) > objective.reward(before) ? policy : undefined;
 }
@@ -124,7 +113,7 @@ async function tryDirections(
 ): Promise<FunctionTrial[]> {
   const seed = context.seed(module.id, 'direction', draw);
   const along = (distance: number): Promise<Outcome | undefined> =>
-    context.rollout(module, { kind: 'perturbed', policy, distance, seed }, { sizesOnly: true, codegenOnly: true });
+    context.rollout(module, { kind: 'perturbed', policy, distance, seed }, QUICK);
   const { sigma } = context.settings;
   const [ahead, behind] = await Promise.all([along(sigma), along(-sigma)]);
   if (!ahead || !behind) return [];

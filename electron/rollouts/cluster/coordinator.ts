@@ -91,13 +91,8 @@ export class Coordinator {
   }
 
   private async dispatch(first: Session): Promise<void> {
-    const {
-      backlog,
-      serializer,
-      registry,
-      offer,
-      closing: { signal },
-    } = this;
+    const { backlog, serializer, registry, offer } = this;
+    const { signal } = this.closing;
     const settle = (task: PendingTask, answer?: Answer): void =>
       void this.resultOf(task, answer).then(task.resolve, task.reject);
     for (let session = first; ; session = await this.reopen(session.id)) {

@@ -1,7 +1,7 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { Backlog, Task } from './backlog';
 import { HEARTBEAT_MS, type Message, type Offer, readMessage } from './protocol';
-import type { OutgoingJob, JobSerializer } from './serialized-job';
+import type { JobSerializer, OutgoingJob } from './serialized-job';
 import { MESSAGES_AT_ONCE, type Session } from './session';
 import type { WorkerRegistry } from './worker-registry';
 
@@ -100,19 +100,14 @@ export class Dispatcher<T extends Task> {
       }),
     );
     if (this.isOver) return;
-    const jobs = entries
-      .flat()
-      .filter(({ task }) => this.sent.has(task.id))
-      .map((entry) => {
-        const {
-          task,
-          outgoing: { data, policy },
-          jobId,
-        } = entry;
-        this.sent.set(task.id, entry);
-        if (policy && !this.session.hasBlob(policy.hash)) this.watch(this.session.putBlob(policy));
-        return { id: jobId, data, priority: queuePriority(task.priority) };
-      });
+    const jobs = entries.flat().flatMap((entry) => {
+      const { task, outgoing, jobId } = entry;
+      if (!this.sent.has(task.id)) return [];
+      this.sent.set(task.id, entry);
+      if (outgoing.policy && !this.session.hasBlob(outgoing.policy.hash))
+        this.watch(this.session.putBlob(outgoing.policy));
+      return { id: jobId, data: outgoing.data, priority: queuePriority(task.priority) };
+    });
     await this.session.add(jobs);
     this.hasAdded = true;
     this.isSending = false;

@@ -1,9 +1,9 @@
 // What a coordinator and its workers say to each other. A session is one unbroken connection of one run.
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
 import { version } from '../../../package.json';
 import type { Compiler } from '../../compiler/toolchain';
+import { hash } from '../../file-identity';
 import { distPath } from '../../paths';
 import { decode } from './codec';
 
@@ -25,7 +25,7 @@ export const hashSchema = z.string().regex(/^[0-9a-f]{64}$/);
 export const sessionSchema = z.string().regex(/^[0-9a-f]{16}$/);
 
 export function hashOf(bytes: Uint8Array): string {
-  return createHash('sha256').update(bytes).digest('hex');
+  return hash(bytes, 64);
 }
 
 const buildSchema = z.object({ version: z.string(), identity: z.string() });

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { LearnerDescription } from '../../../shared/learner-description';
 import { algorithmOf, OWN_LEARNER, PROBLEM_INFO, PROBLEMS } from '../../../shared/problems/registry';
 import { commonConfigSchema, type RunConfig } from '../../../shared/run-config';
+import { validate } from '../../files';
 import { methodOf, methods, searcherOf } from '../../problems/learner-registry';
 
 export const LEARNERS = [OWN_LEARNER, ...methods.map(({ name }) => name)];
@@ -61,4 +62,8 @@ export function describeLearners(): LearnerDescription[] {
     problems: PROBLEMS.filter((problem) => learnersFor(problem).includes(name)),
     settings: z.toJSONSchema(settings, { io: 'input' }),
   }));
+}
+
+export function checkedConfig(config: unknown): RunConfig {
+  return validate(config, runConfigSchema, 'the settings');
 }

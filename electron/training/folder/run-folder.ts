@@ -15,7 +15,16 @@ import {
   type RunStatus,
   runStatusSchema,
 } from '../../../shared/run-records';
-import { explainWriting, ifPresent, readJson, readText, targetOfDraft, writeJson, writeWhole } from '../../files';
+import {
+  explainWriting,
+  ifPresent,
+  namesIn,
+  readJson,
+  readText,
+  targetOfDraft,
+  writeJson,
+  writeWhole,
+} from '../../files';
 import { withResolvedPaths } from './config-paths';
 import { runConfigSchema } from './config-schema';
 import { storedResultSchema, upgradeResult } from './result-upgrade';
@@ -166,8 +175,7 @@ export class RunFolder {
   }
 
   private async stepsIn(folder: string): Promise<number[]> {
-    const names = (await ifPresent(readdir(this.file(folder)))) ?? [];
-    return names
+    return (await namesIn(this.file(folder)))
       .filter((name) => /^\d+(\.json)?$/.test(name))
       .map((name) => parseInt(name))
       .sort((a, b) => a - b);

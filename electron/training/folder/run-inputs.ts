@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { UserError } from '../../../shared/errors';
+import { keyOf } from '../../../shared/inspection';
 import type { RunSetup } from '../../../shared/run-records';
-import { moduleId } from '../../corpus/corpora';
 import { flagName, PROFILE_FLAGS } from '../../corpus/flags';
 import { inputsOf, renameInputs } from '../../corpus/input-flags';
 import { contentHash, hash, MISSING } from '../../file-identity';
@@ -24,7 +24,7 @@ export class RunInputs {
     private readonly known: Record<string, Identity>,
   ) {
     this.digests = new Map(
-      setup.modules.filter(({ digest }) => digest).map((module) => [moduleId(module), module.digest]),
+      setup.modules.filter(({ digest }) => digest).map((module) => [keyOf(module), module.digest]),
     );
   }
 

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import { readFileSync, readlinkSync } from 'node:fs';
 import { readdir, rm, stat, truncate, utimes, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../../shared/errors';
+import { hash } from '../../file-identity';
 import { explainWriting, ifPresent } from '../../files';
 
 /** `lock-MACHINE-FOLDER-PID-START`. The folder's inode is in it, so that a copy of a run is not locked along with the run. */
@@ -102,10 +102,7 @@ async function claimsOn(root: string): Promise<Claim[]> {
 /** The same for processes that can see each other. Containers may share a host name. */
 function machine(): string {
   const namespace = process.platform === 'linux' ? readlinkSync('/proc/self/ns/pid') : '';
-  return createHash('sha256')
-    .update(hostname() + namespace)
-    .digest('hex')
-    .slice(0, 8);
+  return hash(hostname() + namespace, 8);
 }
 
 /** When a process started, which only Linux tells: elsewhere it is empty. Undefined for a process that has ended. */

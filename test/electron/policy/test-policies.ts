@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { AdvisorChannel } from '../../../electron/compiler/advisor-channel';
+import { makePipes, servePipes } from '../../../electron/compiler/advisor-pipes';
+import { attempt } from '../../../electron/compiler/subprocess';
 import { columnOf, type TensorSpec } from '../../../electron/compiler/tensor-spec';
 import { findCompiler } from '../../../electron/compiler/toolchain';
 import { scanCorpus } from '../../../electron/corpus/scan';
@@ -23,7 +24,7 @@ export interface Observed {
 export async function observeSmallCorpus(): Promise<Observed> {
   const [compiler, { modules }] = await Promise.all([findCompiler(), smallCorpus().then(scanCorpus)]);
   const folder = tempFolder();
-  const channel = await AdvisorChannel.create(folder);
+  const channel = await makePipes(folder);
   const random = new Random('answers');
   const observed: Observed = { features: [], observations: [] };
   for (const { flags, bitcode } of modules) {
@@ -34,19 +35,16 @@ export async function observeSmallCorpus(): Promise<Observed> {
       bitcode,
       '-o',
       path.join(folder, 'out.o'),
-      ...channelFlags('inlining', channel.base),
+      ...channelFlags('inlining', channel),
     ];
-    await channel.serve(
+    const advisor =
       ({ features }) =>
-        (observation) => {
-          observed.features = features;
-          observed.observations.push(observation.slice());
-          return random.below(2);
-        },
-      compiler.path,
-      args,
-      {},
-    );
+      (observation) => {
+        observed.features = features;
+        observed.observations.push(observation.slice());
+        return random.below(2);
+      };
+    await servePipes(channel, advisor, (signal) => attempt(compiler.path, args, { signal }));
   }
   return observed;
 }

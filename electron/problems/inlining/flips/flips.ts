@@ -11,75 +11,53 @@ import {
   survivors,
   type TrainingModule,
 } from '../../../learners/learner';
-import { sampleRollout } from '../../../learners/sampling';
-import { count, positive, repeats, stepSettings } from '../../../learners/settings';
+import { compileGreedily, sampleRollout } from '../../../learners/sampling';
+import { count, nonnegative, positive, repeats, stepSettings } from '../../../learners/settings';
 import { type Exploration, flipAppeal } from '../../../policy/exploration';
 import type { Policy } from '../../../policy/policy';
+import { listOfSites } from '../../../rollouts/call-sites';
 import { fitEvidence } from './evidence';
 import { type GrowthPrices, repriced, watching } from './growth-prices';
 import { type Labels, noLabels, placeOf, type Probe, withProbes } from './label-store';
 
 const settingsSchema = z.strictObject({
   ...stepSettings(48, 1),
-  firstModules: count
-    .default(6)
-    .meta({
-      title: 'Modules in step 1',
-      description: 'Each later step takes three times as many, until it has the full number.',
-    }),
-  probes: repeats
-    .default(1)
-    .meta({
-      title: 'Probes',
-      description: 'Compiles of each module a step with decisions flipped. They are tripled after a refused update.',
-    }),
-  flipsPerFunction: positive
-    .default(0.6)
-    .meta({
-      title: 'Flips a function',
-      description: 'More flips give more labels a compile, but more of them share a function.',
-    }),
+  firstModules: count.default(6).meta({
+    title: 'Modules in step 1',
+    description: 'Each later step takes three times as many, until it has the full number.',
+  }),
+  probes: repeats.default(1).meta({
+    title: 'Probes',
+    description: 'Compiles of each module a step with decisions flipped. They are tripled after a refused update.',
+  }),
+  flipsPerFunction: positive.default(0.6).meta({
+    title: 'Flips a function',
+    description: 'More flips give more labels a compile, but more of them share a function.',
+  }),
   maxLabelBytes: positive
     .default(2000)
     .meta({ title: 'Label cap (bytes)', description: 'The most that one label weighs in a fit.' }),
-  growthPrice: z
-    .number()
-    .nonnegative()
-    .default(0.05)
-    .meta({
-      title: 'Growth price',
-      description: "Bytes charged for each byte inlined, to stay clear of LLVM's limit on growth.",
-    }),
-  labelDecay: positive
-    .max(1)
-    .default(0.9)
-    .meta({
-      title: 'Label decay',
-      description: 'The weight that a label keeps each step, as the policy that it was measured under goes stale.',
-    }),
-  anchor: z
-    .number()
-    .nonnegative()
-    .default(0.01)
-    .meta({
-      title: 'Anchor',
-      description:
-        "The weight that holds each decision to the last policy's answer, as a share of its estimated bytes. It grows by this much in each of the first 20 steps.",
-    }),
-  caution: z
-    .number()
-    .nonnegative()
-    .default(1)
-    .meta({
-      title: 'Prior weight',
-      description:
-        "The weight that holds calls unlike any in training to the warm start's answer, relative to that of all labels.",
-    }),
+  growthPrice: nonnegative.default(0.05).meta({
+    title: 'Growth price',
+    description: "Bytes charged for each byte inlined, to stay clear of LLVM's limit on growth.",
+  }),
+  labelDecay: positive.max(1).default(0.9).meta({
+    title: 'Label decay',
+    description: 'The weight that a label keeps each step, as the policy that it was measured under goes stale.',
+  }),
+  anchor: nonnegative.default(0.01).meta({
+    title: 'Anchor',
+    description:
+      "The weight that holds each decision to the last policy's answer, as a share of its estimated bytes. It grows by this much in each of the first 20 steps.",
+  }),
+  caution: nonnegative.default(1).meta({
+    title: 'Prior weight',
+    description:
+      "The weight that holds calls unlike any in training to the warm start's answer, relative to that of all labels.",
+  }),
   updates: count.default(500).meta({ title: 'Updates a fit', description: 'Gradient steps of 128 decisions each.' }),
   learningRate: positive.default(0.005).meta({ title: 'Learning rate', description: "Adam's step size." }),
-  weightDecay: z
-    .number()
-    .nonnegative()
+  weightDecay: nonnegative
     .default(0.3)
     .meta({ title: 'Weight decay', description: 'Pulls the weights to zero, against overfitting.' }),
 });
@@ -101,6 +79,7 @@ const MAX_FLIP_RATE = 0.4;
 /** The share of a step's probes that the fit does not wait for. They keep the other cores busy, and serve the next fit. */
 const LATE_SHARE = 0.12;
 const STEP_GROWTH = 3;
+const TRACED = { trace: true };
 /** A fit that was refused would be refused again on nearly the same labels, so the next one waits for this many times as many probes. */
 const PROBES_AFTER_REFUSAL = 3;
 
@@ -118,7 +97,7 @@ export const flips: Learner<FlipsSettings, FlipsState> = {
   async step(policy, state, offered) {
     const context = { ...offered, modules: modulesToProbe(offered) };
     const { refused: explorer = policy, origin = policy } = state;
-    const [kept, explored] = await Promise.all([compileGreedily(policy, context), compileGreedily(explorer, context)]);
+    const [kept, explored] = await Promise.all([policy, explorer].map((one) => compileGreedily(one, context, TRACED)));
     const prices = repriced(state.prices, explored);
     const copiesOf = copiesAmong(explored, context);
     const draws = context.settings.probes * (state.refused ? PROBES_AFTER_REFUSAL : 1);
@@ -127,7 +106,7 @@ export const flips: Learner<FlipsSettings, FlipsState> = {
     const fitAndCheck = async (): Promise<{ labels: Labels; candidate: Policy; trial: Outcome[] }> => {
       const labels = withProbes(state.labels, await early, copiesOf, context.step);
       const candidate = await fitEvidence(explorer, { labels, prices, kept, origin }, context);
-      return { labels, candidate, trial: await compileGreedily(candidate, context) };
+      return { labels, candidate, trial: await compileGreedily(candidate, context, TRACED) };
     };
     const [{ labels: fitted, candidate, trial }, lateProbes] = await Promise.all([fitAndCheck(), late]);
 
@@ -154,20 +133,13 @@ function modulesToProbe({ modules, config, settings, step }: FlipsContext): Trai
     : samplers.bucketed(modules, config.seed)(step, wanted);
 }
 
-function compileGreedily(policy: Policy, { modules, rollout }: StepContext): Promise<Outcome[]> {
-  return survivors(modules.map((module) => rollout(module, { kind: 'greedy', policy }, { trace: true })));
-}
-
 /** How many modules would carry a shared function if the policy stopped inlining it. */
 function copiesAmong(
   explored: Outcome[],
   { config, objective }: StepContext,
 ): (corpus: number, name: string) => number {
-  const calleesOf = ({
-    rollout: {
-      trajectory: { sites },
-    },
-  }: Outcome): string[] => sites?.callees.map((callee) => sites.names[callee]) ?? [];
+  const calleesOf = ({ rollout }: Outcome): string[] =>
+    listOfSites(rollout.trajectory.sites).map(({ callee }) => callee);
   const users = config.corpora.map((_, corpus) =>
     countCopies(explored.filter(({ module }) => module.corpus === corpus).map(calleesOf)),
   );
@@ -190,10 +162,8 @@ function startProbes(
   const random = new Random(context.seed('late'));
   const started: Record<'early' | 'late', Promise<SampledProbe | undefined>[]> = { early: [], late: [] };
   for (const outcome of explored) {
-    const {
-      module,
-      rollout: { logits, object, trajectory },
-    } = outcome;
+    const { module } = outcome;
+    const { logits, object, trajectory } = outcome.rollout;
     if (!trajectory.sites?.callers.length) continue;
     const rate = Math.min(
       MAX_FLIP_RATE,
