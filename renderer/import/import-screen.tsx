@@ -1,8 +1,8 @@
 import '../corpus/corpus.css';
-import { ArrowLeft, ArrowRight, FolderInput } from 'lucide-react';
+import { FolderInput } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ExtractionReport } from '../../shared/corpus';
-import { showNewCorpus } from '../corpus/corpus-store';
+import { NewCorpusFooter } from '../corpus/new-corpus-footer';
 import { ProblemTable, WarningList } from '../corpus/findings';
 import { Button } from '../ui/button';
 import { plural } from '../ui/format';
@@ -46,17 +46,7 @@ export function ImportScreen(): ReactNode {
 }
 
 function Report({ report: { root, modules, skipped, warnings } }: { report: ExtractionReport }): ReactNode {
-  const footer = (
-    <>
-      <Button icon={ArrowLeft} onClick={useImporting.getState().reset}>
-        Import another
-      </Button>
-      <span className="spacer" />
-      <Button autoFocus variant="primary" icon={ArrowRight} onClick={() => showNewCorpus(root)}>
-        Open corpus
-      </Button>
-    </>
-  );
+  const footer = <NewCorpusFooter root={root} backLabel="Import another" onBack={useImporting.getState().reset} />;
   return (
     <Screen {...HEADING} footer={footer}>
       <Notice tone="success" title={`Made a corpus of ${plural(modules, 'module')}`}>

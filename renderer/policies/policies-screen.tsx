@@ -1,7 +1,8 @@
 import { FolderInput, Package } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { bestEvidence } from '../../shared/model-card';
+import { bestEvidence, type Savings } from '../../shared/model-card';
 import type { ListedPolicy } from '../../shared/policy-listing';
+import { addComparisons } from '../../shared/reward';
 import { LINKED } from '../../shared/size-cost';
 import { call, useCall } from '../api';
 import { navigate } from '../app/navigation';
@@ -18,7 +19,9 @@ import { toast } from '../ui/toast';
 import { usePolicies } from './policies-store';
 import { PolicyDetail } from './policy-detail';
 
-function evidence({ card }: ListedPolicy): ReturnType<typeof bestEvidence> {
+/** The real link, where there is one, says more than any estimate. */
+function evidence({ card }: ListedPolicy): { split: string; savings: Partial<Savings> } | undefined {
+  if (card?.programs) return { split: 'its programs', savings: { linked: addComparisons(card.programs).reward } };
   return card && bestEvidence(card);
 }
 
@@ -32,7 +35,12 @@ const COLUMNS: Column<ListedPolicy>[] = [
   textColumn('Trained on', ({ card }) => card?.corpora.map(({ name }) => name).join(', ')),
   textColumn('Problem', ({ model }) => model?.problem, { width: 88 }),
   rewardColumn('Saved', 84, (policy) => evidence(policy)?.savings.objects, SAVED_HELP),
-  rewardColumn('Linked', 84, (policy) => evidence(policy)?.savings.linked, LINKED.help),
+  rewardColumn(
+    'Linked',
+    84,
+    (policy) => evidence(policy)?.savings.linked,
+    `${LINKED.help} On recorded programs it is the real link.`,
+  ),
   textColumn('Measured on', (policy) => evidence(policy)?.split, { width: 120 }),
   timeColumn('Added', ({ addedAt }) => addedAt),
 ];

@@ -1,9 +1,9 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { ArrowLeft, ArrowRight, CircleDot } from 'lucide-react';
+import { CircleDot } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RecordReport } from '../../shared/record-recipes';
 import { call } from '../api';
-import { showNewCorpus } from '../corpus/corpus-store';
+import { NewCorpusFooter } from '../corpus/new-corpus-footer';
 import { ProgramsPanel } from '../programs/programs-panel';
 import { Button } from '../ui/button';
 import { CodeBlock } from '../ui/command';
@@ -54,17 +54,7 @@ export function RecordScreen(): ReactNode {
 
 function Report({ report }: { report: RecordReport }): ReactNode {
   const { root, modules, programs, programProblems, notes } = report;
-  const footer = (
-    <>
-      <Button icon={ArrowLeft} onClick={useRecording.getState().reset}>
-        Record again
-      </Button>
-      <span className="spacer" />
-      <Button autoFocus variant="primary" icon={ArrowRight} onClick={() => showNewCorpus(root)}>
-        Open corpus
-      </Button>
-    </>
-  );
+  const footer = <NewCorpusFooter root={root} backLabel="Record again" onBack={useRecording.getState().reset} />;
   return (
     <Screen {...HEADING} footer={footer}>
       <Notice tone="success" title={`Recorded ${plural(modules, 'module')} and ${plural(programs.length, 'program')}`}>

@@ -71,9 +71,10 @@ export async function recordSample(build: SampleBuild, main: string): Promise<Sa
 
   const makefile = [
     `CXX = ${makeValue([program])}`,
-    `${name}: ${objects.join(' ')}`,
+    `OBJECTS = ${objects.join(' ')}`,
+    `${name}: $(OBJECTS)`,
     `\t$(CXX) ${makeValue(LINK_FLAGS)} $^ -o $@`,
-    '%.o: %',
+    '$(OBJECTS): %.o: %',
     `\t$(CXX) ${makeValue(flags)} -c $< -o $@`,
   ];
   await writeFile(path.join(directory, 'Makefile'), `${makefile.join('\n')}\n`);
