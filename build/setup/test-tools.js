@@ -7,7 +7,7 @@ import { cachePath, hasDisplay, onPath, say } from './system.js';
 /** Each program's package, which Debian and conda-forge name alike but for one. */
 const BUILD_TOOLS = { cmake: 'cmake', make: 'make', ninja: 'ninja-build', openssl: 'openssl' };
 
-const OPTIONAL_PROGRAMS = ['clang-19', 'g++', 'meson', 'bear'];
+const OPTIONAL_PROGRAMS = ['clang-19', 'g++', 'meson', 'bear', 'ccache'];
 
 /** TensorBoard imports pkg_resources, which later releases of setuptools lack. */
 const TENSORBOARD = ['tensorboard=2.20', 'setuptools<81', 'python=3.12'];

@@ -91,7 +91,8 @@ export class FunctionMoves {
       users,
       perCall,
       gain: freed + calls * perCall.gain,
-      spread: 10 + perCall.spread * calls ** 0.75,
+      // Now and then a copy folds away at one call, which a move by call site can then keep.
+      spread: 10 + perCall.spread * calls ** 0.75 + Math.min(40, 0.15 * code * calls),
       facts: { code, cost, unwind: linked.unwind, isLocal: linked.isLocal, isPinned },
     };
     // A wrapper that takes the function in may grow too dear to inline, and then merely stands in its place.
