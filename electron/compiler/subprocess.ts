@@ -9,6 +9,8 @@ export interface ProcessOptions {
   cwd?: string;
   env?: Record<string, string>;
   input?: string | Uint8Array;
+  /** An open file that takes its stderr. clang writes there a word at a time, and a pipe would wake this process for each. */
+  stderrTo?: number;
   timeoutSeconds?: number;
   memoryLimitMb?: number;
   signal?: AbortSignal;
@@ -61,6 +63,7 @@ export async function attempt(
     env,
     input,
     stdin: input === undefined ? 'ignore' : 'pipe',
+    stderr: (options.stderrTo ?? 'pipe') as 'pipe',
     detached: ownGroup,
     extendEnv: env !== undefined,
     buffer: false,
@@ -71,7 +74,7 @@ export async function attempt(
     cause ??= why;
     child.kill('SIGKILL');
     child.stdout.destroy();
-    child.stderr.destroy();
+    child.stderr?.destroy();
   };
   const cancel = (): void => end('was cancelled');
   const timer =

@@ -104,9 +104,9 @@ export class Workers {
   rollout(
     module: CorpusModule,
     actor: Actor,
-    options: RolloutOptions & { background?: boolean } = {},
+    options: RolloutOptions & { background?: boolean; priority?: number } = {},
   ): Promise<RolloutResult> {
-    const priority = options.background ? -1 / module.bitcodeBytes : module.bitcodeBytes;
+    const { background, priority = background ? -1 / module.bitcodeBytes : module.bitcodeBytes } = options;
     return this.files.during([module], () =>
       (this.coordinator ?? this.threads).run(this.jobOf(module, actor, options), priority),
     );

@@ -35,7 +35,10 @@ async function searched(program: BenchProgram, lto: Lto, minutes: number, hasPee
 
   const runs = { plain: [] as number[], tuned: [] as number[], outputs: new Set<string>() };
   for (let round = 0; round < WORKLOAD_RUNS; round++) {
-    for (const [kind, executable] of [['plain', plain], ['tuned', tuned]] as const) {
+    for (const [kind, executable] of [
+      ['plain', plain],
+      ['tuned', tuned],
+    ] as const) {
       const { output, seconds } = await runWorkload(program, executable, sources);
       runs[kind].push(seconds);
       runs.outputs.add(output);
@@ -51,7 +54,8 @@ async function searched(program: BenchProgram, lto: Lto, minutes: number, hasPee
 
   const run = new RunFolder(root);
   const [metrics, { seconds }] = [await run.metrics(), await run.status()];
-  const savedBy = (share: number) => metrics.findLast((line) => line.seconds <= share * 60 * minutes)?.programs_reward ?? 0;
+  const savedBy = (share: number) =>
+    metrics.findLast((line) => line.seconds <= share * 60 * minutes)?.programs_reward ?? 0;
   const saved = 1 - textOf(tuned) / textOf(plain);
   const row = {
     Program: program.name + (program.heldOut ? ' (held out)' : ''),
@@ -93,7 +97,10 @@ export default async function searchPrograms(args: string[]): Promise<Table[]> {
     return own.length > 0 ? percent(1 - Math.exp(mean(own.map(({ saved }) => Math.log(1 - saved))))) : '';
   };
   return [
-    { title: `The text of each executable after a search of ${values.minutes} minutes`, rows: results.map(({ row }) => row) },
+    {
+      title: `The text of each executable after a search of ${values.minutes} minutes`,
+      rows: results.map(({ row }) => row),
+    },
     {
       title: 'Saved, as a geometric mean',
       rows: modes.map((lto) => ({ LTO: lto, 'C++': geometricMean(lto, 'C++'), C: geometricMean(lto, 'C') })),

@@ -57,6 +57,7 @@ export class PlanBuilder {
   private readonly links = new Map<string, Promise<BuiltProgram>>();
   private readonly used = new WeakMap<Build, string[]>();
   private readonly folder: string;
+  private builds = 0;
 
   constructor(
     readonly programs: readonly Program[],
@@ -80,6 +81,8 @@ export class PlanBuilder {
     const [ofModule, ofProgram] = [plan?.modules, plan?.programs].map(
       (units = []) => new Map(units.map(({ name, tuning }) => [name, tuning])),
     );
+    // Builds end one after another, so that a search that is cut short has some that are whole.
+    const turn = this.builds++;
     const keys: string[] = [];
     const once = <T>(
       known: Map<string, Promise<T>>,
@@ -94,7 +97,7 @@ export class PlanBuilder {
 
     const modules = await allOf(this.modules, (module) => {
       const tuning = ofModule.get(module.name) ?? UNTUNED;
-      return once(this.compiles, [module.name, tuning], (key) => this.compile(module, tuning, key));
+      return once(this.compiles, [module.name, tuning], (key) => this.compile(module, tuning, key, turn));
     });
     const link = async (program: Program): Promise<BuiltProgram> => {
       const tuning = ofProgram.get(program.name) ?? UNTUNED;
@@ -131,9 +134,13 @@ export class PlanBuilder {
     }
   }
 
-  private async compile(module: ProgramModule, tuning: Tuning, key: string): Promise<BuiltModule> {
+  private async compile(module: ProgramModule, tuning: Tuning, key: string, turn: number): Promise<BuiltModule> {
     this.listener.onQueued?.();
-    const result = await this.workers.rollout(module, { kind: 'tuned', tuning });
+    const result = await this.workers.rollout(
+      module,
+      { kind: 'tuned', tuning },
+      { priority: -turn - 1 / module.bitcodeBytes },
+    );
     this.listener.onCompiled?.(result);
     if (!result.ok) throw new BuildFailure(module.name, result.reason, result.stderr, result.reproducer);
     const { bytes, calls } = result.output!;

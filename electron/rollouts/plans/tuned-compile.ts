@@ -1,15 +1,17 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import { COMPILE_LOG_FLAGS, readCallLog, withoutRemarks } from '../../compiler/call-log';
 import { isElf } from '../../compiler/objects/elf-file';
 import { readObject } from '../../compiler/objects/read-object';
+import { attempt } from '../../compiler/subprocess';
 import { isPlanOption } from '../../policy/plan/options';
 import { decisionCount, type Tuning } from '../../policy/plan/plan';
 import { compileFlags, filesOf } from '../../policy/plan/tuning-flags';
 import type { Compiled, RolloutJob } from '../job';
 import { CompileFailure, reproducerPath } from '../reproducer';
-import type { Workspace } from '../workspace';
+import { TrajectoryRecorder } from '../trajectory-recorder';
+import { watched, type Workspace } from '../workspace';
 
 /** Compiles a module of a recorded program as a plan has it, and keeps the output for the link. */
 export async function compileTuned(job: RolloutJob, tuning: Tuning, workspace: Workspace): Promise<Compiled> {
@@ -27,11 +29,17 @@ export async function compileTuned(job: RolloutJob, tuning: Tuning, workspace: W
   ];
   rmSync(output, { force: true });
   workspace.compiles++;
-  const { failure, stderr, recorder } = await workspace.runClang(job, [
+  const logged = [
     ...command(path.join(workspace.scratch, 'tuning')),
     ...(decisionCount(tuning) > 0 ? COMPILE_LOG_FLAGS : []),
-    ...['-o', output],
-  ]);
+  ];
+  const log = path.join(workspace.scratch, 'remarks.txt');
+  const { compiler, timeoutSeconds, memoryLimitMb } = job;
+  const stderrTo = openSync(log, 'w');
+  const { failure } = await watched(workspace.scratch, (watch) =>
+    attempt(compiler.path, [...logged, '-o', output], { ...watch, stderrTo, timeoutSeconds, memoryLimitMb }),
+  ).finally(() => closeSync(stderrTo));
+  const stderr = readFileSync(log, 'utf8');
   if (failure) {
     const args = [...command(reproducerPath(job, JSON.stringify(tuning))), '-o', 'module.o'];
     throw CompileFailure.of(job, `clang ${failure}`, withoutRemarks(stderr), args);
@@ -42,7 +50,7 @@ export async function compileTuned(job: RolloutJob, tuning: Tuning, workspace: W
   return {
     cost: text,
     object: { text, functions, own: [], shared: new Map() },
-    trajectory: recorder.finish(),
+    trajectory: new TrajectoryRecorder().finish(),
     output: { bytes: new Uint8Array(bytes), calls: readCallLog(stderr) },
   };
 }

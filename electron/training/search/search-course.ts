@@ -35,8 +35,8 @@ interface Bench {
 export class SearchCourse implements Course {
   hasResult = true;
   private best!: BestPlan;
-  /** The plans that this step has built. */
-  private built: Promise<{ plan: Plan; build: Build | BuildFailure }>[] = [];
+  /** The plans that this step has asked for, with the builds that have ended. They count even if the step is dropped. */
+  private readonly built: { plan: Plan; build?: Build | BuildFailure }[] = [];
 
   constructor(
     private readonly session: RunSession,
@@ -124,13 +124,13 @@ export class SearchCourse implements Course {
       fitPlan(inputs.initial, space.programs, space.plain.compiler, (name) => space.surveys.get(name)!.defined);
     if (given) session.progress.listener.onNotice?.(describeFit(given.fit));
     const start = given ? searcher.start(space, given.plan) : fresh;
-    const starting = this.build(bench, searcher.planOf(space, start));
-    // The first step needs this build anyway. It is the plain one if it comes out as the recorded programs did.
-    let plain = await builder.build(searcher.planOf(space, fresh)).catch(unlessBuildFailure);
+    // The first step needs the fresh build anyway. It is the plain one if it comes out as the recorded programs did.
+    const [first, started] = await Promise.all(
+      [fresh, start].map((state) => this.build(bench, searcher.planOf(space, state))),
+    );
     const isAsRecorded = (build: Build): boolean =>
       space.programs.every(({ name, recordedText }) => build.programs.get(name)!.text === recordedText);
-    if (plain instanceof BuildFailure || !isAsRecorded(plain)) plain = await builder.build();
-    const started = await starting;
+    const plain = first instanceof BuildFailure || !isAsRecorded(first) ? await builder.build() : first;
     if (started instanceof BuildFailure) throw started;
 
     const sizes = sizesOf(plain, space.programs);
@@ -165,7 +165,6 @@ export class SearchCourse implements Course {
     const { session, searcher } = this;
     const [state, before] = [this.state!, this.best];
     session.beginFinal(bench.space.modules.length);
-    this.built = [];
     await this.build(bench, searcher.planOf(bench.space, state.searcher));
     await this.chooseBest(bench, state);
     if (this.best === before) return;
@@ -175,13 +174,10 @@ export class SearchCourse implements Course {
     await saveSearchState(session.run, (this.state = { ...state, metrics }));
   }
 
-  private build({ builder }: Bench, plan: Plan): Promise<Build | BuildFailure> {
-    const building = builder.build(plan).catch(unlessBuildFailure);
-    const built = building.then((build) => ({ plan, build }));
-    // Whoever asked for the build hears of an interruption.
-    built.catch(() => undefined);
-    this.built.push(built);
-    return building;
+  private async build({ builder }: Bench, plan: Plan): Promise<Build | BuildFailure> {
+    const entry: (typeof this.built)[number] = { plan };
+    this.built.push(entry);
+    return (entry.build = await builder.build(plan).catch(unlessBuildFailure));
   }
 
   private async endStep(bench: Bench, state: Omit<SearchState, 'metrics'>, moves: number): Promise<void> {
@@ -198,9 +194,9 @@ export class SearchCourse implements Course {
   /** No program may pay for another, so a plan that leaves one larger than it is plain never counts. */
   private async chooseBest(bench: Bench, { step, plain }: Pick<SearchState, 'step' | 'plain'>): Promise<void> {
     const { run, progress } = this.session;
-    const built = await Promise.all(this.built.splice(0));
     let smallest: { plan: Plan; build: Build } | undefined;
-    for (const { plan, build } of built) {
+    for (const { plan, build } of this.built.splice(0)) {
+      if (!build) continue;
       if (build instanceof BuildFailure) {
         const { unit: name, reason, stderr, reproducer } = build;
         const failure = { corpus: 0, name, step, reason, stderr, reproducer };

@@ -45,7 +45,8 @@ export function attribute(moves: readonly FunctionMove[], before: CallGraph, aft
     if (owner) {
       owner.gain += saved;
       // Other moves' code may have gone into it, and their gains must then be measured again.
-      for (const { of } of saved < 0 ? shares.get(name)! : []) if (of !== owner) of.spread = Math.hypot(of.spread, 2 * saved);
+      for (const { of } of saved < 0 ? shares.get(name)! : [])
+        if (of !== owner) of.spread = Math.hypot(of.spread, 2 * saved);
     } else if (shares.has(name)) split(name, saved, shares.get(name)!);
     // No move touched it, so it came, went or was folded because its users changed.
     else if (saved !== 0) {

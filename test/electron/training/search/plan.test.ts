@@ -55,14 +55,17 @@ test.skipIf(!(await optionalProgram('ccache')))(
     const first = made.bytes('build/alone');
     await execa('ccache', ['--zero-stats'], options);
     await configure(...withPlan);
-    expect((await execa('ccache', ['--print-stats'], options)).stdout).toMatch(/^cache_miss\t0$[^]*^local_storage_hit\t4$/m);
+    expect((await execa('ccache', ['--print-stats'], options)).stdout).toMatch(
+      /^cache_miss\t0$[^]*^local_storage_hit\t4$/m,
+    );
     expect(made.bytes('build/alone').equals(first)).toBe(true);
     await exported(run, folder);
     expect(await build()).toContain('no work to do');
 
     // Only a file that the configuration files name is changed.
     const changed = await readPlan(folder);
-    for (const { tuning } of changed.modules) tuning.attributes = tuning.attributes.map(([name]) => [name, 'function-inline-cost=100000']);
+    for (const { tuning } of changed.modules)
+      tuning.attributes = tuning.attributes.map(([name]) => [name, 'function-inline-cost=100000']);
     await writePlan(folder, changed);
     await build();
     expect(sizes()).not.toEqual(report.programs.map(({ policy }) => policy));
@@ -74,7 +77,8 @@ test('when the source moves on, the build is right, evaluate says what still app
   const fresh = await evaluated(plan, corpus);
   expect(fresh.plan).toMatchObject({ applying: fresh.plan.decisions, newModules: [] });
   const saving = 100 * fresh.programs[0].reward;
-  const holding = (percent: number) => whittle(['evaluate', '--policy', plan, '--corpus', corpus, '--min-saving', percent.toFixed(2)]);
+  const holding = (percent: number) =>
+    whittle(['evaluate', '--policy', plan, '--corpus', corpus, '--min-saving', percent.toFixed(2)]);
   expect([(await holding(saving - 0.1)).exitCode, (await holding(saving + 0.1)).exitCode]).toEqual([0, 1]);
 
   // A weak function may be replaced at the link, so inlining it as the plan asks would now be wrong.
@@ -108,7 +112,10 @@ test('a plan that does not fit says so, and the build goes on plainly', async ()
 
   const other = await shop(`cc ${SIZE} ${LLD} -shared twice.c -o libtwice.so`);
   const refusal = await whittle(['evaluate', '--policy', plan, '--corpus', other.corpus]);
-  expect([refusal.exitCode, refusal.stderr]).toEqual([1, expect.stringMatching(/plan is for shop, and this build makes libtwice.so/)]);
+  expect([refusal.exitCode, refusal.stderr]).toEqual([
+    1,
+    expect.stringMatching(/plan is for shop, and this build makes libtwice.so/),
+  ]);
 });
 
 test('a plan holds nothing but what a search can write, with either line ending', async () => {
@@ -128,7 +135,9 @@ test('a plan holds nothing but what a search can write, with either line ending'
   ]) {
     const edited = copyOfPlan();
     appendFileSync(path.join(edited, 'modules', name), `${line}\n`);
-    const { exitCode, stderr } = await whittle(['cc', '--policy', edited, '--', clang, '-Oz', '-c', 'area.c'], { cwd: made.cwd });
+    const { exitCode, stderr } = await whittle(['cc', '--policy', edited, '--', clang, '-Oz', '-c', 'area.c'], {
+      cwd: made.cwd,
+    });
     expect([exitCode, stderr]).toEqual([1, expect.stringContaining(`has "${line}", which is no part of a plan`)]);
   }
 });

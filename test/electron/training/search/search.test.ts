@@ -32,12 +32,17 @@ test('a search runs dry on a tiny program, with verdicts by call site, and expla
 
   const { attributes, keptCalls } = plan.modules.find(({ name }) => name === 'area.o')!.tuning;
   expect(attributes).toContainEqual(['price', 'function-inline-cost=-100000']);
-  expect(keptCalls.map(({ callee, caller }) => [callee, caller])).toEqual([['price', 'total'], ['price', 'total']]);
+  expect(keptCalls.map(({ callee, caller }) => [callee, caller])).toEqual([
+    ['price', 'total'],
+    ['price', 'total'],
+  ]);
   const fixed = report.functions.find(({ name }) => name === 'fixed')!;
   expect(fixed.decisions).toContainEqual({ subject: 'price', decision: 'Inlined here' });
   const [{ baseline, policy }] = report.programs;
   // What no function accounts for is padding and strings.
-  expect(Math.abs(sum(report.functions.map((each) => each.baseline - each.policy)) - (baseline - policy))).toBeLessThan(16);
+  expect(Math.abs(sum(report.functions.map((each) => each.baseline - each.policy)) - (baseline - policy))).toBeLessThan(
+    16,
+  );
 
   const folder = await exported(run);
   await made.build(script('', LLD, (unit) => `--config "${folder}/${unit}.cfg"`));
@@ -64,14 +69,18 @@ test('an option that crashes clang is reported and left out', async () => {
   const clang = await faultyClang();
   clang.inject('*-disable-lsr*', 'kill -SEGV $$');
   const { run, plan, report } = await search(corpus, '--steps', '3', '--clang', clang.path);
-  expect((await run.failures())[0]).toMatchObject({ reason: 'clang was killed by SIGSEGV', reproducer: expect.stringContaining('-disable-lsr') });
+  expect((await run.failures())[0]).toMatchObject({
+    reason: 'clang was killed by SIGSEGV',
+    reproducer: expect.stringContaining('-disable-lsr'),
+  });
   expect(JSON.stringify(plan)).not.toContain('-disable-lsr');
   expect(report.programs[0].reward).toBeGreaterThan(0);
 });
 
 test('a search refuses what it cannot do, and a build that was recorded again under it', async () => {
   const made = await shop();
-  const refusal = async (...flags: string[]) => (await whittle(['train', '--learner', 'search', '--out', tempFolder(), ...flags])).stderr;
+  const refusal = async (...flags: string[]) =>
+    (await whittle(['train', '--learner', 'search', '--out', tempFolder(), ...flags])).stderr;
   expect(await refusal('--corpus', made.corpus, '--program', 'shoe')).toMatch(/no program "shoe". Choose from shop/);
   expect(await refusal('--corpus', made.corpus, '--problem', 'eviction')).toMatch(/search cannot learn eviction/);
   expect(await refusal('--corpus', (await shop('cc -Oz -c main.c')).corpus)).toMatch(/no recorded program.*--record/);
@@ -79,6 +88,8 @@ test('a search refuses what it cannot do, and a build that was recorded again un
   const { run } = await search(made.corpus, '--steps', '1');
   made.write('main.c', 'int main(void) { return 0; }');
   await made.record(script());
-  expect((await whittle(['train', '--resume', run.root, '--steps', '2'])).stderr).toMatch(/recorded again.*--initial-policy/);
+  expect((await whittle(['train', '--resume', run.root, '--steps', '2'])).stderr).toMatch(
+    /recorded again.*--initial-policy/,
+  );
   expect((await run.status()).state).toBe('finished');
 });
