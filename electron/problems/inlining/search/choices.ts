@@ -64,20 +64,22 @@ function attributesOf({ verdict, framePointer, noJumpTables }: FunctionChoice): 
   ];
 }
 
-export function choicesOf({ modules, programs }: Plan): Choices {
+/** Less any that name a function which the build no longer has. */
+export function choicesOf({ surveys }: SearchSpace, { modules, programs }: Plan): Choices {
+  const defined = new Set([...surveys.values()].flatMap((survey) => survey.defined));
   const choices: Choices = { functions: new Map(), options: new Map() };
   const choiceFor = (name: string): FunctionChoice =>
     choices.functions.get(name) ?? choices.functions.set(name, {}).get(name)!;
   const own = ({ options }: Tuning): string[] => options.filter((word) => word !== FULL_COST);
   for (const { name, lto, tuning } of modules) {
     if (lto === 'none') choices.options.set(name, own(tuning));
-    for (const [subject, attribute] of tuning.attributes) {
+    for (const [subject, attribute] of tuning.attributes.filter(([each]) => defined.has(each))) {
       const choice = choiceFor(subject);
       if (attribute === ATTRIBUTES.framePointer) choice.framePointer = true;
       else if (attribute === ATTRIBUTES.noJumpTables) choice.noJumpTables = true;
       else choice.verdict = attribute === ATTRIBUTES.always ? 'always' : 'never';
     }
-    for (const call of tuning.keptCalls) {
+    for (const call of tuning.keptCalls.filter(({ callee, caller }) => defined.has(callee) && defined.has(caller))) {
       const calls = (choiceFor(call.callee).keptCalls ??= []);
       if (!calls.some(({ site }) => site === call.site)) calls.push(call);
     }

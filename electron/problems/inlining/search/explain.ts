@@ -10,7 +10,7 @@ import { choicesOf } from './choices';
 export function explain(space: SearchSpace, plan: Plan, build: Build): (name: string) => PlanDecision[] {
   const graph = new CallGraph(build, space);
   const decisions = new Map<string, PlanDecision[]>();
-  for (const [subject, { verdict, keptCalls = [], framePointer, noJumpTables }] of choicesOf(plan).functions) {
+  for (const [subject, { verdict, keptCalls = [], framePointer, noJumpTables }] of choicesOf(space, plan).functions) {
     const note = (name: string, decision: string): void => append(decisions, name, { subject, decision });
     if (framePointer) note(subject, 'Keeps a frame pointer');
     if (noJumpTables) note(subject, 'Has no jump tables');

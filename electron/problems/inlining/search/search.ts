@@ -75,8 +75,8 @@ export const search: Searcher<Settings, State> = {
   help: 'tunes the programs of a recorded build themselves, and gives a plan for them',
   settings: settingsSchema,
   supports: (problem) => problem === 'inlining',
-  start: (_, from) => ({
-    choices: choicesOf(from),
+  start: (space, from) => ({
+    choices: choicesOf(space, from),
     winners: [],
     results: new Map(),
     proposals: [],
