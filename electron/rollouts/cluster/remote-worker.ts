@@ -5,7 +5,7 @@ import { shellQuote } from '../../../shared/shell-quote';
 import { findCompiler } from '../../compiler/toolchain';
 import { risksInCommands } from '../../corpus/risky-flags';
 import { homePath } from '../../paths';
-import { cacheCapBytes } from '../cache-pruning';
+import { cacheCapBytes, pruneCache } from '../cache-pruning';
 import { InputChanged } from '../input-watch';
 import type { RolloutJob, RolloutResult } from '../job';
 import type { RolloutTasks } from '../tasks';
@@ -64,10 +64,11 @@ export async function runRemoteWorker(
       AbortSignal.any([signal, replaced.signal]),
     );
     replaced.signal.throwIfAborted();
-    await threads.pruneCache();
   } finally {
     await pool.close();
   }
+  // Not on a thread, where it would wait for the compiles that have been handed back.
+  pruneCache(cacheFolder, cacheCapBytes());
 }
 
 function refusalOf(flags: string[], trust = false): string | undefined {

@@ -1,6 +1,6 @@
+import { execa } from 'execa';
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { execa } from 'execa';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { type Compiler, findCompiler } from '../../../../electron/compiler/toolchain';
 import type { CorpusModule } from '../../../../electron/corpus/module';
@@ -203,8 +203,12 @@ test('Redis holds a bounded share of a large step', async () => {
   const stop = new AbortController();
   await remotely(async (pool) => {
     const results = Promise.allSettled(Array.from({ length: 5000 }, () => pool.rollout(modules[0], PLAIN)));
+    const queued = async () => (await redis.keys('*:r[0-9]*')).length;
+    await until(async () => (await queued()) >= 256);
+    // The next report is a second away, which is time enough to send more.
+    status = undefined;
     await until(() => status?.pending === 5000);
-    expect(await redis.keys('*:r[0-9]*')).toHaveLength(256);
+    expect(await queued()).toBe(256);
     stop.abort(new Error('enough'));
     expect((await results).every((result) => result.status === 'rejected')).toBe(true);
   }, stop.signal);

@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import path from 'node:path';
 import { execa } from 'execa';
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { writeJson } from '../../../../electron/files';
 import { readDetail } from '../../../../electron/library/detail';
@@ -9,9 +9,10 @@ import { RunFolder } from '../../../../electron/training/folder/run-folder';
 import { readClusterStatus } from '../../../../electron/training/run-cluster';
 import { CLI, whittle, whittleOk } from '../../../support/cli';
 import { freePort, Started, startWorker, stopAll, TestRedis, until } from '../../../support/cluster';
-import { SMALL_MODULES, smallCorpus } from '../../../support/corpora';
 import { faultyClang } from '../../../support/faulty-clang';
 import { tempFolder } from '../../../support/temp';
+import { tinyCorpus } from '../../../support/tiny-corpus';
+import { tinyConfig } from '../../../support/trials';
 
 const PASSWORD = 'hunter/2@#swordfish';
 const folder = tempFolder();
@@ -57,14 +58,10 @@ beforeAll(async () => {
   redis = await TestRedis.start({ password: PASSWORD, settings });
   address = `rediss://127.0.0.1:${port}`;
   url = address.replace('//', `//:${PASSWORD}@`);
-  await writeJson(config, {
-    corpora: [{ path: await smallCorpus(), subset: SMALL_MODULES.slice(5) }],
-    steps: 2,
-    cache: false,
-    hiddenUnits: [8],
-    learner: 'es',
-    es: { directions: 3, modulesPerStep: 2, sigma: 1 },
-  });
+  await writeJson(
+    config,
+    tinyConfig(await tinyCorpus(), { steps: 2, cache: false, learner: 'es', timeoutSeconds: 600 }),
+  );
 });
 afterAll(stopAll);
 
@@ -80,37 +77,38 @@ test('workers come, leave and die and Redis loses everything, and the weights ar
   const [local, remote] = ['local', 'remote'].map((name) => new RunFolder(path.join(folder, name)));
   await whittleOk(['train', '--config', config, '--out', local.root, '--jobs', '1']);
 
+  const clang = await faultyClang();
   const train = new Started(
     process.execPath,
-    [CLI, 'train', '--config', config, '--out', remote.root, '--redis', url],
+    [CLI, 'train', '--config', config, '--out', remote.root, '--redis', url, '--clang', clang.path],
     TLS,
   );
   const doneBy = async ({ child }: Started) =>
     (await readClusterStatus(remote))?.workers.find(({ name }) => name.endsWith(`:${child.pid}`))?.rollouts ?? 0;
   const isAtWork = async () => (await redis.keys('*:lock')).length > 0;
-  /** Stops a worker at a moment when it holds a job. */
-  const freeze = (worker: Started) =>
-    until(async () => {
-      worker.child.kill('SIGSTOP');
-      return (await isAtWork()) || !worker.child.kill('SIGCONT');
-    });
+  const [held, released] = ['held', 'released'].map((name) => path.join(clang.folder, name));
+  /** Starts a worker, and waits until it is stuck in the first compile that begins once the run has the file `name`. */
+  const stuckWorker = async (name: string, args: string[], env = {}) => {
+    rmSync(held, { force: true });
+    const wait = `touch ${held}; until [ -e ${released} ]; do sleep 0.2; done`;
+    clang.inject('*/fetched/*', `if [ -e ${remote.file(name)} ]; then ${wait}; fi`);
+    const worker = startWorker([...args, '--clang', clang.path], { ...TLS, ...env });
+    await until(() => existsSync(held));
+    expect(await isAtWork()).toBe(true);
+    return worker;
+  };
   await train.says(`Waiting for a worker. Start one with: whittle worker --redis ${address}`);
 
-  const killed = startWorker(['--redis', url], TLS);
-  await freeze(killed);
+  const killed = await stuckWorker('config.json', ['--redis', url]);
   await killed.stop('SIGKILL');
-  const leaver = startWorker([], { ...TLS, WHITTLE_REDIS_URL: url });
-  await train.says('step 0');
-  await freeze(leaver);
-  const left = leaver.stop('SIGINT');
-  leaver.child.kill('SIGCONT');
-  expect(await left).toBe(0);
+  // The state is first saved when step 0 ends, so this one has done the job of the other by then.
+  const leaver = await stuckWorker('state.json', [], { WHITTLE_REDIS_URL: url });
+  expect(await leaver.stop('SIGINT')).toBe(0);
   expect(await isAtWork()).toBe(false);
 
-  const survivor = startWorker(['--redis', url], TLS);
-  await freeze(survivor);
+  const survivor = await stuckWorker('state.json', ['--redis', url]);
   await redis.kill();
-  survivor.child.kill('SIGCONT');
+  writeFileSync(released, '');
   await until(async () => (await remote.status()).activity.startsWith(`Waiting for Redis at ${address}`));
   await redis.restart();
   expect((await train.child).exitCode, train.output).toBe(0);
@@ -166,19 +164,11 @@ test('a worker whose compiler is replaced says so and leaves', async () => {
   const clang = await faultyClang();
   const worker = startWorker(['--redis', url, '--clang', clang.path], TLS);
   await worker.says('runs clang');
-  // A worker's bitcode is named by its hash.
-  clang.inject("*' -x ir '*", 'echo "# another build" >> "$0"');
-  const args = [
-    'train',
-    '--config',
-    config,
-    '--out',
-    path.join(folder, 'replaced'),
-    '--redis',
-    url,
-    '--clang',
-    clang.path,
-  ];
+  // The run has its own copy. Were it to see the change too, it might end, and call the worker off, before the worker did.
+  const script = path.join(clang.folder, 'clang-of-the-run');
+  copyFileSync(clang.path, script);
+  clang.inject('*/fetched/*', 'echo "# another build" >> "$0"');
+  const args = ['train', '--config', config, '--out', tempFolder(), '--redis', url, '--clang', script];
   const train = new Started(process.execPath, [CLI, ...args], TLS);
   await worker.says(`The compiler ${clang.path} changed`);
   expect((await worker.child).exitCode).toBe(1);
