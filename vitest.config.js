@@ -8,6 +8,7 @@ export default defineConfig({
     include: ['test/**/*.test.{ts,tsx}'],
     globalSetup: 'test/support/build-first.ts',
     setupFiles: 'test/support/own-home.ts',
+    isolate: false,
     // Vitest would leave one core idle, which is half of a small machine.
     maxWorkers: Math.min(availableParallelism(), 8),
     // Most tests run a real clang.

@@ -1,19 +1,18 @@
-import path from 'node:path';
 import { expect, it } from 'vitest';
 import { run } from '../../../../electron/compiler/subprocess';
 import { findTool } from '../../../../electron/compiler/toolchain';
 import { whittleOk } from '../../../support/cli';
-import { tempFolder } from '../../../support/temp';
+import { tinyConfig, Trial } from '../../../support/trials';
 import { callingSource, clang, compiledSize, compiler, extract, folderWith } from '../fixtures';
 
 const SOURCES = { 'a.c': callingSource('a'), 'b.c': callingSource('bee'), 'c.c': callingSource('third') };
 const FILES = Object.keys(SOURCES);
 
-/** Trains for a step, exports the policy, and gives each module's baseline as `evaluate` reports it. */
+/** Trains for a step, and gives each module's baseline as `evaluate` reports it. */
 async function baselinesAfterTraining(corpus: string): Promise<number[]> {
-  const [runFolder, policy] = ['run', 'policy'].map((name) => path.join(tempFolder(), name));
-  await whittleOk(['train', '--corpus', corpus, '--out', runFolder, '--steps', '1', '--jobs', '1']);
-  await whittleOk(['export', runFolder, '--out', policy]);
+  const trial = new Trial(tinyConfig(corpus, { steps: 1, credit: { updates: 20 } }));
+  await trial.finish();
+  const policy = trial.run.checkpoint(1);
   const { modules } = JSON.parse(
     await whittleOk(['evaluate', '--policy', policy, '--corpus', corpus, '--json', '--jobs', '1']),
   );
