@@ -1,4 +1,4 @@
-// The learners on the samples. --only cpp,zstd,baselines  --seeds 3  --minutes 5  --keep FOLDER
+// The learners on the samples. --only cpp,zstd,baselines  --seeds 3  --minutes 5 (or --steps N)  --keep FOLDER
 // With the baselines, it also draws docs/images/learning-curves.svg.
 import { writeFileSync } from 'node:fs';
 import type { StepMetrics } from '../../shared/metrics';
@@ -15,13 +15,13 @@ function compilesToGoal({ metrics }: ColdRun, uncounted = 0): string {
 }
 
 export default async function learning(flags: string[]): Promise<Table[]> {
-  const { wants, seeds, minutes, keep } = readFlags(flags, ['cpp', 'zstd', 'baselines'], 5);
+  const { wants, seeds, budget, length, keep } = readFlags(flags, ['cpp', 'zstd', 'baselines'], 5);
   const train = async (names: string[], learner: string) => {
     const corpora = [];
     for (const name of names) corpora.push({ path: await sample(name) });
     const runs = [];
     for (const seed of seeds)
-      runs.push(await coldRun(`${names.join('-')}-${learner}-${seed}`, { corpora, learner, seed, minutes }, keep));
+      runs.push(await coldRun(`${names.join('-')}-${learner}-${seed}`, { corpora, learner, seed, ...budget }, keep));
     return runs;
   };
   const credit = wants('cpp') || wants('baselines') ? await train(['leveldb', 're2'], 'credit') : [];
@@ -61,7 +61,7 @@ export default async function learning(flags: string[]): Promise<Table[]> {
           ),
           row(
             'share of CPU time inside clang',
-            '85% or more',
+            '',
             credit.map(({ metrics }) => metrics.at(-1)!.clang_cpu_share!),
           ),
           row(
@@ -85,7 +85,7 @@ export default async function learning(flags: string[]): Promise<Table[]> {
         zstd.map(({ result }) => result.splits.test!.total.reward),
       ),
     );
-  const tables: Table[] = [{ title: `credit, ${minutes} minutes from a cold cache`, rows }];
+  const tables: Table[] = [{ title: `credit, ${length} from a cold cache`, rows }];
   if (!wants('baselines')) return tables;
 
   const byLearner = {

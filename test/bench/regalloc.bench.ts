@@ -1,4 +1,4 @@
-// Register allocation on zstd at -O2. --only eviction,priority  --seeds 3  --minutes 10  --keep FOLDER
+// Register allocation on zstd at -O2. --only eviction,priority  --seeds 3  --minutes 10 (or --steps N)  --keep FOLDER
 // The policy of each eviction seed is also run under cachegrind, by the example in docs/cachegrind.
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
@@ -36,14 +36,14 @@ function cachegrindCounts(corpus: string, problem: ProblemName, actors: Actor[])
 }
 
 export default async function regalloc(flags: string[]): Promise<Table[]> {
-  const { wants, seeds, minutes, keep } = readFlags(flags, ['eviction', 'priority'], 10);
+  const { wants, seeds, budget, length, keep } = readFlags(flags, ['eviction', 'priority'], 10);
   const corpus = await sample('zstd', 'O2');
   const tables = [];
   for (const problem of (['eviction', 'priority'] as const).filter(wants)) {
     const runs: ColdRun[] = [];
     for (const seed of seeds)
       runs.push(
-        await coldRun(`zstd-${problem}-${seed}`, { corpora: [{ path: corpus }], problem, seed, minutes }, keep),
+        await coldRun(`zstd-${problem}-${seed}`, { corpora: [{ path: corpus }], problem, seed, ...budget }, keep),
       );
     const slowdown = ({ result: { rows } }: ColdRun) =>
       sum(rows.map((module) => module.seconds!)) / sum(rows.map((module) => module.baselineSeconds!));
@@ -81,7 +81,7 @@ export default async function regalloc(flags: string[]): Promise<Table[]> {
         ),
       );
     }
-    tables.push({ title: `${problem} on zstd at -O2, ${minutes} minutes from a cold cache`, rows });
+    tables.push({ title: `${problem} on zstd at -O2, ${length} from a cold cache`, rows });
   }
   return tables;
 }

@@ -16,6 +16,7 @@ export function readFlags(flags: string[], parts: string[], minutes: number) {
       only: { type: 'string', default: parts.join() },
       seeds: { type: 'string', default: '3' },
       minutes: { type: 'string', default: String(minutes) },
+      steps: { type: 'string' },
       keep: { type: 'string' },
     },
   });
@@ -23,7 +24,12 @@ export function readFlags(flags: string[], parts: string[], minutes: number) {
   return {
     wants: (part: string) => values.only.split(',').includes(part),
     seeds,
-    minutes: Number(values.minutes),
+    // A count of steps gives the same sizes on any machine. No split is sampled, so that a figure is that of all its modules.
+    budget: {
+      ...(values.steps ? { steps: Number(values.steps) } : { minutes: Number(values.minutes) }),
+      sampleMegabytes: 1000,
+    },
+    length: values.steps ? `${values.steps} steps` : `${values.minutes} minutes`,
     keep: values.keep,
   };
 }
