@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { describeScope } from '../../../shared/coverage';
 import { messageOf, UserError } from '../../../shared/errors';
-import { caveats, type ModelCard, SPLIT_MEANINGS } from '../../../shared/model-card';
+import { caveats, type ModelCard, type Savings, SPLIT_MEANINGS } from '../../../shared/model-card';
 import { costOf } from '../../../shared/problems/registry';
 import { SPLITS } from '../../../shared/run-records';
 import { exportCheckpoint, ExportInTheWay } from '../../export/export-checkpoint';
@@ -34,12 +34,16 @@ export function addExportCommand(program: Command): void {
 function summary(card: ModelCard): string[] {
   const { unit, byFunction } = costOf(card.problem);
   const cost = byFunction ? unit : 'objects';
-  const lines = SPLITS.toReversed().flatMap((split) => {
-    const savings = card.splits[split];
+  const line = (name: string, savings: Savings | undefined, meaning: string): string[] => {
     if (!savings) return [];
     const linked = savings.linked === undefined ? '' : `, linked ${saving(savings.linked)}`;
-    return `On ${split} (${describeScope(savings)}; ${SPLIT_MEANINGS[split]}): ${cost} ${saving(savings.objects)}${linked}.`;
-  });
+    return [`On ${name} (${describeScope(savings)}; ${meaning}): ${cost} ${saving(savings.objects)}${linked}.`];
+  };
+  const lines = [
+    ...SPLITS.toReversed().flatMap((split) => line(split, card.splits[split], SPLIT_MEANINGS[split])),
+    // Every split can shrink alone while their link grows, since each keeps inline functions that another has dropped.
+    ...card.corpora.flatMap(({ name, savings }) => line(name, savings, 'all splits together')),
+  ];
   if (lines.length > 0) lines.push(LINKED_NOTE);
   const { worst } = card;
   if (worst && worst.reward < 0) {

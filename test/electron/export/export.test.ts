@@ -46,6 +46,8 @@ test('the best checkpoint is exported, in every form', async () => {
   ]);
   expect(await loadPolicy(best)).toEqual(await loadPolicy(run.checkpoint(result.step)));
   expect(report).toContain(`Exported step ${result.step} of première course`);
+  const whole = `${Math.abs(100 * result.corpora[0].linked.reward).toFixed(2)}%`;
+  expect(report.split('\n').find((line) => line.includes('all splits together'))).toContain(`linked ${whole}`);
 });
 
 test('its card has the figures that evaluating the export gives', async () => {
