@@ -29,6 +29,16 @@ export const planReportSchema = z.object({
 });
 export type PlanReport = z.infer<typeof planReportSchema>;
 
+/** For the screen: `name` and `subjectName` are demangled, and `symbol` and `subject` are not. */
+export interface NamedFunction extends Omit<PlannedFunction, 'decisions'> {
+  symbol: string;
+  decisions: (PlanDecision & { subjectName: string })[];
+}
+
+export interface PlanInspection extends Omit<PlanReport, 'functions'> {
+  functions: NamedFunction[];
+}
+
 /** How much of a plan has something to act on in a build whose source may have moved on. */
 export interface PlanFit {
   decisions: number;

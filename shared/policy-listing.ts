@@ -8,6 +8,13 @@ import type { ProblemName } from './run-config';
 export const POLICY_ORIGINS = ['exported', 'imported'] as const;
 export type PolicyOrigin = (typeof POLICY_ORIGINS)[number];
 
+/** What a recipe must know of a plan. */
+export interface PlanOutline {
+  programs: string[];
+  /** One of them, as an example. */
+  module?: { name: string; source: string };
+}
+
 /** A policy folder that the Policies screen lists. */
 export interface ListedPolicy {
   path: string;
@@ -17,7 +24,7 @@ export interface ListedPolicy {
   /** Absent, with `fault` saying why, when the folder can no longer be read. */
   model?: { problem: ProblemName; features: string[]; layers: number[] };
   /** In place of `model`. */
-  plan?: { programs: string[] };
+  plan?: PlanOutline;
   /** A checkpoint that was imported straight from its run has no card, and no model.tflite or C++ either. */
   card?: ModelCard;
   fault?: string;
@@ -46,6 +53,8 @@ export interface ExportPreview {
   bestStep: number;
   /** Of the step asked for, or of the best. */
   card: ModelCard;
+  /** Only for a search. */
+  plan?: PlanOutline;
   /** The compiler that the run trained with. */
   clang?: string;
   /** A folder in the data folder, named after the run and the step. */

@@ -1,7 +1,9 @@
 import path from 'node:path';
 import { UserError } from '../../shared/errors';
 import type { ModelCard } from '../../shared/model-card';
+import type { PlanOutline } from '../../shared/policy-listing';
 import { ifPresent, readText, writeWhole } from '../files';
+import type { Plan } from '../policy/plan/plan';
 import { writePlan } from '../policy/plan/plan-folder';
 import { readLabels } from '../training/folder/labels';
 import type { RunFolder } from '../training/folder/run-folder';
@@ -48,6 +50,10 @@ export async function describePlan(run: RunFolder, { report, plan }: BestPlan): 
     programNotes,
     splits: {},
   };
+}
+
+export function outlineOf({ programs, modules: [first] }: Plan): PlanOutline {
+  return { programs: programs.map(({ name }) => name), module: first && { name: first.name, source: first.source } };
 }
 
 export async function writePlanFolder(out: string, { plan }: BestPlan): Promise<void> {

@@ -10,7 +10,7 @@ import { searcherOf } from '../problems/learner-registry';
 import type { RunFolder } from '../training/folder/run-folder';
 import { readBestPlan } from '../training/search/search-files';
 import { chooseCheckpoint, decideAlike } from './export-checkpoint';
-import { describePlan } from './export-plan';
+import { describePlan, outlineOf } from './export-plan';
 import { describeCheckpoint } from './model-card';
 
 /** What exporting a step would write. Nothing before the run's first checkpoint. */
@@ -46,6 +46,7 @@ async function previewPlan(run: RunFolder): Promise<ExportPreview | undefined> {
     checkpoints: [{ step, programs: addComparisons(programs).reward }],
     bestStep: step,
     card: await describePlan(run, best),
+    plan: outlineOf(best.plan),
     clang: (await run.setup())?.compiler.path,
     suggestedPath: homePath('policies', `${path.basename(run.root)}-plan`),
   };

@@ -4,6 +4,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import { messageOf, UserError } from '../../shared/errors';
 import { type ListedPolicy, POLICY_ORIGINS, type PolicyOrigin } from '../../shared/policy-listing';
+import { outlineOf } from '../export/export-plan';
 import { readCard } from '../export/model-card';
 import { hash } from '../file-identity';
 import { ifPresent, namesIn, readJson, writeJson } from '../files';
@@ -63,7 +64,7 @@ async function describe({ path: folder, origin, addedAt }: Entry): Promise<Liste
   try {
     explainMistakenFolder(folder);
     const [policy, card] = [await loadPolicyOrPlan(folder), await readCard(folder)];
-    if (isPlan(policy)) return { ...listed, plan: { programs: policy.programs.map(({ name }) => name) }, card };
+    if (isPlan(policy)) return { ...listed, plan: outlineOf(policy), card };
     const { problem, features, network } = policy;
     return { ...listed, model: { problem, features: features.map(({ name }) => name), layers: network.sizes }, card };
   } catch (error) {

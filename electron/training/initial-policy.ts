@@ -4,6 +4,8 @@ import { isPlanFolder, type Plan } from '../policy/plan/plan';
 import { readPlan } from '../policy/plan/plan-folder';
 import type { Policy } from '../policy/policy';
 import { loadPolicy } from '../policy/policy-file';
+import { RunFolder } from './folder/run-folder';
+import { readBestPlan } from './search/search-files';
 
 /** The policy that a run goes on from. Settings that it cannot meet are refused, not ignored. */
 export async function loadInitialPolicy(folder: string, { problem, hiddenUnits }: RunConfig): Promise<Policy> {
@@ -25,5 +27,7 @@ export async function loadInitialPolicy(folder: string, { problem, hiddenUnits }
 
 export async function loadInitialPlan(folder: string): Promise<Plan> {
   if (isPlanFolder(folder)) return readPlan(folder);
-  throw new UserError(`${folder} is not a plan. A search goes on only from the export of another search.`);
+  const best = await readBestPlan(new RunFolder(folder));
+  if (best) return best.plan;
+  throw new UserError(`${folder} is not a plan. A search goes on only from another search's folder or its export.`);
 }

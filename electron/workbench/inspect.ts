@@ -3,6 +3,7 @@ import type { inspectCalls } from '../../shared/calls/inspect';
 import { compareModule, comparePolicies } from '../inspection/compare-policies';
 import { featureImportance } from '../inspection/importance';
 import { inspectModule } from '../inspection/inspect-module';
+import { inspectPlan } from '../inspection/inspect-plan';
 import { readHistory } from '../inspection/module-history';
 import { readRewards } from '../inspection/rewards';
 import { whatIf } from '../inspection/what-if';
@@ -18,4 +19,5 @@ export const inspectHandlers: Handlers<typeof inspectCalls> = {
     comparePolicies(await openRun(runId), policies, context),
   'inspect.compareModule': async ({ runId, ...wanted }, context) =>
     compareModule(await openRun(runId), wanted, context),
+  'inspect.plan': async ({ runId }, { signal }) => inspectPlan(await openRun(runId), signal),
 };

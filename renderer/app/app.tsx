@@ -14,6 +14,7 @@ import { PoliciesScreen } from '../policies/policies-screen';
 import { RecordScreen } from '../record/record-screen';
 import { RunScreen } from '../run/run-screen';
 import { RunsScreen } from '../runs/runs-screen';
+import { SearchScreen } from '../search/search-screen';
 import { ErrorNotice } from '../ui/notice';
 import { toast, Toasts } from '../ui/toast';
 import './app.css';
@@ -24,6 +25,7 @@ import { Sidebar } from './sidebar';
 
 const PLAIN_SCREENS = {
   home: HomeScreen,
+  search: SearchScreen,
   corpus: CorpusScreen,
   record: RecordScreen,
   import: ImportScreen,

@@ -1,4 +1,4 @@
-import { Plus } from 'lucide-react';
+import { Plus, Search } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 import { Button } from '../ui/button';
 import { navigate, type Route } from './navigation';
@@ -22,5 +22,16 @@ export function NewExperimentButton(): ReactNode {
     <Button variant="primary" icon={Plus} onClick={() => navigate({ screen: 'experiment' })}>
       New experiment
     </Button>
+  );
+}
+
+export function NewRunButtons(): ReactNode {
+  return (
+    <>
+      <Button variant="primary" icon={Search} onClick={() => navigate({ screen: 'search' })}>
+        New search
+      </Button>
+      <NewExperimentButton />
+    </>
   );
 }

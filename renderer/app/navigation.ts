@@ -3,10 +3,16 @@ import type { ModuleKey } from '../../shared/inspection';
 
 export type RunTab = 'curves' | 'modules' | 'explain' | 'export' | 'workers' | 'failures' | 'config';
 
+/** What is open of a search's plan. */
+export interface PlanPlace {
+  program?: string;
+  symbol?: string;
+}
+
 export type Route =
-  | { screen: 'home' | 'corpus' | 'record' | 'import' | 'runs' | 'policies' | 'doctor' }
+  | { screen: 'home' | 'search' | 'corpus' | 'record' | 'import' | 'runs' | 'policies' | 'doctor' }
   | { screen: 'experiment'; initialPolicy?: string }
-  | { screen: 'run'; runId: string; tab?: RunTab; step?: number; module?: ModuleKey }
+  | ({ screen: 'run'; runId: string; tab?: RunTab; step?: number; module?: ModuleKey } & PlanPlace)
   | { screen: 'compare' | 'policy-diff'; runIds?: string[] };
 
 // The route lives in the history's state, so Back, Forward and a reload all work.

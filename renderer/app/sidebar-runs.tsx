@@ -28,7 +28,7 @@ function RunLink({ run }: { run: RunSummary }): ReactNode {
       to={{ screen: 'run', runId: id, tab }}
       className="sidebar-run"
       aria-current={here ? 'page' : undefined}
-      title={best ? `${name}\nBest checkpoint: ${bestText(run, best)}` : name}
+      title={best ? `${name}\nBest: ${bestText(run, best)}` : name}
     >
       <Swatch colour={colour} />
       <span className="truncate">{name}</span>

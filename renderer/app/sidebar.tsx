@@ -10,6 +10,7 @@ import {
   Monitor,
   Moon,
   Package,
+  Search,
   Stethoscope,
   Sun,
 } from 'lucide-react';
@@ -64,6 +65,7 @@ export function Sidebar(): ReactNode {
         <Place screen="corpus" icon={Library} label="Corpus" />
         <Place screen="record" icon={CircleDot} label="Record" />
         <Place screen="import" icon={FolderInput} label="Import" />
+        <Place screen="search" icon={Search} label="New search" />
         <Place screen="experiment" icon={FlaskConical} label="New experiment" />
       </div>
       <div className="sidebar-group">

@@ -15,8 +15,8 @@ const X_OPTIONS = [
 const WEIGHTS = [0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999];
 
 const KEYS =
-  'Drag across a chart to zoom them all; click a step for its modules. From the keyboard: ← and → move the cursor, ' +
-  '↑ and ↓ choose a curve, + and − zoom, Esc zooms out, Enter opens the step.';
+  'Drag across a chart to zoom them all. From the keyboard: ← and → move the cursor, ↑ and ↓ choose a curve, ' +
+  '+ and − zoom, Esc zooms out.';
 
 export function ResetZoom({ otherwise }: { otherwise?: ReactNode }): ReactNode {
   const zoomed = useLinkedView((view) => view.zoom !== undefined);
@@ -29,27 +29,35 @@ export function ResetZoom({ otherwise }: { otherwise?: ReactNode }): ReactNode {
   );
 }
 
-export function ChartToolbar({ children }: { children?: ReactNode }): ReactNode {
-  const { xAxis, smoothing } = useChartSettings();
+function Smoothing(): ReactNode {
+  const smoothing = useChartSettings((settings) => settings.smoothing);
+  return (
+    <label className="chart-smoothing" title="The weight of the past in a debiased moving average.">
+      <span className="muted">Smoothing</span>
+      <input
+        type="range"
+        aria-label="Smoothing"
+        aria-valuetext={String(smoothing)}
+        max={WEIGHTS.length - 1}
+        value={WEIGHTS.indexOf(smoothing)}
+        onChange={(event) => useChartSettings.setState({ smoothing: WEIGHTS[event.target.valueAsNumber] })}
+      />
+      <span>{smoothing || 'off'}</span>
+    </label>
+  );
+}
+
+/** `plain` charts are never smoothed, and their steps do not open. */
+export function ChartToolbar({ plain, children }: { plain?: boolean; children?: ReactNode }): ReactNode {
+  const xAxis = useChartSettings((settings) => settings.xAxis);
   return (
     <div className="chart-toolbar row">
       <Radios label="X axis" options={X_OPTIONS} value={xAxis} onChange={setXAxis} />
-      <label className="chart-smoothing" title="The weight of the past in a debiased moving average.">
-        <span className="muted">Smoothing</span>
-        <input
-          type="range"
-          aria-label="Smoothing"
-          aria-valuetext={String(smoothing)}
-          max={WEIGHTS.length - 1}
-          value={WEIGHTS.indexOf(smoothing)}
-          onChange={(event) => useChartSettings.setState({ smoothing: WEIGHTS[event.target.valueAsNumber] })}
-        />
-        <span>{smoothing || 'off'}</span>
-      </label>
+      {!plain && <Smoothing />}
       {children}
       <span className="spacer" />
-      <ResetZoom otherwise={<span className="muted">Drag to zoom, click a step</span>} />
-      <Hint text={KEYS} />
+      <ResetZoom otherwise={<span className="muted">Drag to zoom{!plain && ', click a step'}</span>} />
+      <Hint text={plain ? KEYS : `${KEYS} A click or Enter opens a step's modules.`} />
     </div>
   );
 }

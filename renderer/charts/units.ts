@@ -39,6 +39,9 @@ export function xAxisOver(name: XAxisName, domain: Span): Axis {
   return { domain, ticks: multiplesWithin(...domain, step), format };
 }
 
+/** A size in full would run into the axis's label. */
+const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 6 });
+
 /** Widens the values' range to round ticks. */
 export function yAxisOver(unit: Unit, [low, high]: Span): Axis {
   const percent = unit === 'saving' || unit === 'share';
@@ -50,8 +53,8 @@ export function yAxisOver(unit: Unit, [low, high]: Span): Axis {
   const bottom = Math.floor(low / step + 1e-9) * step;
   const domain = [bottom, Math.max(Math.ceil(high / step - 1e-9) * step, bottom + step)] as const;
   const decimals = Math.max(0, -Math.floor(Math.log10(step * (percent ? 100 : 1)) + 1e-9));
-  const plain = (value: number): string =>
-    decimals === 0 ? formatCount(value) : value.toFixed(decimals).replace('-', '−');
+  const whole = unit === 'bytes' && domain[1] >= 10_000 ? COMPACT.format : formatCount;
+  const plain = (value: number): string => (decimals === 0 ? whole(value) : value.toFixed(decimals).replace('-', '−'));
   return {
     domain,
     ticks: multiplesWithin(...domain, step),

@@ -8,6 +8,7 @@ import { ChartGrid } from '../charts/chart-grid';
 import { ChartToolbar } from '../charts/chart-toolbar';
 import { useChartSettings } from '../charts/chart-view';
 import { X_AXES } from '../charts/units';
+import { isSearch } from '../experiment/catalogue';
 import { useRunMetrics } from '../runs/use-run-metrics';
 import { Button } from '../ui/button';
 import { Checkbox } from '../ui/choices';
@@ -21,6 +22,7 @@ import { type Entry, overlayChart } from './overlay';
 const CHARTABLE = (Object.keys(METRICS) as MetricName[]).filter((name) => !X_AXES.some((axis) => axis === name));
 
 function defaultMetrics(runs: readonly RunSummary[]): MetricName[] {
+  if (runs.every(({ settings }) => isSearch(settings))) return ['programs_reward', 'programs_text', 'decisions'];
   const leading = runs.flatMap(({ chosenOn, settings }): MetricName[] => {
     const deciding = decidingMetric(settings, chosenOn);
     return settings.rewardCommand || chosenOn === 'programs' ? [deciding] : [deciding, `${chosenOn}_total`];

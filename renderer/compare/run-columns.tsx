@@ -18,7 +18,7 @@ export const NAME_COLUMN: Column<RunSummary> = {
 };
 
 function bestColumn(size: 'linked' | 'total', header: string): Column<RunSummary> {
-  const help = 'Saved by the best checkpoint, on the modules that chose it.';
+  const help = 'Saved by the best checkpoint or plan, on the modules or programs that chose it.';
   const cell = ({ best }: RunSummary): ReactNode => (
     <span>
       <Reward value={best?.[size]} />

@@ -20,7 +20,11 @@ import { useSelection } from './selection-store';
 export function CorpusPicker(): ReactNode {
   const anyChosen = useSelection((state) => state.choices.length > 0);
   return (
-    <Screen title="Corpus" subtitle="Choose the code that a policy learns from." footer={anyChosen && <SelectionBar />}>
+    <Screen
+      title="Corpus"
+      subtitle="Choose the code that a search tunes, or that a policy learns from."
+      footer={anyChosen && <SelectionBar />}
+    >
       <OpeningStatus />
       <Samples />
       <OwnCorpus />

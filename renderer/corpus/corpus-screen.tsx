@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import type { CorpusListing } from '../../shared/corpus';
 import { countRules } from '../../shared/flag-rules';
 import { ProgramsPanel } from '../programs/programs-panel';
+import { SearchButton } from '../search/search-button';
 import { Badge } from '../ui/badge';
 import { Button, IconButton } from '../ui/button';
 import { folderName } from '../ui/format';
@@ -51,7 +52,7 @@ function OpenCorpus({ listing }: { listing: CorpusListing }): ReactNode {
     >
       {!editingRules && <OpeningStatus />}
       <CorpusFindings listing={listing} />
-      <ProgramsPanel listing={listing} />
+      <ProgramsPanel listing={listing} actions={<SearchButton corpus={root} />} />
       <div className="corpus-layout">
         <div className="stack corpus-side">
           <FilterPanel names={listing.names} />

@@ -1,6 +1,13 @@
 import * as z from 'zod';
 import { describeChoice, type LearnerDescription } from '../../shared/learner-description';
-import { costOf, OWN_LEARNER, PROBLEM_INFO, type ProblemName, PROBLEMS } from '../../shared/problems/registry';
+import {
+  costOf,
+  DEFAULT_PROBLEM,
+  OWN_LEARNER,
+  PROBLEM_INFO,
+  type ProblemName,
+  PROBLEMS,
+} from '../../shared/problems/registry';
 import { commonConfigSchema } from '../../shared/run-config';
 
 /** One field of the form, as a schema describes it. */
@@ -16,8 +23,8 @@ export interface Setting {
   defaultText: string;
 }
 
-/** What can be set in a run of one problem. */
-interface Catalogue {
+/** What can be set in a run of one problem, or in a search. */
+export interface Catalogue {
   settings: Setting[];
   schemaOf: (learner: string) => z.ZodType;
 }
@@ -34,8 +41,15 @@ const commonSchema = commonConfigSchema.omit({ corpora: true });
 
 /** Filled before any screen is drawn. */
 export const catalogues = {} as Record<ProblemName, Catalogue>;
+/** By the name of the learner that searches. */
+export const searchCatalogues = new Map<string, Catalogue>();
+
+export function isSearch({ learner }: { learner: string }): boolean {
+  return searchCatalogues.has(learner);
+}
 
 export function fillCatalogues(learners: LearnerDescription[]): void {
+  for (const learner of learners) if (learner.searches) searchCatalogues.set(learner.name, searchCatalogue(learner));
   for (const problem of PROBLEMS) {
     const able = learners.filter(({ problems, searches }) => problems.includes(problem) && !searches);
     // The problem's own learner goes by `credit`, so that the choice holds when the problem changes.
@@ -61,9 +75,41 @@ export function fillCatalogues(learners: LearnerDescription[]): void {
   }
 }
 
-/** Of any problem, one for each key. */
+/** A search has no splits, no sampler and no network, and so only some of the common settings. */
+function searchCatalogue({ name, help, settings }: LearnerDescription): Catalogue {
+  const { minutes, steps, seed, initialPolicy, clang, jobs, redis, timeoutSeconds, memoryLimitMb, cache } =
+    commonSchema.shape;
+  const worded = (field: z.ZodType, description: string, title = field.meta()?.title): z.ZodType =>
+    field.meta({ title, description });
+  const schema = z.strictObject({
+    learner: worded(z.literal(name), `${name} ${help}.`, 'Learner'),
+    minutes: worded(minutes, 'Stop after this long. More time finds more.'),
+    initialPolicy: worded(
+      initialPolicy,
+      "An exported plan, or an earlier search's folder, to go on from.",
+      'Initial plan',
+    ),
+    steps,
+    seed: worded(seed, 'Fixes every random draw of the search.'),
+    clang,
+    jobs,
+    redis,
+    timeoutSeconds: worded(timeoutSeconds, 'A compile that takes longer is killed and costs that trial only.'),
+    memoryLimitMb,
+    cache,
+  });
+  return {
+    settings: [
+      ...settingsIn(z.toJSONSchema(schema, { io: 'input' }), DEFAULT_PROBLEM),
+      ...settingsIn(settings, DEFAULT_PROBLEM, name),
+    ],
+    schemaOf: () => schema.extend({ [name]: z.fromJSONSchema(settings) }),
+  };
+}
+
+/** Of any problem or search, one for each key. */
 export function everySetting(): Setting[] {
-  const all = Object.values(catalogues).flatMap(({ settings }) => settings);
+  const all = [...Object.values(catalogues), ...searchCatalogues.values()].flatMap(({ settings }) => settings);
   return [...new Map(all.map((setting) => [setting.key, setting])).values()];
 }
 

@@ -6,10 +6,11 @@ import type { Workload } from '../../shared/run-summary';
 import { useCall } from '../api';
 import { navigate } from '../app/navigation';
 import { addRecent, removeChoice, useSelection } from '../corpus/selection-store';
+import { SearchButton } from '../search/search-button';
 import { Button, IconButton } from '../ui/button';
 import { folderName, formatBytes, formatCount, plural } from '../ui/format';
 import { Menu } from '../ui/menu';
-import { ErrorNotice } from '../ui/notice';
+import { ErrorNotice, Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import type { SplitCounts } from './estimate';
 
@@ -28,6 +29,7 @@ export function CorporaPanel({ optLevel, workloads, error, split, onSample }: Co
   const choices = useSelection((selection) => selection.choices);
   const samples = useCall('corpus.samples', undefined).data ?? [];
   const recent = useCall('corpus.recent', undefined).data ?? [];
+  const recorded = choices.find((_, index) => workloads?.[index]?.hasPrograms);
   const items = [
     ...samples.map(({ name, title }) => ({
       label: `${title} sample${optLevel === 'Oz' ? '' : ` at -${optLevel}`}`,
@@ -82,6 +84,12 @@ export function CorporaPanel({ optLevel, workloads, error, split, onSample }: Co
           </li>
         ))}
       </ul>
+      {recorded && (
+        <Notice actions={<SearchButton corpus={recorded.path} variant="default" size="small" />}>
+          {folderName(recorded.path)} is a recorded build. To make its own programs as small as can be, search it in
+          place of training a network.
+        </Notice>
+      )}
       <ErrorNotice error={error} />
     </Panel>
   );

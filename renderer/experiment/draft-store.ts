@@ -1,11 +1,10 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import { shownAddress } from '../../shared/redis-url';
 import type { RunConfig } from '../../shared/run-config';
 import { keptStorage } from '../app/kept-storage';
 import { replaceChoices, useSelection } from '../corpus/selection-store';
 import { toast } from '../ui/toast';
-import { type Texts, textsOf } from './settings';
+import { type Texts, textsOf, withoutPassword } from './settings';
 import type { Axis } from './sweep';
 
 /** The form, which outlives a reload. Its corpora are in the selection store. */
@@ -24,11 +23,7 @@ export const useDraft = create(
     name: 'whittle-draft',
     version: 1,
     storage: keptStorage(),
-    // A Redis password stays out of the browser's storage.
-    partialize: ({ texts, ...draft }) => ({
-      ...draft,
-      texts: { ...texts, ...(texts.redis && { redis: shownAddress(texts.redis) }) },
-    }),
+    partialize: (draft) => ({ ...draft, texts: withoutPassword(draft.texts) }),
   }),
 );
 

@@ -1,14 +1,11 @@
 import { type ReactNode, useState } from 'react';
-import { shownAddress } from '../../shared/redis-url';
 import { Radios } from '../ui/choices';
-import { classes } from '../ui/classes';
-import { Disclosure } from '../ui/disclosure';
 import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import type { Setting } from './catalogue';
-import { useDraft } from './draft-store';
+import { setText, useDraft } from './draft-store';
 import { presetOf, PRESETS, withPreset } from './presets';
-import { SettingField } from './setting-field';
+import { SettingFields, SettingGroup } from './setting-fields';
 import { settingOf, settingsFor, textIn, type Texts } from './settings';
 import { learnersIn } from './sweep';
 
@@ -17,6 +14,7 @@ const MAIN = ['problem', 'learner', 'sampler', 'minutes', 'steps'];
 
 export function SettingsPanel({ errors }: { errors: Texts }): ReactNode {
   const { texts, axes } = useDraft();
+  const form = { texts, errors, swept: axes.map(({ key }) => key), onChange: setText };
   const learners = learnersIn(texts, axes);
   const serving = (learner: string): Setting[] => settingsFor(learner, texts);
   // A run that goes on from a policy says so at once.
@@ -34,10 +32,10 @@ export function SettingsPanel({ errors }: { errors: Texts }): ReactNode {
           onChange={choosePreset}
           options={PRESETS.map(({ title, help }) => ({ value: title, label: title, description: help }))}
         />
-        <Fields
+        <SettingFields
           className="experiment-main"
           settings={main.flatMap((key) => settingOf(texts, key) ?? [])}
-          errors={errors}
+          form={form}
         />
         {textIn(texts, 'sampler') === 'whole' && (
           <Notice title="The subset is the training set, whole">
@@ -46,53 +44,19 @@ export function SettingsPanel({ errors }: { errors: Texts }): ReactNode {
           </Notice>
         )}
         {learners.map((learner) => (
-          <Group
+          <SettingGroup
             key={learner}
             title={`Settings of ${learner}`}
-            errors={errors}
+            form={form}
             settings={serving(learner).filter((s) => s.learner)}
           />
         ))}
-        <Group title="More settings" errors={errors} settings={serving('').filter(({ key }) => !main.includes(key))} />
+        <SettingGroup
+          title="More settings"
+          form={form}
+          settings={serving('').filter(({ key }) => !main.includes(key))}
+        />
       </div>
     </Panel>
-  );
-}
-
-function Fields({
-  settings,
-  errors,
-  className,
-}: {
-  settings: Setting[];
-  errors: Texts;
-  className?: string;
-}): ReactNode {
-  return (
-    <div className={classes('form-grid experiment-fields', className)}>
-      {settings.map((setting) => (
-        <SettingField key={setting.key} setting={setting} error={errors[setting.key]} />
-      ))}
-    </div>
-  );
-}
-
-/** Folded, but its summary names every setting that is not at its default. */
-function Group({ title, settings, errors }: { title: string; settings: Setting[]; errors: Texts }): ReactNode {
-  const texts = useDraft((draft) => draft.texts);
-  const changed = settings.filter(({ key, defaultText }) => textIn(texts, key) !== defaultText);
-  const shown = (key: string): string => (key === 'redis' ? shownAddress(textIn(texts, key)) : textIn(texts, key));
-  const changes = changed.map(({ key, title: name }) => `${name} ${shown(key)}`).join(' · ');
-  return (
-    <Disclosure
-      summary={
-        <>
-          {title}
-          <span className="muted small truncate experiment-changes">{changes}</span>
-        </>
-      }
-    >
-      <Fields settings={settings} errors={errors} />
-    </Disclosure>
   );
 }

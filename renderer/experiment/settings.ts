@@ -6,8 +6,9 @@ import {
   PROBLEM_INFO,
   type ProblemName,
 } from '../../shared/problems/registry';
+import { shownAddress } from '../../shared/redis-url';
 import { learnerSettingsOf, type RunConfig } from '../../shared/run-config';
-import { catalogues, type Setting, textOf } from './catalogue';
+import { type Catalogue, catalogues, searchCatalogues, type Setting, textOf } from './catalogue';
 import { parseReward, rewardTexts } from './reward-settings';
 
 export type Settings = Omit<RunConfig, 'corpora'>;
@@ -20,9 +21,13 @@ export function problemIn({ problem }: Texts): ProblemName {
   return (problem as ProblemName) || DEFAULT_PROBLEM;
 }
 
-/** Those of every learner of the problem that the texts choose. */
+function catalogueOf(texts: Texts): Catalogue {
+  return searchCatalogues.get(texts.learner) ?? catalogues[problemIn(texts)];
+}
+
+/** Those of every learner of the problem that the texts choose, or else those of their search. */
 export function allSettings(texts: Texts): Setting[] {
-  return catalogues[problemIn(texts)].settings;
+  return catalogueOf(texts).settings;
 }
 
 export function settingsFor(learner: string, texts: Texts): Setting[] {
@@ -42,13 +47,18 @@ export function textsOf(settings: Partial<Settings>): Texts {
   const { problem = DEFAULT_PROBLEM, learner: named = OWN_LEARNER } = settings;
   const learner = algorithmOf({ problem, learner: named }) === PROBLEM_INFO[problem].ownLearner ? OWN_LEARNER : named;
   const values = { ...settings, learner, [learner]: learnerSettingsOf({ ...settings, learner: named }) };
-  const entries = allSettings({ problem }).flatMap(({ key, defaultText }) => {
+  const entries = allSettings({ problem, learner }).flatMap(({ key, defaultText }) => {
     const value = key
       .split('.')
       .reduce<unknown>((group, name) => (group as Record<string, unknown> | undefined)?.[name], values);
     return value === undefined || textOf(value) === defaultText ? [] : [[key, textOf(value)]];
   });
   return { ...(Object.fromEntries(entries) as Texts), ...rewardTexts(settings.rewardCommand) };
+}
+
+/** What a draft may keep in the browser's storage. */
+export function withoutPassword(texts: Texts): Texts {
+  return { ...texts, ...(texts.redis && { redis: shownAddress(texts.redis) }) };
 }
 
 function valueOf({ kind }: Setting, text: string): unknown {
@@ -89,7 +99,7 @@ export function parseSettings(texts: Texts): ParsedSettings {
   const { rewardCommand, errors } = parseReward(texts);
   if (rewardCommand && shared.sampler !== 'whole')
     errors.sampler = 'A reward command costs a whole subset, so choose whole.';
-  const parsed = catalogues[problemIn(texts)]
+  const parsed = catalogueOf(texts)
     .schemaOf(learner)
     .safeParse({ ...shared, [learner]: own, ...(rewardCommand && { rewardCommand }) });
   if (parsed.success)

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
 import { useCall } from '../api';
 import { NewExperimentButton } from '../app/link';
+import { isSearch } from '../experiment/catalogue';
 import { useRuns, useRunsLoaded } from '../runs/run-listing';
 import { Button } from '../ui/button';
 import { EmptyState, Loading } from '../ui/empty-state';
@@ -21,7 +22,7 @@ function firstChoices(runs: readonly RunSummary[], runIds: readonly string[] = [
 }
 
 function Chooser({ runs, runIds }: { runs: RunSummary[]; runIds?: string[] }): ReactNode {
-  const policies = useCall('policies.list', undefined).data?.filter(({ fault }) => !fault) ?? [];
+  const policies = useCall('policies.list', undefined).data?.filter(({ model }) => model) ?? [];
   const [[a, b], setChoices] = useState(() => firstChoices(runs, runIds));
   const [hostId, setHostId] = useState<string>();
   const [host = runs[0]] = [hostId, a.source, b.source].flatMap((wanted) => runs.filter(({ id }) => id === wanted));
@@ -66,11 +67,11 @@ function Chooser({ runs, runIds }: { runs: RunSummary[]; runIds?: string[] }): R
 
 /** With `runIds`, the comparison begins at once. */
 export function PolicyDiffScreen({ runIds }: { runIds?: string[] }): ReactNode {
-  const runs = useRuns().filter(({ status }) => status.bestStep !== undefined);
+  const runs = useRuns().filter(({ status, settings }) => status.bestStep !== undefined && !isSearch(settings));
 
   const empty = useRunsLoaded() ? (
     <EmptyState icon={GitCompareArrows} title="No policies to compare" actions={<NewExperimentButton />}>
-      A run has its first one after the warm start.
+      A run that trains a network has its first one after the warm start. For searches, see Compare runs.
     </EmptyState>
   ) : (
     <Loading />

@@ -21,6 +21,7 @@ import { PathField } from '../ui/path-field';
 import { TaskProgress } from '../ui/progress';
 import { EvaluationResult } from './evaluation-result';
 import { evaluationOf } from './policies-store';
+import { usePlannedBuild } from './use-planned-build';
 
 const MOST_RECENT = 5;
 
@@ -30,15 +31,23 @@ function trainingRules(card: ModelCard | undefined, corpus: string): FlagRules {
   return trainedOn?.flagRules ?? flagRulesSchema.parse({});
 }
 
-export function EvaluatePanel({
-  policy,
-  problem,
-  card,
-}: {
+const POLICY_HEADING = {
+  title: 'Evaluate on a corpus',
+  help: "Compiles each module with LLVM's heuristic and with the policy acting greedily.",
+};
+const PLAN_HEADING = {
+  title: 'Evaluate on a recorded build',
+  help: 'Builds its programs plainly and with the plan, and says how much of the plan still applies.',
+};
+
+interface EvaluatePanelProps {
   policy: string;
-  problem: ProblemName;
+  /** A plan has none. It takes a build whole, with no subset and no flag rules. */
+  problem?: ProblemName;
   card?: ModelCard;
-}): ReactNode {
+}
+
+export function EvaluatePanel({ policy, problem, card }: EvaluatePanelProps): ReactNode {
   const { input: last, data, error, running, progress, start, cancel } = useStore(evaluationOf(policy));
   const choices = useSelection((state) => state.choices);
   const recent =
@@ -52,8 +61,9 @@ export function EvaluatePanel({
     last?.corpus.flagRules && formatRules(flagRulesSchema.parse(last.corpus.flagRules)),
   );
   const [typingError, setTypingError] = useState<string>();
-  const corpus = typedCorpus ?? choices.at(0)?.path ?? recent.at(0)?.root ?? '';
-  const choice = choices.find(({ path }) => path === corpus.trim());
+  const planned = usePlannedBuild(card);
+  const corpus = typedCorpus ?? planned ?? choices.at(0)?.path ?? recent.at(0)?.root ?? '';
+  const choice = problem && choices.find(({ path }) => path === corpus.trim());
   const rules = typedRules ?? formatRules(trainingRules(card, corpus));
 
   function submit(): void {
@@ -73,19 +83,20 @@ export function EvaluatePanel({
 
   return (
     <>
-      <Panel
-        title="Evaluate on a corpus"
-        help="Compiles each module with LLVM's heuristic and with the policy acting greedily."
-      >
+      <Panel {...(problem ? POLICY_HEADING : PLAN_HEADING)}>
         <Form className="stack" onSubmit={submit}>
           <div className="policy-columns">
             <PathField label="Corpus folder" value={corpus} onChange={setTypedCorpus} />
             <TextField label="Compiler" placeholder="The default clang" mono value={clang} onChange={setClang} />
           </div>
-          <h3>
-            Flag rules <span className="muted small">They begin as those that the policy was trained under.</span>
-          </h3>
-          <FlagRulesFields value={rules} onChange={setTypedRules} />
+          {problem && (
+            <>
+              <h3>
+                Flag rules <span className="muted small">They begin as those that the policy was trained under.</span>
+              </h3>
+              <FlagRulesFields value={rules} onChange={setTypedRules} />
+            </>
+          )}
           {choice?.subset && (
             <Checkbox
               label={`Only the chosen subset (${plural(choice.subset.length, 'module')})`}

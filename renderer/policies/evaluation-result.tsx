@@ -1,9 +1,10 @@
 import { least } from 'd3-array';
 import { type ReactNode, useMemo } from 'react';
 import { describeGaps } from '../../shared/coverage';
+import { describeFit, type PlanFit } from '../../shared/plan-report';
 import type { PolicyEvaluation } from '../../shared/policy-listing';
 import type { Cost } from '../../shared/problems/problem-info';
-import { costOf, type ProblemName } from '../../shared/problems/registry';
+import { costOf, DEFAULT_PROBLEM, type ProblemName } from '../../shared/problems/registry';
 import { BYTES, LINKED } from '../../shared/size-cost';
 import { CostStat } from '../inspect/cost-stats';
 import { ProgramNotes, ProgramSizesPanel, ProgramsStat } from '../programs/program-sizes';
@@ -13,6 +14,7 @@ import { type Column, DataTable } from '../ui/data-table';
 import { Disclosure } from '../ui/disclosure';
 import { formatCount, formatPercent, plural } from '../ui/format';
 import { Histogram } from '../ui/histogram';
+import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { Reward } from '../ui/reward';
 import { Stat, Stats } from '../ui/stat';
@@ -32,56 +34,84 @@ function columnsFor({ unit }: Cost): Column<Row>[] {
 
 interface EvaluationResultProps {
   corpus: string;
-  problem: ProblemName;
+  problem?: ProblemName;
   evaluation: PolicyEvaluation;
 }
 
-export function EvaluationResult({ corpus, problem, evaluation }: EvaluationResultProps): ReactNode {
-  const cost = costOf(problem);
-  const columns = useMemo(() => columnsFor(cost), [cost]);
-  const { modules, coverage, failures } = evaluation;
-  const rewards = useMemo(() => modules.map(({ reward }) => reward), [modules]);
+function PolicyStats({ evaluation, cost }: { evaluation: PolicyEvaluation; cost: Cost }): ReactNode {
+  const { modules } = evaluation;
+  const rewards = modules.map(({ reward }) => reward);
   const worst = least(modules, ({ reward }) => reward);
   const worse = rewards.filter((reward) => reward < 0).length;
+  return (
+    <Stats>
+      <ProgramsStat report={evaluation} />
+      {cost.figures.map((figure) => (
+        <CostStat key={figure.key} cost={cost} figure={figure} change={evaluation[figure.key]} />
+      ))}
+      {cost.byFunction && <CostStat cost={BYTES} figure={LINKED} change={evaluation.linked} />}
+      <Stat
+        label="Better modules"
+        value={`${formatCount(rewards.filter((reward) => reward > 0).length)} of ${formatCount(modules.length)}`}
+        detail={`${formatCount(worse)} worse`}
+      />
+      <Stat
+        label="Worst regression"
+        value={worse > 0 ? <Reward value={worst?.reward} /> : 'None'}
+        detail={worse > 0 && worst && <Truncated text={worst.name} />}
+      />
+    </Stats>
+  );
+}
+
+function PlanStats({ evaluation, fit }: { evaluation: PolicyEvaluation; fit: PlanFit }): ReactNode {
   return (
     <>
       <Stats>
         <ProgramsStat report={evaluation} />
-        {cost.figures.map((figure) => (
-          <CostStat key={figure.key} cost={cost} figure={figure} change={evaluation[figure.key]} />
-        ))}
-        {cost.byFunction && <CostStat cost={BYTES} figure={LINKED} change={evaluation.linked} />}
-        <Stat
-          label="Better modules"
-          value={`${formatCount(rewards.filter((reward) => reward > 0).length)} of ${formatCount(modules.length)}`}
-          detail={`${formatCount(worse)} worse`}
-        />
-        <Stat
-          label="Worst regression"
-          value={worse > 0 ? <Reward value={worst?.reward} /> : 'None'}
-          detail={worse > 0 && worst && <Truncated text={worst.name} />}
-        />
+        <Stat label="Decisions that apply" value={`${formatCount(fit.applying)} of ${formatCount(fit.decisions)}`} />
       </Stats>
+      <Notice>{describeFit(fit)}</Notice>
+    </>
+  );
+}
+
+export function EvaluationResult({ corpus, problem = DEFAULT_PROBLEM, evaluation }: EvaluationResultProps): ReactNode {
+  const cost = costOf(problem);
+  const columns = useMemo(() => columnsFor(cost), [cost]);
+  const { modules, coverage, failures, plan } = evaluation;
+  const rewards = useMemo(() => modules.map(({ reward }) => reward), [modules]);
+  return (
+    <>
+      {plan ? <PlanStats evaluation={evaluation} fit={plan} /> : <PolicyStats evaluation={evaluation} cost={cost} />}
       <ProgramNotes report={evaluation} />
       <ProgramSizesPanel report={evaluation} />
       {failures.length > 0 && <Failures coverage={coverage} failures={failures} />}
-      <div className="policy-columns">
-        <Panel title="Modules" help={<Truncated text={corpus} />} flush>
-          <DataTable
-            label="Evaluated modules"
-            rows={modules}
-            columns={columns}
+      {(!plan || modules.length > 0) && (
+        <div className="policy-columns">
+          <Panel title="Modules" help={<Truncated text={corpus} />} flush>
+            <DataTable
+              label="Evaluated modules"
+              rows={modules}
+              columns={columns}
 
-            initialSort={{ header: 'Saved' }}
-            filterable
-            csvName="evaluation"
-            height={332}
-          />
-        </Panel>
-        <Panel title="Spread" help="The dashed line is LLVM's heuristic.">
-          <Histogram values={rewards} label={cost.saved} format={(share) => formatPercent(share)} signed height={220} />
-        </Panel>
-      </div>
+              initialSort={{ header: 'Saved' }}
+              filterable
+              csvName="evaluation"
+              height={332}
+            />
+          </Panel>
+          <Panel title="Spread" help="The dashed line is LLVM's heuristic.">
+            <Histogram
+              values={rewards}
+              label={cost.saved}
+              format={(share) => formatPercent(share)}
+              signed
+              height={220}
+            />
+          </Panel>
+        </div>
+      )}
     </>
   );
 }

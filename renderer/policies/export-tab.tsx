@@ -5,7 +5,9 @@ import { costOf } from '../../shared/problems/registry';
 import type { RunSummary } from '../../shared/run-summary';
 import { useTask } from '../api';
 import { navigate } from '../app/navigation';
+import { isSearch } from '../experiment/catalogue';
 import { useLiveCall } from '../runs/use-live-call';
+import { NoPlan } from '../search/no-plan';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { EmptyState, Loading } from '../ui/empty-state';
@@ -15,9 +17,21 @@ import { formatReward, plural } from '../ui/format';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { PathField } from '../ui/path-field';
-import { ModelCardPanel } from './model-card';
+import { ModelCardPanel, PlanCardPanel } from './model-card';
+import { PlanRecipesPanel } from './plan-recipes-panel';
 import { evaluationOf, usePolicies } from './policies-store';
 import { RecipesPanel } from './recipes-panel';
+
+const HEADINGS = {
+  policy: {
+    title: 'Export a checkpoint',
+    help: 'Writes the TFLite model, its C++ form and the model card. Training goes on meanwhile.',
+  },
+  plan: {
+    title: 'Export the best plan',
+    help: 'Writes small text files for a stock clang and linker, and a CMake include. The search goes on meanwhile.',
+  },
+};
 
 export function ExportTab({ run }: { run: RunSummary }): ReactNode {
   // Undefined follows the best checkpoint as the run goes on.
@@ -36,6 +50,7 @@ export function ExportTab({ run }: { run: RunSummary }): ReactNode {
     return <ExportForm runId={run.id} preview={shown} step={step} onStep={setStep} stale={stale} error={error} />;
   if (error) return <ErrorNotice error={error} onRetry={reload} />;
   if (loading) return <Loading />;
+  if (isSearch(run.settings)) return <NoPlan run={run} />;
   return (
     <EmptyState icon={PackageOpen} title="No checkpoint yet">
       The first one is saved when the warm start ends.
@@ -47,14 +62,15 @@ interface ExportFormProps {
   runId: string;
   preview: ExportPreview;
   step: number | undefined;
-  onStep: (step: number) => void;
+  onStep: (step?: number) => void;
   /** The preview is still that of the step chosen before. */
   stale: boolean;
   error?: string;
 }
 
 function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormProps): ReactNode {
-  const { checkpoints, bestStep, card, clang, suggestedPath } = preview;
+  const { checkpoints, bestStep, card, plan, clang, suggestedPath } = preview;
+  const noun = plan ? 'plan' : 'policy';
   const [typedPath, setTypedPath] = useState<string>();
   const [exported, setExported] = useState<{ typed: string; step: number; path: string }>();
   const [inTheWay, setInTheWay] = useState<string>();
@@ -63,20 +79,22 @@ function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormPr
   const [used, setUsed] = useState<{ step: number; path: string }>();
   const shownPath = typedPath ?? (used?.step === card.run.step ? used.path : suggestedPath);
   const out = shownPath.trim();
-  const done = exported?.typed === out && exported.step === card.run.step ? exported : undefined;
+  const done = exported?.typed === out && (plan || exported.step === card.run.step) ? exported : undefined;
 
   async function write(replace: boolean): Promise<void> {
     setInTheWay(undefined);
     if (stale || task.running) return;
-    onStep(card.run.step);
+    // A search keeps only its best plan, which may be a later one by now.
+    const wanted = plan ? undefined : card.run.step;
+    onStep(wanted);
     setUsed({ step: card.run.step, path: out });
     setExported(undefined);
-    const policy = await task.start({ runId, step: card.run.step, out, replace });
+    const policy = await task.start({ runId, step: wanted, out, replace });
     if (!policy) return;
     if ('inTheWay' in policy) return setInTheWay(policy.inTheWay);
     // The folder's last evaluation was of another policy.
     evaluationOf(policy.path).getState().reset();
-    setExported({ typed: out, step: card.run.step, path: policy.path });
+    setExported({ typed: out, step: policy.card?.run.step ?? card.run.step, path: policy.path });
   }
 
   function openInPolicies(path: string): void {
@@ -84,31 +102,35 @@ function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormPr
     navigate({ screen: 'policies' });
   }
 
+  const recipes = {
+    folder: done?.path ?? out,
+    clang,
+    help: done ? undefined : `These commands work once the ${noun} is exported.`,
+  };
   return (
     <div className="policy-columns">
       <div className="stack">
-        <Panel
-          title="Export a checkpoint"
-          help="Writes the TFLite model, its C++ form and the model card. Training goes on meanwhile."
-        >
+        <Panel {...HEADINGS[noun]}>
           <Form className="stack" onSubmit={() => write(false)}>
-            <SelectField
-              label="Checkpoint"
-              value={String(step ?? bestStep)}
-              onChange={(value) => onStep(Number(value))}
-              options={checkpoints
-                .toReversed()
-                .map((choice) => ({ value: String(choice.step), label: describe(choice, preview) }))}
-            />
+            {!plan && (
+              <SelectField
+                label="Checkpoint"
+                value={String(step ?? bestStep)}
+                onChange={(value) => onStep(Number(value))}
+                options={checkpoints
+                  .toReversed()
+                  .map((choice) => ({ value: String(choice.step), label: describe(choice, preview) }))}
+              />
+            )}
             <PathField
-              label="Policy folder"
+              label={plan ? 'Plan folder' : 'Policy folder'}
               help="A new or empty folder, or an earlier export."
               value={shownPath}
               onChange={setTypedPath}
             />
             <div className="row">
               <Button type="submit" variant="primary" icon={Upload} disabled={out === ''}>
-                Export policy
+                Export {noun}
               </Button>
             </div>
           </Form>
@@ -124,20 +146,18 @@ function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormPr
               }
             >
               {done.path}
+              {done.step < card.run.step && (
+                <div>The search has found a smaller plan since. Export again to get it.</div>
+              )}
             </Notice>
           )}
         </Panel>
-        <RecipesPanel
-          folder={done?.path ?? out}
-          problem={card.problem}
-          clang={clang}
-          help={done ? undefined : 'These commands work once the checkpoint is exported.'}
-        />
+        {plan ? <PlanRecipesPanel {...recipes} plan={plan} /> : <RecipesPanel {...recipes} problem={card.problem} />}
       </div>
-      <ModelCardPanel card={card} />
+      {plan ? <PlanCardPanel card={card} /> : <ModelCardPanel card={card} />}
       {inTheWay && (
         <Dialog
-          title="Replace that policy?"
+          title={`Replace that ${noun}?`}
           description={`${inTheWay} Replacing it cannot be undone.`}
           onClose={() => setInTheWay(undefined)}
           footer={

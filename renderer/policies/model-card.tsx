@@ -11,6 +11,7 @@ import { Disclosure } from '../ui/disclosure';
 import { Facts } from '../ui/facts';
 import { formatCount, plural } from '../ui/format';
 import { Warnings } from '../ui/notice';
+import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { PlainTable } from '../ui/plain-table';
 import { Reward } from '../ui/reward';
@@ -50,6 +51,27 @@ export function ModelCardPanel({ card }: { card: ModelCard }): ReactNode {
         ]}
       />
       <FeatureList features={features} />
+    </Panel>
+  );
+}
+
+export function PlanCardPanel({ card }: { card: ModelCard }): ReactNode {
+  const { run, corpora, compiler, programs = [], decisions = 0 } = card;
+  return (
+    <Panel title="Plan card" help={`Bytes saved over the plain build by the plan of step ${run.step}.`}>
+      <ProgramsTable programs={programs} />
+      <ProgramNotes report={card} />
+      {caveats(card).map((caveat) => (
+        <Notice key={caveat}>{caveat}</Notice>
+      ))}
+      <Facts
+        items={[
+          ['Decisions', formatCount(decisions)],
+          ['Build', corpora.map(({ name, modules }) => `${name}, ${plural(modules.train, 'module')}`).join('; ')],
+          ['Compiler', compiler.version],
+          ['Search', `${run.name}, seed ${run.seed}`],
+        ]}
+      />
     </Panel>
   );
 }

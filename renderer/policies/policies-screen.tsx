@@ -32,8 +32,8 @@ const COLUMNS: Column<ListedPolicy>[] = [
     width: 104,
     cell: ({ origin, fault }) => (fault ? <Badge tone="error">unreadable</Badge> : <Badge>{origin}</Badge>),
   }),
-  textColumn('Trained on', ({ card }) => card?.corpora.map(({ name }) => name).join(', ')),
-  textColumn('Problem', ({ model }) => model?.problem, { width: 88 }),
+  textColumn('Made from', ({ card }) => card?.corpora.map(({ name }) => name).join(', ')),
+  textColumn('Kind', ({ model, plan }) => (plan ? 'plan' : model?.problem), { width: 88 }),
   rewardColumn('Saved', 84, (policy) => evidence(policy)?.savings.objects, SAVED_HELP),
   rewardColumn(
     'Linked',
@@ -67,7 +67,7 @@ export function PoliciesScreen(): ReactNode {
   return (
     <Screen
       title="Policies"
-      subtitle="Use an exported policy in a build, measure it on other code, or go on training it."
+      subtitle="Use an exported plan or policy in a build, measure it, or go on improving it."
       actions={
         <Button icon={FolderInput} onClick={() => setImporting(true)}>
           Import a policy
@@ -86,7 +86,7 @@ export function PoliciesScreen(): ReactNode {
             </Button>
           }
         >
-          Open a run and export a checkpoint from its Export tab, or import a policy that was exported elsewhere.
+          Open a run and export its plan or a checkpoint from the Export tab, or import one that was exported elsewhere.
         </EmptyState>
       )}
       {policies && chosen && (

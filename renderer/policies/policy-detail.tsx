@@ -9,24 +9,35 @@ import { Panel } from '../ui/panel';
 import { Tabs } from '../ui/tabs';
 import { toastError } from '../ui/toast';
 import { EvaluatePanel } from './evaluate-panel';
-import { FeatureList, ModelCardPanel } from './model-card';
+import { FeatureList, ModelCardPanel, PlanCardPanel } from './model-card';
+import { PlanRecipesPanel } from './plan-recipes-panel';
 import { evaluationOf } from './policies-store';
 import { RecipesPanel } from './recipes-panel';
+import { RefreshButton } from './refresh-button';
+
+const NO_CARD = 'This folder has none. Evaluate it to see what it saves.';
 
 export function PolicyDetail({ policy, onRemove }: { policy: ListedPolicy; onRemove: () => Promise<void> }): ReactNode {
-  const { path, name, model, card, fault } = policy;
+  const { path, name, model, plan, card, fault } = policy;
   const [tab, setTab] = useState(evaluationOf(path).getState().input ? 'evaluate' : 'overview');
-  const overview = model && (
+  const overview = plan ? (
     <div className="policy-columns">
-      <RecipesPanel folder={path} problem={model.problem} />
-      {card ? (
-        <ModelCardPanel card={card} />
-      ) : (
-        <Panel title="Model card" help="This folder has none. Evaluate the policy to see what it saves.">
-          <FeatureList features={model.features} />
-        </Panel>
-      )}
+      <PlanRecipesPanel folder={path} plan={plan} />
+      {card ? <PlanCardPanel card={card} /> : <Panel title="Plan card" help={NO_CARD} />}
     </div>
+  ) : (
+    model && (
+      <div className="policy-columns">
+        <RecipesPanel folder={path} problem={model.problem} />
+        {card ? (
+          <ModelCardPanel card={card} />
+        ) : (
+          <Panel title="Model card" help={NO_CARD}>
+            <FeatureList features={model.features} />
+          </Panel>
+        )}
+      </div>
+    )
   );
   return (
     <div className="stack policy-detail">
@@ -42,7 +53,8 @@ export function PolicyDetail({ policy, onRemove }: { policy: ListedPolicy; onRem
             Go on training
           </Button>
         )}
-        {model && isDesktop && (
+        {plan && <RefreshButton plan={path} card={card} />}
+        {!fault && isDesktop && (
           <Button icon={FolderOpen} onClick={() => void call('system.reveal', { path }).catch(toastError)}>
             Show folder
           </Button>
@@ -52,7 +64,7 @@ export function PolicyDetail({ policy, onRemove }: { policy: ListedPolicy; onRem
         </Button>
       </div>
       <ErrorNotice error={fault} />
-      {model && (
+      {!fault && (
         <Tabs
           label={`Policy ${name}`}
           value={tab}
@@ -62,7 +74,7 @@ export function PolicyDetail({ policy, onRemove }: { policy: ListedPolicy; onRem
             {
               value: 'evaluate',
               label: 'Evaluate',
-              content: <EvaluatePanel policy={path} problem={model.problem} card={card} />,
+              content: <EvaluatePanel policy={path} problem={model?.problem} card={card} />,
             },
           ]}
         />

@@ -8,6 +8,7 @@ import { type Column, DataTable } from '../ui/data-table';
 import { plural } from '../ui/format';
 import { Warnings } from '../ui/notice';
 import { Panel } from '../ui/panel';
+import type { GridProps } from '../ui/table-grid';
 
 interface ProgramsProps {
   report: ProgramReport;
@@ -18,7 +19,7 @@ interface ProgramsProps {
 const COLUMNS: Column<ProgramSize>[] = [
   textColumn('Program', (row) => row.name, { mono: true }),
   numberColumn('Plain', 106, (row) => row.baseline, { help: 'Bytes of text' }),
-  numberColumn('Policy', 106, (row) => row.policy, { help: 'Bytes of text' }),
+  numberColumn('Tuned', 106, (row) => row.policy, { help: 'Bytes of text' }),
   rewardColumn('Saved', 106, (row) => row.reward),
 ];
 
@@ -26,11 +27,14 @@ function helpOf(tuned = false): string {
   return tuned ? `${PROGRAMS_HELP} The figures are ${TUNED_ON_PROGRAMS}.` : PROGRAMS_HELP;
 }
 
+export function subjectOf(programs: readonly ProgramSize[]): string {
+  return programs.length === 1 ? programs[0].name : plural(programs.length, 'program');
+}
+
 /** The programs together, for a row of `Stats`. */
 export function ProgramsStat({ report: { programs }, tuned }: ProgramsProps): ReactNode {
   if (!programs) return null;
-  const [subject, pronoun] =
-    programs.length === 1 ? [programs[0].name, 'it'] : [plural(programs.length, 'program'), 'them'];
+  const [subject, pronoun] = [subjectOf(programs), programs.length === 1 ? 'it' : 'them'];
   const figure = { title: `${subject}, ${tuned ? `tuned on ${pronoun}` : 'real link'}`, help: helpOf(tuned) };
   return <CostStat cost={BYTES} figure={figure} change={addComparisons(programs)} />;
 }
@@ -39,7 +43,9 @@ export function ProgramNotes({ report: { programNotes = [] } }: ProgramsProps): 
   return <Warnings texts={programNotes} />;
 }
 
-export function ProgramSizesPanel({ report: { programs }, tuned }: ProgramsProps): ReactNode {
+type SizesPanelProps = ProgramsProps & Pick<GridProps<ProgramSize>, 'onOpen' | 'currentKey'>;
+
+export function ProgramSizesPanel({ report: { programs }, tuned, ...opening }: SizesPanelProps): ReactNode {
   return (
     programs && (
       <Panel title="Programs" help={helpOf(tuned)} flush>
@@ -47,9 +53,10 @@ export function ProgramSizesPanel({ report: { programs }, tuned }: ProgramsProps
           label="Program sizes"
           rows={programs}
           columns={COLUMNS}
-
+          rowKey={({ name }) => name}
           csvName="programs"
           height={300}
+          {...opening}
         />
       </Panel>
     )

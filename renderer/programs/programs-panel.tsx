@@ -5,6 +5,7 @@ import { type Column, DataTable } from '../ui/data-table';
 import { formatCount } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
+import type { GridProps } from '../ui/table-grid';
 
 const PROBLEMS_SHOWN = 5;
 
@@ -21,14 +22,19 @@ const COLUMNS: Column<ProgramListing>[] = [
   }),
 ];
 
+interface ProgramsPanelProps extends Pick<GridProps<ProgramListing>, 'selected' | 'onSelectedChange'> {
+  listing: ProgramListings;
+  help?: string;
+  actions?: ReactNode;
+}
+
 /** The programs of a recorded build, and the cause for each that cannot be linked again. Nothing for any other corpus. */
 export function ProgramsPanel({
   listing: { programs, programProblems },
+  help = 'What the recorded build links. A search makes their real size smaller.',
   actions,
-}: {
-  listing: ProgramListings;
-  actions?: ReactNode;
-}): ReactNode {
+  ...ticks
+}: ProgramsPanelProps): ReactNode {
   const unshown = programProblems.length - PROBLEMS_SHOWN;
   return (
     <>
@@ -41,13 +47,15 @@ export function ProgramsPanel({
         <Notice tone="warning">Nor can {formatCount(unshown)} more. "whittle corpus scan" lists them all.</Notice>
       )}
       {programs.length > 0 && (
-        <Panel
-          title="Programs"
-          help="What the recorded build links. Their real size is what a run makes smaller."
-          actions={actions}
-          flush
-        >
-          <DataTable label="Programs" rows={programs} columns={COLUMNS} height={220} />
+        <Panel title="Programs" help={help} actions={actions} flush>
+          <DataTable
+            label="Programs"
+            rows={programs}
+            columns={COLUMNS}
+            rowKey={({ name }) => name}
+            height={220}
+            {...ticks}
+          />
         </Panel>
       )}
     </>

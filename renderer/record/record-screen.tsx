@@ -54,7 +54,14 @@ export function RecordScreen(): ReactNode {
 
 function Report({ report }: { report: RecordReport }): ReactNode {
   const { root, modules, programs, programProblems, notes } = report;
-  const footer = <NewCorpusFooter root={root} backLabel="Record again" onBack={useRecording.getState().reset} />;
+  const footer = (
+    <NewCorpusFooter
+      root={root}
+      hasPrograms={programs.length > 0}
+      backLabel="Record again"
+      onBack={useRecording.getState().reset}
+    />
+  );
   return (
     <Screen {...HEADING} footer={footer}>
       <Notice tone="success" title={`Recorded ${plural(modules, 'module')} and ${plural(programs.length, 'program')}`}>

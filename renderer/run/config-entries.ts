@@ -1,5 +1,6 @@
 import { Random } from '../../shared/random';
 import type { CorpusChoice, RunConfig } from '../../shared/run-config';
+import { isSearch } from '../experiment/catalogue';
 import { settingsFor, textIn, textsOf } from '../experiment/settings';
 import { plural } from '../ui/format';
 
@@ -38,17 +39,23 @@ export function configEntries(config: RunConfig): ConfigEntry[] {
     textOf: (choice: CorpusChoice) => string,
   ): ConfigEntry => ({ key, title, help, text: config.corpora.map(textOf).join('; '), changed: false });
   const changed = textsOf(config);
+  const corpora = ofCorpora('corpora', 'Corpora', 'Where the modules come from.', (choice) => choice.path);
+  const settings = settingsFor(textIn(changed, 'learner'), changed).map(({ key, title, help }) => ({
+    key,
+    title,
+    help,
+    text: textIn(changed, key),
+    changed: key in changed,
+  }));
+  if (isSearch(config)) {
+    const programs = (): string => config.programs?.join(', ') ?? 'all';
+    return [corpora, ofCorpora('programs', 'Programs', 'Those that the search tunes.', programs), ...settings];
+  }
   return [
-    ofCorpora('corpora', 'Corpora', 'Where the modules come from.', (choice) => choice.path),
+    corpora,
     ofCorpora('subset', 'Subset', 'The modules taken from each corpus, with a fingerprint of their names.', subsetText),
     ofCorpora('flagRules', 'Flag rules', "Edits to each corpus's commands.", rulesText),
-    ...settingsFor(textIn(changed, 'learner'), changed).map(({ key, title, help }) => ({
-      key,
-      title,
-      help,
-      text: textIn(changed, key),
-      changed: key in changed,
-    })),
+    ...settings,
     {
       key: 'rewardCommand',
       title: 'Reward command',

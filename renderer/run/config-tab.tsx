@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { SPLITS } from '../../shared/run-records';
 import type { RunDetail, RunSummary } from '../../shared/run-summary';
+import { isSearch } from '../experiment/catalogue';
 import { Badge } from '../ui/badge';
 import { Command } from '../ui/command';
 import { Facts } from '../ui/facts';
@@ -35,7 +36,7 @@ export function ConfigTab({ run, detail }: { run: RunSummary; detail: RunDetail 
             ['Folder', <code>{run.root}</code>],
             ['Created', new Date(run.status.createdAt).toLocaleString()],
             ['Compiler', compiler ?? '–'],
-            ['Modules', splits?.join(', ') ?? '–'],
+            ['Modules', (isSearch(config) ? setup?.modules.length : splits?.join(', ')) ?? '–'],
             ...(run.notes ? [['Notes', <span className="run-notes">{run.notes}</span>] as const] : []),
           ]}
         />

@@ -30,7 +30,7 @@ function Failures({ failures, failureCount }: RunDetail): ReactNode {
       : '';
   return (
     <>
-      <Panel title="Failed compiles" help={`A crash or a timeout costs that rollout only.${omitted}`} flush>
+      <Panel title="Failed compiles" help={`A crash or a timeout costs that rollout or trial only.${omitted}`} flush>
         <DataTable
           label="Failed compiles"
           rows={rows}

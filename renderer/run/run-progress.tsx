@@ -17,7 +17,7 @@ export function RunProgress({ run: { status } }: { run: RunSummary }): ReactNode
       </div>
     );
   const text =
-    state === 'interrupted' ? 'The training process is gone. Resume to go on from the last finished step.' : activity;
+    state === 'interrupted' ? 'The run’s process is gone. Resume to go on from the last finished step.' : activity;
   return (
     <div className="task-progress run-progress">
       <div className="row small">
@@ -27,7 +27,7 @@ export function RunProgress({ run: { status } }: { run: RunSummary }): ReactNode
           {state === 'running' && secondsLeft !== undefined && ` · ${formatDuration(secondsLeft)} left`}
         </span>
       </div>
-      <ProgressBar label="Training" share={progress} />
+      <ProgressBar label="Progress of the run" share={progress} />
     </div>
   );
 }

@@ -3,9 +3,10 @@ import { List } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ModuleKey } from '../../shared/inspection';
 import type { RunSummary } from '../../shared/run-summary';
-import { navigate, type Route, type RunTab } from '../app/navigation';
+import { navigate, type PlanPlace, type Route, type RunTab } from '../app/navigation';
 import { useOwnZoom } from '../charts/chart-view';
 import { Swatch } from '../charts/swatch';
+import { isSearch } from '../experiment/catalogue';
 import { ExplainTab } from '../inspect/explain-tab';
 import { ModulesTab } from '../inspect/modules-tab';
 import { ExportTab } from '../policies/export-tab';
@@ -14,6 +15,8 @@ import { NO_RUNS, runsQuery } from '../runs/run-listing';
 import { RunMenu } from '../runs/run-menu';
 import { RunStateBadge } from '../runs/run-state-badge';
 import { useLiveCall } from '../runs/use-live-call';
+import { FunctionsTab } from '../search/functions-tab';
+import { SizeTab } from '../search/size-tab';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { EmptyState, Loading } from '../ui/empty-state';
@@ -34,11 +37,10 @@ function subtitleOf({ settings, corpora, status }: RunSummary): string {
   const names = corpora.map(
     ({ path, subsetSize }) => folderName(path) + (subsetSize ? ` (${plural(subsetSize, 'module')})` : ''),
   );
-  const parts = [
-    `${settings.problem} by ${settings.learner} on ${names.join(', ')}`,
-    `${settings.sampler} sampler`,
-    `seed ${settings.seed}`,
-  ];
+  const how = isSearch(settings)
+    ? [`${settings.learner} on ${settings.programs?.join(', ') ?? 'the programs'} of ${names[0]}`]
+    : [`${settings.problem} by ${settings.learner} on ${names.join(', ')}`, `${settings.sampler} sampler`];
+  const parts = [...how, `seed ${settings.seed}`];
   const cost = `${plural(status.step, 'step')} and ${plural(status.compiles, 'compile')} in ${formatDuration(status.seconds)}`;
   return [...parts, ...(status.state === 'finished' && status.step >= 0 ? [cost] : [])].join(' · ');
 }
@@ -55,10 +57,20 @@ function OpenRun({ run, route }: { run: RunSummary; route: RunRoute }): ReactNod
   };
   const troubles = detail ? detail.failureCount + (detail.setup?.skipped.length ?? 0) : 0;
   const { redis } = run.settings;
+  const openInPlan = (place: PlanPlace): void => navigate({ ...route, ...place, tab: 'modules' });
+  const own: Tab<RunTab>[] = isSearch(run.settings)
+    ? [
+        { value: 'curves', label: 'Size', content: <SizeTab run={run} /> },
+        // A click on any chart, or on another run in the sidebar, asks for the drill-down by this name.
+        { value: 'modules', label: 'Functions', content: <FunctionsTab run={run} place={route} onOpen={openInPlan} /> },
+      ]
+    : [
+        { value: 'curves', label: 'Curves', content: <CurvesTab run={run} detail={detail} /> },
+        { value: 'modules', label: 'Modules', content: <ModulesTab run={run} module={route.module} {...choice} /> },
+        { value: 'explain', label: 'Explain', content: <ExplainTab run={run} {...choice} /> },
+      ];
   const tabs: Tab<RunTab>[] = [
-    { value: 'curves', label: 'Curves', content: <CurvesTab run={run} detail={detail} /> },
-    { value: 'modules', label: 'Modules', content: <ModulesTab run={run} module={route.module} {...choice} /> },
-    { value: 'explain', label: 'Explain', content: <ExplainTab run={run} {...choice} /> },
+    ...own,
     { value: 'export', label: 'Export', content: <ExportTab run={run} /> },
     ...(redis
       ? [{ value: 'workers' as const, label: 'Workers', content: <WorkersTab run={run} redis={redis} /> }]
@@ -71,6 +83,7 @@ function OpenRun({ run, route }: { run: RunSummary; route: RunRoute }): ReactNod
     },
     { value: 'config', label: 'Config', content: detail && <ConfigTab run={run} detail={detail} /> },
   ];
+  const shown = tabs.find(({ value }) => value === route.tab)?.value ?? 'curves';
   return (
     <Screen
       title={
@@ -90,7 +103,7 @@ function OpenRun({ run, route }: { run: RunSummary; route: RunRoute }): ReactNod
     >
       <RunProgress run={run} />
       <ErrorNotice error={error} />
-      <Tabs label="Run" pinned tabs={tabs} value={route.tab ?? 'curves'} onChange={(tab) => change({ tab })} />
+      <Tabs label="Run" pinned tabs={tabs} value={shown} onChange={(tab) => change({ tab })} />
     </Screen>
   );
 }

@@ -2,7 +2,10 @@ import { type LucideIcon, Pause, Play, Square } from 'lucide-react';
 import { isActive, isStarting, type RunSummary } from '../../shared/run-summary';
 import { call } from '../api';
 import { navigate } from '../app/navigation';
+import { isSearch } from '../experiment/catalogue';
 import { draftFrom } from '../experiment/draft-store';
+import { textsOf } from '../experiment/settings';
+import { useSearchDraft } from '../search/search-draft';
 import { plural } from '../ui/format';
 import { toast } from '../ui/toast';
 
@@ -42,7 +45,7 @@ export const RUN_CONTROLS: RunControl[] = [
     label: 'Stop',
     icon: Square,
     call: 'runs.stop',
-    help: 'Finish now: choose the best checkpoint and measure it on the test modules.',
+    help: 'Finish now, and measure the best policy or plan so far.',
     appliesTo: ({ status }) => status.state !== 'finished' && status.step >= 0,
   },
 ];
@@ -70,8 +73,19 @@ export async function deleteRuns(runs: readonly { id: string; name: string; exte
   toast(`Deleted ${namesOf(runs)}.${kept}`, { label: 'Undo', run: () => call('runs.restore', { ids }) });
 }
 
+function draftSearch({ settings, corpora }: RunSummary, name: string, initialPolicy = settings.initialPolicy): void {
+  const texts = textsOf({ ...settings, initialPolicy });
+  useSearchDraft.setState({ name, corpus: corpora[0].path, programs: settings.programs, texts });
+  navigate({ screen: 'search' });
+}
+
+export function searchAgain(run: RunSummary): void {
+  draftSearch(run, `${run.name}, again`, run.root);
+}
+
 /** Opens the form with the run's settings and, for a fork, one of its checkpoints to go on from. */
 export async function cloneRun(run: RunSummary, checkpoint?: { step: number; path: string }): Promise<void> {
+  if (isSearch(run.settings)) return draftSearch(run, `${run.name}, copy`);
   const { config } = await call('runs.detail', { id: run.id });
   if (checkpoint) draftFrom({ ...config, initialPolicy: checkpoint.path }, `${run.name}, from step ${checkpoint.step}`);
   else draftFrom(config, `${run.name}, copy`);

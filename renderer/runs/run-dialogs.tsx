@@ -4,6 +4,7 @@ import { decidingMetric } from '../../shared/measure';
 import { RUN_COLOURS, runLabelsSchema, type RunSummary } from '../../shared/run-summary';
 import { shellQuote } from '../../shared/shell-quote';
 import { call, useCall } from '../api';
+import { isSearch } from '../experiment/catalogue';
 import { Command } from '../ui/command';
 import { Dialog } from '../ui/dialog';
 import { SelectField, TextField } from '../ui/fields';
@@ -30,7 +31,7 @@ export function LabelsDialog({ run, onClose }: RunDialogProps): ReactNode {
   return (
     <Dialog
       title="Name, notes and colour"
-      description="They are kept in the run's folder, and change nothing about its training."
+      description="They are kept in the run's folder, and change none of its results."
       onClose={onClose}
       submit={{ label: 'Save', disabled: Boolean(nameError ?? notesError), run: save }}
     >
@@ -91,7 +92,7 @@ export function CommandDialog({ run, onClose }: RunDialogProps): ReactNode {
     <Dialog
       wide
       title={`Reproduce ${run.name}`}
-      description="With the same compiler, this trains the same policy."
+      description={`With the same compiler, this ${isSearch(run.settings) ? 'finds the same plan' : 'trains the same policy'}.`}
       onClose={onClose}
     >
       <ErrorNotice error={error} />

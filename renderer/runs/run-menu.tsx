@@ -1,11 +1,12 @@
-import { Copy, FolderOpen, GitFork, Pencil, Terminal, Trash2 } from 'lucide-react';
+import { Copy, FolderOpen, GitFork, Pencil, Search, Terminal, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
 import { call, isDesktop } from '../api';
 import { navigate, useRoute } from '../app/navigation';
+import { isSearch } from '../experiment/catalogue';
 import { Menu, type MenuItem } from '../ui/menu';
 import { toastError } from '../ui/toast';
-import { cloneRun, control, deleteRuns, RUN_CONTROLS } from './run-actions';
+import { cloneRun, control, deleteRuns, RUN_CONTROLS, searchAgain } from './run-actions';
 import { CommandDialog, ForkDialog, LabelsDialog } from './run-dialogs';
 
 const DIALOGS = { labels: LabelsDialog, fork: ForkDialog, command: CommandDialog };
@@ -28,6 +29,9 @@ export function RunMenu({ run, withControls }: { run: RunSummary; withControls?:
     icon: FolderOpen,
     onSelect: attempt(() => call('system.reveal', { path: run.root })),
   };
+  const goOn = isSearch(run.settings)
+    ? { label: 'Search again from this plan', icon: Search, onSelect: () => searchAgain(run) }
+    : { label: 'Fork from a checkpoint…', icon: GitFork, onSelect: show('fork') };
   const items: MenuItem[] = [
     ...controls.map((action) => ({
       label: action.label,
@@ -36,7 +40,7 @@ export function RunMenu({ run, withControls }: { run: RunSummary; withControls?:
     })),
     { label: 'Name, notes and colour…', icon: Pencil, onSelect: show('labels') },
     { label: 'Clone', icon: Copy, onSelect: attempt(() => cloneRun(run)) },
-    { label: 'Fork from a checkpoint…', icon: GitFork, disabled: run.status.step < 0, onSelect: show('fork') },
+    { ...goOn, disabled: run.status.step < 0 },
     { label: 'Reproduce…', icon: Terminal, onSelect: show('command') },
     ...(isDesktop ? [reveal] : []),
     { label: 'Delete', icon: Trash2, danger: true, onSelect: attempt(remove) },

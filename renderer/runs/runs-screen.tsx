@@ -3,7 +3,7 @@ import { FlaskConical, FolderOpen, Trash2 } from 'lucide-react';
 import { type ReactNode, useState, useSyncExternalStore } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
 import { call } from '../api';
-import { NewExperimentButton } from '../app/link';
+import { NewRunButtons } from '../app/link';
 import { navigate } from '../app/navigation';
 import { Button } from '../ui/button';
 import { DataTable } from '../ui/data-table';
@@ -48,7 +48,7 @@ export function RunsScreen(): ReactNode {
           <Button icon={FolderOpen} onClick={() => setDialog('open')}>
             Open a run folder
           </Button>
-          {runs.length > 0 && <NewExperimentButton />}
+          {runs.length > 0 && <NewRunButtons />}
         </>
       }
     >
@@ -56,8 +56,8 @@ export function RunsScreen(): ReactNode {
       <SweepLines runs={runs} />
       {!loaded && <Loading />}
       {loaded && runs.length === 0 && (
-        <EmptyState icon={FlaskConical} title="No runs yet" actions={<NewExperimentButton />}>
-          A run trains a policy on a corpus. The first one needs no settings.
+        <EmptyState icon={FlaskConical} title="No runs yet" actions={<NewRunButtons />}>
+          A run searches a recorded build, or trains a policy on a corpus. The first one needs no settings.
         </EmptyState>
       )}
       {runs.length > 0 && <RunsTable runs={runs} />}

@@ -2,6 +2,7 @@ import { ChartLine, Download, GitCompareArrows, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
 import { navigate } from '../app/navigation';
+import { isSearch } from '../experiment/catalogue';
 import { Button } from '../ui/button';
 import { formatCount } from '../ui/format';
 import { saveCsv } from '../ui/save-csv';
@@ -28,8 +29,8 @@ export function RunsToolbar({ shown, ticked }: Record<'shown' | 'ticked', readon
       <Button
         size="small"
         icon={GitCompareArrows}
-        disabled={ticked.length !== 2}
-        title="Compare two runs' best policies, module by module"
+        disabled={ticked.length !== 2 || ticked.some(({ settings }) => isSearch(settings))}
+        title="Compare two runs' best networks, module by module"
         onClick={() => navigate({ screen: 'policy-diff', runIds })}
       >
         By module

@@ -9,6 +9,7 @@ import {
   type ModuleRewards,
   type PolicyComparison,
 } from '../inspection';
+import type { PlanInspection } from '../plan-report';
 import { runIdSchema } from '../run-summary';
 
 const index = z.int().nonnegative();
@@ -30,4 +31,6 @@ export const inspectCalls = {
   'inspect.importance': takes(runAtStep).gives<FeatureImportance>(),
   'inspect.comparePolicies': takes(twoPolicies).gives<PolicyComparison>(),
   'inspect.compareModule': takes(twoPolicies.extend(module)).gives<ModuleDifference>(),
+  /** What a search's best plan does. Nothing before its plain build has ended. */
+  'inspect.plan': takes(oneRun).gives<PlanInspection | undefined>(),
 } satisfies Calls;

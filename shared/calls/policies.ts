@@ -16,10 +16,10 @@ const step = z.int().nonnegative();
 export const policiesCalls = {
   /** Of the best checkpoint, unless a step is given. Nothing before the run has one. */
   'policies.preview': takes(z.object({ runId: runIdSchema, step: step.optional() })).gives<ExportPreview | undefined>(),
-  /** Without `replace`, a folder that holds another run's policy is left as it is, and `inTheWay` says what is there. */
-  'policies.export': takes(z.object({ runId: runIdSchema, step, out: path, replace: z.boolean().optional() })).gives<
-    ListedPolicy | { inTheWay: string }
-  >(),
+  /** Of the best step, unless one is given. Without `replace`, a folder that holds another run's policy is left as it is, and `inTheWay` says what is there. */
+  'policies.export': takes(
+    z.object({ runId: runIdSchema, step: step.optional(), out: path, replace: z.boolean().optional() }),
+  ).gives<ListedPolicy | { inTheWay: string }>(),
   'policies.launcherSetup': takes(z.object({ clang: path.optional() })).gives<LauncherSetup>(),
 
   'policies.list': takes(z.void()).gives<ListedPolicy[]>(),

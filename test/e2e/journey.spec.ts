@@ -19,7 +19,7 @@ test('a first launch leads from the sample, through a subset and its training, t
   const list = path.join(tempFolder(), 'leveldb-subset.txt');
 
   await test.step('the sample, with one click', async () => {
-    await expect(button('Train on the sample')).toBeFocused();
+    await expect(button('Search the sample')).toBeFocused();
     await page.getByRole('link', { name: 'Pick modules' }).click();
     await page.getByRole('button', { name: /^LevelDB/ }).click();
     await expect(selection).toContainText('37 of 37 modules', COMPILING);
