@@ -17,6 +17,7 @@ export async function packSamples() {
   await mkdir(path.join(root, 'dist/samples'), { recursive: true });
   await copyFile(cached, path.join(root, 'dist/samples/leveldb.tar.gz'));
   await copyFile(path.join(root, 'docs/tutorial/keys.cpp'), path.join(root, 'dist/samples/keys.cpp'));
+  await copyFile(path.join(samples, 'round-trip.c'), path.join(root, 'dist/samples/round-trip.c'));
 }
 
 /** Keeps the library and its licence, which are a tenth of the package. */

@@ -11,8 +11,23 @@ export const CORPUS_LIMITS = {
   listBytes: 256 * MEBIBYTE,
 };
 
-export const SAMPLE_NAMES = ['keys', 'leveldb', 're2', 'zstd'] as const;
-export type SampleName = (typeof SAMPLE_NAMES)[number];
+/** A library of the catalogue, or a project of the suite. */
+export type SampleName = string;
+
+export const SUITE_SPLITS = ['train', 'validation', 'test'] as const;
+export type SuiteSplit = (typeof SUITE_SPLITS)[number];
+
+export interface SuiteProject {
+  name: SampleName;
+  title: string;
+  version: string;
+  licence: string;
+  language: 'C' | 'C++';
+  split: SuiteSplit;
+  style: string;
+  /** Without it, the project is built for this machine. */
+  target?: string;
+}
 
 export const OPT_LEVELS = ['Oz', 'Os', 'O1', 'O2', 'O3'] as const;
 export type OptLevel = (typeof OPT_LEVELS)[number];

@@ -1,6 +1,5 @@
 import type { Handlers } from '../../shared/call';
 import type { corpusCalls } from '../../shared/calls/corpus';
-import { SAMPLE_NAMES } from '../../shared/corpus';
 import type { RecordRecipe, RecordRequest } from '../../shared/record-recipes';
 import { findCompiler } from '../compiler/toolchain';
 import { defaultFolder, extractCorpus } from '../corpus/extract/extract';
@@ -25,10 +24,9 @@ export const corpusHandlers: Handlers<typeof corpusCalls> = {
   async 'corpus.samples'() {
     const compiler = await findCompiler().catch(() => undefined);
     return Promise.all(
-      SAMPLE_NAMES.map(async (name) => ({
+      SAMPLES.map(async ({ name, ...sample }) => ({
         name,
-        title: SAMPLES[name].title,
-        summary: SAMPLES[name].summary,
+        ...sample,
         built: compiler !== undefined && (await isBuilt({ name, compiler, out: sampleFolder(name, compiler) })),
       })),
     );

@@ -14,6 +14,7 @@ import { TaskProgress } from '../ui/progress';
 import { Screen } from '../ui/screen';
 import { toastError } from '../ui/toast';
 import { openCorpus, useOpening } from './corpus-store';
+import { SamplesPanel } from './samples-panel';
 import { SelectionBar } from './selection-bar';
 import { useSelection } from './selection-store';
 
@@ -26,7 +27,7 @@ export function CorpusPicker(): ReactNode {
       footer={anyChosen && <SelectionBar />}
     >
       <OpeningStatus />
-      <Samples />
+      <SamplesPanel />
       <OwnCorpus />
       <Recent />
     </Screen>
@@ -41,27 +42,6 @@ export function OpeningStatus(): ReactNode {
     </Panel>
   ) : (
     <ErrorNotice error={error} />
-  );
-}
-
-function Samples(): ReactNode {
-  const { data: samples, error } = useCall('corpus.samples', undefined);
-  const { running, start } = useOpening();
-  return (
-    <Panel title="Samples" help="Real code, compiled at -Oz by your own clang.">
-      <ErrorNotice error={error} />
-      <div className="sample-cards">
-        {samples?.map(({ name, title, summary, built }) => (
-          <button key={name} type="button" disabled={running} onClick={() => void start({ name })}>
-            <span className="row">
-              <strong>{title}</strong>
-              {built && <Badge tone="success">Ready</Badge>}
-            </span>
-            <span className="muted small">{summary}</span>
-          </button>
-        ))}
-      </div>
-    </Panel>
   );
 }
 

@@ -31,10 +31,12 @@ export function CorporaPanel({ optLevel, workloads, error, split, onSample }: Co
   const recent = useCall('corpus.recent', undefined).data ?? [];
   const recorded = choices.find((_, index) => workloads?.[index]?.hasPrograms);
   const items = [
-    ...samples.map(({ name, title }) => ({
-      label: `${title} sample${optLevel === 'Oz' ? '' : ` at -${optLevel}`}`,
-      onSelect: () => onSample(name),
-    })),
+    ...samples
+      .filter(({ featured }) => featured)
+      .map(({ name, title }) => ({
+        label: `${title} sample${optLevel === 'Oz' ? '' : ` at -${optLevel}`}`,
+        onSelect: () => onSample(name),
+      })),
     ...recent
       .filter(({ root, present }) => present && !choices.some(({ path }) => path === root))
       .map((corpus) => ({ label: corpus.root, onSelect: () => addRecent(corpus, corpus.flagRules) })),

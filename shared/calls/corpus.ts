@@ -5,8 +5,8 @@ import {
   type CorpusListing,
   type ExtractionReport,
   OPT_LEVELS,
-  SAMPLE_NAMES,
   type SampleName,
+  type SuiteProject,
 } from '../corpus';
 import { type FlagRules, flagRulesSchema } from '../flag-rules';
 import { type RecordRecipe, type RecordReport, recordRequestSchema } from '../record-recipes';
@@ -17,6 +17,9 @@ export interface SampleInfo {
   summary: string;
   /** Whether it is already compiled for the current clang. */
   built: boolean;
+  /** One of the few that a newcomer is offered first. */
+  featured: boolean;
+  project?: SuiteProject;
 }
 
 export interface RecentCorpus {
@@ -48,7 +51,7 @@ export const corpusCalls = {
   'corpus.samples': takes(z.void()).gives<SampleInfo[]>(),
   /** Compiles a sample into the data folder, or answers at once if it is there. */
   'corpus.sample': takes(
-    z.object({ name: z.enum(SAMPLE_NAMES), optLevel: z.enum(OPT_LEVELS).optional() }),
+    z.object({ name: z.string(), optLevel: z.enum(OPT_LEVELS).optional() }),
   ).gives<ExtractionReport>(),
   /** Without `out`, the corpus goes into the data folder. */
   'corpus.extract': takes(

@@ -10,15 +10,18 @@ import {
   OPT_LEVELS,
   type OptLevel,
   type ProgramListing,
-  SAMPLE_NAMES,
   type SampleName,
+  SUITE_SPLITS,
+  type SuiteSplit,
 } from '../../../shared/corpus';
 import { UserError } from '../../../shared/errors';
 import { sum } from '../../../shared/statistics';
 import { findCompiler } from '../../compiler/toolchain';
 import { extractCorpus } from '../../corpus/extract/extract';
 import { listPrograms } from '../../corpus/program';
-import { buildSample } from '../../corpus/samples/samples';
+import { buildProject, chooseProjects } from '../../corpus/samples/build-suite';
+import { buildSample, SAMPLE_NAMES } from '../../corpus/samples/samples';
+import { describeProject } from '../../corpus/samples/suite';
 import { scanCorpus } from '../../corpus/scan';
 import { readSubsetFile } from '../../corpus/subset-file';
 import { collect, type CompilerOptions, withCompilerOptions } from '../options';
@@ -35,11 +38,20 @@ export function addCorpusCommand(program: Command): void {
   const corpus = program.command('corpus').description('make or check a corpus');
 
   withCompilerOptions(corpus.command('sample'))
-    .description('compile a sample corpus; keys is a recorded program')
+    .description('compile a sample corpus; all but leveldb, re2 and zstd are recorded programs')
     .addArgument(new Argument('<name>').choices(SAMPLE_NAMES))
     .requiredOption('--out <dir>', 'a new or empty folder')
     .addOption(new Option('--opt-level <level>', 'O2 suits register allocation (default: Oz)').choices(OPT_LEVELS))
     .action(sample);
+
+  withCompilerOptions(corpus.command('suite'))
+    .description('record the suite of real projects, or some of them; run it again to resume')
+    .option('--out <dir>', 'gets a corpus for each project')
+    .option('--only <names...>', 'these projects, with commas or spaces between them')
+    .addOption(new Option('--split <splits...>', 'the projects of these splits').choices(SUITE_SPLITS))
+    .option('--list', 'name the projects, and build nothing')
+    .option('--json', 'print the projects as JSON')
+    .action(suite);
 
   withCompilerOptions(corpus.command('extract'))
     .description('make a corpus from a build')
@@ -72,6 +84,41 @@ async function sample(
   const compiler = await findCompiler(clang);
   printReport(await withProgress((context) => buildSample({ name, out, compiler, jobs, optLevel }, context)));
   (await listPrograms(out, compiler)).programs.forEach(printProgram);
+}
+
+async function suite(
+  options: Partial<OutputOptions> & { only?: string[]; split?: SuiteSplit[]; list?: boolean },
+): Promise<void> {
+  const { out, jobs, json, list } = options;
+  const projects = chooseProjects(options.only?.flatMap((names) => names.split(',')).filter(Boolean), options.split);
+  if (list) {
+    if (json) return printJson({ projects: projects.map(describeProject) });
+    for (const { name, split, language, target, version, licence, style } of projects) {
+      const details = `${style}${target ? `, for ${target}` : ''} (${version}, ${licence})`;
+      console.log(`${name.padEnd(18)} ${split.padEnd(11)} ${language.padEnd(4)} ${details}`);
+    }
+    return;
+  }
+  if (out === undefined) throw new UserError('Give --out, a folder for the corpora. --list only names the projects.');
+  const compiler = await findCompiler(options.clang);
+  const outcomes: { name: string; root?: string; error?: string }[] = [];
+  for (const project of projects) {
+    try {
+      const root = await withProgress((context) => buildProject(project, { out, compiler, jobs }, context));
+      outcomes.push({ ...describeProject(project), root });
+      if (!json) (await listPrograms(root, compiler)).programs.forEach(printProgram);
+    } catch (error) {
+      // What one project lacks, such as a target's headers, need not stop the others.
+      if (!(error instanceof UserError)) throw error;
+      outcomes.push({ ...describeProject(project), error: error.message });
+      console.error(`${project.name} was not built. ${error.message}`);
+    }
+  }
+  const failed = outcomes.filter(({ error }) => error).map(({ name }) => name);
+  if (json) printJson({ projects: outcomes });
+  else console.log(`${countOf(projects.length - failed.length, 'project')} in ${out}`);
+  if (failed.length > 0)
+    throw new UserError(`Not built: ${failed.join(', ')}. Correct the causes listed, and run the command again.`);
 }
 
 async function extract(

@@ -1,4 +1,4 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import pLimit from 'p-limit';
@@ -8,14 +8,18 @@ import { UserError } from '../../../shared/errors';
 import { makeValue } from '../../../shared/recipe-words';
 import { attempt } from '../../compiler/subprocess';
 import { type Compiler, findTool } from '../../compiler/toolchain';
-import { distPath } from '../../paths';
 import { recordCommand } from '../record/record';
+import type { Project } from './suite';
 
 export const CHECK_HEADERS = 'Check that the C and C++ standard library headers are installed.';
 
 /** What a build for size does already. */
 const COMPILE_FLAGS = ['-DNDEBUG', '-ffunction-sections', '-fdata-sections'];
-const LINK_FLAGS = ['-fuse-ld=lld', '-Wl,--gc-sections', '-Wl,--icf=all', '-pthread'];
+const LINK_FLAGS = ['-fuse-ld=lld', '-Wl,--gc-sections', '-Wl,--icf=all'];
+const CROSS_PACKAGES = {
+  'aarch64-linux-gnu': 'libstdc++-12-dev-arm64-cross',
+  'arm-linux-gnueabihf': 'libstdc++-12-dev-armhf-cross',
+};
 
 export interface SampleBuild extends CallContext {
   /** The corpus. */
@@ -31,19 +35,41 @@ export interface SampleBuild extends CallContext {
 
 export type SampleReport = Omit<ExtractionReport, 'root'>;
 
-/** Builds a program of `main` and the library's files, and records it. A Makefile of the same build stays with the sources. */
-export async function recordSample(build: SampleBuild, main: string): Promise<SampleReport> {
-  const { folder: corpus, directory, compiler, activity, signal } = build;
+/** How a project is compiled and linked, but for the level of optimization. */
+export async function commandsOf(
+  project: Project,
+  compiler: Compiler,
+): Promise<{ program: string; compile: string[]; link: string[]; output: string }> {
+  const { name, language, flags, libraries, shared } = project;
+  const target = project.target ? [`--target=${project.target}`] : [];
+  return {
+    program: language === 'C' ? compiler.path : await findTool(compiler, 'clang++'),
+    compile: [...target, ...flags, ...(shared ? ['-fPIC'] : []), ...COMPILE_FLAGS],
+    link: [...target, ...(shared ? ['-shared'] : []), ...LINK_FLAGS, ...libraries],
+    output: shared ? `lib${name.replace(/^lib/, '')}.so` : name,
+  };
+}
+
+/** Says what this machine lacks before anything is fetched. */
+export async function requireRecordableHere({ target }: Project, compiler: Compiler): Promise<void> {
   if (process.platform !== 'linux')
     throw new UserError('Only ELF programs can be recorded, so this sample needs Linux. Choose the leveldb sample.');
-  const program = await findTool(compiler, 'clang++');
   // Its error says how to install it.
   await findTool(compiler, 'ld.lld');
-  await writeFile(path.join(directory, main), await readFile(distPath('samples', main)));
-  const files = [main, ...build.files];
-  const flags = [...build.flags, ...COMPILE_FLAGS];
+  if (!target) return;
+  const probe = [`--target=${target}`, '-fsyntax-only', '-xc++', '-'];
+  if ((await attempt(compiler.path, probe, { input: '#include <cstdio>\n' })).failure)
+    throw new UserError(
+      `This sample is built for ${target}, and clang finds no headers for it. Install that target's C and C++ libraries: on Debian, "apt-get install ${CROSS_PACKAGES[target]}".`,
+    );
+}
+
+/** Builds a project and records it. A Makefile of the same build stays with the sources. */
+export async function recordSample(build: SampleBuild, project: Project): Promise<SampleReport> {
+  const { folder: corpus, directory, files, compiler, activity, signal } = build;
+  const { program, link, output, ...commands } = await commandsOf(project, compiler);
+  const flags = [...commands.compile, ...build.flags];
   const objects = files.map((file) => `${file}.o`).sort();
-  const { name } = path.parse(main);
 
   let done = 0;
   async function record(args: string[], advice: string): Promise<void> {
@@ -67,15 +93,16 @@ export async function recordSample(build: SampleBuild, main: string): Promise<Sa
   };
   await Promise.all(files.map((file) => limit(compile, file)));
   if (errors.length > 0) throw errors[0];
-  await record([...LINK_FLAGS, ...objects, '-o', name], 'Check that lld and the C++ standard library are installed.');
+  await record([...link, ...objects, '-o', output], 'Check that lld and the C++ standard library are installed.');
 
+  const variable = project.language === 'C' ? 'CC' : 'CXX';
   const makefile = [
-    `CXX = ${makeValue([program])}`,
+    `${variable} = ${makeValue([program])}`,
     `OBJECTS = ${objects.join(' ')}`,
-    `${name}: $(OBJECTS)`,
-    `\t$(CXX) ${makeValue(LINK_FLAGS)} $^ -o $@`,
+    `${output}: $(OBJECTS)`,
+    `\t$(${variable}) ${makeValue(link)} $^ -o $@`,
     '$(OBJECTS): %.o: %',
-    `\t$(CXX) ${makeValue(flags)} -c $< -o $@`,
+    `\t$(${variable}) ${makeValue(flags)} -c $< -o $@`,
   ];
   await writeFile(path.join(directory, 'Makefile'), `${makefile.join('\n')}\n`);
   return { modules: files.length, skipped: [], warnings: [] };

@@ -1,44 +1,39 @@
-import { existsSync, statSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
-import picomatch from 'picomatch';
 import * as z from 'zod';
 import type { CallContext } from '../../../shared/call';
+import type { SampleInfo } from '../../../shared/calls/corpus';
 import type { ExtractionReport, OptLevel, SampleName } from '../../../shared/corpus';
 import { UserError } from '../../../shared/errors';
 import type { Compiler } from '../../compiler/toolchain';
 import { ifPresent, readJson, writeJson } from '../../files';
-import { distPath, homePath } from '../../paths';
+import { homePath } from '../../paths';
 import { DESCRIPTION_FILE, readDescription } from '../description';
 import type { Candidate } from '../extract/candidate';
 import { recompile } from '../extract/recompile';
 import { staged } from '../extract/staging';
 import { writeCorpus } from '../extract/write-corpus';
-import catalogue from './catalogue.json';
-import { CHECK_HEADERS, recordSample, type SampleBuild, type SampleReport } from './recorded-sample';
-import { fetchTarball, type Pin, unpackLibrary } from './tarball';
+import {
+  CHECK_HEADERS,
+  recordSample,
+  requireRecordableHere,
+  type SampleBuild,
+  type SampleReport,
+} from './recorded-sample';
+import { filesToCompile, LIBRARIES, type LibraryName, writeLibrary, writeProject } from './sources';
+import { describeProject, projectNamed, SUITE } from './suite';
 
-interface Sample extends Pin {
-  title: string;
-  summary: string;
-  sources: string[];
-  ignore: string[];
-  flags: string[];
-  platformFlags: Partial<Record<NodeJS.Platform, string[]>>;
-  /** A recorded sample: a source that comes with Whittle, and the sample whose sources it is linked with. */
-  program?: { main: string; library: SampleName };
-}
+const KEYS_SUMMARY = 'A C++ program on LevelDB, recorded with its real link. Comes with Whittle.';
 
-export const SAMPLES: Record<SampleName, Sample> = {
-  ...catalogue,
-  keys: {
-    ...catalogue.leveldb,
-    title: 'Keys',
-    summary: 'A C++ program on LevelDB, recorded with its real link. Comes with Whittle.',
-    sources: [...catalogue.leveldb.sources, 'port/*.cc'],
-    program: { main: 'keys.cpp', library: 'leveldb' },
-  },
-};
+export const SAMPLES: Omit<SampleInfo, 'built'>[] = [
+  ...SUITE.map((project) => {
+    const { name, title, style } = project;
+    const featured = name === 'keys';
+    return { name, title, summary: featured ? KEYS_SUMMARY : style, featured, project: describeProject(project) };
+  }),
+  ...Object.entries(LIBRARIES).map(([name, { title, summary }]) => ({ name, title, summary, featured: true })),
+];
+export const SAMPLE_NAMES: SampleName[] = SAMPLES.map(({ name }) => name);
 
 const STAMP_FILE = 'sample.json';
 const FOR_SIZE: OptLevel = 'Oz';
@@ -63,38 +58,44 @@ export function sampleFolder(name: SampleName, compiler: Compiler, optLevel = FO
   return homePath('samples', `clang-${compiler.version}`, optLevel === FOR_SIZE ? name : `${name}-${optLevel}`);
 }
 
+/** The pinned package that a sample's sources come from. */
+function packageOf(name: SampleName): string {
+  const project = projectNamed(name);
+  return project?.debian?.tarball ?? LIBRARIES[project?.library ?? (name as LibraryName)].package;
+}
+
 export async function isBuilt({ name, out, compiler, optLevel = FOR_SIZE }: SampleRequest): Promise<boolean> {
   if (!existsSync(path.join(out, DESCRIPTION_FILE))) return false;
   const stamp = await ifPresent(readJson(path.join(out, STAMP_FILE), stampSchema));
-  return stamp?.package === SAMPLES[name].package && stamp.compiler === compiler.version && stamp.optLevel === optLevel;
+  return (
+    stamp?.sample === name &&
+    stamp.package === packageOf(name) &&
+    stamp.compiler === compiler.version &&
+    stamp.optLevel === optLevel
+  );
 }
 
 /** Compiles a sample's sources into `out`, unless it is there already. The sources and licences stay in `out/source`. */
 export async function buildSample(request: SampleRequest, context: CallContext): Promise<ExtractionReport> {
   const { name, compiler, jobs, optLevel = FOR_SIZE } = request;
+  if (!SAMPLE_NAMES.includes(name))
+    throw new UserError(`There is no sample named ${name}. The samples are ${SAMPLE_NAMES.join(', ')}.`);
   const root = path.resolve(request.out);
   if (await isBuilt(request))
     return { root, modules: (await readDescription(root)).modules.length, skipped: [], warnings: [] };
 
-  const sample = SAMPLES[name];
+  const project = projectNamed(name);
+  const library = LIBRARIES[name as LibraryName];
+  const sample = project ?? library;
+  if (project) await requireRecordableHere(project, compiler);
   const report = await staged(root, async (folder) => {
     context.report({ activity: `Fetching ${sample.title}`, done: 0, total: 1 });
-    // clang cannot read inside a packaged app, so shipped sources are unpacked like fetched ones.
-    const tarball =
-      (await ifPresent(readFile(distPath('samples', `${sample.program?.library ?? name}.tar.gz`)))) ??
-      (await fetchTarball(sample, context.signal));
     const directory = path.join(folder, 'source');
-    const isSource = picomatch(sample.sources, { ignore: sample.ignore });
-    const files = (await unpackLibrary(tarball, sample, directory)).filter((file) => isSource(file));
+    if (project) await writeProject(project, directory, context.signal);
+    else await writeLibrary(name as LibraryName, directory, context.signal);
 
-    const flags = [
-      ...sample.flags,
-      ...(sample.platformFlags[process.platform] ?? []),
-      `-${optLevel}`,
-      '-ffile-compilation-dir=.',
-    ];
-    const bytesOf = (file: string): number => statSync(path.join(directory, file)).size;
-    files.sort((a, b) => bytesOf(b) - bytesOf(a));
+    const files = await filesToCompile(sample, directory);
+    const flags = [`-${optLevel}`, '-ffile-compilation-dir=.'];
     const build = {
       folder,
       directory,
@@ -105,8 +106,13 @@ export async function buildSample(request: SampleRequest, context: CallContext):
       activity: `Compiling ${sample.title}`,
       ...context,
     };
-    const written = await (sample.program ? recordSample(build, sample.program.main) : extractSample(build));
-    const stamp = { version: 1, sample: name, package: sample.package, compiler: compiler.version, optLevel };
+    const written = project
+      ? await recordSample(build, project)
+      : await extractSample({
+          ...build,
+          flags: [...library.flags, ...(library.platformFlags[process.platform] ?? []), ...flags],
+        });
+    const stamp = { version: 1, sample: name, package: packageOf(name), compiler: compiler.version, optLevel };
     await writeJson(path.join(folder, STAMP_FILE), stamp);
     return written;
   });

@@ -1,19 +1,17 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, rename, rm } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { execa } from 'execa';
 import pLimit from 'p-limit';
-import picomatch from 'picomatch';
-import { findCompiler, findTool } from '../../../electron/compiler/toolchain';
+import { findCompiler } from '../../../electron/compiler/toolchain';
+import { commandsOf } from '../../../electron/corpus/samples/recorded-sample';
+import { filesToCompile, writeProject } from '../../../electron/corpus/samples/sources';
 import type { Lto } from '../../../shared/corpus';
 import { CLI } from '../../support/cli';
 import { tempFolder } from '../../support/temp';
 import type { BenchProgram } from './programs';
 
-/** What a build for size does already. */
-const FOR_SIZE = ['-Oz', '-ffunction-sections', '-fdata-sections'];
-const LINK_FOR_SIZE = ['-fuse-ld=lld', '-Wl,--gc-sections', '-Wl,--icf=all'];
 const LTO_FLAGS = { none: [], thin: ['-flto=thin'], full: ['-flto'] };
 
 export interface BuildOptions {
@@ -36,7 +34,7 @@ export async function fetchSources(
   const folder = path.resolve(parent, program.name);
   if (existsSync(folder)) return folder;
   await rm(`${folder}.partial`, { recursive: true, force: true });
-  await program.fetch(`${folder}.partial`);
+  await writeProject(program, `${folder}.partial`);
   await rename(`${folder}.partial`, folder);
   return folder;
 }
@@ -50,35 +48,21 @@ export function recorder(corpus: string): string[] {
 export async function buildProgram(program: BenchProgram, options: BuildOptions): Promise<string> {
   const { sources, lto = 'none', launcher = [], compileFlags = [], linkFlags = [] } = options;
   const out = path.resolve(options.out);
-  const compiler = await findCompiler();
-  const [first, ...rest] = [
-    ...launcher,
-    program.language === 'C' ? compiler.path : await findTool(compiler, 'clang++'),
-  ];
+  const commands = await commandsOf(program, await findCompiler());
+  const [first, ...rest] = [...launcher, commands.program];
   const clang = async (args: string[]): Promise<void> => {
-    const { stderr } = await execa(first, [...rest, ...FOR_SIZE, ...LTO_FLAGS[lto], ...args], { cwd: sources });
+    const { stderr } = await execa(first, [...rest, '-Oz', ...LTO_FLAGS[lto], ...args], { cwd: sources });
     if (stderr.includes('whittle:')) throw new Error(stderr);
   };
 
-  const isSource = picomatch(program.sources, { ignore: program.ignore });
-  const files = (await readdir(sources, { recursive: true })).filter((file) => isSource(file)).sort();
+  const files = await filesToCompile(program, sources);
   const objectOf = (file: string): string => path.join(out, `${file}.o`);
-  const sizes = new Map(
-    await Promise.all(files.map(async (file) => [file, (await stat(path.join(sources, file))).size] as const)),
-  );
-  const limit = pLimit(availableParallelism());
-  await Promise.all(
-    files
-      .toSorted((a, b) => sizes.get(b)! - sizes.get(a)!)
-      .map((file) =>
-        limit(async () => {
-          await mkdir(path.dirname(objectOf(file)), { recursive: true });
-          await clang([...program.flags, '-w', ...compileFlags, '-c', file, '-o', objectOf(file)]);
-        }),
-      ),
-  );
-  const executable = path.join(out, program.name);
-  await clang([...LINK_FOR_SIZE, ...linkFlags, ...files.map(objectOf), ...(program.libraries ?? []), '-o', executable]);
+  await pLimit(availableParallelism()).map(files, async (file) => {
+    await mkdir(path.dirname(objectOf(file)), { recursive: true });
+    await clang([...commands.compile, '-w', ...compileFlags, '-c', file, '-o', objectOf(file)]);
+  });
+  const executable = path.join(out, commands.output);
+  await clang([...commands.link, ...linkFlags, ...files.toSorted().map(objectOf), '-o', executable]);
   return executable;
 }
 

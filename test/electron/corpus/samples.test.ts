@@ -3,7 +3,8 @@ import path from 'node:path';
 import { expect, it } from 'vitest';
 import { run } from '../../../electron/compiler/subprocess';
 import { findTool } from '../../../electron/compiler/toolchain';
-import { buildSample, SAMPLES } from '../../../electron/corpus/samples/samples';
+import { buildSample } from '../../../electron/corpus/samples/samples';
+import { LIBRARIES } from '../../../electron/corpus/samples/sources';
 import { fetchTarball } from '../../../electron/corpus/samples/tarball';
 import { scanCorpus } from '../../../electron/corpus/scan';
 import { whittleOk } from '../../support/cli';
@@ -23,7 +24,7 @@ it('compiles a module to the size that its source compiles to', async () => {
   const root = await leveldbCorpus();
   const [module] = (await scanCorpus(root, { subset: ['db/log_reader.cc.o'] })).modules;
   const object = path.join(tempFolder(), 'direct.o');
-  const { flags, platformFlags } = SAMPLES.leveldb;
+  const { flags, platformFlags } = LIBRARIES.leveldb;
   const args = [...flags, ...(platformFlags[process.platform] ?? []), '-Oz', '-c', 'db/log_reader.cc', '-o', object];
   await run(await findTool(compiler, 'clang++'), args, { cwd: path.join(root, 'source') });
   expect(await compiledSize(module)).toBe(textOf(object));
@@ -36,7 +37,7 @@ it('fetches and builds zstd', async () => {
 });
 
 it('refuses a tarball that is not the pinned one', async () => {
-  await expect(fetchTarball({ ...SAMPLES.zstd, integrity: SAMPLES.re2.integrity })).rejects.toThrow(
+  await expect(fetchTarball({ ...LIBRARIES.zstd, integrity: LIBRARIES.re2.integrity })).rejects.toThrow(
     /not the one that Whittle pins/,
   );
 });

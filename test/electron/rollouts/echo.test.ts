@@ -5,7 +5,7 @@ import { linkedSize } from '../../../electron/compiler/linked-size';
 import { run } from '../../../electron/compiler/subprocess';
 import { type Compiler, findCompiler } from '../../../electron/compiler/toolchain';
 import type { CorpusModule } from '../../../electron/corpus/module';
-import { SAMPLES } from '../../../electron/corpus/samples/samples';
+import { LIBRARIES } from '../../../electron/corpus/samples/sources';
 import { scanCorpus } from '../../../electron/corpus/scan';
 import type { Rollout } from '../../../electron/rollouts/job';
 import { withWorkers } from '../../../electron/rollouts/workers';
@@ -52,7 +52,7 @@ test("echoing the heuristic gives every LevelDB module llvm-size's plain -Oz siz
 test.skipIf(!clang19)("so it does on clang 19, which writes the heuristic's choice over another feature", async () => {
   const compiler = await findCompiler(clang19);
   const directory = path.join(await leveldbCorpus(), 'source');
-  const flags = [...SAMPLES.leveldb.flags, ...(SAMPLES.leveldb.platformFlags[process.platform] ?? [])];
+  const flags = [...LIBRARIES.leveldb.flags, ...(LIBRARIES.leveldb.platformFlags[process.platform] ?? [])];
   const entries = ['db/log_reader.cc', 'table/block_builder.cc'].map((file) => ({
     directory,
     file,
