@@ -46,7 +46,7 @@ export async function commandsOf(
     program: language === 'C' ? compiler.path : await findTool(compiler, 'clang++'),
     compile: [...target, ...flags, ...(shared ? ['-fPIC'] : []), ...COMPILE_FLAGS],
     link: [...target, ...(shared ? ['-shared'] : []), ...LINK_FLAGS, ...libraries],
-    output: shared ? `lib${name.replace(/^lib/, '')}.so` : name,
+    output: shared ? `lib${name}.so` : (project.executable ?? name),
   };
 }
 

@@ -24,6 +24,8 @@ const projectSchema = z.strictObject({
   /** What a configure step would write: each header's macros. */
   headers: z.record(z.string(), words).default({}),
   libraries: words.default([]),
+  /** Without it, the executable has the project's name. */
+  executable: z.string().optional(),
   shared: z.boolean().default(false),
   target: z.enum(['aarch64-linux-gnu', 'arm-linux-gnueabihf']).optional(),
 });
