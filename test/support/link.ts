@@ -34,7 +34,7 @@ async function keepingStrongSymbols(objects: string[], link: LinkOptions): Promi
   ];
 }
 
-/** The text of the executable that lld makes of these objects and no library, as docs/metrics.md does it. */
+/** The text of the executable that lld makes of these objects and no library. */
 export async function textAfterLld(
   objects: string[],
   link: LinkOptions = { gcSections: true, icf: true },
