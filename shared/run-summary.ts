@@ -1,5 +1,8 @@
 import * as z from 'zod';
+import { describeGaps } from './coverage';
 import type { MetricName } from './metrics';
+import type { Cost } from './problems/problem-info';
+import type { Totals } from './reward';
 import type { RunConfig } from './run-config';
 import type { RunFailure, RunResult, RunSetup, RunStatus } from './run-records';
 
@@ -153,4 +156,9 @@ export const STARTING = 'Starting';
 
 export function isStarting({ status }: Pick<RunSummary, 'status'>): boolean {
   return status.state === 'queued' && status.activity === STARTING;
+}
+
+export function scoreOfTotals(totals: Totals, { figures }: Cost): Score {
+  const linked = figures.some(({ key }) => key === 'linked') ? totals.linked.reward : undefined;
+  return { linked, total: totals.total.reward, gaps: describeGaps(totals) || undefined };
 }

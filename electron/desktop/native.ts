@@ -1,6 +1,6 @@
 import { BrowserWindow, dialog, Notification, shell } from 'electron';
 import type { PathRequest } from '../../shared/calls/system';
-import type { Desktop } from '../workbench/host';
+import type { Desktop } from '../workbench/system';
 import { showWindow } from './window';
 
 async function pickPath({ kind, title, defaultPath }: PathRequest): Promise<string | undefined> {

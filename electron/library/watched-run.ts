@@ -4,7 +4,6 @@ import { describeGaps } from '../../shared/coverage';
 import { messageOf, UserError } from '../../shared/errors';
 import type { MetricName } from '../../shared/metrics';
 import { algorithmOf, costOf, DEFAULT_PROBLEM } from '../../shared/problems/registry';
-import type { Totals } from '../../shared/reward';
 import { commonConfigSchema, learnerSettingsOf, type RunConfig } from '../../shared/run-config';
 import {
   type DamagedRun,
@@ -12,6 +11,7 @@ import {
   type MetricValues,
   type RunSummary,
   type Score,
+  scoreOfTotals,
 } from '../../shared/run-summary';
 import { hash } from '../file-identity';
 import { ifPresent } from '../files';
@@ -112,9 +112,10 @@ export class WatchedRun {
       ...this.scores,
       pending: status.state === 'running' || status.state === 'queued' ? await this.folder.pendingRequest() : undefined,
       chosenOn: await this.ifChanged('setup.json', async () => (await this.folder.setup())?.chosenOn ?? 'validation'),
-      test: await this.ifChanged('result.json', async () =>
-        scoreOfTotals((await this.folder.result())?.splits.test, fromConfig.settings),
-      ),
+      test: await this.ifChanged('result.json', async () => {
+        const totals = (await this.folder.result())?.splits.test;
+        return totals && scoreOfTotals(totals, costOf(fromConfig.settings.problem));
+      }),
     };
   }
 
@@ -159,16 +160,6 @@ export class WatchedRun {
 
 function scoreOfPrograms(linked = NaN): Score | undefined {
   return Number.isNaN(linked) ? undefined : { linked, byPrograms: true };
-}
-
-function scoreOfTotals(totals: Totals | undefined, { problem }: RunSummary['settings']): Score | undefined {
-  return (
-    totals && {
-      linked: costOf(problem).byFunction ? undefined : totals.linked.reward,
-      total: totals.total.reward,
-      gaps: describeGaps(totals) || undefined,
-    }
-  );
 }
 
 function summaryOfConfig({ corpora, ...settings }: RunConfig): Pick<RunSummary, 'settings' | 'corpora' | 'groupKey'> {

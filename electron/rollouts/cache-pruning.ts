@@ -22,9 +22,11 @@ export function pruneCache(folder: string, capBytes: number): void {
       const stats = statSync(file, { throwIfNoEntry: false });
       return stats ? [{ file, bytes: stats.size, usedAt: stats.mtimeMs }] : [];
     });
+  for (const { file } of beyondCap(entries, capBytes)) rmSync(file, { force: true });
+}
+
+/** Those that were used longest ago, without which the rest fit. */
+export function beyondCap<T extends { bytes: number; usedAt: number }>(files: T[], capBytes: number): T[] {
   let kept = 0;
-  for (const { file, bytes } of entries.sort((a, b) => b.usedAt - a.usedAt)) {
-    kept += bytes;
-    if (kept > capBytes) rmSync(file, { force: true });
-  }
+  return files.toSorted((a, b) => b.usedAt - a.usedAt).filter(({ bytes }) => (kept += bytes) > capBytes);
 }

@@ -10,20 +10,15 @@ import { compileTuned } from './plans/tuned-compile';
 import { CompileFailure } from './reproducer';
 import type { Workspace } from './workspace';
 
-/** One job, from the cache if its decisions have been compiled before. */
-export function runRollout(job: RolloutJob, workspace: Workspace): Promise<RolloutResult> {
-  return new RolloutInHand(job, workspace).finish();
-}
-
-/** Jobs that differ only in their modules, which `intoBatches` put together. They ask for sizes only, plain or greedy. */
+/**
+ * One job, or several that `intoBatches` put together: those differ only in their modules, and ask for sizes only.
+ * A job whose decisions have been compiled before comes from the cache.
+ */
 export async function runBatch(jobs: RolloutJob[], workspace: Workspace): Promise<RolloutResult[]> {
   const rollouts = jobs.map((job) => new RolloutInHand(job, workspace));
   const missed = rollouts.filter(({ cached }) => !cached);
-  const fresh = await compileInTurn(
-    missed.map(({ job }) => job),
-    workspace,
-    rollouts[0].model,
-  );
+  const missedJobs = missed.map(({ job }) => job);
+  const fresh = await compileInTurn(missedJobs, workspace, rollouts[0].model);
   const results: RolloutResult[] = [];
   for (const rollout of rollouts) results.push(await rollout.finish(fresh?.[missed.indexOf(rollout)]));
   return results;
@@ -55,11 +50,8 @@ class RolloutInHand {
 
   /** `batched` is the module's compile, if it has had one along with others. */
   async finish(batched?: Compiled): Promise<RolloutResult> {
-    const {
-      job,
-      workspace,
-      compiler: { problem },
-    } = this;
+    const { job, workspace } = this;
+    const { problem } = this.compiler;
     const compilesBefore = workspace.compiles - Number(batched !== undefined);
     try {
       const compiled = this.cached ?? this.remember(batched ?? (await this.compile()));
@@ -82,11 +74,8 @@ class RolloutInHand {
   }
 
   private compile(): Promise<Compiled> {
-    const {
-      job,
-      job: { actor },
-      compiler,
-    } = this;
+    const { job, compiler } = this;
+    const { actor } = job;
     if (actor.kind === 'tuned') return compileTuned(job, actor.tuning, this.workspace);
     if (actor.kind === 'heuristic') return compiler.problem.teacher.follow(compiler);
     return 'policy' in actor && runsInsideClang(job)

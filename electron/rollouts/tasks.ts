@@ -1,10 +1,9 @@
 import { pruneCache } from './cache-pruning';
 import type { RolloutJob, RolloutResult } from './job';
-import { runBatch, runRollout } from './rollout';
+import { runBatch } from './rollout';
 import type { Workspace } from './workspace';
 
 export type RolloutTasks = {
-  rollout(job: RolloutJob): Promise<RolloutResult>;
   batch(jobs: RolloutJob[]): Promise<RolloutResult[]>;
   pruneCache(limit: { folder: string; capBytes: number }): void;
 };
@@ -12,7 +11,6 @@ export type RolloutTasks = {
 /** What a thread does with its workspace. */
 export function rolloutTasks(workspace: Workspace): RolloutTasks {
   return {
-    rollout: (job) => runRollout(job, workspace),
     batch: (jobs) => runBatch(jobs, workspace),
     pruneCache: ({ folder, capBytes }) => pruneCache(folder, capBytes),
   };

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { costOf } from '../../shared/problems/registry';
-import { type ProblemName, commonConfigSchema } from '../../shared/run-config';
+import { commonConfigSchema, type ProblemName } from '../../shared/run-config';
 import { sum } from '../../shared/statistics';
 import { findNamedCompiler } from '../compiler/named-compiler';
 import type { Compiler } from '../compiler/toolchain';
@@ -54,22 +54,14 @@ export class Threads {
   }
 
   async run(job: RolloutJob, priority: number): Promise<RolloutResult> {
-    const result = await this.compiler.during((compilerStamp) =>
-      this.pool.run('rollout', { ...job, compilerStamp }, priority),
-    );
-    await this.count([result]);
-    return result;
+    return (await this.runBatch([job], priority))[0];
   }
 
   async runBatch(jobs: RolloutJob[], priority: number): Promise<RolloutResult[]> {
-    const results = await this.compiler.during((compilerStamp) =>
-      this.pool.run(
-        'batch',
-        jobs.map((job) => ({ ...job, compilerStamp })),
-        priority,
-      ),
-    );
-    await this.count(results);
+    const stamped = (compilerStamp: string): RolloutJob[] => jobs.map((job) => ({ ...job, compilerStamp }));
+    const results = await this.compiler.during((stamp) => this.pool.run('batch', stamped(stamp), priority));
+    this.compilesSincePrune += sum(results.map(({ compiles }) => compiles));
+    if (this.compilesSincePrune >= COMPILES_BETWEEN_PRUNES) await this.pruneCache();
     return results;
   }
 
@@ -78,11 +70,6 @@ export class Threads {
     if (folder === undefined || this.compilesSincePrune === 0) return;
     this.compilesSincePrune = 0;
     await this.pool.run('pruneCache', { folder, capBytes: this.capBytes }, Infinity);
-  }
-
-  private async count(results: RolloutResult[]): Promise<void> {
-    this.compilesSincePrune += sum(results.map(({ compiles }) => compiles));
-    if (this.compilesSincePrune >= COMPILES_BETWEEN_PRUNES) await this.pruneCache();
   }
 }
 
@@ -135,11 +122,8 @@ export class Workers {
   /** Any other task of a worker, always on this machine. It goes ahead of the rollouts that are waiting. */
   readonly compute: Compute = (task, input) => this.threads.pool.run(task.name as never, input as never, Infinity);
 
-  private jobOf(
-    { name, bitcode, bitcodeBytes, thinltoIndex, flags }: CorpusModule,
-    actor: Actor,
-    options: RolloutOptions,
-  ): RolloutJob {
+  private jobOf(module: CorpusModule, actor: Actor, options: RolloutOptions): RolloutJob {
+    const { name, bitcode, bitcodeBytes, thinltoIndex, flags } = module;
     return { ...this.settings, ...options, actor, module: { name, bitcode, bitcodeBytes, thinltoIndex, flags } };
   }
 }

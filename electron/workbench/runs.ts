@@ -2,7 +2,7 @@ import type { Handlers } from '../../shared/call';
 import type { runsCalls } from '../../shared/calls/runs';
 import { learnerSettingsOf } from '../../shared/run-config';
 import { readDetail } from '../library/detail';
-import { RunLibrary } from '../library/library';
+import type { RunLibrary } from '../library/library';
 import { readColumns } from '../library/metric-columns';
 import { findRun, openRun } from '../library/registry';
 import { listTrash } from '../library/trash';
@@ -10,17 +10,8 @@ import { workloadOf } from '../library/workload';
 import { learnerOf, searcherOf } from '../problems/learner-registry';
 import { checkedConfig, describeLearners } from '../training/folder/config-schema';
 import { tryRewardCommand } from '../training/try-command';
-import type { Host } from './host';
 
-export function runsHandlers(host: Host): Handlers<typeof runsCalls> {
-  const library = new RunLibrary({
-    changed: (changes) => host.emit('runs.changed', changes),
-    sweepEnded: ({ name, finished, failed }) =>
-      host.notify(`${name} has ended`, `${finished} finished, ${failed} failed.`),
-  });
-  library.start();
-  host.onDispose(() => library.close());
-
+export function runsHandlers(library: RunLibrary): Handlers<typeof runsCalls> {
   return {
     'runs.list': () => library.list(),
     'runs.detail': async ({ id }) => readDetail(await openRun(id)),

@@ -1,15 +1,22 @@
 import type { Handlers } from '../../shared/call';
-import type { systemCalls } from '../../shared/calls/system';
+import type { PathRequest, systemCalls } from '../../shared/calls/system';
 import { UserError } from '../../shared/errors';
 import { chooseCompiler } from '../compiler/toolchain';
 import { examineToolchain } from '../compiler/toolchain-doctor';
 import { grantConsent } from '../consent';
-import type { Desktop, Host } from './host';
 
-export function systemHandlers(host: Host): Handlers<typeof systemCalls> {
+/** What only the desktop app can do. */
+export interface Desktop {
+  pickPath: (request: PathRequest) => Promise<string | undefined>;
+  reveal: (path: string) => void;
+  notify: (title: string, body: string) => void;
+}
+
+/** There is no `native` when the workbench is served to a browser. */
+export function systemHandlers(native?: Desktop): Handlers<typeof systemCalls> {
   const desktop = (): Desktop => {
-    if (!host.desktop) throw new UserError('A browser cannot open this machine’s dialogs. Type the path instead.');
-    return host.desktop;
+    if (!native) throw new UserError('A browser cannot open this machine’s dialogs. Type the path instead.');
+    return native;
   };
   return {
     'system.doctor': () => examineToolchain(),

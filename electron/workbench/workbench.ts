@@ -1,17 +1,17 @@
 import * as z from 'zod';
-import { type CallName, calls } from '../../shared/api';
+import { type CallName, calls, type EventName, type Events } from '../../shared/api';
 import type { CallContext, Handlers, Progress } from '../../shared/call';
 import { ConsentNeeded } from '../../shared/consent';
 import { messageOf, UserError } from '../../shared/errors';
 import type { Reply, Request } from '../../shared/messages';
 import { validate } from '../files';
+import { RunLibrary } from '../library/library';
 import { clusterHandlers } from './cluster';
 import { corpusHandlers } from './corpus';
-import type { Desktop, Host } from './host';
 import { inspectHandlers } from './inspect';
 import { policiesHandlers } from './policies';
 import { runsHandlers } from './runs';
-import { systemHandlers } from './system';
+import { type Desktop, systemHandlers } from './system';
 
 const PROGRESS_INTERVAL_MS = 50;
 
@@ -32,18 +32,20 @@ export interface Connection {
 export class Workbench {
   private readonly handlers: Handlers<typeof calls>;
   private readonly windows = new Map<Send, Connection>();
-  private readonly disposers: (() => void | Promise<void>)[] = [];
+  private readonly library: RunLibrary;
 
   constructor(desktop?: Desktop) {
-    const host: Host = {
-      desktop,
-      emit: (name, payload) => this.windows.forEach((_, send) => send({ kind: 'event', name, payload })),
-      notify: desktop?.notify ?? ((title, body) => host.emit('system.notification', { title, body })),
-      onDispose: (dispose) => void this.disposers.push(dispose),
-    };
+    const notify: Desktop['notify'] =
+      desktop?.notify ?? ((title, body) => this.emit('system.notification', { title, body }));
+    this.library = new RunLibrary({
+      changed: (changes) => this.emit('runs.changed', changes),
+      sweepEnded: ({ name, finished, failed }) =>
+        notify(`${name} has ended`, `${finished} finished, ${failed} failed.`),
+    });
+    this.library.start();
     this.handlers = {
-      ...systemHandlers(host),
-      ...runsHandlers(host),
+      ...systemHandlers(desktop),
+      ...runsHandlers(this.library),
       ...corpusHandlers,
       ...policiesHandlers,
       ...inspectHandlers,
@@ -81,7 +83,11 @@ export class Workbench {
 
   async dispose(): Promise<void> {
     this.windows.forEach((connection) => connection.close());
-    await Promise.all(this.disposers.splice(0).map(async (dispose) => dispose()));
+    await this.library.close();
+  }
+
+  private emit<Name extends EventName>(name: Name, payload: Events[Name]): void {
+    this.windows.forEach((_, send) => send({ kind: 'event', name, payload }));
   }
 
   private async answer(

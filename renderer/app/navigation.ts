@@ -10,8 +10,7 @@ export interface PlanPlace {
 }
 
 export type Route =
-  | { screen: 'home' | 'search' | 'corpus' | 'record' | 'import' | 'runs' | 'policies' | 'doctor' }
-  | { screen: 'experiment'; initialPolicy?: string }
+  | { screen: 'home' | 'search' | 'corpus' | 'record' | 'import' | 'experiment' | 'runs' | 'policies' | 'doctor' }
   | ({ screen: 'run'; runId: string; tab?: RunTab; step?: number; module?: ModuleKey } & PlanPlace)
   | { screen: 'compare' | 'policy-diff'; runIds?: string[] };
 

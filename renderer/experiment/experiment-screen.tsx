@@ -1,9 +1,8 @@
 import { ListPlus, Play, RotateCcw } from 'lucide-react';
-import { type ReactNode, useEffect, useLayoutEffect, useMemo } from 'react';
+import { type ReactNode, useLayoutEffect, useMemo } from 'react';
 import { PROBLEM_INFO } from '../../shared/problems/registry';
 import { isActive } from '../../shared/run-summary';
 import { useCall } from '../api';
-import { navigate, useRoute } from '../app/navigation';
 import { enterForm, useSelection } from '../corpus/selection-store';
 import { useRuns } from '../runs/run-listing';
 import { Button } from '../ui/button';
@@ -12,7 +11,7 @@ import { ErrorNotice } from '../ui/notice';
 import { TaskProgress } from '../ui/progress';
 import { Screen } from '../ui/screen';
 import { CorporaPanel } from './corpora-panel';
-import { resetDraft, setText, useDraft } from './draft-store';
+import { resetDraft, useDraft } from './draft-store';
 import { combined, SAMPLE_WORKLOAD, splitCounts } from './estimate';
 import { EstimateLine } from './estimate-line';
 import './experiment.css';
@@ -25,18 +24,6 @@ import { SweepPanel } from './sweep-panel';
 import { DEFAULT_SAMPLE, useLaunch } from './use-launch';
 
 export function ExperimentScreen(): ReactNode {
-  const route = useRoute();
-  const initialPolicy = route.screen === 'experiment' ? route.initialPolicy : undefined;
-  useEffect(() => {
-    if (initialPolicy === undefined) return;
-    setText('initialPolicy', initialPolicy);
-    // The form has it now, and going Back to this screen must not undo what is typed there.
-    navigate({ screen: 'experiment' }, { replace: true });
-  }, [initialPolicy]);
-  return initialPolicy === undefined && <ExperimentForm />;
-}
-
-function ExperimentForm(): ReactNode {
   useLayoutEffect(enterForm, []);
   const { name, texts, axes, seeds } = useDraft();
   const corpora = useSelection((selection) => selection.choices);

@@ -1,9 +1,9 @@
-import '../corpus/corpus.css';
 import { FolderInput } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ExtractionReport } from '../../shared/corpus';
-import { NewCorpusFooter } from '../corpus/new-corpus-footer';
+import '../corpus/corpus.css';
 import { ProblemTable, WarningList } from '../corpus/findings';
+import { NewCorpusFooter } from '../corpus/new-corpus-footer';
 import { Button } from '../ui/button';
 import { plural } from '../ui/format';
 import { ErrorNotice, Notice } from '../ui/notice';

@@ -1,5 +1,5 @@
-import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { useVirtualizer } from '@tanstack/react-virtual';
+import { type ReactNode, useMemo, useRef, useState } from 'react';
 import type { AssemblyRow } from '../../shared/inspection';
 import { Checkbox } from '../ui/choices';
 import { classes } from '../ui/classes';
@@ -25,15 +25,10 @@ function Line({ text, mark }: { text?: string; mark?: '−' | '+' }): ReactNode 
   );
 }
 
-export function AssemblyView({
-  rows,
-  before,
-  after,
-}: {
-  rows: readonly AssemblyRow[];
-  before: string;
-  after: string;
-}): ReactNode {
+/** What to call two compiles. */
+export type Sides = Record<'before' | 'after', string>;
+
+export function AssemblyView({ rows, before, after }: Sides & { rows: readonly AssemblyRow[] }): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
   const shown = useMemo(() => (showsAll ? rows : folded(rows)), [rows, showsAll]);
   const scroller = useRef<HTMLDivElement>(null);

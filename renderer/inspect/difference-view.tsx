@@ -6,16 +6,14 @@ import { formatChange, formatGrowth } from '../app/cost-format';
 import { plural } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
-import { AssemblyView } from './assembly-view';
+import { AssemblyView, type Sides } from './assembly-view';
 import { growthTone } from './columns';
 import { FunctionTable, growthOf } from './function-table';
 
-interface DifferenceViewProps {
+interface DifferenceViewProps extends Sides {
   cost: Cost;
   difference: ModuleDifference;
-  /** What to call the two compiles. */
-  before: string;
-  after: string;
+
   /** The symbol of the function to show first, if it changed. */
   first?: string;
 }

@@ -3,6 +3,7 @@ import type { FunctionChange } from '../../shared/inspection';
 import type { Cost } from '../../shared/problems/problem-info';
 import { numberColumn, textColumn } from '../ui/columns';
 import { type Column, DataTable } from '../ui/data-table';
+import type { Sides } from './assembly-view';
 import { growthColumn } from './columns';
 import { shortName } from './short-name';
 
@@ -10,12 +11,10 @@ export function growthOf({ before = 0, after = 0 }: FunctionChange): number {
   return after - before;
 }
 
-interface FunctionTableProps<Row> {
+interface FunctionTableProps<Row> extends Sides {
   cost: Cost;
   rows: readonly Row[];
-  /** What to call the two compiles. */
-  before: string;
-  after: string;
+
   more?: readonly Column<Row>[];
   open?: Row;
   onOpen: (row: Row) => void;

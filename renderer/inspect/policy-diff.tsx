@@ -4,10 +4,10 @@ import type { PolicyComparison } from '../../shared/inspection';
 import type { Cost } from '../../shared/problems/problem-info';
 import { costOf } from '../../shared/problems/registry';
 import { rewardOf, type Totals } from '../../shared/reward';
-import type { RunSummary } from '../../shared/run-summary';
+import { type RunSummary, scoreOfTotals } from '../../shared/run-summary';
 import { sum } from '../../shared/statistics';
 import { formatGrowth } from '../app/cost-format';
-import { SavingStat, scoreOf } from '../run/saving-stat';
+import { SavingStat } from '../run/saving-stat';
 import { numberColumn, rewardColumn } from '../ui/columns';
 import { type Column, DataTable } from '../ui/data-table';
 import { Dialog } from '../ui/dialog';
@@ -83,7 +83,7 @@ function Comparison({ run, pair, comparison }: PolicyDiffProps & { comparison: P
     <SavingStat
       cost={cost}
       label={`${side}, on ${describeScope(totals)}`}
-      score={scoreOf(totals)}
+      score={scoreOfTotals(totals, cost)}
       help={`${cost.saved} over LLVM's heuristic, training modules included.`}
     />
   );

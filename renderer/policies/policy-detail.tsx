@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { ListedPolicy } from '../../shared/policy-listing';
 import { call, isDesktop } from '../api';
 import { navigate } from '../app/navigation';
+import { setText } from '../experiment/draft-store';
 import { Button } from '../ui/button';
 import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
@@ -20,6 +21,10 @@ const NO_CARD = 'This folder has none. Evaluate it to see what it saves.';
 export function PolicyDetail({ policy, onRemove }: { policy: ListedPolicy; onRemove: () => Promise<void> }): ReactNode {
   const { path, name, model, plan, card, fault } = policy;
   const [tab, setTab] = useState(evaluationOf(path).getState().input ? 'evaluate' : 'overview');
+  function goOn(): void {
+    setText('initialPolicy', path);
+    navigate({ screen: 'experiment' });
+  }
   const overview = plan ? (
     <div className="policy-columns">
       <PlanRecipesPanel folder={path} plan={plan} />
@@ -49,7 +54,7 @@ export function PolicyDetail({ policy, onRemove }: { policy: ListedPolicy; onRem
           </div>
         </div>
         {model && (
-          <Button icon={Play} onClick={() => navigate({ screen: 'experiment', initialPolicy: path })}>
+          <Button icon={Play} onClick={goOn}>
             Go on training
           </Button>
         )}

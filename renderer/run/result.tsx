@@ -6,6 +6,7 @@ import { costOf } from '../../shared/problems/registry';
 import type { Comparison } from '../../shared/reward';
 import type { RunConfig } from '../../shared/run-config';
 import type { RunResult, RunSetup } from '../../shared/run-records';
+import { scoreOfTotals } from '../../shared/run-summary';
 import { mean } from '../../shared/statistics';
 import { ProgramNotes, ProgramsStat } from '../programs/program-sizes';
 import { numberColumn, rewardColumn, textColumn } from '../ui/columns';
@@ -15,7 +16,7 @@ import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { Stats } from '../ui/stat';
 import { caveatOf, type ResultRow, resultRows } from './result-rows';
-import { SavingStat, scoreOf } from './saving-stat';
+import { SavingStat } from './saving-stat';
 
 interface ResultProps {
   result: RunResult;
@@ -42,7 +43,7 @@ export function ResultStats({ result, config, setup }: ResultProps & { setup?: R
             key={row.key}
             cost={cost}
             label={row.unsampled > 0 ? `${row.label}, sample` : row.label}
-            score={scoreOf(row)}
+            score={scoreOfTotals(row, cost)}
             help={`${cost.saved} on ${describeScope(row)}, by the checkpoint of step ${result.step}. ${row.note}`}
           />
         ))}

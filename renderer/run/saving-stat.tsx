@@ -1,15 +1,9 @@
 import type { ReactNode } from 'react';
-import { describeGaps } from '../../shared/coverage';
 import { METRICS } from '../../shared/metrics';
 import type { Cost } from '../../shared/problems/problem-info';
-import type { Totals } from '../../shared/reward';
 import type { Score } from '../../shared/run-summary';
 import { Reward } from '../ui/reward';
 import { Stat } from '../ui/stat';
-
-export function scoreOf(totals: Totals): Score {
-  return { linked: totals.linked.reward, total: totals.total.reward, gaps: describeGaps(totals) || undefined };
-}
 
 interface SavingStatProps {
   cost: Cost;

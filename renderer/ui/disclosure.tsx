@@ -1,16 +1,8 @@
 import type { ReactNode } from 'react';
 
-export function Disclosure({
-  summary,
-  open,
-  children,
-}: {
-  summary: ReactNode;
-  open?: boolean;
-  children: ReactNode;
-}): ReactNode {
+export function Disclosure({ summary, children }: { summary: ReactNode; children: ReactNode }): ReactNode {
   return (
-    <details className="disclosure" open={open}>
+    <details className="disclosure">
       <summary>{summary}</summary>
       <div className="stack">{children}</div>
     </details>

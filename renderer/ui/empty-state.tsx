@@ -20,12 +20,12 @@ export function EmptyState({ icon: Icon, title, actions, children }: EmptyStateP
   );
 }
 
-export function Loading({ children = 'Loading…' }: { children?: ReactNode }): ReactNode {
+export function Loading(): ReactNode {
   return (
     <div className="empty-state" role="status">
       <div className="row muted">
         <LoaderCircle className="spin" />
-        {children}
+        Loading…
       </div>
     </div>
   );

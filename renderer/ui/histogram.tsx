@@ -9,7 +9,7 @@ interface HistogramProps {
   values: readonly number[];
   /** What the values are, with their unit. It labels the x axis. */
   label: string;
-  countLabel?: string;
+
   format: (value: number) => string;
   log?: boolean;
   /** Red below zero, grey at it and green above, about a line for LLVM's heuristic. */
@@ -21,7 +21,7 @@ interface HistogramProps {
 }
 
 export function Histogram(props: HistogramProps): ReactNode {
-  const { values, label, countLabel = 'Modules', format, log, signed, highlighted, height = 170, onPick } = props;
+  const { values, label, format, log, signed, highlighted, height = 170, onPick } = props;
   const binning = useMemo(() => binningOf(values, { log, withZero: signed }), [values, log, signed]);
   const { edges } = binning;
   const bins = useMemo(() => {
@@ -31,15 +31,8 @@ export function Histogram(props: HistogramProps): ReactNode {
       const shown = lit?.[index] ?? count;
       const losing = signed && binning.edges[index] < 0;
       const level = zeros[index];
-      return {
-        middle: index + 0.5,
-        count,
-        shown,
-        level,
-        above: losing ? 0 : shown - level,
-        below: losing ? shown : 0,
-        rest: count - shown,
-      };
+      const [above, below] = losing ? [0, shown] : [shown - level, 0];
+      return { middle: index + 0.5, count, shown, level, above, below, rest: count - shown };
     });
   }, [binning, values, highlighted, signed]);
   const zero = edges[0] < 0 ? bisectLeft(edges, 0) : 0;
@@ -77,7 +70,7 @@ export function Histogram(props: HistogramProps): ReactNode {
         allowDecimals={false}
         width={56}
         tickFormatter={formatCount}
-        label={{ ...AXIS_LABEL, value: countLabel, angle: -90, position: 'insideLeft', textAnchor: 'middle' }}
+        label={{ ...AXIS_LABEL, value: 'Modules', angle: -90, position: 'insideLeft', textAnchor: 'middle' }}
       />
       <Tooltip
         isAnimationActive={false}
@@ -90,7 +83,7 @@ export function Histogram(props: HistogramProps): ReactNode {
                 <div className="muted">
                   {format(edges[index])} to {format(edges[index + 1])}
                 </div>
-                {countLabel}: {highlighted && `${formatCount(bins[index].shown)} selected of `}
+                Modules: {highlighted && `${formatCount(bins[index].shown)} selected of `}
                 {formatCount(bins[index].count)}
                 {bins[index].level > 0 && `, ${formatCount(bins[index].level)} unchanged`}
               </div>

@@ -6,7 +6,7 @@ const warnsOfLead = ({ problem = 'eviction', layers = [40, 34, 1], ...run }) =>
     line.includes('pretrained eviction policy'),
   );
 
-test("a card warns of the lead's training code only where the run could have gone on from it", () => {
+test("a card warns of the pretrained policy's training code only where the run could have gone on from it", () => {
   expect(warnsOfLead({})).toBe(true);
   expect(warnsOfLead({ layers: [40, 1] })).toBe(false);
   expect(warnsOfLead({ problem: 'priority' })).toBe(false);

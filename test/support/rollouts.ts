@@ -4,7 +4,7 @@ import { scanCorpus } from '../../electron/corpus/scan';
 import { problems } from '../../electron/problems/registry';
 import type { Actor } from '../../electron/rollouts/actor';
 import type { Rollout, RolloutJob } from '../../electron/rollouts/job';
-import { runRollout } from '../../electron/rollouts/rollout';
+import { runBatch } from '../../electron/rollouts/rollout';
 import { Workspace } from '../../electron/rollouts/workspace';
 import type { ProblemName } from '../../shared/problems/registry';
 import { tempFolder } from './temp';
@@ -16,7 +16,7 @@ export async function rolloutsOf(corpus: string, problem: ProblemName = 'inlinin
   const settings = { problem, compiler, timeoutSeconds: 60, reproducerFolder: tempFolder() };
   const inTurn = pLimit(1);
   const attempt = (module: RolloutJob['module'], actor: Actor, options: Partial<RolloutJob> = {}) =>
-    inTurn(runRollout, { ...settings, module, actor, ...options }, host);
+    inTurn(runBatch, [{ ...settings, module, actor, ...options }], host).then(([result]) => result);
   const rollout = async (...job: Parameters<typeof attempt>): Promise<Rollout> => {
     const result = await attempt(...job);
     if (!result.ok) throw new Error(`${result.reason}\n${result.stderr}`);

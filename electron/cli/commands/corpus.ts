@@ -1,4 +1,4 @@
-import { Argument, type Command, Option } from 'commander';
+import { Argument, type Command } from 'commander';
 import {
   type CorpusWarning,
   countOf,
@@ -24,7 +24,7 @@ import { buildSample, SAMPLE_NAMES } from '../../corpus/samples/samples';
 import { describeProject } from '../../corpus/samples/suite';
 import { scanCorpus } from '../../corpus/scan';
 import { readSubsetFile } from '../../corpus/subset-file';
-import { collect, type CompilerOptions, withCompilerOptions } from '../options';
+import { choice, collect, type CompilerOptions, withCompilerOptions } from '../options';
 import { withProgress } from '../progress';
 
 const EXAMPLES_SHOWN = 3;
@@ -41,7 +41,7 @@ export function addCorpusCommand(program: Command): void {
     .description('compile a sample corpus; all but leveldb, re2 and zstd are recorded programs')
     .addArgument(new Argument('<name>').choices(SAMPLE_NAMES))
     .requiredOption('--out <dir>', 'a new or empty folder')
-    .addOption(new Option('--opt-level <level>', 'O2 suits register allocation (default: Oz)').choices(OPT_LEVELS))
+    .addOption(choice('--opt-level <level>', 'O2 suits register allocation (default: Oz)', OPT_LEVELS))
     .action(sample);
 
   withCompilerOptions(corpus.command('suite'))
@@ -60,9 +60,7 @@ export function addCorpusCommand(program: Command): void {
       'compile_commands.json, a folder of objects or bitcode, a linker parameter file, or corpora to combine',
     )
     .requiredOption('--out <dir>', 'a new or empty folder')
-    .addOption(
-      new Option('--opt-level <level>', "compile sources at this level (default: the build's own)").choices(OPT_LEVELS),
-    )
+    .addOption(choice('--opt-level <level>', "compile sources at this level (default: the build's own)", OPT_LEVELS))
     .option('--flag <flag>', 'give clang one more flag, as in --flag=--sysroot=DIR; may be repeated', collect)
     .option('--json', 'print the report as JSON')
     .action(extract);

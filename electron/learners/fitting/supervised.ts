@@ -1,3 +1,4 @@
+import { bisectRight } from 'd3-array';
 import { Random } from '../../../shared/random';
 import { sigmoid } from '../../policy/network';
 import type { ScoringNetwork } from '../../policy/policy';
@@ -51,16 +52,7 @@ function shrink(weights: Float32Array, factor: number): void {
 function weightedDraws(importance: Float32Array, random: Random): () => number {
   let total = 0;
   const upperEdges = Float64Array.from(importance, (weight) => (total += weight));
-  return () => {
-    const point = random.uniform() * total;
-    let low = 0;
-    for (let high = upperEdges.length - 1; low < high;) {
-      const middle = (low + high) >> 1;
-      if (upperEdges[middle] > point) high = middle;
-      else low = middle + 1;
-    }
-    return low;
-  };
+  return () => bisectRight(upperEdges, random.uniform() * total, 0, upperEdges.length - 1);
 }
 
 export const fitRowsTask = { name: 'fitRows', run: fitRows };

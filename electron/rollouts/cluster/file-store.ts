@@ -3,6 +3,7 @@ import { readFile, stat, utimes } from 'node:fs/promises';
 import path from 'node:path';
 import { ifPresent, namesIn, targetOfDraft, writeWhole } from '../../files';
 import { inTurn } from '../../in-turn';
+import { beyondCap } from '../cache-pruning';
 import { hashOf } from './protocol';
 
 type Fetch = (hash: string) => Promise<Uint8Array>;
@@ -63,10 +64,8 @@ export class FileStore {
         return { hash, bytes: stats?.size ?? 0, usedAt: this.usedAt.get(hash) ?? stats?.mtimeMs ?? 0 };
       }),
     );
-    let kept = 0;
-    for (const { hash, bytes } of files.sort((a, b) => b.usedAt - a.usedAt)) {
-      kept += bytes;
-      if (kept <= this.capBytes || this.users.has(targetOfDraft(hash) ?? hash)) continue;
+    for (const { hash } of beyondCap(files, this.capBytes)) {
+      if (this.users.has(targetOfDraft(hash) ?? hash)) continue;
       this.usedAt.delete(hash);
       rmSync(this.pathOf(hash), { force: true });
     }
