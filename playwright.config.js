@@ -1,4 +1,8 @@
+import { register } from 'node:module';
 import { defineConfig } from '@playwright/test';
+
+// The specs make runs with the project's own code, which imports WebAssembly text.
+register('./build/wat.js', import.meta.url);
 
 export default defineConfig({
   testDir: 'test/e2e',

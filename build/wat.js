@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 
 async function assemble(file) {
   const wabt = await (await import('wabt')).default();
-  const module = wabt.parseWat(file, await readFile(file, 'utf8'), { simd: true, bulk_memory: true });
+  const module = wabt.parseWat(String(file), await readFile(file, 'utf8'), { simd: true, bulk_memory: true });
   module.validate();
   const base64 = Buffer.from(module.toBinary({}).buffer).toString('base64');
   return `export default new Uint8Array(Buffer.from('${base64}', 'base64'));`;
@@ -19,3 +19,9 @@ export const watForVite = {
   enforce: 'pre',
   load: (id) => (id.endsWith('.wat') ? assemble(id) : undefined),
 };
+
+/** Node's own hook, for `module.register`. */
+export async function load(url, context, next) {
+  if (!url.endsWith('.wat')) return next(url, context);
+  return { format: 'module', shortCircuit: true, source: await assemble(new URL(url)) };
+}

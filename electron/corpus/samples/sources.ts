@@ -5,7 +5,7 @@ import path from 'node:path';
 import picomatch from 'picomatch';
 import { ifPresent } from '../../files';
 import { distPath } from '../../paths';
-import catalogue from './catalogue.json';
+import catalogue from './catalogue.json' with { type: 'json' };
 import { unpackDebian } from './debian';
 import type { Project } from './suite';
 import { fetchTarball, type Pin, unpackLibrary } from './tarball';

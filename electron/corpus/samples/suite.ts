@@ -1,7 +1,7 @@
 // The suite: real projects, each recorded with its link. A policy's design may see the training and validation projects only.
 import * as z from 'zod';
 import { SUITE_SPLITS, type SuiteProject } from '../../../shared/corpus';
-import manifest from './suite.json';
+import manifest from './suite.json' with { type: 'json' };
 
 const words = z.array(z.string());
 

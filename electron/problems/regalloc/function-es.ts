@@ -9,7 +9,7 @@ import { SOFTMAX } from '../../policy/exploration';
 import { type Policy, withWeights } from '../../policy/policy';
 import { builtInPolicy } from '../../policy/policy-file';
 import { directionFor } from '../../rollouts/actor';
-import eviction from './pretrained-eviction.json';
+import eviction from './pretrained-eviction.json' with { type: 'json' };
 
 const settingsSchema = z.strictObject({
   ...stepSettings(48, 1),

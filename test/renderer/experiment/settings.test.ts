@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
-import '../../support/catalogues';
-import { learners } from '../../../electron/problems/learner-registry';
 import { runConfigSchema } from '../../../electron/training/folder/config-schema';
 import { presetOf, PRESETS, withPreset } from '../../../renderer/experiment/presets';
 import { parseSettings, settingOf, settingsFor, textsOf } from '../../../renderer/experiment/settings';
 import { planRuns, suggestedValues } from '../../../renderer/experiment/sweep';
 import { commonConfigSchema } from '../../../shared/run-config';
+import '../../support/catalogues';
 
 const schema = {
   parse(settings) {
