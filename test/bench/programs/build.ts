@@ -57,10 +57,12 @@ export async function buildProgram(program: BenchProgram, options: BuildOptions)
 
   const files = await filesToCompile(program, sources);
   const objectOf = (file: string): string => path.join(out, `${file}.o`);
-  await pLimit(availableParallelism()).map(files, async (file) => {
+  const compile = async (file: string): Promise<void> => {
     await mkdir(path.dirname(objectOf(file)), { recursive: true });
     await clang([...commands.compile, '-w', ...compileFlags, '-c', file, '-o', objectOf(file)]);
-  });
+  };
+  const limit = pLimit(availableParallelism());
+  await Promise.all(files.map((file) => limit(compile, file)));
   const executable = path.join(out, commands.output);
   await clang([...commands.link, ...linkFlags, ...files.toSorted().map(objectOf), '-o', executable]);
   return executable;
