@@ -1,15 +1,21 @@
 import * as z from 'zod';
 import { coverageSchema, describeGaps } from './coverage';
 import { flagRulesSchema } from './flag-rules';
+import { holdOutSchema } from './hold-out';
 import { algorithmOf, PROBLEM_INFO } from './problems/registry';
 import { programReportSchema } from './program-sizes';
-import { comparisonSchema } from './reward';
+import { comparisonSchema, type Totals } from './reward';
 import { PROBLEMS } from './run-config';
 import { type Split, SPLITS } from './run-records';
+import { notesOn, testProjectSchema } from './test-projects';
 
 /** Shares saved over LLVM's heuristic, by the policy acting greedily: of the problem's cost over the objects, and of linked bytes. */
 const savingsSchema = coverageSchema.extend({ objects: z.number(), linked: z.number().optional() });
 export type Savings = z.infer<typeof savingsSchema>;
+
+export function savingsOf({ total, linked, ...coverage }: Totals): Savings {
+  return { ...coverage, objects: total.reward, linked: linked.reward };
+}
 
 /** `POLICY/model_card.json`. It holds only what was measured on this very checkpoint. */
 export const modelCardSchema = z.object({
@@ -41,6 +47,10 @@ export const modelCardSchema = z.object({
     }),
   ),
   ...programReportSchema.shape,
+  /** Only for the step that a finished run chose. */
+  testProjects: z.array(testProjectSchema).optional(),
+  /** Which kind of hold-out each figure is. */
+  holdOut: holdOutSchema.optional(),
   /** `test` is there only for the step that a finished run chose. */
   splits: z.partialRecord(z.enum(SPLITS), savingsSchema),
   /** The modules that `splits` has no cost for. Only for the step that a finished run chose. */
@@ -49,12 +59,6 @@ export const modelCardSchema = z.object({
   worst: comparisonSchema.extend({ corpus: z.string(), name: z.string(), split: z.enum(SPLITS) }).optional(),
 });
 export type ModelCard = z.infer<typeof modelCardSchema>;
-
-export const SPLIT_MEANINGS: Record<Split, string> = {
-  test: 'held out from training and from the choice of checkpoint',
-  validation: 'held out from training, but used to choose the checkpoint',
-  train: 'trained on, so not held out',
-};
 
 /** The measured split that says most about new code. */
 export function bestEvidence(card: ModelCard): { split: Split; savings: Savings } | undefined {
@@ -70,7 +74,8 @@ export function unknownAncestors(policy: string): string {
 }
 
 /** What a reader should know before trusting the card's figures. */
-export function caveats({ problem, splits, corpora, run, layers, decisions, failures = [] }: ModelCard): string[] {
+export function caveats(card: ModelCard): string[] {
+  const { problem, splits, corpora, run, layers, decisions, testProjects, failures = [] } = card;
   if (decisions !== undefined)
     return ['A plan is for these programs and this version of clang. It says nothing of other code.'];
   const lines = SPLITS.toReversed().flatMap((split) => {
@@ -81,8 +86,9 @@ export function caveats({ problem, splits, corpora, run, layers, decisions, fail
       : [];
   });
   const { cost, originCaveat } = PROBLEM_INFO[problem];
+  lines.push(...notesOn(testProjects));
   if (cost.caveat) lines.push(cost.caveat);
-  if (!splits.test) {
+  if (!splits.test && !testProjects) {
     lines.push(
       corpora.some(({ modules }) => modules.test > 0)
         ? 'No test figure: test modules are measured only for the checkpoint that a finished run chose.'

@@ -32,6 +32,8 @@ const defaultUnits = PROBLEMS.map(
 export const commonConfigSchema = z.strictObject({
   version: z.literal(1).default(1),
   corpora: z.array(corpusChoiceSchema).min(1).max(1000),
+  /** The folders of projects that are held out whole, and measured once at the end. */
+  testCorpora: z.array(z.string().min(1)).max(1000).optional(),
   problem: z
     .enum(PROBLEMS)
     .default(DEFAULT_PROBLEM)
@@ -60,7 +62,10 @@ export const commonConfigSchema = z.strictObject({
   }),
   testShare: share
     .default(0.2)
-    .meta({ title: 'Test share', description: 'Modules that are measured once, after the policy is chosen.' }),
+    .meta({
+      title: 'Test share',
+      description: 'Modules of the same project that are measured once, after the policy is chosen.',
+    }),
   sampleMegabytes: z.number().positive().optional().meta({
     title: 'Measured sample (MB)',
     description:

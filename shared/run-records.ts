@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import { holdOutSchema } from './hold-out';
 import { programReportSchema } from './program-sizes';
 import { comparisonSchema, totalsSchema } from './reward';
+import { testProjectSchema } from './test-projects';
 
 export const SPLITS = ['train', 'validation', 'test'] as const;
 export type Split = (typeof SPLITS)[number];
@@ -25,7 +27,10 @@ export const runStatusSchema = z.object({
 });
 export type RunStatus = z.infer<typeof runStatusSchema>;
 
-const moduleKey = { /** An index into the config's `corpora`. */ corpus: z.int(), name: z.string() };
+const moduleKey = {
+  /** An index into the config's `corpora`, then its `testCorpora`. */ corpus: z.int(),
+  name: z.string(),
+};
 
 /** `RUN/setup.json`: what the run found when it began. */
 export const runSetupSchema = z.object({
@@ -90,6 +95,10 @@ export const runResultSchema = z.object({
   /** The reward command's costs for the training modules: one a trace, or a single one. */
   command: z.array(comparisonSchema).optional(),
   ...programReportSchema.shape,
+  /** One for each of `testCorpora`. */
+  testProjects: z.array(testProjectSchema).optional(),
+  /** Which kind of hold-out each figure is. */
+  holdOut: holdOutSchema.optional(),
   rows: z.array(moduleRowSchema),
   /** The modules that were to be measured, and have no row. */
   failures: z.array(z.object({ ...moduleKey, split: z.enum(SPLITS), reason: z.string() })),

@@ -76,6 +76,8 @@ export interface RunSummary extends RunLabels {
   latest?: Score;
   /** The chosen checkpoint on the test modules, once the run has finished. */
   test?: Score;
+  /** The same on the test projects together: by the real links of those that were recorded. */
+  projects?: Score;
   /** The last logged value of each metric that the run has. */
   last: MetricValues;
   /** Changes whenever the metrics do. */

@@ -43,10 +43,14 @@ export class BitReader {
     this.bit += bits;
   }
 
+  align(): void {
+    this.bit = Math.ceil(this.bit / 32) * 32;
+  }
+
   /** What follows the code that opens a block. */
   blockHeader(): { id: number; codeWidth: number; bits: number } {
     const [id, codeWidth] = [this.variable(8), this.variable(4)];
-    this.bit = Math.ceil(this.bit / 32) * 32;
+    this.align();
     return { id, codeWidth, bits: this.fixed(32) * 32 };
   }
 }

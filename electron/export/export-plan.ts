@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { UserError } from '../../shared/errors';
+import { HOLD_OUTS } from '../../shared/hold-out';
 import type { ModelCard } from '../../shared/model-card';
 import type { PlanOutline } from '../../shared/policy-listing';
 import { ifPresent, readText, writeWhole } from '../files';
@@ -48,6 +49,7 @@ export async function describePlan(run: RunFolder, { report, plan }: BestPlan): 
     ],
     programs,
     programNotes,
+    holdOut: { programs: HOLD_OUTS.programs },
     splits: {},
   };
 }

@@ -1,9 +1,10 @@
 import { least } from 'd3-array';
 import path from 'node:path';
 import { UserError } from '../../shared/errors';
-import { type ModelCard, modelCardSchema, type Savings } from '../../shared/model-card';
+import { holdOutsOf } from '../../shared/hold-out';
+import { type ModelCard, modelCardSchema, type Savings, savingsOf } from '../../shared/model-card';
 import type { ProgramReport } from '../../shared/program-sizes';
-import { addComparisons, type Totals } from '../../shared/reward';
+import { addComparisons } from '../../shared/reward';
 import { type ModuleRow, type RunResult, type RunSetup, type Split, SPLITS } from '../../shared/run-records';
 import { sum } from '../../shared/statistics';
 import { ifPresent, readJson } from '../files';
@@ -17,6 +18,7 @@ interface Measured extends ProgramReport {
   splits: ModelCard['splits'];
   corpora: Savings[];
   rows: ModuleRow[];
+  testProjects?: ModelCard['testProjects'];
   failures?: ModelCard['failures'];
 }
 
@@ -29,7 +31,7 @@ export async function describeCheckpoint(run: RunFolder, step: number, policy: P
     readLabels(run.root),
   ]);
   if (!setup) throw new UserError(`${run.root} has lost its setup.json. Restore it, or train again.`);
-  const { splits, corpora, rows, failures, programs, programNotes } =
+  const { splits, corpora, rows, failures, programs, programNotes, testProjects } =
     result?.step === step ? fromResult(result) : await fromStep(run, step, setup);
   const names = config.corpora.map((corpus) => path.basename(corpus.path));
   const worst = least(rows, ({ reward }) => reward);
@@ -55,6 +57,8 @@ export async function describeCheckpoint(run: RunFolder, step: number, policy: P
     })),
     programs,
     programNotes,
+    testProjects,
+    holdOut: holdOutsOf({ splits, programs, testProjects }),
     splits,
     failures,
     worst: worst && {
@@ -81,12 +85,9 @@ export async function readCard(folder: string): Promise<ModelCard | undefined> {
   return card;
 }
 
-function savingsOf({ total, linked, ...coverage }: Totals): Savings {
-  return { ...coverage, objects: total.reward, linked: linked.reward };
-}
-
-function fromResult({ splits, corpora, rows, failures, programs, programNotes }: RunResult): Measured {
+function fromResult({ splits, corpora, rows, failures, programs, programNotes, testProjects }: RunResult): Measured {
   return {
+    testProjects,
     programs,
     programNotes,
     splits: Object.fromEntries(Object.entries(splits).map(([split, totals]) => [split, savingsOf(totals)])),

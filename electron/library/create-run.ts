@@ -26,6 +26,7 @@ export async function createRun(config: RunConfig, labels: StoredLabels): Promis
     const run = await RunFolder.create(hidden, {
       ...config,
       corpora: config.corpora.map((corpus) => ({ ...corpus, path: path.resolve(corpus.path) })),
+      testCorpora: config.testCorpora?.map((folder) => path.resolve(folder)),
       redis: config.redis && (await storeLogin(config.redis)),
       initialPolicy: copyInitial && path.join(root, INITIAL_POLICY),
     });

@@ -1,8 +1,8 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
-import { describeGaps } from '../../shared/coverage';
 import { messageOf, UserError } from '../../shared/errors';
 import type { MetricName } from '../../shared/metrics';
+import type { Cost } from '../../shared/problems/problem-info';
 import { algorithmOf, costOf, DEFAULT_PROBLEM } from '../../shared/problems/registry';
 import { commonConfigSchema, learnerSettingsOf, type RunConfig } from '../../shared/run-config';
 import {
@@ -13,6 +13,7 @@ import {
   type Score,
   scoreOfTotals,
 } from '../../shared/run-summary';
+import { notesOn, savedOn, type TestProject } from '../../shared/test-projects';
 import { hash } from '../file-identity';
 import { ifPresent } from '../files';
 import { inTurn } from '../in-turn';
@@ -112,10 +113,14 @@ export class WatchedRun {
       ...this.scores,
       pending: status.state === 'running' || status.state === 'queued' ? await this.folder.pendingRequest() : undefined,
       chosenOn: await this.ifChanged('setup.json', async () => (await this.folder.setup())?.chosenOn ?? 'validation'),
-      test: await this.ifChanged('result.json', async () => {
-        const totals = (await this.folder.result())?.splits.test;
-        return totals && scoreOfTotals(totals, costOf(fromConfig.settings.problem));
-      }),
+      ...(await this.ifChanged('result.json', async () => {
+        const result = await this.folder.result();
+        const cost = costOf(fromConfig.settings.problem);
+        return {
+          test: result?.splits.test && scoreOfTotals(result.splits.test, cost),
+          projects: result?.testProjects && scoreOfProjects(result.testProjects, cost),
+        };
+      })),
     };
   }
 
@@ -160,6 +165,15 @@ export class WatchedRun {
 
 function scoreOfPrograms(linked = NaN): Score | undefined {
   return Number.isNaN(linked) ? undefined : { linked, byPrograms: true };
+}
+
+function scoreOfProjects(projects: TestProject[], cost: Cost): Score {
+  const { linked, total } = savedOn(projects);
+  return {
+    linked: cost.byFunction ? undefined : linked,
+    total,
+    gaps: notesOn(projects).join(' ') || undefined,
+  };
 }
 
 function summaryOfConfig({ corpora, ...settings }: RunConfig): Pick<RunSummary, 'settings' | 'corpora' | 'groupKey'> {

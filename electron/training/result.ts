@@ -1,15 +1,16 @@
+import { holdOutsOf } from '../../shared/hold-out';
 import { type RunResult, SPLITS } from '../../shared/run-records';
+import type { TestProject } from '../../shared/test-projects';
 import { totalsOf } from '../evaluation/totals';
 import { writeJson } from '../files';
 import { loadPolicy } from '../policy/policy-file';
 import { type RunModule, sampleOf } from './run-modules';
+import { measureProject } from './test-projects';
 import type { Training } from './trainer';
 
 /** Measures the chosen checkpoint on each split, with any module that was set aside. Only now is a test module compiled. */
-export async function writeResult(
-  { run, config, compiles, rewards, modules, setup, programs }: Training,
-  step: number,
-): Promise<void> {
+export async function writeResult(training: Training, step: number): Promise<void> {
+  const { run, config, compiles, rewards, modules, setup, programs, projects } = training;
   const policy = await loadPolicy(run.checkpoint(step));
   // First, since the cache then has the modules' own sizes too.
   const linked = await programs?.measure(policy);
@@ -28,6 +29,9 @@ export async function writeResult(
       leftOut: skipped + members.length - unsampled - part.outcomes.length - part.failed.length,
     });
   };
+  const testProjects: TestProject[] = [];
+  // In turn, since each holds its objects on disk.
+  for (const project of projects) testProjects.push(await measureProject(training, project, policy));
   const done = new Set(outcomes.map(({ module }) => module.id));
   const result: RunResult = {
     version: 1,
@@ -46,10 +50,11 @@ export async function writeResult(
     command: await rewards.commandCosts(policy),
     programs: linked?.programs,
     programNotes: linked?.programNotes,
+    testProjects: projects.length > 0 ? testProjects : undefined,
     rows: SPLITS.flatMap((split, index) => compiles.rows(measured[index].outcomes, split)),
     failures: modules
       .filter(({ id, unsampled }) => !unsampled && !done.has(id))
       .map(({ corpus, name, split, id }) => ({ corpus, name, split, reason: compiles.lastReason(id) })),
   };
-  await writeJson(run.file('result.json'), result);
+  await writeJson(run.file('result.json'), { ...result, holdOut: holdOutsOf(result) });
 }

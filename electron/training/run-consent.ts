@@ -38,6 +38,10 @@ export async function requireRunConsent(...configs: RunConfig[]): Promise<void> 
     const compiler = await findNamedCompiler(config.clang);
     await loadCorpora(config.corpora, compiler, config.sampler === 'whole');
     await loadBuild(config.corpora, compiler);
+    for (const path of config.testCorpora ?? []) {
+      await loadCorpora([{ path }], compiler);
+      await loadBuild([{ path }], compiler);
+    }
   } catch (error) {
     if (error instanceof ConsentNeeded) throw error;
   }

@@ -8,18 +8,20 @@ import { loadCorpora, type LoadedModule } from '../corpus/corpora';
 import { type BuildProgram, loadBuild } from '../evaluation/recorded-build';
 import { writeJson } from '../files';
 import { FileWatch } from '../rollouts/input-watch';
-import { ancestryOfPolicy, writeAncestry } from './folder/ancestry';
+import { ancestryOfPolicy, inheritedAncestry, writeAncestry } from './folder/ancestry';
 import type { RunFolder } from './folder/run-folder';
 import { RunInputs } from './folder/run-inputs';
 import { membersOf, type RunModule } from './run-modules';
 import { programsCanJudge, withoutTest } from './run-programs';
 import { assignSplits } from './splits';
+import { type HeldOutProject, loadTestProjects } from './test-projects';
 
 export interface PreparedRun {
   setup: RunSetup;
   modules: RunModule[];
   /** Empty unless a corpus was recorded. */
   build: BuildProgram[];
+  projects: HeldOutProject[];
   inputs: RunInputs;
   files: FileWatch;
 }
@@ -50,7 +52,14 @@ export async function setUpRun(run: RunFolder, config: RunConfig, compiler: Comp
   const sampled = modules.filter(({ unsampled }) => !unsampled);
   for (const module of sampled) files.check(module);
   await inputs.record(sampled);
-  return { setup, modules, build, inputs, files };
+  const ancestry = config.initialPolicy === undefined ? undefined : await inheritedAncestry(run, config.initialPolicy);
+  const projects = await loadTestProjects(
+    { ...config, sampleMegabytes: setup.sampleMegabytes },
+    compiler,
+    loaded,
+    ancestry,
+  );
+  return { setup, modules, build, projects, inputs, files };
 }
 
 export function requireCompiler({ compiler: first }: RunSetup, compiler: Compiler): void {

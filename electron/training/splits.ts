@@ -65,7 +65,11 @@ export function assignSplits(
     }));
 }
 
-function sampleToMeasure<Module extends LoadedModule>(modules: Module[], split: Split, config: RunConfig): Module[] {
+export function sampleToMeasure<Module extends LoadedModule>(
+  modules: Module[],
+  split: Split,
+  config: RunConfig,
+): Module[] {
   let left = workAllowed(split, config);
   return new Random(config.splitSeed, 'sample', split)
     .shuffled(modules)

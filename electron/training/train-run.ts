@@ -21,12 +21,13 @@ import { writeResult } from './result';
 import { RewardSource } from './reward-source';
 import { RunCompiles } from './run-compiles';
 import { requireRunConsent } from './run-consent';
-import { type RunModule, sampleOf } from './run-modules';
+import { sampleOf } from './run-modules';
 import { noticeOf, RunPrograms } from './run-programs';
 import { type Course, RunSession } from './run-session';
 import { SearchCourse } from './search/search-course';
 import { loadSearchState } from './search/search-files';
 import { type PreparedRun, requireCompiler, setUpRun } from './setup';
+import { compilesOfProjects } from './test-projects';
 import { Trainer, type Training } from './trainer';
 
 /** What a resumed run may change: what does not affect the weights, and how long it goes on. */
@@ -98,7 +99,7 @@ class TrainingCourse implements Course {
     await run.storeConfig(config);
     const notice = this.state ? undefined : noticeOf(config, found.build);
     if (notice) progress.listener.onNotice?.(notice);
-    progress.finalWork = sum(finalCompiles(found.modules, found.build).map(workOf));
+    progress.finalWork = sum(finalCompiles(found, found.build).map(workOf));
     await this.session.unlessStopped(
       () =>
         this.withTraining(prepared, async (training) => {
@@ -130,7 +131,7 @@ class TrainingCourse implements Course {
 
   private async finish(training: Training, last: SavedState): Promise<void> {
     this.session.beginFinal(
-      finalCompiles(training.modules, training.programs?.sizes.programs).length +
+      finalCompiles(training, training.programs?.sizes.programs).length +
         (last.isCheckpoint ? 0 : sampleOf(training.modules, 'validation').length),
     );
     const { best } = await new Trainer(training).finish(last);
@@ -139,7 +140,7 @@ class TrainingCourse implements Course {
   }
 
   private withTraining(
-    { setup, modules, build, files, baselines }: Prepared,
+    { setup, modules, build, projects, files, baselines }: Prepared,
     work: (training: Training) => Promise<void>,
   ): Promise<void> {
     const { run, config, progress } = this.session;
@@ -150,14 +151,17 @@ class TrainingCourse implements Course {
       const programs =
         build.length > 0 ? new RunPrograms(build, { config, workers, compiles, modules, setup }) : undefined;
       const rewards = new RewardSource({ config, workers, compiles, modules, setup, programs });
-      await work({ run, config, workers, compiles, progress, rewards, setup, modules, programs });
+      await work({ run, config, workers, compiles, progress, rewards, setup, modules, programs, projects });
     });
   }
 }
 
 /** A module for each compile of the result: one with the policy, and for a test module its baseline too. A program takes all of its own. */
-function finalCompiles(modules: RunModule[], build: readonly BuildProgram[] = []): CorpusModule[] {
+function finalCompiles(
+  { modules, projects }: Pick<PreparedRun, 'modules' | 'projects'>,
+  build: readonly BuildProgram[] = [],
+): CorpusModule[] {
   const sampled = modules.filter(({ unsampled }) => !unsampled);
   const byId = new Map([...sampled, ...modulesTakingPolicy(build)].map((module) => [module.id, module]));
-  return [...byId.values(), ...sampleOf(modules, 'test')];
+  return [...byId.values(), ...sampleOf(modules, 'test'), ...compilesOfProjects(projects)];
 }

@@ -24,6 +24,7 @@ import type { RunCompiles } from './run-compiles';
 import type { RunModule } from './run-modules';
 import { type RunPrograms, withoutTest } from './run-programs';
 import { trainingRecord, validationRecord } from './step-metrics';
+import type { HeldOutProject } from './test-projects';
 
 export interface Training {
   run: RunFolder;
@@ -37,6 +38,7 @@ export interface Training {
   modules: RunModule[];
   /** Absent unless a corpus was recorded. */
   programs?: RunPrograms;
+  projects: HeldOutProject[];
 }
 
 const MAX_DRAWS = 8;

@@ -9,6 +9,7 @@ import { listTrash } from '../library/trash';
 import { workloadOf } from '../library/workload';
 import { learnerOf, searcherOf } from '../problems/learner-registry';
 import { checkedConfig, describeLearners } from '../training/folder/config-schema';
+import { checkTestProjects } from '../training/test-projects';
 import { tryRewardCommand } from '../training/try-command';
 
 export function runsHandlers(library: RunLibrary): Handlers<typeof runsCalls> {
@@ -26,12 +27,17 @@ export function runsHandlers(library: RunLibrary): Handlers<typeof runsCalls> {
         return searcherOf(config) ? 0 : learnerOf(config).compilesAModule(learnerSettingsOf(config));
       }),
     'runs.tryCommand': tryRewardCommand,
-    'runs.launch': ({ name, config }) => library.launch({ name, config: checkedConfig(config) }),
-    'runs.enqueue': ({ name, corpora, runs }) =>
-      library.enqueue(
-        name,
-        runs.map((run) => ({ name: run.name, config: checkedConfig({ ...run.settings, corpora }) })),
-      ),
+    async 'runs.launch'({ name, config }) {
+      const checked = checkedConfig(config);
+      await checkTestProjects(checked);
+      return library.launch({ name, config: checked });
+    },
+    async 'runs.enqueue'({ name, corpora, runs }) {
+      const checked = runs.map((run) => ({ name: run.name, config: checkedConfig({ ...run.settings, corpora }) }));
+      // The runs of a sweep share their corpora.
+      await checkTestProjects(checked[0].config);
+      return library.enqueue(name, checked);
+    },
     'runs.pause': ({ id }) => library.pause(id),
     'runs.resume': ({ id }) => library.resume(id),
     'runs.stop': ({ id }) => library.stop(id),

@@ -3,6 +3,7 @@ import { type ReactNode, useMemo } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
 import { call } from '../api';
 import { navigate } from '../app/navigation';
+import { PROJECT_COLUMN } from '../runs/run-columns';
 import { textColumn } from '../ui/columns';
 import { type Column, DataTable } from '../ui/data-table';
 import { Loading } from '../ui/empty-state';
@@ -35,7 +36,11 @@ export function DiffTab({ runs }: { runs: readonly RunSummary[] }): ReactNode {
       }),
     [configs, ids],
   );
-  const columns = useMemo(() => [NAME_COLUMN, ...differing, ...BEST_COLUMNS], [differing]);
+  const hasProjects = runs.some(({ projects }) => projects);
+  const columns = useMemo(
+    () => [NAME_COLUMN, ...differing, ...BEST_COLUMNS, ...(hasProjects ? [PROJECT_COLUMN] : [])],
+    [differing, hasProjects],
+  );
   if (!configs) return error ? <ErrorNotice error={error} /> : <Loading />;
   const help =
     differing.length > 0

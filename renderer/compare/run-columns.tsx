@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
+import { HOLD_OUTS } from '../../shared/hold-out';
 import type { RunSummary } from '../../shared/run-summary';
 import { Swatch } from '../charts/swatch';
-import { numberColumn } from '../ui/columns';
+import { numberColumn, textColumn } from '../ui/columns';
 import type { Column } from '../ui/data-table';
 import { GapMark, Reward } from '../ui/reward';
 
@@ -28,4 +29,13 @@ function bestColumn(size: 'linked' | 'total', header: string): Column<RunSummary
   return numberColumn(header, 104, (run) => run.best?.[size], { help, cell });
 }
 
-export const BEST_COLUMNS = [bestColumn('linked', 'Best, linked'), bestColumn('total', 'Best, total')];
+const CHOSEN_ON = { validation: 'validation modules', train: 'tuned on', programs: 'tuned on' };
+
+export const BEST_COLUMNS = [
+  bestColumn('linked', 'Best, linked'),
+  bestColumn('total', 'Best, total'),
+  textColumn<RunSummary>('Best is', (run) => run.best && CHOSEN_ON[run.chosenOn], {
+    width: 136,
+    help: `Validation modules are ${HOLD_OUTS.validation}. What a run was tuned on is not held out.`,
+  }),
+];

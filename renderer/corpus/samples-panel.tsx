@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { SampleInfo } from '../../shared/calls/corpus';
 import { useCall } from '../api';
 import { Badge } from '../ui/badge';
+import { Disclosure } from '../ui/disclosure';
 import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { useOpening } from './corpus-store';
@@ -28,14 +29,13 @@ export function SamplesPanel(): ReactNode {
             </button>
           ))}
       </div>
-      <details className="suite">
-        <summary>The suite: {projects.length} real projects, each recorded with its link</summary>
-        <ul className="pick-list">
+      <Disclosure summary={`The suite: ${projects.length} real projects, each recorded with its link`}>
+        <ul className="pick-list suite-list">
           {projects.map((sample) => (
             <ProjectItem key={sample.name} {...sample} />
           ))}
         </ul>
-      </details>
+      </Disclosure>
     </Panel>
   );
 }

@@ -21,6 +21,7 @@ import { parseSettings, problemIn, textIn } from './settings';
 import { SettingsPanel } from './settings-panel';
 import { planRuns } from './sweep';
 import { SweepPanel } from './sweep-panel';
+import { TestProjectsPanel } from './test-projects-panel';
 import { DEFAULT_SAMPLE, useLaunch } from './use-launch';
 
 export function ExperimentScreen(): ReactNode {
@@ -100,6 +101,7 @@ export function ExperimentScreen(): ReactNode {
         split={workload && plan.runs[0] && splitCounts(plan.runs[0].settings, workload)}
       />
       <SettingsPanel errors={parsed.errors} />
+      <TestProjectsPanel optLevel={optLevel} />
       <RewardPanel parsed={parsed} />
       <SweepPanel />
     </Screen>

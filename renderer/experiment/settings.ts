@@ -53,7 +53,13 @@ export function textsOf(settings: Partial<Settings>): Texts {
       .reduce<unknown>((group, name) => (group as Record<string, unknown> | undefined)?.[name], values);
     return value === undefined || textOf(value) === defaultText ? [] : [[key, textOf(value)]];
   });
-  return { ...(Object.fromEntries(entries) as Texts), ...rewardTexts(settings.rewardCommand) };
+  const tests = settings.testCorpora?.length ? { testCorpora: settings.testCorpora.join('\n') } : undefined;
+  return { ...(Object.fromEntries(entries) as Texts), ...tests, ...rewardTexts(settings.rewardCommand) };
+}
+
+/** The form keeps one folder a line. */
+export function testCorporaIn({ testCorpora = '' }: Texts): string[] {
+  return testCorpora.split('\n').filter(Boolean);
 }
 
 /** What a draft may keep in the browser's storage. */
@@ -96,6 +102,7 @@ export function parseSettings(texts: Texts): ParsedSettings {
     const text = texts[setting.key]?.trim();
     if (text) (setting.learner ? own : shared)[setting.key.replace(`${learner}.`, '')] = valueOf(setting, text);
   }
+  if (texts.testCorpora) shared.testCorpora = testCorporaIn(texts);
   const { rewardCommand, errors } = parseReward(texts);
   if (rewardCommand && shared.sampler !== 'whole')
     errors.sampler = 'A reward command costs a whole subset, so choose whole.';

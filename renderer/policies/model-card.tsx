@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react';
 import { describeGaps, describeScope } from '../../shared/coverage';
-import { caveats, type ModelCard, type Savings, SPLIT_MEANINGS } from '../../shared/model-card';
+import { HOLD_OUTS } from '../../shared/hold-out';
+import { caveats, type ModelCard, type Savings, savingsOf } from '../../shared/model-card';
 import { costOf } from '../../shared/problems/registry';
 import type { ProgramSize } from '../../shared/program-sizes';
 import { type Split, SPLITS } from '../../shared/run-records';
 import { BYTES, LINKED } from '../../shared/size-cost';
+import type { TestProject } from '../../shared/test-projects';
 import { formatChange } from '../app/cost-format';
 import { ProgramNotes } from '../programs/program-sizes';
 import { Disclosure } from '../ui/disclosure';
@@ -26,7 +28,7 @@ export function ModelCardPanel({ card }: { card: ModelCard }): ReactNode {
       title="Model card"
       help={`${costOf(card.problem).saved} over LLVM's heuristic by step ${run.step}, acting greedily.`}
     >
-      {card.programs && <ProgramsTable programs={card.programs} />}
+      <ProgramsTable programs={card.programs} projects={card.testProjects} />
       <ProgramNotes report={card} />
       <SavingsTable card={card} />
       <p className="muted small">{LINKED.help}</p>
@@ -84,14 +86,33 @@ export function FeatureList({ features }: { features: string[] }): ReactNode {
   );
 }
 
-export function ProgramsTable({ programs }: { programs: ProgramSize[] }): ReactNode {
-  const rows = programs.map(({ name, baseline, policy, reward }) => [
-    <RowHeading title={name}>tuned on this program, so not held out</RowHeading>,
+export function ProgramsTable({
+  programs = [],
+  projects = [],
+}: {
+  programs?: ProgramSize[];
+  projects?: TestProject[];
+}): ReactNode {
+  const rowOf = ({ name, baseline, policy, reward }: ProgramSize, holdOut: string): ReactNode[] => [
+    <RowHeading title={name}>{holdOut}</RowHeading>,
     formatChange(BYTES, baseline, policy),
     <Reward value={reward} />,
-  ]);
+  ];
+  const rows = [
+    ...projects.flatMap(({ name, programs: own = [] }) =>
+      own.map((program) => rowOf(program, `of ${name}, ${HOLD_OUTS.testProjects}`)),
+    ),
+    ...programs.map((program) => rowOf(program, 'tuned on this program, so not held out')),
+  ];
   return (
-    <PlainTable numeric className="savings-table" headers={['Program', 'Text of the real link', 'Saved']} rows={rows} />
+    rows.length > 0 && (
+      <PlainTable
+        numeric
+        className="savings-table"
+        headers={['Program', 'Text of the real link', 'Saved']}
+        rows={rows}
+      />
+    )
   );
 }
 
@@ -104,10 +125,15 @@ function RowHeading({ title, children }: { title: string; children: ReactNode })
   );
 }
 
-function SavingsTable({ card: { problem, splits, corpora, programs } }: { card: ModelCard }): ReactNode {
+function SavingsTable({
+  card: { problem, splits, corpora, programs, testProjects = [] },
+}: {
+  card: ModelCard;
+}): ReactNode {
   const total = costOf(problem).figures.find(({ key }) => key === 'total')?.title;
   const rows = [
-    ...SPLITS.toReversed().flatMap((split) => savingsRow(SPLIT_TITLES[split], SPLIT_MEANINGS[split], splits[split])),
+    ...testProjects.flatMap(({ name, totals }) => savingsRow(name, HOLD_OUTS.testProjects, savingsOf(totals))),
+    ...SPLITS.toReversed().flatMap((split) => savingsRow(SPLIT_TITLES[split], HOLD_OUTS[split], splits[split])),
     ...corpora.flatMap(({ name, savings }) =>
       savingsRow(`${name}, all splits`, 'training modules included, so not held out', savings),
     ),

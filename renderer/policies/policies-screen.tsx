@@ -4,6 +4,7 @@ import { bestEvidence, type Savings } from '../../shared/model-card';
 import type { ListedPolicy } from '../../shared/policy-listing';
 import { addComparisons } from '../../shared/reward';
 import { LINKED } from '../../shared/size-cost';
+import { savedOn } from '../../shared/test-projects';
 import { call, useCall } from '../api';
 import { navigate } from '../app/navigation';
 import { Badge } from '../ui/badge';
@@ -19,10 +20,17 @@ import { toast } from '../ui/toast';
 import { usePolicies } from './policies-store';
 import { PolicyDetail } from './policy-detail';
 
-/** The real link, where there is one, says more than any estimate. */
+const SPLIT_TITLES = { test: 'held-out modules', validation: 'validation modules', train: 'training modules' };
+
+/** A held-out project says the most. After that, a real link says more than any estimate. */
 function evidence({ card }: ListedPolicy): { split: string; savings: Partial<Savings> } | undefined {
+  if (card?.testProjects) {
+    const { linked, total } = savedOn(card.testProjects);
+    return { split: 'held-out projects', savings: { linked, objects: total } };
+  }
   if (card?.programs) return { split: 'its programs', savings: { linked: addComparisons(card.programs).reward } };
-  return card && bestEvidence(card);
+  const best = card && bestEvidence(card);
+  return best && { ...best, split: SPLIT_TITLES[best.split] };
 }
 
 const SAVED_HELP = "The share of its problem's cost that it saves over LLVM's heuristic, summed over the modules.";
@@ -41,7 +49,7 @@ const COLUMNS: Column<ListedPolicy>[] = [
     (policy) => evidence(policy)?.savings.linked,
     `${LINKED.help} On recorded programs it is the real link.`,
   ),
-  textColumn('Measured on', (policy) => evidence(policy)?.split, { width: 120 }),
+  textColumn('Measured on', (policy) => evidence(policy)?.split, { width: 140 }),
   timeColumn('Added', ({ addedAt }) => addedAt),
 ];
 

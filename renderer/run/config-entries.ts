@@ -55,6 +55,13 @@ export function configEntries(config: RunConfig): ConfigEntry[] {
     corpora,
     ofCorpora('subset', 'Subset', 'The modules taken from each corpus, with a fingerprint of their names.', subsetText),
     ofCorpora('flagRules', 'Flag rules', "Edits to each corpus's commands.", rulesText),
+    {
+      key: 'testCorpora',
+      title: 'Test projects',
+      help: 'Held out whole, and measured once at the end.',
+      text: config.testCorpora?.join('; ') || 'none',
+      changed: 'testCorpora' in changed,
+    },
     ...settings,
     {
       key: 'rewardCommand',

@@ -1,18 +1,23 @@
 import type { ReactNode } from 'react';
 import { describeGaps, describeScope } from '../../shared/coverage';
+import { HOLD_OUTS } from '../../shared/hold-out';
 import { unknownAncestors } from '../../shared/model-card';
 import type { Cost, Figure } from '../../shared/problems/problem-info';
 import { costOf } from '../../shared/problems/registry';
-import type { Comparison } from '../../shared/reward';
+import { PROGRAMS_HELP } from '../../shared/program-sizes';
+import { addComparisons, type Comparison } from '../../shared/reward';
 import type { RunConfig } from '../../shared/run-config';
 import type { RunResult, RunSetup } from '../../shared/run-records';
 import { scoreOfTotals } from '../../shared/run-summary';
+import { BYTES } from '../../shared/size-cost';
 import { mean } from '../../shared/statistics';
+import { notesOn } from '../../shared/test-projects';
+import { CostStat } from '../inspect/cost-stats';
 import { ProgramNotes, ProgramsStat } from '../programs/program-sizes';
 import { numberColumn, rewardColumn, textColumn } from '../ui/columns';
 import { type Column, DataTable } from '../ui/data-table';
 import { folderName } from '../ui/format';
-import { Notice } from '../ui/notice';
+import { Notice, Warnings } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { Stats } from '../ui/stat';
 import { caveatOf, type ResultRow, resultRows } from './result-rows';
@@ -26,8 +31,28 @@ interface ResultProps {
 export function ResultStats({ result, config, setup }: ResultProps & { setup?: RunSetup }): ReactNode {
   const cost = costOf(config.problem);
   const [caveat, gaps, failure] = [caveatOf(result), describeGaps(result.all), result.failures.at(0)];
+  const rows = resultRows(result, config);
+  const isProject = ({ holdOut }: ResultRow): boolean => holdOut === HOLD_OUTS.testProjects;
+  const statOf = (row: ResultRow): ReactNode =>
+    row.programs && !cost.byFunction ? (
+      <CostStat
+        key={row.key}
+        cost={BYTES}
+        figure={{ title: row.label, help: `${PROGRAMS_HELP} ${row.note}` }}
+        change={addComparisons(row.programs)}
+      />
+    ) : (
+      <SavingStat
+        key={row.key}
+        cost={cost}
+        label={row.unsampled > 0 ? `${row.label}, sample` : row.label}
+        score={scoreOfTotals(row, cost)}
+        help={`${cost.saved} on ${describeScope(row)}, by the checkpoint of step ${result.step}. ${row.note}`}
+      />
+    );
   return (
     <section className="stack run-result" aria-label="Result">
+      {result.testProjects && <Stats>{rows.filter(isProject).map(statOf)}</Stats>}
       <Stats>
         <ProgramsStat report={result} tuned />
         {result.command && (
@@ -38,17 +63,10 @@ export function ResultStats({ result, config, setup }: ResultProps & { setup?: R
             score={{ total: mean(result.command.map(({ reward }) => reward)), byCommand: true }}
           />
         )}
-        {resultRows(result, config).map((row) => (
-          <SavingStat
-            key={row.key}
-            cost={cost}
-            label={row.unsampled > 0 ? `${row.label}, sample` : row.label}
-            score={scoreOfTotals(row, cost)}
-            help={`${cost.saved} on ${describeScope(row)}, by the checkpoint of step ${result.step}. ${row.note}`}
-          />
-        ))}
+        {rows.filter((row) => !isProject(row)).map(statOf)}
       </Stats>
       <ProgramNotes report={result} />
+      <Warnings texts={notesOn(result.testProjects)} />
       {gaps && (
         <Notice tone="warning" title="These figures are not whole">
           {gaps} {failure && `One is ${failure.name} (${failure.split}): ${failure.reason}.`} See the Failures tab.
@@ -82,6 +100,7 @@ const GAP_COLUMNS = [
 function columnsOf(cost: Cost, { all }: RunResult): Column<ResultRow>[] {
   return [
     textColumn('Measured on', (row) => row.label),
+    textColumn('Hold-out', (row) => row.holdOut),
     numberColumn('Modules', 76, (row) => row.modules),
     ...GAP_COLUMNS.filter(({ key }) => all[key] > 0).map(({ key, header, help }) =>
       numberColumn<ResultRow>(header, 84, (row) => row[key], { help }),

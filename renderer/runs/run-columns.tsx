@@ -60,7 +60,28 @@ const VALIDATION = [
   ...scoreColumns('best', 'Best', 'Bytes that the best checkpoint saves on the validation modules'),
   ...scoreColumns('latest', 'Last', 'Bytes that the last checkpoint saves on the validation modules'),
 ];
-const TEST = scoreColumns('test', 'Test', 'Bytes that the chosen checkpoint saves on the test modules');
+const TEST = scoreColumns(
+  'test',
+  'Test',
+  'Bytes that the chosen checkpoint saves on held-out modules of the same project',
+);
+/** Shown only where a run has a test project. */
+export const PROJECT_COLUMN = numberColumn<RunSummary>(
+  'Held-out project',
+  124,
+  ({ projects }) => projects?.linked ?? projects?.total,
+  {
+    help: 'Saved by the chosen checkpoint on its test projects together, by the real link of each that was recorded.',
+    format: formatReward,
+    cell: ({ projects }) => (
+      <span>
+        <Reward value={projects?.linked ?? projects?.total} />
+        {projects && projects.linked === undefined && '†'}
+        <GapMark gaps={projects?.gaps} />
+      </span>
+    ),
+  },
+);
 const CREATED: RunColumn = timeColumn('Created', (run) => run.status.createdAt);
 const ACTIONS: RunColumn = { header: 'Actions', width: 40, cell: (run) => <RunMenu run={run} withControls /> };
 
@@ -84,6 +105,8 @@ export const csvColumns = (): RunColumn[] => [
   column('Chosen on', (run) => run.chosenOn),
   ...VALIDATION,
   ...TEST,
+  PROJECT_COLUMN,
+  column('Test projects', (run) => run.settings.testCorpora?.map(folderName).join(' + ')),
   column('Best lacks', (run) => run.best?.gaps),
   column('Last lacks', (run) => run.latest?.gaps),
   column('Test lacks', (run) => run.test?.gaps),

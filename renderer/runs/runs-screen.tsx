@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { FlaskConical, FolderOpen, Trash2 } from 'lucide-react';
-import { type ReactNode, useState, useSyncExternalStore } from 'react';
+import { type ReactNode, useMemo, useState, useSyncExternalStore } from 'react';
+import { HOLD_OUTS } from '../../shared/hold-out';
 import type { RunSummary } from '../../shared/run-summary';
 import { call } from '../api';
 import { NewRunButtons } from '../app/link';
@@ -13,7 +14,7 @@ import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { Screen } from '../ui/screen';
 import { DamagedRuns } from './damaged-runs';
-import { MEDIUM_COLUMNS, NARROW_COLUMNS, WIDE_COLUMNS } from './run-columns';
+import { MEDIUM_COLUMNS, NARROW_COLUMNS, PROJECT_COLUMN, WIDE_COLUMNS } from './run-columns';
 import { NO_RUNS, runsQuery } from './run-listing';
 import { RunsToolbar } from './runs-toolbar';
 import './runs.css';
@@ -79,7 +80,12 @@ export function RunsScreen(): ReactNode {
 }
 
 function RunsTable({ runs }: { runs: RunSummary[] }): ReactNode {
-  const columns = useSyncExternalStore(onResize, columnsThatFit);
+  const fitting = useSyncExternalStore(onResize, columnsThatFit);
+  const hasProjects = runs.some(({ projects }) => projects);
+  const columns = useMemo(
+    () => (hasProjects ? fitting.toSpliced(fitting === WIDE_COLUMNS ? -2 : -1, 0, PROJECT_COLUMN) : fitting),
+    [fitting, hasProjects],
+  );
   const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
   const ticked = runs.filter((run) => selected.has(run.id));
   const toolbar = (shown: readonly RunSummary[]): ReactNode => <RunsToolbar shown={shown} ticked={ticked} />;
@@ -99,6 +105,10 @@ function RunsTable({ runs }: { runs: RunSummary[] }): ReactNode {
           onOpen={(run) => navigate({ screen: 'run', runId: run.id })}
         />
       </Panel>
+      <p className="muted small">
+        Best and Last are on {HOLD_OUTS.validation}
+        {fitting !== NARROW_COLUMNS && `, and Test is on ${HOLD_OUTS.test}`}.
+      </p>
       {runs.some((run) => run.chosenOn === 'train') && (
         <p className="muted small">* Measured on training data: the run has no validation modules.</p>
       )}
@@ -110,7 +120,7 @@ function RunsTable({ runs }: { runs: RunSummary[] }): ReactNode {
           † Not bytes: the problem's own cost, which is a proxy, or the cost that the run's reward command gives.
         </p>
       )}
-      {runs.some(({ best, latest, test }) => best?.gaps ?? latest?.gaps ?? test?.gaps) && (
+      {runs.some(({ best, latest, test, projects }) => best?.gaps ?? latest?.gaps ?? test?.gaps ?? projects?.gaps) && (
         <p className="muted small">
           ‡ The total lacks modules that failed or could not be measured. Point at the mark to see how many.
         </p>

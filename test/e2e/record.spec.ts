@@ -32,15 +32,26 @@ test('a build is recorded under consent, and a run on it reports the real link',
   await button('Set up experiment').click();
   await page.getByRole('textbox', { name: 'Steps' }).fill('2');
   await expect(main).toContainText('The real links choose the best checkpoint');
+  const other = project({ 'other.c': 'int main(int argc, char **argv) { return argc * 3; }' });
+  await other.record('cc -Oz -c other.c; cc -fuse-ld=lld other.o -o other');
+  await button('Add a test project').click();
+  await page.getByRole('menuitem', { name: 'A corpus folder…' }).click();
+  await page.getByRole('textbox', { name: 'Corpus folder' }).fill(other.corpus);
+  await button('Add').click();
+  await expect(page.getByRole('region', { name: 'Test projects' })).toContainText(other.corpus);
   await button('Train').click();
   await expect(main.getByText('Finished').first()).toBeVisible({ timeout: 120_000 });
   await expect(page.getByRole('region', { name: 'Result' })).toContainText(new RegExp(`app, tuned on it.*${size} → `));
+  await expect(page.getByRole('region', { name: 'Result' })).toContainText(
+    new RegExp(`held-out project.*${other.text('other').toLocaleString('en-US')} → `),
+  );
   await expect(page.getByRole('figure', { name: 'Size of the programs' })).toContainText('Plain build');
   await expectAccessible(page);
   await page.getByRole('tab', { name: 'Export' }).click();
   await expect(page.getByRole('region', { name: 'Model card' })).toContainText(
     `tuned on this program, so not held out${size} → `,
   );
+  await expect(page.getByRole('region', { name: 'Model card' })).toContainText('of mon corpus é, a held-out project');
   await button('Export policy').click();
   await expect(page.getByText(/^Exported step/)).toBeVisible();
   await page.getByRole('link', { name: 'Policies', exact: true }).click();

@@ -1,14 +1,15 @@
 import type { Command } from 'commander';
 import { describeScope } from '../../../shared/coverage';
 import { messageOf, UserError } from '../../../shared/errors';
-import { caveats, type ModelCard, type Savings, SPLIT_MEANINGS } from '../../../shared/model-card';
+import { HOLD_OUTS } from '../../../shared/hold-out';
+import { caveats, type ModelCard, type Savings } from '../../../shared/model-card';
 import { costOf } from '../../../shared/problems/registry';
 import { SPLITS } from '../../../shared/run-records';
 import { exportCheckpoint, ExportInTheWay } from '../../export/export-checkpoint';
 import { addPolicy } from '../../library/policy-library';
 import { RunFolder } from '../../training/folder/run-folder';
 import { wholeNumber } from '../options';
-import { amount, describePrograms, LINKED_NOTE, saving } from './reports';
+import { amount, describePrograms, describeProjects, LINKED_NOTE, saving } from './reports';
 
 export function addExportCommand(program: Command): void {
   program
@@ -40,7 +41,7 @@ function summary(card: ModelCard): string[] {
     return [`On ${name} (${describeScope(savings)}; ${meaning}): ${cost} ${saving(savings.objects)}${linked}.`];
   };
   const lines = [
-    ...SPLITS.toReversed().flatMap((split) => line(split, card.splits[split], SPLIT_MEANINGS[split])),
+    ...SPLITS.toReversed().flatMap((split) => line(split, card.splits[split], HOLD_OUTS[split])),
     // Every split can shrink alone while their link grows, since each keeps inline functions that another has dropped.
     ...card.corpora.flatMap(({ name, savings }) => line(name, savings, 'all splits together')),
   ];
@@ -51,5 +52,10 @@ function summary(card: ModelCard): string[] {
       `Worst regression: ${worst.name} (${worst.split}), ${amount(worst.baseline)} to ${amount(worst.policy)} ${unit}.`,
     );
   }
-  return [...describePrograms(card, true), ...lines, ...caveats(card)];
+  return [
+    ...describeProjects(card.testProjects, card.problem),
+    ...describePrograms(card, true),
+    ...lines,
+    ...caveats(card),
+  ];
 }

@@ -1,8 +1,10 @@
 import { describeGaps, describeScope } from '../../../shared/coverage';
+import { HOLD_OUTS } from '../../../shared/hold-out';
 import { costOf, type ProblemName } from '../../../shared/problems/registry';
 import { type ProgramReport, TUNED_ON_PROGRAMS } from '../../../shared/program-sizes';
 import { addComparisons, type Comparison, type Totals } from '../../../shared/reward';
 import { LINKED } from '../../../shared/size-cost';
+import type { TestProject } from '../../../shared/test-projects';
 
 export const LINKED_NOTE = LINKED.help;
 
@@ -20,13 +22,20 @@ export function describeChange({ baseline, policy, reward }: Comparison, unit = 
   return `${amount(baseline)} -> ${amount(policy)}${unit && ` ${unit}`}, ${saving(reward)}`;
 }
 
-export function describeTotals(label: string, { total, linked, ...coverage }: Totals, problem: ProblemName): string {
+export function describeTotals(
+  label: string,
+  { total, linked, ...coverage }: Totals,
+  problem: ProblemName,
+  holdOut?: string,
+): string {
   const { byFunction, unit } = costOf(problem);
   const cost = byFunction
     ? `${unit} (a proxy for run time)  ${describeChange(total)}`
     : `objects  ${describeChange(total, unit)}`;
   const lines = [cost, `linked   ${describeChange(linked, 'bytes')} (an estimate)`, describeGaps(coverage)];
-  return [`${label} (${describeScope(coverage)})`, ...lines.filter(Boolean)].join('\n  ');
+  return [`${label} (${describeScope(coverage)})${holdOut ? `: ${holdOut}` : ''}`, ...lines.filter(Boolean)].join(
+    '\n  ',
+  );
 }
 
 /** No lines unless the corpus was recorded. `tuned` says that the policy was trained on these programs. */
@@ -38,6 +47,13 @@ export function describePrograms({ programs, programNotes = [] }: ProgramReport,
     ...rows.map((row) => `  ${row.name}  ${describeChange(row, 'bytes')}`),
     ...programNotes,
   ];
+}
+
+export function describeProjects(projects: TestProject[] | undefined, problem: ProblemName): string[] {
+  return (projects ?? []).flatMap(({ name, totals, programs = [] }) => [
+    describeTotals(`test project ${name}`, totals, problem, HOLD_OUTS.testProjects),
+    ...programs.map((program) => `  program  ${describeChange(program, 'bytes')} (the real link of ${program.name})`),
+  ]);
 }
 
 export function describeFailure(failure: {

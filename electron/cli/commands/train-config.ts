@@ -15,6 +15,7 @@ import { loadInitialPolicy } from '../../training/initial-policy';
 import { risksOfRedis } from '../../training/run-cluster';
 import { risksOfCommand, risksOfSettings } from '../../training/run-consent';
 import { loadSearchInputs } from '../../training/search/search-setup';
+import { checkTestProjects } from '../../training/test-projects';
 import type { CompilerOptions } from '../options';
 import { chooseCorpora, withSubset } from './corpus-choices';
 
@@ -24,6 +25,7 @@ type Setting = (typeof SETTING_FLAGS)[number] | 'steps' | 'minutes' | 'initialPo
 
 export interface TrainOptions extends CompilerOptions, Partial<Pick<RunConfig, Setting>> {
   corpus?: string[];
+  testCorpus?: string[];
   out?: string;
   subset?: string[];
   program?: string[];
@@ -45,6 +47,7 @@ export async function newRunConfig(options: TrainOptions): Promise<RunConfig> {
     ...file,
     ...(options.rewardCommand === undefined ? {} : commandSettings(options.rewardCommand, file)),
     ...withoutUndefined(Object.fromEntries(SETTING_FLAGS.map((flag) => [flag, options[flag]]))),
+    ...(options.testCorpus && { testCorpora: options.testCorpus.map((folder) => path.resolve(folder)) }),
     ...(options.program && { programs: options.program }),
     ...(options.initialPolicy && { initialPolicy: path.resolve(options.initialPolicy) }),
     ...(await resumeOverrides(options)),
@@ -59,6 +62,7 @@ export async function newRunConfig(options: TrainOptions): Promise<RunConfig> {
   else {
     await loadCorpora(config.corpora, compiler, config.sampler === 'whole');
     if (config.initialPolicy !== undefined) await loadInitialPolicy(config.initialPolicy, config);
+    await checkTestProjects(config);
   }
   return config;
 }

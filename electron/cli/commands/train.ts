@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { UserError } from '../../../shared/errors';
+import { HOLD_OUTS } from '../../../shared/hold-out';
 import { describeChoice } from '../../../shared/learner-description';
 import type { StepMetrics } from '../../../shared/metrics';
 import { unknownAncestors } from '../../../shared/model-card';
@@ -7,6 +8,7 @@ import { costOf, DEFAULT_PROBLEM, OWN_LEARNER } from '../../../shared/problems/r
 import { type ProblemName, PROBLEMS, type RunConfig, SAMPLERS } from '../../../shared/run-config';
 import { type RunResult, type RunStatus, SPLITS } from '../../../shared/run-records';
 import { shellQuote } from '../../../shared/shell-quote';
+import { notesOn } from '../../../shared/test-projects';
 import { bestPlanOf } from '../../export/export-plan';
 import { registerRun } from '../../library/registry';
 import { methods, searcherOf } from '../../problems/learner-registry';
@@ -20,6 +22,7 @@ import {
   describeChange,
   describeFailure,
   describePrograms,
+  describeProjects,
   describeTotals,
   LINKED_NOTE,
   saving,
@@ -30,6 +33,7 @@ export function addTrainCommand(program: Command): void {
   const fixedAtStart = [
     ...SETTING_FLAGS,
     'corpus',
+    'testCorpus',
     'out',
     'rewardCommand',
     'subset',
@@ -42,6 +46,7 @@ export function addTrainCommand(program: Command): void {
   withCompilerOptions(program.command('train'))
     .description('train a policy; Ctrl-C pauses')
     .option('--corpus <dir>', 'a corpus; repeat it to train on several', collect)
+    .option('--test-corpus <dir>', 'a project to hold out whole, and measure once at the end; may be repeated', collect)
     .option('--out <run>', 'a new folder for the run')
     .addOption(choice('--problem <name>', `the decision to learn (default: ${DEFAULT_PROBLEM})`, PROBLEMS))
     .addOption(choice('--learner <name>', learnerHelp, LEARNERS))
@@ -157,7 +162,7 @@ function describeStep(metrics: StepMetrics, problem: ProblemName): string {
 }
 
 function describeResult(result: RunResult, config: RunConfig): string {
-  const { step, splits, corpora, failures, command = [] } = result;
+  const { step, splits, corpora, failures, testProjects, command = [] } = result;
   const { problem, rewardCommand } = config;
   const traceOf = (index: number): string =>
     rewardCommand?.traces ? ` with ${rewardCommand.traces[index].trace}` : '';
@@ -165,16 +170,20 @@ function describeResult(result: RunResult, config: RunConfig): string {
     ? ' There are no test modules, so no figure is held out.'
     : ' It is measured on training data only.';
   return [
-    `The best checkpoint is step ${step}.${splits.test ? '' : caveat}`,
+    `The best checkpoint is step ${step}.${splits.test || testProjects ? '' : caveat}`,
     ...command.map(
       (costs, index) => `reward command${traceOf(index)}, on the training modules\n  ${describeChange(costs)}`,
     ),
-    ...SPLITS.flatMap((split) => (splits[split] ? [describeTotals(split, splits[split], problem)] : [])),
+    ...SPLITS.flatMap((split) =>
+      splits[split] ? [describeTotals(split, splits[split], problem, HOLD_OUTS[split])] : [],
+    ),
     ...corpora.map((totals, corpus) =>
-      describeTotals(`all splits, from ${config.corpora[corpus].path}`, totals, problem),
+      describeTotals(`all splits, from ${config.corpora[corpus].path}`, totals, problem, HOLD_OUTS.train),
     ),
     ...failures.map(({ name, split, reason }) => `Failed: ${name} (${split}): ${reason}`),
     LINKED_NOTE,
     ...describePrograms(result, true),
+    ...describeProjects(testProjects, problem),
+    ...notesOn(testProjects),
   ].join('\n');
 }

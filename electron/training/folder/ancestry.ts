@@ -34,15 +34,17 @@ export async function ancestryOfRun(run: RunFolder, descendants: string[] = []):
   const setup = await run.setup();
   if (!setup) return UNKNOWN;
   const { initialPolicy } = await run.config();
-  const inherited =
-    initialPolicy === undefined
-      ? undefined
-      : ((await readAncestry(run.root)) ?? (await ancestryOfPolicy(initialPolicy, [...descendants, run.root])));
+  const inherited = initialPolicy === undefined ? undefined : await inheritedAncestry(run, initialPolicy, descendants);
   const seen = (split: Split & keyof Ancestry): string[] => {
     const own = setup.modules.filter((module) => module.split === split).map(({ source, name }) => source ?? name);
     return [...new Set([...(inherited?.[split] ?? []), ...own])];
   };
   return { version: 1, complete: inherited?.complete ?? true, train: seen('train'), validation: seen('validation') };
+}
+
+/** Of the policy that the run went on from. */
+export async function inheritedAncestry(run: RunFolder, policy: string, descendants: string[] = []): Promise<Ancestry> {
+  return (await readAncestry(run.root)) ?? ancestryOfPolicy(policy, [...descendants, run.root]);
 }
 
 /** In a run's folder it is that of the initial policy, which may not be there later. */

@@ -39,6 +39,12 @@ export const runConfigSchema = configFileSchema.transform((config, context): Run
       path: ['programs'],
       message: 'only a search chooses among programs. Leave it out',
     });
+  if (config.testCorpora?.length && searcherOf(config))
+    context.addIssue({
+      code: 'custom',
+      path: ['testCorpora'],
+      message: "a search's plan is for its own programs, so it has no test corpus. Leave it out, or train a policy",
+    });
   const groups = config as Record<string, unknown>;
   const isOwn = name === algorithmOf({ problem, learner: OWN_LEARNER });
   const filled = settings

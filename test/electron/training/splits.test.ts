@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { findCompiler } from '../../../electron/compiler/toolchain';
 import { loadCorpora } from '../../../electron/corpus/corpora';
 import { formatCommand } from '../../../electron/corpus/flags';
-import { sourceFileName } from '../../../electron/corpus/source-identity';
+import { sourceFileName } from '../../../electron/corpus/bitcode-records';
 import { writeJson } from '../../../electron/files';
 import { createRun } from '../../../electron/library/create-run';
 import { runConfigSchema } from '../../../electron/training/folder/config-schema';

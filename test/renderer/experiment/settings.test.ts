@@ -23,8 +23,8 @@ const CHOICES = [
 test.each(CHOICES)(
   'for %s, %s has a field with a line of help for each setting of %s',
   (problem, learner, algorithm) => {
-    // The corpora and the reward command have panels of their own.
-    const hidden = ['version', 'corpora', 'rewardCommand', ...(problem === 'inlining' ? [] : ['objective'])];
+    const inOwnPanels = ['corpora', 'testCorpora', 'programs', 'rewardCommand'];
+    const hidden = ['version', ...inOwnPanels, ...(problem === 'inlining' ? [] : ['objective'])];
     const own = Object.keys(learners.find(({ name }) => name === algorithm)!.settings.shape).map(
       (key) => `${learner}.${key}`,
     );

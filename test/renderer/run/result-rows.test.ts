@@ -17,7 +17,7 @@ it('lists the held-out splits first, then each corpus by name', () => {
   const config = runConfigSchema.parse({ corpora: [{ path: '/code/leveldb/' }, { path: '/code/re2' }] });
   const rows = resultRows(result({ train: totals(6), test: totals(3) }), config);
   expect(rows.map(({ label, modules }) => `${label} ${modules}`)).toEqual([
-    'Test 3',
+    'Test modules 3',
     'Training 6',
     'leveldb, all splits 7',
     're2, all splits 2',

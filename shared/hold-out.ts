@@ -1,0 +1,23 @@
+// How far a figure is from what the policy learned on. The files and every screen use these words.
+import * as z from 'zod';
+
+export const HOLD_OUTS = {
+  testProjects: 'a held-out project',
+  test: 'held-out modules of the same project',
+  validation: 'modules of the same project that chose the checkpoint',
+  train: 'tuned on, so not held out',
+  programs: 'tuned on, so not held out',
+} as const;
+type Figure = keyof typeof HOLD_OUTS;
+
+export const holdOutSchema = z.record(z.string(), z.string());
+
+/** The kind of each figure that a result or a model card has, by the figure's key. */
+export function holdOutsOf(measured: {
+  splits: object;
+  programs?: unknown;
+  testProjects?: unknown;
+}): Record<string, string> {
+  const figures: Partial<Record<Figure, unknown>> = { ...measured, ...measured.splits };
+  return Object.fromEntries(Object.entries(HOLD_OUTS).filter(([key]) => figures[key as Figure]));
+}

@@ -1,0 +1,36 @@
+// A run may hold out whole projects. Their figures say more about new code than those of any split.
+import * as z from 'zod';
+import { describeGaps } from './coverage';
+import { programReportSchema } from './program-sizes';
+import { addComparisons, type Comparison, totalsSchema } from './reward';
+
+/** The chosen checkpoint on one of `testCorpora`. */
+export const testProjectSchema = z.object({
+  name: z.string(),
+  /** Over its modules, or a sample of them. */
+  totals: totalsSchema,
+  ...programReportSchema.shape,
+  /** Why it may not be wholly held out. */
+  caveat: z.string().optional(),
+});
+export type TestProject = z.infer<typeof testProjectSchema>;
+
+/** The real links where there are any, and else the estimate. */
+export function linkedOf({ programs, totals }: TestProject): Comparison {
+  return programs ? addComparisons(programs) : totals.linked;
+}
+
+/** Over several projects, each counts by its size. */
+export function savedOn(projects: readonly TestProject[]): { linked: number; total: number } {
+  return {
+    linked: addComparisons(projects.map(linkedOf)).reward,
+    total: addComparisons(projects.map(({ totals }) => totals.total)).reward,
+  };
+}
+
+/** What a reader must know of these figures, in sentences. */
+export function notesOn(projects: readonly TestProject[] = []): string[] {
+  return projects.flatMap(({ name, totals, programNotes = [], caveat }) =>
+    [caveat, describeGaps(totals), ...programNotes].flatMap((note) => (note ? `Test project ${name}: ${note}` : [])),
+  );
+}
