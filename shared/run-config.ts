@@ -60,12 +60,10 @@ export const commonConfigSchema = z.strictObject({
     title: 'Validation share',
     description: 'Modules that choose the best checkpoint and are never trained on.',
   }),
-  testShare: share
-    .default(0.2)
-    .meta({
-      title: 'Test share',
-      description: 'Modules of the same project that are measured once, after the policy is chosen.',
-    }),
+  testShare: share.default(0.2).meta({
+    title: 'Test share',
+    description: 'Modules of the same project that are measured once, after the policy is chosen.',
+  }),
   sampleMegabytes: z.number().positive().optional().meta({
     title: 'Measured sample (MB)',
     description:

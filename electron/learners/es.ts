@@ -14,13 +14,10 @@ const settingsSchema = z.strictObject({
   directions: repeats
     .default(8)
     .meta({ title: 'Directions', description: 'Random perturbations of the weights a step.' }),
-  estimator: z
-    .enum(['antithetic', 'forward'])
-    .default('antithetic')
-    .meta({
-      title: 'Estimator',
-      description: 'Compare each perturbation with its mirror image, or with the unperturbed policy.',
-    }),
+  estimator: z.enum(['antithetic', 'forward']).default('antithetic').meta({
+    title: 'Estimator',
+    description: 'Compare each perturbation with its mirror image, or with the unperturbed policy.',
+  }),
   sigma: positive
     .default(0.3)
     .meta({ title: 'Sigma', description: 'The size of a perturbation, relative to |w| + 0.01 of the warm start.' }),

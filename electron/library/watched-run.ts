@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
+import { describeGaps } from '../../shared/coverage';
 import { messageOf, UserError } from '../../shared/errors';
 import type { MetricName } from '../../shared/metrics';
 import type { Cost } from '../../shared/problems/problem-info';

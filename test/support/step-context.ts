@@ -15,15 +15,13 @@ export async function stepContext(
   const config = runConfigSchema.parse({ corpora: [{ path: corpus }], ...settings });
   const { modules: found, rollout } = await rolloutsOf(corpus, config.problem);
   const modules = await Promise.all(
-    found
-      .slice(0, count)
-      .map(async (module, position) => ({
-        ...module,
-        corpus: 0,
-        position,
-        id: String(position),
-        baseline: await rollout(module, { kind: 'plain' }),
-      })),
+    found.slice(0, count).map(async (module, position) => ({
+      ...module,
+      corpus: 0,
+      position,
+      id: String(position),
+      baseline: await rollout(module, { kind: 'plain' }),
+    })),
   );
   const cacheFolder = tempFolder();
   return {

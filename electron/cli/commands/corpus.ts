@@ -48,7 +48,7 @@ export function addCorpusCommand(program: Command): void {
     .description('record the suite of real projects, or some of them; run it again to resume')
     .option('--out <dir>', 'gets a corpus for each project')
     .option('--only <names...>', 'these projects, with commas or spaces between them')
-    .addOption(new Option('--split <splits...>', 'the projects of these splits').choices(SUITE_SPLITS))
+    .addOption(choice('--split <splits...>', 'the projects of these splits', SUITE_SPLITS))
     .option('--list', 'name the projects, and build nothing')
     .option('--json', 'print the projects as JSON')
     .action(suite);
