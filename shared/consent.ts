@@ -38,6 +38,6 @@ export function describeRisks(risks: readonly Risk[]): string {
 }
 
 /** A control character could make a terminal, or a right-to-left mark a page, show another command than will run. */
-function visible(text: string): string {
+export function visible(text: string): string {
   return text.replace(/[\p{Cc}\p{Cf}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
 }

@@ -5,7 +5,9 @@ import { addCorpusCommand } from './commands/corpus';
 import { addDoctorCommand } from './commands/doctor';
 import { addEvaluateCommand } from './commands/evaluate';
 import { addExportCommand } from './commands/export';
+import { addReportCommand } from './commands/report';
 import { addServeCommand } from './commands/serve';
+import { addSweepCommand } from './commands/sweep';
 import { addTrainCommand } from './commands/train';
 import { addWorkerCommand } from './commands/worker';
 import { askingConsent } from './consent';
@@ -23,6 +25,8 @@ export async function runProgram(argv: string[]): Promise<void> {
   addCorpusCommand(program);
   addTrainCommand(program);
   addControlCommands(program);
+  addSweepCommand(program);
+  addReportCommand(program);
   addExportCommand(program);
   addEvaluateCommand(program);
   addServeCommand(program);

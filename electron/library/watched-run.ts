@@ -4,8 +4,8 @@ import { describeGaps } from '../../shared/coverage';
 import { messageOf, UserError } from '../../shared/errors';
 import type { MetricName } from '../../shared/metrics';
 import type { Cost } from '../../shared/problems/problem-info';
-import { algorithmOf, costOf, DEFAULT_PROBLEM } from '../../shared/problems/registry';
-import { commonConfigSchema, learnerSettingsOf, type RunConfig } from '../../shared/run-config';
+import { costOf, DEFAULT_PROBLEM } from '../../shared/problems/registry';
+import type { RunConfig } from '../../shared/run-config';
 import {
   type DamagedRun,
   MAX_NAME_LENGTH,
@@ -20,6 +20,7 @@ import { ifPresent } from '../files';
 import { inTurn } from '../in-turn';
 import { readLabels, type StoredLabels, writeLabels } from '../training/folder/labels';
 import { RunFolder } from '../training/folder/run-folder';
+import { decisiveSettings } from './decisive-settings';
 import { readColumns, readLastValues } from './metric-columns';
 import type { RunPlace } from './registry';
 
@@ -97,7 +98,9 @@ export class WatchedRun {
     if (fault ?? this.metricsFault) throw new UserError(fault ?? this.metricsFault);
     if (!(await ifPresent(stat(root))))
       throw new UserError('Its folder has been moved or deleted. Open it from its new place.');
-    const fromConfig = await this.ifChanged('config.json', async () => summaryOfConfig(await this.folder.config()));
+    const fromConfig = await this.ifChanged('config.json', async () =>
+      summaryOfConfig(await this.folder.config(), root),
+    );
     const status = await ifPresent(this.folder.status());
     if (!status) throw new UserError(`${root} has no status.json. Restore it from a copy of the run.`);
     const { name, notes, colour, sweep } = await this.labels();
@@ -177,15 +180,11 @@ function scoreOfProjects(projects: TestProject[], cost: Cost): Score {
   };
 }
 
-function summaryOfConfig({ corpora, ...settings }: RunConfig): Pick<RunSummary, 'settings' | 'corpora' | 'groupKey'> {
-  const common = commonConfigSchema.strip().parse({ ...settings, corpora, learner: algorithmOf(settings) });
-  const decisive = [
-    { ...common, seed: undefined, jobs: undefined, redis: undefined, cache: undefined },
-    learnerSettingsOf(settings),
-  ];
+function summaryOfConfig(config: RunConfig, root: string): Pick<RunSummary, 'settings' | 'corpora' | 'groupKey'> {
+  const { corpora, ...settings } = config;
   return {
     settings,
     corpora: corpora.map((corpus) => ({ path: corpus.path, subsetSize: corpus.subset?.length })),
-    groupKey: hash(JSON.stringify(decisive), 12),
+    groupKey: hash(JSON.stringify(decisiveSettings(config, root)), 12),
   };
 }

@@ -5,9 +5,10 @@ import { UserError } from '../../shared/errors';
 import { keyOf } from '../../shared/inspection';
 import { measureOfCheckpoint } from '../../shared/measure';
 import type { ProgramReport } from '../../shared/program-sizes';
+import { rewardOf } from '../../shared/reward';
 import type { RunConfig } from '../../shared/run-config';
 import { sum } from '../../shared/statistics';
-import type { TestProject } from '../../shared/test-projects';
+import { type TestProject, winsAndWorst } from '../../shared/test-projects';
 import { findNamedCompiler } from '../compiler/named-compiler';
 import type { Compiler } from '../compiler/toolchain';
 import { loadCorpora, type LoadedModule } from '../corpus/corpora';
@@ -134,11 +135,16 @@ export async function measureProject(
       return baseline ? [{ module: { ...module, baseline }, rollout }] : [];
     }),
   ).then((all) => all.flat());
+  const outcomes = pairs.flatMap(({ module, rollout }) => (rollout ? { module, rollout } : []));
+  const rewards = outcomes.map(({ module, rollout }) => ({
+    name: module.name,
+    reward: rewardOf(module.baseline.cost, rollout.cost),
+  }));
   const totals = totalsOf({
-    outcomes: pairs.flatMap(({ module, rollout }) => (rollout ? { module, rollout } : [])),
+    outcomes,
     failed: pairs.filter(({ rollout }) => !rollout).map(({ module }) => module),
     leftOut: skipped + sample.length - pairs.length,
     unsampled,
   });
-  return { name, totals, ...linked, caveat };
+  return { name, totals, ...winsAndWorst(rewards), ...linked, caveat };
 }

@@ -5,6 +5,7 @@ import { readDetail } from '../library/detail';
 import type { RunLibrary } from '../library/library';
 import { readColumns } from '../library/metric-columns';
 import { findRun, openRun } from '../library/registry';
+import { reportOn } from '../library/report/report';
 import { listTrash } from '../library/trash';
 import { workloadOf } from '../library/workload';
 import { learnerOf, searcherOf } from '../problems/learner-registry';
@@ -17,6 +18,7 @@ export function runsHandlers(library: RunLibrary): Handlers<typeof runsCalls> {
     'runs.list': () => library.list(),
     'runs.detail': async ({ id }) => readDetail(await openRun(id)),
     'runs.metrics': async ({ id, names, after }) => readColumns(await findRun(id), names, after),
+    'runs.report': async ({ ids, ...options }) => reportOn(await Promise.all(ids.map(openRun)), options),
     'runs.add': ({ path }) => library.add(path),
     'runs.cores': () => library.cores,
     'runs.workload': ({ corpora }, context) => workloadOf(corpora, context),

@@ -15,6 +15,7 @@ import './compare.css';
 import { DiffTab } from './diff-tab';
 import { entriesOf } from './overlay';
 import { OverlayTab } from './overlay-tab';
+import { ReportTab } from './report-tab';
 import { RunChips } from './run-chips';
 import { RunPicker } from './run-picker';
 
@@ -25,7 +26,7 @@ function choose(runIds: string[]): void {
 }
 
 function Comparison({ runs }: { runs: RunSummary[] }): ReactNode {
-  const [tab, setTab] = useState<'curves' | 'config'>('curves');
+  const [tab, setTab] = useState<'curves' | 'table' | 'config'>('curves');
   const groupSeeds = useComparison((state) => state.groupSeeds);
   const entries = useStable(entriesOf(runs, groupSeeds));
   useOwnZoom();
@@ -42,6 +43,7 @@ function Comparison({ runs }: { runs: RunSummary[] }): ReactNode {
         onChange={setTab}
         tabs={[
           { value: 'curves', label: 'Curves', content: <OverlayTab runs={runs} entries={entries} /> },
+          { value: 'table', label: 'Table', content: <ReportTab runs={runs} /> },
           { value: 'config', label: 'Config diff', content: <DiffTab runs={runs} /> },
         ]}
       />
@@ -78,7 +80,7 @@ export function CompareScreen({ runIds }: { runIds?: string[] }): ReactNode {
   return (
     <Screen
       title="Compare runs"
-      subtitle="Overlay any runs, and see what sets them apart."
+      subtitle="Overlay or tabulate any runs, and see what sets them apart."
       actions={runs.length > 0 && next}
     >
       {runs.length > 0 && <Comparison runs={runs} />}

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { type Calls, takes } from '../call';
 import type { LearnerDescription } from '../learner-description';
 import { metricNameSchema } from '../metrics';
+import { type Report, reportOptionsSchema } from '../report/report';
 import { commonConfigSchema } from '../run-config';
 import {
   MAX_SWEEP_RUNS,
@@ -43,6 +44,7 @@ export const runsCalls = {
   'runs.metrics': takes(
     oneRun.extend({ names: z.array(metricNameSchema).max(100), after: metricsCursorSchema.optional() }),
   ).gives<MetricsChunk>(),
+  'runs.report': takes(someRuns.extend(reportOptionsSchema.shape)).gives<Report>(),
   /** Lists a run folder from elsewhere, and gives its id. */
   'runs.add': takes(z.object({ path: z.string().min(1) })).gives<string>(),
   /** The cores that the queue may fill. */

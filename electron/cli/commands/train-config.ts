@@ -37,13 +37,19 @@ export interface TrainOptions extends CompilerOptions, Partial<Pick<RunConfig, S
   redis?: string | false;
 }
 
-/** The config file's settings under the flags'. Its inputs are checked here, so that a typo leaves no failed run behind. */
 export async function newRunConfig(options: TrainOptions): Promise<RunConfig> {
+  const config = checkedConfig(await settingsOf(options));
+  await checkNewRun(config, options);
+  return config;
+}
+
+/** The config file's settings under the flags'. */
+export async function settingsOf(options: TrainOptions): Promise<object> {
   const file = options.config === undefined ? {} : await readConfigFile(options.config);
   const corpora = options.corpus ? chooseCorpora(options.corpus, file.corpora) : file.corpora;
   if (!corpora)
     throw new UserError('Name a corpus with --corpus. "whittle corpus sample leveldb --out DIR" makes one.');
-  const config = checkedConfig({
+  return {
     ...file,
     ...(options.rewardCommand === undefined ? {} : commandSettings(options.rewardCommand, file)),
     ...withoutUndefined(Object.fromEntries(SETTING_FLAGS.map((flag) => [flag, options[flag]]))),
@@ -52,7 +58,11 @@ export async function newRunConfig(options: TrainOptions): Promise<RunConfig> {
     ...(options.initialPolicy && { initialPolicy: path.resolve(options.initialPolicy) }),
     ...(await resumeOverrides(options)),
     corpora: await withSubset(corpora, options.subset),
-  });
+  };
+}
+
+/** Checks a run's inputs before it is made, so that a typo leaves no failed run behind. */
+export async function checkNewRun(config: RunConfig, options: TrainOptions): Promise<void> {
   checkRewardCommand(config);
   // Typing a command is consent to run it.
   if (options.rewardCommand !== undefined) await grantConsent(risksOfCommand(config.rewardCommand));
@@ -64,7 +74,6 @@ export async function newRunConfig(options: TrainOptions): Promise<RunConfig> {
     if (config.initialPolicy !== undefined) await loadInitialPolicy(config.initialPolicy, config);
     await checkTestProjects(config);
   }
-  return config;
 }
 
 /** A command scores the whole subset at once, which ES is made for. */

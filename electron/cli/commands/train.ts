@@ -43,13 +43,20 @@ export function addTrainCommand(program: Command): void {
   ];
   const learnerHelp = `${describeChoice(methods)} (default: ${OWN_LEARNER}, which picks the problem's own)`;
   const resume = new Option('--resume <run>', 'go on with a run; a larger --steps or --minutes extends it');
-  withCompilerOptions(program.command('train'))
+  const command = program
+    .command('train')
     .description('train a policy; Ctrl-C pauses')
+    .option('--out <run>', 'a new folder for the run')
+    .addOption(choice('--learner <name>', learnerHelp, LEARNERS));
+  withRunOptions(command).addOption(resume.conflicts(fixedAtStart)).action(train);
+}
+
+/** Adds the options that `train` and `sweep` share. */
+export function withRunOptions(command: Command): Command {
+  return withCompilerOptions(command)
     .option('--corpus <dir>', 'a corpus; repeat it to train on several', collect)
     .option('--test-corpus <dir>', 'a project to hold out whole, and measure once at the end; may be repeated', collect)
-    .option('--out <run>', 'a new folder for the run')
     .addOption(choice('--problem <name>', `the decision to learn (default: ${DEFAULT_PROBLEM})`, PROBLEMS))
-    .addOption(choice('--learner <name>', learnerHelp, LEARNERS))
     .addOption(choice('--sampler <name>', 'how to draw the modules of a step (default: bucketed)', SAMPLERS))
     .addOption(choice('--objective <name>', 'the size to minimize (default: linked)', ['linked', 'object']))
     .option(
@@ -71,9 +78,7 @@ export function addTrainCommand(program: Command): void {
     .option('--initial-policy <dir>', 'go on from this policy, checkpoint or plan')
     .option('--redis <url>', 'compile on the workers of this Redis or Valkey server (see "whittle worker")')
     .option('--no-redis', 'compile on this machine, whatever the config says')
-    .option('--no-cache', 'compile even what has been compiled before')
-    .addOption(resume.conflicts(fixedAtStart))
-    .action(train);
+    .option('--no-cache', 'compile even what has been compiled before');
 }
 
 async function train(options: TrainOptions): Promise<void> {
