@@ -112,6 +112,16 @@ export const METRICS = {
     unit: 'share',
     help: 'PPO: share of decisions whose importance ratio left the clip range.',
   },
+  radius: {
+    title: 'Radius',
+    unit: 'number',
+    help: 'Trust region: the longest next move, as a multiple of a perturbation.',
+  },
+  td_error: {
+    title: 'TD error',
+    unit: 'number',
+    help: "DQN: the mean distance between an answer's value and its target, in logits.",
+  },
   labels: { title: 'Labels', unit: 'count', help: 'Flipped decisions, or perturbed functions, whose effect is known.' },
   accepted: {
     title: 'Update kept',

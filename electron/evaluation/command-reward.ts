@@ -65,13 +65,13 @@ export class CommandReward<Module extends Named> {
   }
 
   /** Each trace against its own baseline. Undefined when clang or the command failed, which voids the evaluation. */
-  async compare(compileTo: CompileTo<Module>): Promise<Comparison[] | undefined> {
+  async compare(compileTo: CompileTo<Module>, onlyTrace?: number): Promise<Comparison[] | undefined> {
     const baseline = await this.baselineCosts();
-    const outcome = await this.measure(compileTo);
-    return outcome?.ok ? outcome.costs.map((cost, trace) => compare(baseline[trace], cost)) : undefined;
+    const outcome = await this.measure(compileTo, onlyTrace);
+    return outcome?.ok ? outcome.costs.map((cost, trace) => compare(baseline[onlyTrace ?? trace], cost)) : undefined;
   }
 
-  private measure(compileTo: CompileTo<Module>): Promise<CommandOutcome | undefined> {
+  private measure(compileTo: CompileTo<Module>, onlyTrace?: number): Promise<CommandOutcome | undefined> {
     const { settings, modules } = this;
     const { config, workers } = this.host;
     const nameOf = ({ corpus, name }: Named): string => (config.corpora.length > 1 ? `${corpus}/${name}` : name);
@@ -86,7 +86,9 @@ export class CommandReward<Module extends Named> {
         }),
       );
       const request = {
-        calls: costCalls({ settings, folder, threads: config.jobs }),
+        calls: costCalls({ settings, folder, threads: config.jobs }).filter(
+          (_, trace) => trace === (onlyTrace ?? trace),
+        ),
         cwd: directoryOf(settings),
         timeoutSeconds: settings.timeoutSeconds,
       };

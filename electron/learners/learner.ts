@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import type { MetricName } from '../../shared/metrics';
+import type { Comparison } from '../../shared/reward';
 import type { ProblemName, RunConfig, StepSettings } from '../../shared/run-config';
 import type { CorpusModule } from '../corpus/module';
 import type { Exploration } from '../policy/exploration';
@@ -34,11 +35,15 @@ export interface Episode {
   outcomes: Outcome[];
   /** By the objective's reward keys. Absent when clang or the reward command failed: that is no reward, not a reward of zero. */
   rewards?: Map<string, number>;
+  /** What a reward command said: a cost for each trace that it was run on. */
+  costs?: Comparison[];
 }
 
 export interface RolloutRequest extends RolloutOptions {
   /** Runs only when nothing else is waiting. */
   background?: boolean;
+  /** The episode must hold its observations, which a remembered one of a reward command does not. */
+  needsDecisions?: boolean;
 }
 
 /** What a run tries to make small, and which decisions earn one reward together. */
@@ -68,11 +73,12 @@ export interface StepContext<Settings = StepSettings> {
   seed: (...key: (string | number)[]) => string;
   /** Undefined when clang failed; the failure is already on record. */
   rollout: (module: TrainingModule, actor: Actor, request?: RolloutRequest) => Promise<Outcome | undefined>;
-  /** Compiles and scores one of the objective's groups. */
+  /** Compiles and scores one of the objective's groups: by all of a reward command's traces, or by `onlyTrace`. */
   runEpisode: (
     group: TrainingModule[],
     actorOf: (module: TrainingModule) => Actor,
     request?: RolloutRequest,
+    onlyTrace?: number,
   ) => Promise<Episode>;
   /** Runs gradient work on a worker thread. */
   compute: Compute;
@@ -97,6 +103,13 @@ export interface Method<Settings = unknown> {
   settings: z.ZodObject & z.ZodType<Settings>;
   /** Without it, every problem. */
   supports?: (problem: ProblemName) => boolean;
+  /** A setting of its own that the rest of the config leaves no sense in. */
+  faultIn?(settings: Settings, config: RunConfig): SettingFault | undefined;
+}
+
+export interface SettingFault {
+  key: string;
+  message: string;
 }
 
 /** `State` is plain data. With the policy, it is all that a run needs to go on. */

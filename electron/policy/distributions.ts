@@ -38,7 +38,7 @@ export function actionSpaceOf(features: readonly TensorSpec[], decision: TensorS
 
 export function distributionOf(policy: Policy, exploration: Exploration = SOFTMAX): Distribution {
   if (exploration.kind === 'softmax') return smoothDistributionOf(policy);
-  return flips(exploration.rate);
+  return { flips, epsilon }[exploration.kind](exploration.rate);
 }
 
 export function smoothDistributionOf({ features, outputSpec }: Policy): SmoothDistribution {
@@ -71,6 +71,28 @@ function discrete(
   };
 }
 
+/** A score for each answer of a discrete decision. A lone logit is that of a yes, against 0 for a no. */
+export function scoresOfActions(logits: number[]): number[] {
+  return logits.length === 1 ? [0, ...logits] : logits;
+}
+
+function argmax(scores: number[]): number {
+  return scores.indexOf(Math.max(...scores));
+}
+
+function epsilon(rate: number): Distribution {
+  return discrete(
+    (logits) => argmax(scoresOfActions(logits)),
+    (logits) => {
+      const scores = scoresOfActions(logits);
+      const [best, each] = [argmax(scores), rate / scores.filter((score) => score > -Infinity).length];
+      return scores.map((score, action) =>
+        score === -Infinity ? score : Math.log(each + (action === best ? 1 - rate : 0)),
+      );
+    },
+  );
+}
+
 function flips(rate: number): Distribution {
   const chanceOfNo = (logit: number): number =>
     greedyAction(logit) ? flipProbability(rate, logit) : 1 - flipProbability(rate, logit);
@@ -86,7 +108,6 @@ function flips(rate: number): Distribution {
 
 /** `fixed` are the scores of the first actions, which the network does not give. */
 function softmax(fixed: number[], temperature: number): SmoothDistribution {
-  const argmax = (scores: number[]): number => scores.indexOf(Math.max(...scores));
   const logProbabilities = (logits: Logits): number[] => {
     const scores = [...fixed, ...Array.from(logits)];
     const top = Math.max(...scores);

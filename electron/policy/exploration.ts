@@ -4,6 +4,8 @@ import { sigmoid } from './network';
 export type Exploration =
   /** By its logits: a softmax, or for a continuous action a normal distribution. */
   | { kind: 'softmax' }
+  /** Greedy, but for a share of the decisions, which get any legal answer with equal odds. Not for a continuous action. */
+  | { kind: 'epsilon'; rate: number }
   /** For a yes or no: greedy but for rare flips, which fall mostly on a no or on an uncertain yes. */
   | { kind: 'flips'; rate: number };
 

@@ -1,13 +1,26 @@
 import { algorithmOf, type ProblemName } from '../../shared/problems/registry';
+import { dqn } from '../learners/dqn';
 import { es } from '../learners/es';
 import type { Learner, Method } from '../learners/learner';
 import { ppo } from '../learners/ppo';
 import type { Searcher } from '../learners/searcher';
+import { trustRegion } from '../learners/trust-region';
+import { weightedImitation } from '../learners/weighted-imitation';
 import { flips } from './inlining/flips/flips';
 import { search } from './inlining/search/search';
 import { functionEs } from './regalloc/function-es';
+import { problems } from './registry';
 
-const learners: Learner[] = [flips, functionEs, es, ppo];
+const isDiscrete = (problem: ProblemName): boolean => problems[problem].decision.type !== 'float';
+const learners: Learner[] = [
+  flips,
+  functionEs,
+  es,
+  ppo,
+  trustRegion,
+  { ...dqn, supports: isDiscrete },
+  weightedImitation,
+];
 const searchers: Searcher[] = [search];
 export const methods: Method[] = [...learners, ...searchers];
 

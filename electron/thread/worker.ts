@@ -3,7 +3,9 @@ import { measureCostsTask } from '../evaluation/cost-task';
 import { compileForLtoTask, linkAndMeasureTask } from '../evaluation/link-tasks';
 import { compareAssemblyTask } from '../inspection/assembly';
 import { shuffleFeaturesTask } from '../inspection/permutation';
+import { cloneActionsTask } from '../learners/fitting/cloning';
 import { updatePpoTask } from '../learners/fitting/ppo-update';
+import { updateQTask } from '../learners/fitting/q-update';
 import { fitRowsTask } from '../learners/fitting/supervised';
 import { problems } from '../problems/registry';
 import { problemTasks } from '../problems/tasks';
@@ -17,6 +19,8 @@ import { scratch, serveTasks } from './serve-tasks';
 const tasks: Task[] = [
   fitRowsTask,
   updatePpoTask,
+  updateQTask,
+  cloneActionsTask,
   ...problemTasks,
   measureCostsTask,
   linkAndMeasureTask,

@@ -10,8 +10,6 @@ import type { Actor } from '../rollouts/actor';
 import type { RunModule } from './run-modules';
 import type { Training } from './trainer';
 
-type Commanded = Episode & { costs?: Comparison[] };
-
 /** Gives a group of modules its rewards: from the run's command, from the real links, or else from the problem's own cost. */
 export class RewardSource {
   /** As of the latest step. */
@@ -23,7 +21,7 @@ export class RewardSource {
   /** Each holds a build's objects on disk. The second keeps the cores busy while the first links. */
   private readonly links = pLimit(2);
   /** A command is slow, and a policy is scored both as a step's result and as the next step's starting point. */
-  private greedyEpisodes = new WeakMap<Policy, Promise<Commanded>>();
+  private greedyEpisodes = new WeakMap<Policy, Promise<Episode>>();
 
   constructor(
     private readonly training: Pick<Training, 'config' | 'workers' | 'compiles' | 'modules' | 'setup' | 'programs'>,
@@ -55,12 +53,13 @@ export class RewardSource {
     group: TrainingModule[],
     actorOf: (module: TrainingModule) => Actor,
     request?: RolloutRequest,
+    onlyTrace?: number,
   ): Promise<Episode> => {
     if (this.command) {
       const actor = actorOf(group[0]);
-      return actor.kind === 'greedy' && !actor.overrides
+      return actor.kind === 'greedy' && !actor.overrides && !request?.needsDecisions && onlyTrace === undefined
         ? this.runGreedily(this.command, actor.policy)
-        : this.runWith(this.command, actorOf, request);
+        : this.runWith(this.command, actorOf, request, onlyTrace);
     }
     const { config, setup, programs } = this.training;
     if (programs && setup.chosenOn === 'programs' && config.sampler === 'whole')
@@ -103,7 +102,7 @@ export class RewardSource {
     };
   }
 
-  private runGreedily(command: CommandReward<TrainingModule>, policy: Policy): Promise<Commanded> {
+  private runGreedily(command: CommandReward<TrainingModule>, policy: Policy): Promise<Episode> {
     const episode =
       this.greedyEpisodes.get(policy) ?? this.runWith(command, () => ({ kind: 'greedy', policy }), { sizesOnly: true });
     this.greedyEpisodes.set(policy, episode);
@@ -114,9 +113,10 @@ export class RewardSource {
     command: CommandReward<TrainingModule>,
     actorOf: (module: TrainingModule) => Actor,
     request?: RolloutRequest,
-  ): Promise<Commanded> {
+    onlyTrace?: number,
+  ): Promise<Episode> {
     const compiled = new Map<TrainingModule, Outcome | undefined>();
-    const costs = await command.compare(this.compilingInto(compiled, actorOf, request));
+    const costs = await command.compare(this.compilingInto(compiled, actorOf, request), onlyTrace);
     const outcomes = this.linked.flatMap((module) => compiled.get(module) ?? []);
     return { outcomes, costs, rewards: costs && new Map([[WHOLE_EPISODE, meanReward(costs)]]) };
   }

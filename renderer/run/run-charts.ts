@@ -14,6 +14,8 @@ const SINGLE_METRICS: MetricName[] = [
   'importance_ratio',
   'kl',
   'clip_fraction',
+  'radius',
+  'td_error',
   'labels',
   'accepted',
   'clang_cpu_share',

@@ -13,8 +13,9 @@ const [kills, seed] = [Number(values.kills), Number(values.seed)];
 process.env.WHITTLE_HOME = tempFolder();
 const corpus = await tinyCorpus();
 
-for (const [index, learner] of LEARNERS.entries()) {
-  const share = Math.floor((kills + index) / LEARNERS.length);
+const learners = [...LEARNERS, 'trust-region', 'dqn', 'weighted-imitation'];
+for (const [index, learner] of learners.entries()) {
+  const share = Math.floor((kills + index) / learners.length);
   const steps = await killAndCompare(tinyConfig(corpus, { learner, seed }), share, new Random(seed, learner));
   console.log(
     `${learner}: ${share} kills in ${steps} steps. It equals the uninterrupted run, and left nothing behind.`,

@@ -18,7 +18,7 @@ const MEASURED = [
   'failures',
 ];
 
-/** Those that train a network for the default problem. */
+/** Those that the quick tests and the fixtures cover. The soak test has the rest too. */
 export const LEARNERS = ['credit', 'es', 'ppo'];
 
 /** Settings under which a step on the tiny corpus takes a few compiles. */
@@ -33,6 +33,9 @@ export function tinyConfig(corpus: string, settings: Partial<RunConfigInput> = {
     credit: { updates: 200, probes: 2, flipsPerFunction: 1 },
     es: { directions: 2, modulesPerStep: 2, sigma: 1 },
     ppo: { modulesPerStep: 2, rolloutsPerModule: 2, validateEvery: 2 },
+    'trust-region': { directions: 2, modulesPerStep: 2, sigma: 1 },
+    dqn: { modulesPerStep: 2, rolloutsPerModule: 2, updates: 20 },
+    'weighted-imitation': { modulesPerStep: 2, rolloutsPerModule: 2, updates: 20 },
     ...settings,
   };
 }

@@ -36,12 +36,16 @@ export function fitRows(fit: RowFit): Float32Array {
     const slopes = network
       .forward(weights, rows)
       .map((logit, slot) => (predict(logit) - fit.targets[rows[slot]]) / BATCH_ROWS);
-    // A short warm-up, then a decay to zero that averages the noise of the last batches away.
-    const rate = fit.learningRate * Math.min((update + 1) / 50, 1 - update / fit.updates);
+    const rate = scheduledRate(fit.learningRate, update, fit.updates);
     adam(weights, network.backward(slopes), moments, rate);
     shrink(weights, 1 - rate * fit.weightDecay);
   }
   return weights;
+}
+
+/** A short warm-up, then a decay to zero that averages the noise of the last batches away. */
+export function scheduledRate(peak: number, update: number, updates: number): number {
+  return peak * Math.min((update + 1) / 50, 1 - update / updates);
 }
 
 function shrink(weights: Float32Array, factor: number): void {
@@ -49,7 +53,7 @@ function shrink(weights: Float32Array, factor: number): void {
 }
 
 /** Drawing rows in proportion to their importance gives a steadier gradient than scaling their loss by it. */
-function weightedDraws(importance: Float32Array, random: Random): () => number {
+export function weightedDraws(importance: Float32Array, random: Random): () => number {
   let total = 0;
   const upperEdges = Float64Array.from(importance, (weight) => (total += weight));
   return () => bisectRight(upperEdges, random.uniform() * total, 0, upperEdges.length - 1);

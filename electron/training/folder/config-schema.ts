@@ -24,7 +24,7 @@ export const configFileSchema = commonConfigSchema.extend({
 
 /** `RUN/config.json`. It fills in the settings of the run's learner. */
 export const runConfigSchema = configFileSchema.transform((config, context): RunConfig => {
-  const { name, settings, supports } = methodOf(config);
+  const { name, settings, supports, faultIn } = methodOf(config);
   const { problem, learner } = config;
   if (supports?.(problem) === false) {
     context.addIssue({
@@ -52,6 +52,8 @@ export const runConfigSchema = configFileSchema.transform((config, context): Run
     .safeParse(groups[learner] ?? groups[name] ?? (isOwn ? groups[OWN_LEARNER] : undefined) ?? {});
   for (const issue of filled.error?.issues ?? [])
     context.addIssue({ ...issue, path: [learner, ...issue.path] } as never);
+  const fault = filled.data && faultIn?.(filled.data, config);
+  if (fault) context.addIssue({ code: 'custom', path: [learner, fault.key], message: fault.message });
   const kept = Object.entries(filled.data ?? {}).filter(([key]) => learner === OWN_LEARNER || key in settings.shape);
   return { ...config, [learner]: Object.fromEntries(kept) };
 });

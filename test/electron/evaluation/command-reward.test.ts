@@ -35,8 +35,8 @@ function costScript(body: string) {
   return { directory, command: [process.execPath, 'the cost.cjs'], calls };
 }
 
-function trialWith({ command, directory }: { command: string[]; directory: string }, extra = {}) {
-  const es = { directions: 1, validateEvery: 1, sigma: 1 };
+function trialWith({ command, directory }: { command: string[]; directory: string }, extra = {}, settings = {}) {
+  const es = { directions: 1, validateEvery: 1, sigma: 1, ...settings };
   return new Trial(
     tinyConfig(corpus, {
       learner: 'es',
@@ -98,6 +98,17 @@ test("the trace preset speaks basic_block_trace_model's protocol, with a baselin
   );
   const [one, two] = (await trial.run.result())!.command!;
   expect(two.baseline).toBe(100 * one.baseline);
+});
+
+test('with random traces, a pair takes two calls, both on one trace', async () => {
+  const script = costScript('console.log(bytes[0])');
+  const traces = ['a', 'b', 'c'].map((trace) => ({ trace, functionIndex: 'index' }));
+  await trialWith(script, { traces }, { traces: 'random' }).finish('--trust');
+  const tracesByFolder = new Map<string, string>();
+  for (const [folder, , , trace] of script.calls())
+    tracesByFolder.set(folder, (tracesByFolder.get(folder) ?? '') + trace.at(-1));
+  const [ahead, ...others] = [...tracesByFolder.values()].filter((names) => names !== 'abc');
+  expect([ahead, others]).toEqual([expect.stringMatching(/^[abc]$/), [ahead]]);
 });
 
 test.each([

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { methods } from '../../../electron/problems/learner-registry';
 import { runConfigSchema } from '../../../electron/training/folder/config-schema';
 import { presetOf, PRESETS, withPreset } from '../../../renderer/experiment/presets';
 import { parseSettings, settingOf, settingsFor, textsOf } from '../../../renderer/experiment/settings';
@@ -18,6 +19,8 @@ const CHOICES = [
   ['eviction', 'credit', 'function-es'],
   ['inlining', 'es', 'es'],
   ['priority', 'ppo', 'ppo'],
+  ['priority', 'trust-region', 'trust-region'],
+  ['inlining', 'weighted-imitation', 'weighted-imitation'],
 ];
 
 test.each(CHOICES)(
@@ -25,7 +28,7 @@ test.each(CHOICES)(
   (problem, learner, algorithm) => {
     const inOwnPanels = ['corpora', 'testCorpora', 'programs', 'rewardCommand'];
     const hidden = ['version', ...inOwnPanels, ...(problem === 'inlining' ? [] : ['objective'])];
-    const own = Object.keys(learners.find(({ name }) => name === algorithm)!.settings.shape).map(
+    const own = Object.keys(methods.find(({ name }) => name === algorithm)!.settings.shape).map(
       (key) => `${learner}.${key}`,
     );
     expect(
