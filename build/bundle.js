@@ -1,5 +1,5 @@
 // Builds dist/. With --node it builds only what runs in Node, which takes a moment.
-import { copyFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
 import { licenceNotices } from './licences.js';
@@ -79,6 +79,7 @@ function removeOldChunks(outputs) {
 }
 
 const { metafile } = await build({ ...nodeOptions, entryPoints, metafile: true });
+cpSync(path.join(root, 'shared/python'), path.join(dist, 'python'), { recursive: true });
 await Promise.all([buildLauncher(), packSamples()]);
 
 if (!process.argv.includes('--node')) {

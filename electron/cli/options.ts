@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { MODES } from '../../shared/run-config';
+import { MODES, PROBLEMS } from '../../shared/run-config';
 import { risksOfCompiler } from '../compiler/named-compiler';
 import { grantConsent } from '../consent';
 
@@ -10,10 +10,13 @@ export interface CompilerOptions {
 
 /** Adds `--clang` and `--jobs`, which every command that compiles takes. */
 export function withCompilerOptions(command: Command): Command {
+  return withClangOption(command).option('--jobs <n>', 'compiles at a time (default: all cores)', wholeNumber(1, 1024));
+}
+
+export function withClangOption(command: Command): Command {
   return (
     command
       .option('--clang <path>', 'the clang to run (default: the one that "whittle doctor" shows)')
-      .option('--jobs <n>', 'compiles at a time (default: all cores)', wholeNumber(1, 1024))
       // To type a compiler's path is to agree to run it.
       .hook('preAction', async () => grantConsent(await risksOfCompiler(command.opts<CompilerOptions>().clang)))
   );
@@ -55,6 +58,10 @@ export function once(value: string, earlier?: string): string {
 
 export function choice(flags: string, help: string, values: readonly string[]): Option {
   return new Option(flags, help).choices(values);
+}
+
+export function problemOption(help: string): Option {
+  return choice('--problem <name>', help, PROBLEMS);
 }
 
 export function modeOption(): Option {

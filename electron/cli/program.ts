@@ -3,6 +3,7 @@ import { description, version } from '../../package.json';
 import { addControlCommands } from './commands/control';
 import { addCorpusCommand } from './commands/corpus';
 import { addDoctorCommand } from './commands/doctor';
+import { addEnvCommands } from './commands/env';
 import { addEvaluateCommand } from './commands/evaluate';
 import { addExportCommand } from './commands/export';
 import { addReportCommand } from './commands/report';
@@ -29,6 +30,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   addReportCommand(program);
   addExportCommand(program);
   addEvaluateCommand(program);
+  addEnvCommands(program);
   addServeCommand(program);
   addWorkerCommand(program);
   // Listed for the help alone: whittle.ts runs it.

@@ -27,8 +27,13 @@ export async function servePipes<Outcome extends { failure?: string }>(
   const replies = openSync(`${base}.in`, flags);
   const questions = openSync(`${base}.out`, flags);
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-  const protocol = new AdvisorProtocol(advisor, (reply) => writeSync(replies, reply));
   const broken = new AbortController();
+  const protocol = new AdvisorProtocol(
+    advisor,
+    // An answer may come after clang has died, when the descriptor's number is another file's.
+    (reply) => repliesOwner.destroyed || writeSync(replies, reply),
+    (error) => broken.abort(error),
+  );
   const receive = (length: number): boolean => {
     try {
       if (!broken.signal.aborted) protocol.receive(chunk.subarray(0, length));

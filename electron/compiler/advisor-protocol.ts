@@ -13,8 +13,8 @@ export interface ChannelHeader {
  */
 export type Decide = (observation: Float32Array, context: string) => number;
 
-/** Called once per compile, when the header arrives. */
-export type Advisor = (header: ChannelHeader) => Decide;
+/** Called once per compile, when the header arrives. It may answer later, and clang waits. */
+export type Advisor = (header: ChannelHeader) => (...question: Parameters<Decide>) => number | Promise<number>;
 
 /** Where one number of an observation lies among the bytes that clang sends. */
 interface Element {
@@ -23,7 +23,7 @@ interface Element {
 }
 
 interface Session {
-  decide: Decide;
+  decide: ReturnType<Advisor>;
   observation: Float32Array;
   observationBytes: number;
   elements: Element[];
@@ -44,10 +44,11 @@ export class AdvisorProtocol {
   private context = '';
   private session?: Session;
 
-  /** A reply is overwritten by the next. */
+  /** A reply is overwritten by the next. `fail` gets the error of an answer that was to come later. */
   constructor(
     private readonly advisor: Advisor,
     private readonly send: (reply: Buffer) => void,
+    private readonly fail?: (error: unknown) => void,
   ) {}
 
   receive(chunk: Buffer): void {
@@ -85,14 +86,20 @@ export class AdvisorProtocol {
     if (startsWith(bytes, start, CONTEXT_START)) this.context = parseContext(bytes.toString('utf8', start, lineEnd));
     if (!startsWith(bytes, start, OBSERVATION_START)) return lineEnd;
 
-    const { decide, observation, observationBytes, elements, advice, reply } = this.session;
+    const { decide, observation, observationBytes, elements } = this.session;
     const end = lineEnd + observationBytes + 1;
     if (end > bytes.length) return start;
     if (bytes[end - 1] !== NEWLINE) throw unexpected('an observation of the wrong length');
     decodeObservation(bytes, lineEnd, elements, observation);
-    writeReply(advice, decide(observation, this.context), reply, 0);
-    this.send(reply);
+    const answer = decide(observation, this.context);
+    if (typeof answer === 'number') this.reply(this.session, answer);
+    else answer.then(this.reply.bind(this, this.session)).catch(this.fail);
     return end;
+  }
+
+  private reply({ advice, reply }: Session, action: number): void {
+    writeReply(advice, action, reply, 0);
+    this.send(reply);
   }
 }
 

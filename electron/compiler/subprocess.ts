@@ -1,7 +1,7 @@
 // The one place that starts programs and kills them: argument arrays, never a shell.
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import type { Readable } from 'node:stream';
+import { Readable, type Writable } from 'node:stream';
 import { execa, execaSync, type Options } from 'execa';
 import { UserError } from '../../shared/errors';
 
@@ -12,6 +12,8 @@ export interface ProcessOptions {
   /** An open file that takes its stderr. clang writes there a word at a time, and a pipe would wake this process for each. */
   stderrTo?: number;
   timeoutSeconds?: number;
+  /** How long it has waited for someone else so far, which does not count towards its timeout. */
+  waitedMs?: () => number;
   memoryLimitMb?: number;
   signal?: AbortSignal;
   /** Keeps a terminal's Ctrl-C from the program, and ends whatever it started along with it. */
@@ -30,7 +32,22 @@ export interface ProcessOutcome {
 
 export type Descriptor = number | 'pipe' | 'ignore' | 'inherit';
 
+/** A running program that is talked to. */
+export interface Peer {
+  /** Undefined if it could not start. */
+  pid: number | undefined;
+  stdin: Writable;
+  stdout: Readable;
+  /** The end of what it has written there, unless it shares this process's. */
+  stderr: () => string;
+  /** How it ended, such as "exited with code 1". */
+  ended: Promise<string>;
+  /** Also ends whatever it started. */
+  kill: () => void;
+}
+
 const MAX_OUTPUT_MEGABYTES = 100;
+const PEER_STDERR_KEPT = 4000;
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 const PRLIMIT = ['/usr/bin/prlimit', '/bin/prlimit'].find((file) => existsSync(file));
 
@@ -77,8 +94,14 @@ export async function attempt(
     child.stderr?.destroy();
   };
   const cancel = (): void => end('was cancelled');
-  const timer =
-    timeoutSeconds && setTimeout(end, Math.ceil(timeoutSeconds * 1000), `timed out after ${timeoutSeconds} s`);
+  const startedAt = performance.now();
+  let timer: NodeJS.Timeout | undefined;
+  const watchClock = (limitMs: number): void => {
+    const leftMs = limitMs + (options.waitedMs?.() ?? 0) - (performance.now() - startedAt);
+    if (leftMs > 0) timer = setTimeout(watchClock, Math.ceil(leftMs), limitMs);
+    else end(`timed out after ${timeoutSeconds} s`);
+  };
+  if (timeoutSeconds) watchClock(timeoutSeconds * 1000);
   const [stdout, stderr] = [child.stdout, child.stderr].map((stream) => collect(stream, end));
   const { pid } = child;
   if (pid !== undefined) {
@@ -151,6 +174,45 @@ export async function runAttached(
   for (const name of FORWARDED_SIGNALS) process.off(name, forward);
   if (signal && ownGroup) send('SIGTERM');
   return { exitCode, signal: interruption ?? signal, error: child.pid ? undefined : code };
+}
+
+/** Starts a program as a process group, whose id is in `pidFile` for as long as it runs. */
+export function startPeer(
+  program: string,
+  args: readonly string[],
+  { cwd, env, sharesStderr, pidFile }: Pick<ProcessOptions, 'cwd' | 'env'> & { sharesStderr: boolean; pidFile: string },
+): Peer {
+  const stderr = sharesStderr ? 'inherit' : 'pipe';
+  const child = execa(program, args, { cwd, env, stderr, detached: true, buffer: false, reject: false });
+  const { pid } = child;
+  let isRunning = pid !== undefined;
+  const killGroup = (): void => void (isRunning && kill(-pid!));
+  if (isRunning) writeFileSync(pidFile, String(pid));
+  child.on('exit', () => {
+    killGroup();
+    isRunning = false;
+    rmSync(pidFile, { force: true });
+  });
+  let written = '';
+  child.stderr
+    ?.setEncoding('utf8')
+    .on('data', (chunk: string) => (written = (written + chunk).slice(-PEER_STDERR_KEPT)));
+  return {
+    pid,
+    stdin: child.stdin,
+    stdout: pid === undefined ? Readable.from([]) : child.stdout,
+    stderr: () => written,
+    ended: child.then(({ code, originalMessage, signal, exitCode }) => {
+      if (pid === undefined) return `could not run (${code ?? originalMessage})`;
+      return signal ? `was killed by ${signal}` : `exited with code ${exitCode}`;
+    }),
+    kill() {
+      killGroup();
+      // A process that left the group may hold the pipes open for ever.
+      child.stdout.destroy();
+      child.stderr?.destroy();
+    },
+  };
 }
 
 /** Starts a program that outlives this process, with a stdin that closes when this process ends. Returns a way to kill it. */

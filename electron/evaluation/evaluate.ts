@@ -7,6 +7,7 @@ import { compare } from '../../shared/reward';
 import type { CorpusChoice, RunConfig } from '../../shared/run-config';
 import { loadCorpora, noUsableModule } from '../corpus/corpora';
 import type { Outcome, TrainingModule } from '../learners/learner';
+import type { Agent } from '../policy/agent/agent';
 import type { Plan } from '../policy/plan/plan';
 import type { Policy } from '../policy/policy';
 import { isPlan } from '../policy/policy-or-plan';
@@ -30,7 +31,7 @@ export interface EvaluateOptions {
 }
 
 export function evaluate(
-  policy: Policy | Plan,
+  policy: Policy | Agent | Plan,
   options: EvaluateOptions,
   context: CallContext,
 ): Promise<PolicyEvaluation> {
@@ -39,7 +40,7 @@ export function evaluate(
 
 /** Compiles each module with LLVM's heuristic and with the policy acting greedily. */
 export function evaluatePolicy(
-  policy: Policy,
+  policy: Policy | Agent,
   options: EvaluateOptions,
   { signal, report }: CallContext,
 ): Promise<PolicyEvaluation> {
@@ -91,7 +92,7 @@ export function evaluatePolicy(
 
 /** It comes first, since the cache then has the modules' own sizes too. */
 async function measurePrograms(
-  policy: Policy,
+  policy: Policy | Agent,
   build: BuildProgram[],
   workers: Workers,
   report: CallContext['report'],

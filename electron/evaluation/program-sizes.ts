@@ -3,8 +3,9 @@ import { UserError } from '../../shared/errors';
 import { costOf } from '../../shared/problems/registry';
 import type { ProgramSize } from '../../shared/program-sizes';
 import { compare } from '../../shared/reward';
+import type { Agent } from '../policy/agent/agent';
 import type { Policy } from '../policy/policy';
-import type { Actor } from '../rollouts/actor';
+import { type Actor, greedyActor } from '../rollouts/actor';
 import type { Measurement, RolloutOptions } from '../rollouts/job';
 import type { Workers } from '../rollouts/workers';
 import { isWorseObject } from './guard-rule';
@@ -43,7 +44,7 @@ export class ProgramSizes {
   ) {}
 
   /** `measure` is what the policy was trained to lower. Throws a `LinkFailure` if a program does not link with it. */
-  async measure(policy: Policy, measure: string): Promise<MeasuredPrograms> {
+  async measure(policy: Policy | Agent, measure: string): Promise<MeasuredPrograms> {
     const { byFunction } = costOf(policy.problem);
     const failed = new Set<BuildModule>();
     const isAdvised = (module: BuildModule): boolean =>
@@ -52,7 +53,7 @@ export class ProgramSizes {
     const programs = await this.rebuilding((rebuild) => {
       const advised = onceEach(async (module: BuildModule) => {
         if (!isAdvised(module)) return undefined;
-        const object = await this.compileIn(rebuild, module, { kind: 'greedy', policy });
+        const object = await this.compileIn(rebuild, module, greedyActor(policy));
         if (!object) failed.add(module);
         return object;
       });

@@ -1,3 +1,4 @@
+import type { Agent } from '../policy/agent/agent';
 import { isPlanFolder } from '../policy/plan/plan';
 import { compileWithPolicy } from './advised-compile';
 import { type Exit, runCompiler } from './compiler-process';
@@ -6,8 +7,8 @@ import { note } from './notes';
 import { withScratch } from './scratch';
 
 export interface LaunchRequest {
-  /** The folder of a policy or a plan. */
-  policy: string;
+  /** The folder of a policy or a plan, or else an agent. */
+  policy: string | Agent;
   guarded: boolean;
   compiler: string;
   args: string[];
@@ -18,12 +19,13 @@ const LTO_WARNING =
   'so the policy misses its mark. Build without LTO, or measure the linked program.';
 
 /** Runs one command of a build. What a command that passes through does not need is loaded later, to keep it quick. */
-export async function launch({ policy: folder, guarded, compiler, args }: LaunchRequest): Promise<Exit> {
-  if (isPlanFolder(folder)) return (await import('./launch-plan')).launchWithPlan(folder, compiler, args);
+export async function launch({ policy: named, guarded, compiler, args }: LaunchRequest): Promise<Exit> {
+  const isFolder = typeof named === 'string';
+  if (isFolder && isPlanFolder(named)) return (await import('./launch-plan')).launchWithPlan(named, compiler, args);
   const invocation = readInvocation(args);
   if (!invocation.mayDecide) return runCompiler(compiler, args);
 
-  const policy = await (await import('../policy/policy-file')).loadPolicy(folder);
+  const policy = isFolder ? await (await import('../policy/policy-file')).loadPolicy(named) : named;
   if (guarded) return (await import('./guard')).compileGuarded(policy, compiler, args, invocation);
   if (invocation.lto) note(LTO_WARNING);
   return withScratch((scratch) => compileWithPolicy(policy, compiler, args, scratch));

@@ -1,4 +1,4 @@
-import type { Decide } from '../compiler/advisor-protocol';
+import type { Advisor, Decide } from '../compiler/advisor-protocol';
 import type { TensorSpec } from '../compiler/tensor-spec';
 import { bindToFeatures } from './bind';
 import { distributionOf } from './distributions';
@@ -9,6 +9,10 @@ import { Scorer } from './scorer';
 export interface Model {
   /** Starts one module's worth of answers, for a compiler that sends these features. */
   bind(features: TensorSpec[]): Decide;
+}
+
+export function advisorOf(model: Model | Advisor): Advisor {
+  return typeof model === 'function' ? model : ({ features }) => model.bind(features);
 }
 
 export function greedyModel(policy: Policy): Model {

@@ -8,6 +8,6 @@ export function loadPolicyOrPlan(folder: string): Promise<Policy | Plan> {
   return isPlanFolder(folder) ? readPlan(folder) : loadPolicy(folder);
 }
 
-export function isPlan(policy: Policy | Plan): policy is Plan {
+export function isPlan(policy: object): policy is Plan {
   return 'programs' in policy;
 }

@@ -1,6 +1,7 @@
 import { Random } from '../../shared/random';
 import type { Decide } from '../compiler/advisor-protocol';
 import type { TensorSpec } from '../compiler/tensor-spec';
+import { type Agent, isAgent } from '../policy/agent/agent';
 import { bindToFeatures } from '../policy/bind';
 import { distributionOf } from '../policy/distributions';
 import type { Exploration } from '../policy/exploration';
@@ -26,7 +27,14 @@ export type Actor =
   | { kind: 'heuristic' }
   /** No channel either: the decisions of a plan. */
   | { kind: 'tuned'; tuning: Tuning }
+  /** A program answers, and may answer otherwise each time. */
+  | { kind: 'agent'; agent: Agent }
   | PolicyActor;
+
+/** How a policy or an agent is measured. */
+export function greedyActor(policy: Policy | Agent): Actor {
+  return isAgent(policy) ? { kind: 'agent', agent: policy } : { kind: 'greedy', policy };
+}
 
 export class ActorModel implements Model {
   /** The policy's logits at each decision since the last `bind`. */

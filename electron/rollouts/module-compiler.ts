@@ -3,6 +3,7 @@ import path from 'node:path';
 import { messageOf, UserError } from '../../shared/errors';
 import { channelFlags } from '../../shared/problems/registry';
 import { sum } from '../../shared/statistics';
+import type { Advisor } from '../compiler/advisor-protocol';
 import { readObject } from '../compiler/objects/read-object';
 import { remarkFlags, splitRemarks } from '../compiler/remarks';
 import type { Model } from '../policy/model';
@@ -25,7 +26,7 @@ export class ModuleCompiler {
   }
 
   /** Without a model, a plain compile. Throws a `CompileFailure` when clang fails. */
-  async compile(model?: Model, extraFlags: string[] = []): Promise<Compiled> {
+  async compile(model?: Model | Advisor, extraFlags: string[] = []): Promise<Compiled> {
     const { job, problem, workspace, objectFile } = this;
     const remarksFile = path.join(workspace.scratch, 'remarks.yaml');
     const traces = model && job.trace;

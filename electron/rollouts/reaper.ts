@@ -4,11 +4,12 @@ import { kill, outputOf } from '../compiler/subprocess';
 
 /** Holds the pid of the clang that is running in a scratch folder. */
 export const PID_FILE = 'clang.pid';
+export const AGENT_PID_FILE = 'agent.pid';
 
-/** Kills the compilers that run in a scratch folder or below it, and removes it. A clang whose host is gone would spin forever. */
+/** Kills the compilers and agents that run in a scratch folder or below it, and removes it. A clang whose host is gone would spin forever. */
 export function reap(scratch: string): void {
   const noted = (orNothing(() => readdirSync(scratch, { recursive: true, encoding: 'utf8' })) ?? [])
-    .filter((name) => path.basename(name) === PID_FILE)
+    .filter((name) => [PID_FILE, AGENT_PID_FILE].includes(path.basename(name)))
     .map((name) => orNothing(() => Number(readFileSync(path.join(scratch, name), 'utf8'))) ?? 0);
   // A host may die between starting a compiler and noting its pid.
   for (const pid of [...noted, ...processesNaming(scratch + path.sep)]) {

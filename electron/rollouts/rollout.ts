@@ -37,7 +37,7 @@ class RolloutInHand {
     const { actor, cacheFolder } = job;
     this.compiler = new ModuleCompiler(job, workspace);
     if ('policy' in actor) this.model = new ActorModel(actor, this.compiler.problem);
-    if (cacheFolder !== undefined && (!job.keepObjectAt || job.cacheObject))
+    if (cacheFolder !== undefined && actor.kind !== 'agent' && (!job.keepObjectAt || job.cacheObject))
       this.cache = new ModuleCache(cacheFolder, job);
     const found = runsInsideClang(job)
       ? undefined
@@ -77,6 +77,8 @@ class RolloutInHand {
     const { job, compiler } = this;
     const { actor } = job;
     if (actor.kind === 'tuned') return compileTuned(job, actor.tuning, this.workspace);
+    if (actor.kind === 'agent')
+      return compiler.compile(this.workspace.processOf(actor.agent).advisorFor(job.module.name));
     if (actor.kind === 'heuristic') return compiler.problem.teacher.follow(compiler);
     return 'policy' in actor && runsInsideClang(job)
       ? compileWithModelFolder(compiler, actor.policy)

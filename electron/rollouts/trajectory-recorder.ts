@@ -12,6 +12,11 @@ export class TrajectoryRecorder {
   private readonly sites: CallSite[] = [];
   /** Where each module's questions begin. */
   private readonly starts: { decision: number; filled: number }[] = [];
+  private waited = 0;
+  private waitingSince?: number;
+
+  /** How long clang has waited for answers that did not come at once. */
+  readonly waitedMs = (): number => this.waited + (this.waitingSince ? performance.now() - this.waitingSince : 0);
 
   around(advisor: Advisor): Advisor {
     return (header) => {
@@ -23,6 +28,7 @@ export class TrajectoryRecorder {
         const site = this.sites.at(-1);
         this.sites.push(site?.caller === context ? site : { caller: context, callee: '' });
         const action = decide(observation, context);
+        if (typeof action !== 'number') return this.waitFor(action);
         this.actions.push(action);
         return action;
       };
@@ -47,6 +53,14 @@ export class TrajectoryRecorder {
       const actions = Float32Array.from(this.actions.slice(start.decision, end.decision));
       return { features: this.features, observations: this.observations.slice(start.filled, end.filled), actions };
     });
+  }
+
+  private async waitFor(answer: Promise<number>): Promise<number> {
+    this.waitingSince = performance.now();
+    const action = await answer;
+    [this.waited, this.waitingSince] = [this.waitedMs(), undefined];
+    this.actions.push(action);
+    return action;
   }
 
   private append(observation: Float32Array): void {

@@ -6,8 +6,9 @@ import { findNamedCompiler } from '../compiler/named-compiler';
 import type { Compiler } from '../compiler/toolchain';
 import type { CorpusModule } from '../corpus/module';
 import { homePath } from '../paths';
+import type { Agent } from '../policy/agent/agent';
 import type { Policy } from '../policy/policy';
-import type { Actor } from './actor';
+import { type Actor, greedyActor } from './actor';
 import { intoBatches } from './batches';
 import { cacheCapBytes } from './cache-pruning';
 import type { Coordinator, CoordinatorOptions } from './cluster/coordinator';
@@ -100,11 +101,11 @@ export class Workers {
   }
 
   /** The sizes of the modules, in their order. Small ones share a clang, whose start would be much of their time. */
-  sizes(modules: readonly CorpusModule[], policy?: Policy): Promise<RolloutResult>[] {
-    const actor: Actor = policy ? { kind: 'greedy', policy } : { kind: 'plain' };
+  sizes(modules: readonly CorpusModule[], policy?: Policy | Agent): Promise<RolloutResult>[] {
+    const actor: Actor = policy ? greedyActor(policy) : { kind: 'plain' };
     const { problem, mode } = this.settings;
-    // A cost by function comes from the remarks, which each module of a batch would write over.
-    if (this.coordinator || mode === 'development' || costOf(problem).byFunction) {
+    // A cost by function comes from the remarks, which each module of a batch would write over. An agent is told its module.
+    if (this.coordinator || mode === 'development' || costOf(problem).byFunction || actor.kind === 'agent') {
       return modules.map((module) => this.rollout(module, actor, { sizesOnly: true }));
     }
     const results = new Map(

@@ -2,12 +2,15 @@ import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { channelFlags, type ProblemName } from '../../shared/problems/registry';
 import { makePipes, servePipes } from '../compiler/advisor-pipes';
+import type { Advisor } from '../compiler/advisor-protocol';
 import { attempt, type ProcessOptions, type ProcessOutcome } from '../compiler/subprocess';
-import type { Model } from '../policy/model';
+import type { Agent } from '../policy/agent/agent';
+import { AgentProcess } from '../policy/agent/agent-process';
+import { advisorOf, type Model } from '../policy/model';
 import type { RolloutSettings } from './job';
 import { OptimizedModules } from './optimized-modules';
 import type { Problem } from './problem';
-import { PID_FILE } from './reaper';
+import { AGENT_PID_FILE, PID_FILE } from './reaper';
 import { TrajectoryRecorder } from './trajectory-recorder';
 
 /** Where one thread runs clang, one process at a time: a scratch folder, with the channel that clang asks on. */
@@ -16,6 +19,7 @@ export class Workspace {
   compiles = 0;
   readonly optimized: OptimizedModules;
   private channel?: Promise<string>;
+  private agent?: AgentProcess;
 
   constructor(
     readonly scratch: string,
@@ -24,19 +28,24 @@ export class Workspace {
     this.optimized = new OptimizedModules(scratch, async (job, args) => !(await this.runClang(job, args)).failure);
   }
 
+  /** Workers serve one agent at most. Each thread has a copy of it, which is killed when the thread ends. */
+  processOf(agent: Agent): AgentProcess {
+    return (this.agent ??= new AgentProcess(agent, path.join(this.scratch, AGENT_PID_FILE)));
+  }
+
   /** With a model, clang asks it for the problem's decisions, and the recorder holds them. */
   async runClang(
     { problem, compiler, timeoutSeconds, memoryLimitMb }: RolloutSettings,
     args: string[],
-    model?: Model,
+    model?: Model | Advisor,
     input?: string,
   ): Promise<ProcessOutcome & { recorder: TrajectoryRecorder }> {
     const recorder = new TrajectoryRecorder();
     const outcome = await watched(this.scratch, async (watch) => {
-      const options = { ...watch, input, timeoutSeconds, memoryLimitMb };
+      const options = { ...watch, input, timeoutSeconds, memoryLimitMb, waitedMs: recorder.waitedMs };
       if (!model) return attempt(compiler.path, args, options);
       const channel = await (this.channel ??= makePipes(this.scratch));
-      const advisor = recorder.around(({ features }) => model.bind(features));
+      const advisor = recorder.around(advisorOf(model));
       const advised = [...args, ...channelFlags(problem, channel)];
       return servePipes(channel, advisor, (signal) => attempt(compiler.path, advised, { ...options, signal }));
     });

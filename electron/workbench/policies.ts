@@ -1,7 +1,8 @@
 import path from 'node:path';
 import type { Handlers } from '../../shared/call';
-import type { policiesCalls } from '../../shared/calls/policies';
+import type { policiesCalls, TypedAgent } from '../../shared/calls/policies';
 import { UserError } from '../../shared/errors';
+import { requireConsent } from '../consent';
 import { evaluate } from '../evaluation/evaluate';
 import { exportCheckpoint, ExportInTheWay } from '../export/export-checkpoint';
 import { previewExport } from '../export/export-preview';
@@ -9,6 +10,7 @@ import { findLauncherSetup } from '../export/launcher-setup';
 import { addPolicy, forgetPolicy, listPolicies } from '../library/policy-library';
 import { openRun } from '../library/registry';
 import { expandHome } from '../paths';
+import { type Agent, agentOf, riskOfAgent } from '../policy/agent/agent';
 import { loadPolicyOrPlan } from '../policy/policy-or-plan';
 
 export const policiesHandlers: Handlers<typeof policiesCalls> = {
@@ -29,11 +31,17 @@ export const policiesHandlers: Handlers<typeof policiesCalls> = {
   'policies.forget': (input) => forgetPolicy(input.path),
   'policies.evaluate': async ({ policy, corpus, clang }, context) =>
     evaluate(
-      await loadPolicyOrPlan(policy),
+      typeof policy === 'string' ? await loadPolicyOrPlan(policy) : consentedAgent(policy),
       { corpora: [{ ...corpus, path: typedPath(corpus.path) }], clang },
       context,
     ),
 };
+
+function consentedAgent({ line, directory, problem }: TypedAgent): Agent {
+  const agent = agentOf(line, { problem, directory: typedPath(directory), sharesStderr: false });
+  requireConsent([riskOfAgent(agent)]);
+  return agent;
+}
 
 /** The window has no folder that the user knows as current. */
 function typedPath(text: string): string {

@@ -1,6 +1,7 @@
 import { Gauge } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useStore } from 'zustand';
+import type { TypedAgent } from '../../shared/calls/policies';
 import { messageOf } from '../../shared/errors';
 import { type FlagRules, flagRulesSchema } from '../../shared/flag-rules';
 import type { ModelCard } from '../../shared/model-card';
@@ -35,20 +36,36 @@ const POLICY_HEADING = {
   title: 'Evaluate on a corpus',
   help: "Compiles each module with LLVM's heuristic and with the policy acting greedily.",
 };
+const AGENT_HEADING = {
+  title: 'Evaluate your own agent',
+  help: "Compiles each module with LLVM's heuristic, and with your program answering the decisions.",
+};
 const PLAN_HEADING = {
   title: 'Evaluate on a recorded build',
   help: 'Builds its programs plainly and with the plan, and says how much of the plan still applies.',
 };
 
 interface EvaluatePanelProps {
-  policy: string;
+  /** A folder, or else an agent. */
+  policy: string | TypedAgent;
+  /** Fields that come first in the form. */
+  children?: ReactNode;
   /** A plan has none. It takes a build whole, with no subset and no flag rules. */
   problem?: ProblemName;
   card?: ModelCard;
 }
 
-export function EvaluatePanel({ policy, problem, card }: EvaluatePanelProps): ReactNode {
-  const { input: last, data, error, running, progress, start, cancel } = useStore(evaluationOf(policy));
+export function EvaluatePanel({ policy, problem, card, children }: EvaluatePanelProps): ReactNode {
+  const isAgent = typeof policy !== 'string';
+  const {
+    input: last,
+    data,
+    error,
+    running,
+    progress,
+    start,
+    cancel,
+  } = useStore(evaluationOf(isAgent ? undefined : policy));
   const choices = useSelection((state) => state.choices);
   const recent =
     useCall('corpus.recent', undefined)
@@ -83,8 +100,9 @@ export function EvaluatePanel({ policy, problem, card }: EvaluatePanelProps): Re
 
   return (
     <>
-      <Panel {...(problem ? POLICY_HEADING : PLAN_HEADING)}>
+      <Panel {...(isAgent ? AGENT_HEADING : problem ? POLICY_HEADING : PLAN_HEADING)}>
         <Form className="stack" onSubmit={submit}>
+          {children}
           <div className="policy-columns">
             <PathField label="Corpus folder" value={corpus} onChange={setTypedCorpus} />
             <TextField label="Compiler" placeholder="The default clang" mono value={clang} onChange={setClang} />
@@ -92,7 +110,10 @@ export function EvaluatePanel({ policy, problem, card }: EvaluatePanelProps): Re
           {problem && (
             <>
               <h3>
-                Flag rules <span className="muted small">They begin as those that the policy was trained under.</span>
+                Flag rules{' '}
+                {!isAgent && (
+                  <span className="muted small">They begin as those that the policy was trained under.</span>
+                )}
               </h3>
               <FlagRulesFields value={rules} onChange={setTypedRules} />
             </>
@@ -128,7 +149,13 @@ export function EvaluatePanel({ policy, problem, card }: EvaluatePanelProps): Re
         {running && <TaskProgress progress={progress} onCancel={cancel} />}
         <ErrorNotice error={typingError ?? error} />
       </Panel>
-      {last && data && <EvaluationResult corpus={last.corpus.path} problem={problem} evaluation={data} />}
+      {last && data && (
+        <EvaluationResult
+          corpus={last.corpus.path}
+          problem={typeof last.policy === 'string' ? problem : last.policy.problem}
+          evaluation={data}
+        />
+      )}
     </>
   );
 }

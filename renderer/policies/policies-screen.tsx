@@ -1,4 +1,4 @@
-import { FolderInput, Package } from 'lucide-react';
+import { Bot, FolderInput, Package } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { bestEvidence, type Savings } from '../../shared/model-card';
 import type { ListedPolicy } from '../../shared/policy-listing';
@@ -17,6 +17,7 @@ import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { Screen } from '../ui/screen';
 import { toast } from '../ui/toast';
+import { AgentPanel, useAgent } from './agent-panel';
 import { usePolicies } from './policies-store';
 import { PolicyDetail } from './policy-detail';
 
@@ -58,6 +59,7 @@ export function PoliciesScreen(): ReactNode {
   const chosenPath = usePolicies((state) => state.chosen);
   const chosen = policies?.find(({ path }) => path === chosenPath) ?? policies?.[0];
   const [importing, setImporting] = useState(false);
+  const showsAgent = useAgent((state) => state.isOpen);
 
   function show({ path }: ListedPolicy): void {
     usePolicies.setState({ chosen: path });
@@ -77,11 +79,17 @@ export function PoliciesScreen(): ReactNode {
       title="Policies"
       subtitle="Use an exported plan or policy in a build, measure it, or go on improving it."
       actions={
-        <Button icon={FolderInput} onClick={() => setImporting(true)}>
-          Import a policy
-        </Button>
+        <>
+          <Button icon={Bot} aria-pressed={showsAgent} onClick={() => useAgent.setState({ isOpen: !showsAgent })}>
+            Your own agent
+          </Button>
+          <Button icon={FolderInput} onClick={() => setImporting(true)}>
+            Import a policy
+          </Button>
+        </>
       }
     >
+      {showsAgent && <AgentPanel />}
       <ErrorNotice error={error} onRetry={reload} />
       {!policies && !error && <Loading />}
       {policies?.length === 0 && (

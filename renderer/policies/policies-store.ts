@@ -6,10 +6,10 @@ type Evaluation = TaskHook<CallInput<'policies.evaluate'>, CallOutput<'policies.
 
 /** `chosen` is the folder of the policy that is open. */
 export const usePolicies = create<{ chosen?: string }>(() => ({}));
-const evaluations = new Map<string, Evaluation>();
+const evaluations = new Map<string | undefined, Evaluation>();
 
-/** The last evaluation of the policy in a folder. It goes on, and stays, while other screens are open. */
-export function evaluationOf(folder: string): Evaluation {
+/** The last evaluation of the policy in a folder, or else of an agent. It goes on, and stays, while other screens are open. */
+export function evaluationOf(folder?: string): Evaluation {
   const evaluation: Evaluation =
     evaluations.get(folder) ?? createTask((input, options) => call('policies.evaluate', input, options));
   evaluations.set(folder, evaluation);

@@ -7,11 +7,14 @@ import {
   POLICY_ORIGINS,
   type PolicyEvaluation,
 } from '../policy-listing';
-import { corpusChoiceSchema } from '../run-config';
+import { corpusChoiceSchema, PROBLEMS } from '../run-config';
 import { runIdSchema } from '../run-summary';
 
 const path = z.string().min(1);
 const step = z.int().nonnegative();
+/** A program that answers the decisions, as it was typed, with the folder that it runs in. */
+const agent = z.object({ line: z.string().max(10_000), directory: path, problem: z.enum(PROBLEMS) });
+export type TypedAgent = z.infer<typeof agent>;
 
 export const policiesCalls = {
   /** Of the best checkpoint, unless a step is given. Nothing before the run has one. */
@@ -27,6 +30,6 @@ export const policiesCalls = {
   /** Takes a policy off the list. Its folder stays. */
   'policies.forget': takes(z.object({ path })).gives<void>(),
   'policies.evaluate': takes(
-    z.object({ policy: path, corpus: corpusChoiceSchema, clang: path.optional() }),
+    z.object({ policy: path.or(agent), corpus: corpusChoiceSchema, clang: path.optional() }),
   ).gives<PolicyEvaluation>(),
 } satisfies Calls;

@@ -1,8 +1,25 @@
 import path from 'node:path';
+import type { Command } from 'commander';
 import { UserError } from '../../../shared/errors';
 import type { CorpusChoice } from '../../../shared/run-config';
 import { scanCorpus } from '../../corpus/scan';
 import { readSubsetFile } from '../../corpus/subset-file';
+import { collect } from '../options';
+
+export interface ModuleFlags {
+  corpus: string[];
+  subset?: string[];
+}
+
+export function withModuleOptions(command: Command): Command {
+  return command
+    .requiredOption('--corpus <dir>', 'a corpus to compile; repeat it for several', collect)
+    .option('--subset <file>', 'a list of the module names to use; repeat it to join lists', collect);
+}
+
+export function chooseModules({ corpus, subset }: ModuleFlags): Promise<CorpusChoice[]> {
+  return withSubset(chooseCorpora(corpus), subset);
+}
 
 /** The corpora that `--corpus` names. Each takes the subset and flag rules of the configured one that it stands for. */
 export function chooseCorpora(folders: string[], configured: CorpusChoice[] = []): CorpusChoice[] {

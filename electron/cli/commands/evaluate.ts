@@ -5,18 +5,15 @@ import { describeFit } from '../../../shared/plan-report';
 import type { PolicyEvaluation } from '../../../shared/policy-listing';
 import type { RunConfig } from '../../../shared/run-config';
 import { evaluate } from '../../evaluation/evaluate';
-import { isPlan, loadPolicyOrPlan } from '../../policy/policy-or-plan';
-import { collect, type CompilerOptions, modeOption, percentage, positiveNumber, withCompilerOptions } from '../options';
+import { isPlan } from '../../policy/policy-or-plan';
+import { type CompilerOptions, modeOption, percentage, withCompilerOptions } from '../options';
 import { withProgress } from '../progress';
-import { chooseCorpora, withSubset } from './corpus-choices';
+import { chooseModules, type ModuleFlags, withModuleOptions } from './corpus-choices';
 import { decidingFigure, requireSaving } from './min-saving';
+import { choosePolicies, type PolicyFlags, withPolicyOptions } from './policy-choices';
 import { amount, describeFailure, describePrograms, describeTotals, LINKED_NOTE, saving } from './reports';
 
-interface EvaluateFlags extends CompilerOptions {
-  policy: string[];
-  corpus: string[];
-  subset?: string[];
-  timeout?: number;
+interface EvaluateFlags extends CompilerOptions, ModuleFlags, PolicyFlags {
   mode?: RunConfig['mode'];
   cache: boolean;
   minSaving?: number;
@@ -24,16 +21,9 @@ interface EvaluateFlags extends CompilerOptions {
 }
 
 export function addEvaluateCommand(program: Command): void {
-  withCompilerOptions(program.command('evaluate'))
+  const command = withModuleOptions(withCompilerOptions(program.command('evaluate')));
+  withPolicyOptions(command, 'an exported policy or plan, or a checkpoint; repeat it to evaluate each in turn')
     .description("compare a policy with LLVM's heuristic on a corpus")
-    .requiredOption(
-      '--policy <dir>',
-      'an exported policy or plan, or a checkpoint; repeat it to evaluate each in turn',
-      collect,
-    )
-    .requiredOption('--corpus <dir>', 'a corpus to compile; repeat it for several', collect)
-    .option('--subset <file>', 'a list of the module names to use; repeat it to join lists', collect)
-    .option('--timeout <seconds>', 'the longest that one compile may take (default: 60)', positiveNumber)
     .addOption(modeOption())
     .option('--no-cache', 'compile even what has been compiled before')
     .option(
@@ -45,25 +35,17 @@ export function addEvaluateCommand(program: Command): void {
     .action(evaluateEach);
 }
 
-async function evaluateEach({
-  policy: folders,
-  corpus,
-  subset,
-  timeout,
-  json,
-  minSaving,
-  ...options
-}: EvaluateFlags): Promise<void> {
-  const policies = await Promise.all(folders.map(loadPolicyOrPlan));
-  const corpora = await withSubset(chooseCorpora(corpus), subset);
+async function evaluateEach({ json, minSaving, ...options }: EvaluateFlags): Promise<void> {
+  const { names, policies } = await choosePolicies(options);
+  const corpora = await chooseModules(options);
   const nameOf = (module: { corpus: number; name: string }): string =>
     corpora.length > 1 ? path.join(corpora[module.corpus].path, module.name) : module.name;
   const evaluations: (PolicyEvaluation & { policy: string })[] = [];
   for (const [index, policy] of policies.entries()) {
     const evaluation = await withProgress((context) =>
-      evaluate(policy, { ...options, corpora, timeoutSeconds: timeout }, context),
+      evaluate(policy, { ...options, corpora, timeoutSeconds: options.timeout }, context),
     );
-    evaluations.push({ policy: folders[index], ...evaluation });
+    evaluations.push({ policy: names[index], ...evaluation });
     for (const failure of evaluation.failures) {
       console.error(
         `${failure.underPolicy ? 'The policy failed on' : 'Left out'} ${describeFailure({ ...failure, name: nameOf(failure) })}`,
@@ -71,7 +53,7 @@ async function evaluateEach({
     }
     if (json) continue;
     if (isPlan(policy)) {
-      console.log([folders[index], ...describePrograms(evaluation), describeFit(evaluation.plan!)].join('\n'));
+      console.log([names[index], ...describePrograms(evaluation), describeFit(evaluation.plan!)].join('\n'));
       continue;
     }
     const { modules, total, linked, coverage } = evaluation;
@@ -81,7 +63,7 @@ async function evaluateEach({
         ...modules.map((module) =>
           line(nameOf(module), amount(module.baseline), amount(module.policy), saving(module.reward)),
         ),
-        describeTotals(folders[index], { ...coverage, total, linked }, policy.problem),
+        describeTotals(names[index], { ...coverage, total, linked }, policy.problem),
         ...describePrograms(evaluation),
       ].join('\n'),
     );
@@ -95,7 +77,7 @@ async function evaluateEach({
   }
   if (minSaving === undefined) return;
   evaluations.forEach((evaluation, index) =>
-    requireSaving(folders[index], decidingFigure(evaluation, policies[index]), minSaving),
+    requireSaving(names[index], decidingFigure(evaluation, policies[index]), minSaving),
   );
 }
 

@@ -38,7 +38,7 @@ const PLAIN_FIELDS = Object.entries(IS_PLAIN).flatMap(([field, isPlain]) => (isP
 const serializedJobSchema = z.object({
   task: z.int(),
   fields: z.record(z.string(), z.unknown()),
-  actor: z.record(z.string(), z.unknown()),
+  actor: z.record(z.string(), z.unknown()).refine(({ kind }) => kind !== 'agent', 'A worker runs no program of a job.'),
   policy: hashSchema.optional(),
   module: z.object({
     name: z.string(),
