@@ -58,7 +58,11 @@ export function validate<T>(value: unknown, schema: z.$ZodType<T>, source: strin
  * A reader sees the old file or the new one, never a part. Writes to one file land in the order of the calls.
  * Not write-file-atomic, which takes the short write of a disk that fills up for a whole one.
  */
-export function writeWhole(file: string, content: string | Uint8Array, mode?: number): Promise<void> {
+export function writeWhole(
+  file: string,
+  content: string | Uint8Array | AsyncIterable<string>,
+  mode?: number,
+): Promise<void> {
   const draft = path.join(path.dirname(file), `.${path.basename(file)}.${randomBytes(6).toString('hex')}.draft`);
   return inTurn(`write ${file}`, async () => {
     try {

@@ -1,3 +1,4 @@
+import { countOf } from './corpus';
 import type { Coverage } from './coverage';
 import type { ModelCard } from './model-card';
 import type { PlanFit } from './plan-report';
@@ -68,6 +69,19 @@ export interface EvaluatedModule extends Comparison {
   /** Beside a cost by function: the text size and the compile time, which the cost leaves out. */
   bytes?: Comparison;
   seconds?: { baseline?: number; policy?: number };
+}
+
+export interface TraceSummary {
+  modules: number;
+  decisions: number;
+  /** Those whose effect was measured. */
+  flips: number;
+  failures: Omit<PolicyEvaluation['failures'][number], 'underPolicy'>[];
+}
+
+export function describeTrace({ modules, decisions, flips }: TraceSummary, file: string): string {
+  const flipped = flips > 0 ? `, with ${countOf(flips, 'flip')},` : '';
+  return `Wrote ${countOf(decisions, 'decision')} of ${countOf(modules, 'module')}${flipped} to ${file}.`;
 }
 
 export interface PolicyEvaluation extends ProgramReport {

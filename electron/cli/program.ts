@@ -9,6 +9,7 @@ import { addExportCommand } from './commands/export';
 import { addReportCommand } from './commands/report';
 import { addServeCommand } from './commands/serve';
 import { addSweepCommand } from './commands/sweep';
+import { addTraceCommand } from './commands/trace';
 import { addTrainCommand } from './commands/train';
 import { addWorkerCommand } from './commands/worker';
 import { askingConsent } from './consent';
@@ -30,6 +31,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   addReportCommand(program);
   addExportCommand(program);
   addEvaluateCommand(program);
+  addTraceCommand(program);
   addEnvCommands(program);
   addServeCommand(program);
   addWorkerCommand(program);

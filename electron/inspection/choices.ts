@@ -13,16 +13,20 @@ export function spaceOf({ features, outputSpec }: Policy): ActionSpace {
 }
 
 /** Gives the flip of each decision: the other answer, the next best legal candidate, or the far end of a continuous range. */
-export function alternativesIn(policy: Policy, rollout: Rollout): (index: number) => number | undefined {
-  const { actions } = rollout.trajectory;
-  const space = spaceOf(policy);
+export function alternativesIn(space: ActionSpace, rollout: Rollout): (index: number) => number | undefined {
+  const { trajectory } = rollout;
+  const { actions } = trajectory;
   if (space === 'binary') return (index) => 1 - actions[index];
   if (space === 'continuous') {
     const median = quantile(actions, 0.5);
     return (index) => (actions[index] > median || actions[index] === CONTINUOUS.limit ? 0 : CONTINUOUS.limit);
   }
+  const layout = new Layout(trajectory.features);
+  // Where the policy tells no scores, the legal candidates are all alike.
+  const scoresAt = (index: number): Float32Array =>
+    rollout.logits.length > 0 ? logitsAt(rollout, index) : layout.score(observationAt(trajectory, index), () => 0);
   return (index) => {
-    const others = logitsAt(rollout, index).with(actions[index], -Infinity);
+    const others = scoresAt(index).with(actions[index], -Infinity);
     const best = Math.max(...others);
     return best === -Infinity ? undefined : others.indexOf(best);
   };
@@ -37,7 +41,7 @@ export function choicesOf(
   const { features, observations, actions } = trajectory;
   const space = spaceOf(policy);
   const { logProbability } = distributionOf(policy);
-  const alternativeAt = alternativesIn(policy, rollout);
+  const alternativeAt = alternativesIn(space, rollout);
   const choices = Array.from(actions, (action, index): Choice => ({
     action,
     alternative: alternativeAt(index),

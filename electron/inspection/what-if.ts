@@ -3,7 +3,7 @@ import { UserError } from '../../shared/errors';
 import type { ModuleDifference } from '../../shared/inspection';
 import type { RunFolder } from '../training/folder/run-folder';
 import { checkpointAt } from './checkpoint';
-import { alternativesIn } from './choices';
+import { alternativesIn, spaceOf } from './choices';
 import { differenceOf } from './difference';
 import type { ModuleAtStep } from './inspect-module';
 import { withRunCompiler } from './run-compiler';
@@ -23,7 +23,7 @@ export async function whatIf(
         `${module.name} has no decision ${wanted.decision + 1} under this checkpoint. Open the module again.`,
       );
     }
-    const answer = alternativesIn(policy, before)(wanted.decision);
+    const answer = alternativesIn(spaceOf(policy), before)(wanted.decision);
     if (answer === undefined) {
       throw new UserError(`Decision ${wanted.decision + 1} has no other legal answer. Choose another decision.`);
     }

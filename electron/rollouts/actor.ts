@@ -1,5 +1,5 @@
 import { Random } from '../../shared/random';
-import type { Decide } from '../compiler/advisor-protocol';
+import type { Advisor, Decide } from '../compiler/advisor-protocol';
 import type { TensorSpec } from '../compiler/tensor-spec';
 import { type Agent, isAgent } from '../policy/agent/agent';
 import { bindToFeatures } from '../policy/bind';
@@ -12,10 +12,12 @@ import { type Policy, withWeights } from '../policy/policy';
 import { Scorer } from '../policy/scorer';
 import type { Problem } from './problem';
 
+/** Decisions, by their index, with the answer to give in place of the actor's own. */
+export type Overrides = [index: number, action: number][];
+
 /** Who answers clang's questions when a policy does. Equal questions always get equal answers. */
 export type PolicyActor =
-  /** `overrides` are decisions, by their index, with the answer to give in place of the policy's. */
-  | { kind: 'greedy'; policy: Policy; overrides?: [index: number, action: number][] }
+  | { kind: 'greedy'; policy: Policy; overrides?: Overrides }
   | { kind: 'sampled'; policy: Policy; exploration: Exploration; seed: string }
   /** Greedy, with the weights moved by `distance` along a direction that each function draws for itself. */
   | { kind: 'perturbed'; policy: Policy; distance: number; seed: string };
@@ -28,12 +30,25 @@ export type Actor =
   /** No channel either: the decisions of a plan. */
   | { kind: 'tuned'; tuning: Tuning }
   /** A program answers, and may answer otherwise each time. */
-  | { kind: 'agent'; agent: Agent }
+  | { kind: 'agent'; agent: Agent; overrides?: Overrides }
   | PolicyActor;
 
 /** How a policy or an agent is measured. */
-export function greedyActor(policy: Policy | Agent): Actor {
-  return isAgent(policy) ? { kind: 'agent', agent: policy } : { kind: 'greedy', policy };
+export function greedyActor(policy: Policy | Agent, overrides?: Overrides): Actor {
+  return isAgent(policy) ? { kind: 'agent', agent: policy, overrides } : { kind: 'greedy', policy, overrides };
+}
+
+/** The advisor is still asked each question, so that it sees a whole module. */
+export function overridden(advisor: Advisor, overrides: Overrides | undefined): Advisor {
+  if (!overrides) return advisor;
+  return (header) => {
+    const [decide, answers] = [advisor(header), new Map(overrides)];
+    let index = 0;
+    return async (...question) => {
+      const own = await decide(...question);
+      return answers.get(index++) ?? own;
+    };
+  };
 }
 
 export class ActorModel implements Model {

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { hash } from '../file-identity';
-import { type Actor, ActorModel } from './actor';
+import { type Actor, ActorModel, overridden } from './actor';
 import { compileInTurn } from './batches';
 import { ModuleCache } from './cache';
 import { compileWithModelFolder } from './development-mode';
@@ -77,8 +77,10 @@ class RolloutInHand {
     const { job, compiler } = this;
     const { actor } = job;
     if (actor.kind === 'tuned') return compileTuned(job, actor.tuning, this.workspace);
-    if (actor.kind === 'agent')
-      return compiler.compile(this.workspace.processOf(actor.agent).advisorFor(job.module.name));
+    if (actor.kind === 'agent') {
+      const advisor = this.workspace.processOf(actor.agent).advisorFor(job.module.name);
+      return compiler.compile(overridden(advisor, actor.overrides));
+    }
     if (actor.kind === 'heuristic') return compiler.problem.teacher.follow(compiler);
     return 'policy' in actor && runsInsideClang(job)
       ? compileWithModelFolder(compiler, actor.policy)

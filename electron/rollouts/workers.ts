@@ -88,6 +88,11 @@ export class Workers {
     return this.threads.pool.scratch;
   }
 
+  /** How many compiles run at a time on this machine. */
+  get size(): number {
+    return this.threads.pool.size;
+  }
+
   /** Large modules start first, so that no core is left waiting for one at the end. `background` ones wait for all others. */
   rollout(
     module: CorpusModule,

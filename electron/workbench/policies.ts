@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Handlers } from '../../shared/call';
 import type { policiesCalls, TypedAgent } from '../../shared/calls/policies';
@@ -7,10 +8,11 @@ import { evaluate } from '../evaluation/evaluate';
 import { exportCheckpoint, ExportInTheWay } from '../export/export-checkpoint';
 import { previewExport } from '../export/export-preview';
 import { findLauncherSetup } from '../export/launcher-setup';
+import { writeTrace } from '../inspection/trace/trace';
 import { addPolicy, forgetPolicy, listPolicies } from '../library/policy-library';
 import { openRun } from '../library/registry';
 import { expandHome } from '../paths';
-import { type Agent, agentOf, riskOfAgent } from '../policy/agent/agent';
+import { agentOf, riskOfAgent } from '../policy/agent/agent';
 import { loadPolicyOrPlan } from '../policy/policy-or-plan';
 
 export const policiesHandlers: Handlers<typeof policiesCalls> = {
@@ -30,14 +32,17 @@ export const policiesHandlers: Handlers<typeof policiesCalls> = {
   'policies.add': (input) => addPolicy(typedPath(input.path), input.origin),
   'policies.forget': (input) => forgetPolicy(input.path),
   'policies.evaluate': async ({ policy, corpus, clang }, context) =>
-    evaluate(
-      typeof policy === 'string' ? await loadPolicyOrPlan(policy) : consentedAgent(policy),
-      { corpora: [{ ...corpus, path: typedPath(corpus.path) }], clang },
-      context,
-    ),
+    evaluate(await policyOf(policy), { corpora: [{ ...corpus, path: typedPath(corpus.path) }], clang }, context),
+  'policies.trace': async ({ policy, corpus, ...options }, context) => {
+    const [out, corpora] = [typedPath(options.out), [{ ...corpus, path: typedPath(corpus.path) }]];
+    if (existsSync(out)) throw new UserError(`${out} exists. Give the trace another name, or delete that first.`);
+    return writeTrace(await policyOf(policy), { ...options, out, corpora }, context);
+  },
 };
 
-function consentedAgent({ line, directory, problem }: TypedAgent): Agent {
+async function policyOf(named: string | TypedAgent): Promise<Parameters<typeof evaluate>[0]> {
+  if (typeof named === 'string') return loadPolicyOrPlan(named);
+  const { line, directory, problem } = named;
   const agent = agentOf(line, { problem, directory: typedPath(directory), sharesStderr: false });
   requireConsent([riskOfAgent(agent)]);
   return agent;

@@ -1,6 +1,7 @@
-import { Gauge } from 'lucide-react';
+import { FileDown, Gauge } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useStore } from 'zustand';
+import type { CallInput } from '../../shared/api';
 import type { TypedAgent } from '../../shared/calls/policies';
 import { messageOf } from '../../shared/errors';
 import { type FlagRules, flagRulesSchema } from '../../shared/flag-rules';
@@ -22,7 +23,10 @@ import { PathField } from '../ui/path-field';
 import { TaskProgress } from '../ui/progress';
 import { EvaluationResult } from './evaluation-result';
 import { evaluationOf } from './policies-store';
+import { TraceDialog } from './trace-dialog';
 import { usePlannedBuild } from './use-planned-build';
+
+type Subject = CallInput<'policies.evaluate'>;
 
 const MOST_RECENT = 5;
 
@@ -78,16 +82,16 @@ export function EvaluatePanel({ policy, problem, card, children }: EvaluatePanel
     last?.corpus.flagRules && formatRules(flagRulesSchema.parse(last.corpus.flagRules)),
   );
   const [typingError, setTypingError] = useState<string>();
+  const [traced, setTraced] = useState<Subject>();
   const planned = usePlannedBuild(card);
   const corpus = typedCorpus ?? planned ?? choices.at(0)?.path ?? recent.at(0)?.root ?? '';
   const choice = problem && choices.find(({ path }) => path === corpus.trim());
   const rules = typedRules ?? formatRules(trainingRules(card, corpus));
 
-  function submit(): void {
-    if (running) return;
+  function withSubject(act: (subject: Subject) => unknown): void {
     const subset = onlySubset ? choice?.subset : undefined;
     try {
-      void start({
+      act({
         policy,
         corpus: { path: corpus.trim(), subset, flagRules: parseRules(rules) },
         clang: clang.trim() || undefined,
@@ -101,7 +105,7 @@ export function EvaluatePanel({ policy, problem, card, children }: EvaluatePanel
   return (
     <>
       <Panel {...(isAgent ? AGENT_HEADING : problem ? POLICY_HEADING : PLAN_HEADING)}>
-        <Form className="stack" onSubmit={submit}>
+        <Form className="stack" onSubmit={() => void (running || withSubject(start))}>
           {children}
           <div className="policy-columns">
             <PathField label="Corpus folder" value={corpus} onChange={setTypedCorpus} />
@@ -129,6 +133,11 @@ export function EvaluatePanel({ policy, problem, card, children }: EvaluatePanel
             <Button type="submit" variant="primary" icon={Gauge} disabled={corpus.trim() === ''}>
               Evaluate
             </Button>
+            {problem && (
+              <Button icon={FileDown} disabled={corpus.trim() === ''} onClick={() => withSubject(setTraced)}>
+                Write a trace
+              </Button>
+            )}
             <span className="spacer" />
             <span className="muted small">
               {recent.length > 0 ? (
@@ -149,6 +158,7 @@ export function EvaluatePanel({ policy, problem, card, children }: EvaluatePanel
         {running && <TaskProgress progress={progress} onCancel={cancel} />}
         <ErrorNotice error={typingError ?? error} />
       </Panel>
+      {traced && <TraceDialog subject={traced} onClose={() => setTraced(undefined)} />}
       {last && data && (
         <EvaluationResult
           corpus={last.corpus.path}

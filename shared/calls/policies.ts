@@ -6,6 +6,7 @@ import {
   type ListedPolicy,
   POLICY_ORIGINS,
   type PolicyEvaluation,
+  type TraceSummary,
 } from '../policy-listing';
 import { corpusChoiceSchema, PROBLEMS } from '../run-config';
 import { runIdSchema } from '../run-summary';
@@ -15,6 +16,7 @@ const step = z.int().nonnegative();
 /** A program that answers the decisions, as it was typed, with the folder that it runs in. */
 const agent = z.object({ line: z.string().max(10_000), directory: path, problem: z.enum(PROBLEMS) });
 export type TypedAgent = z.infer<typeof agent>;
+const policyOnCorpus = z.object({ policy: path.or(agent), corpus: corpusChoiceSchema, clang: path.optional() });
 
 export const policiesCalls = {
   /** Of the best checkpoint, unless a step is given. Nothing before the run has one. */
@@ -29,7 +31,9 @@ export const policiesCalls = {
   'policies.add': takes(z.object({ path, origin: z.enum(POLICY_ORIGINS) })).gives<ListedPolicy>(),
   /** Takes a policy off the list. Its folder stays. */
   'policies.forget': takes(z.object({ path })).gives<void>(),
-  'policies.evaluate': takes(
-    z.object({ policy: path.or(agent), corpus: corpusChoiceSchema, clang: path.optional() }),
-  ).gives<PolicyEvaluation>(),
+  'policies.evaluate': takes(policyOnCorpus).gives<PolicyEvaluation>(),
+  /** `out` must be a new file. */
+  'policies.trace': takes(
+    policyOnCorpus.extend({ out: path, flips: z.int().nonnegative().optional() }),
+  ).gives<TraceSummary>(),
 } satisfies Calls;

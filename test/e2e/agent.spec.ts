@@ -1,11 +1,11 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { shellAgent } from '../support/agents';
 import { tempFolder } from '../support/temp';
 import { tinyCorpus } from '../support/tiny-corpus';
 import { expect, expectAccessible, test } from './support/app';
 
-test('an agent runs only with consent, and is evaluated', async ({ page }) => {
+test('an agent runs only with consent, and is evaluated and traced', async ({ page }) => {
   const [main, folder] = [page.getByRole('main'), tempFolder()];
   const evaluate = async (line: string) => {
     await page.getByLabel('Policy command').fill(line);
@@ -29,4 +29,15 @@ test('an agent runs only with consent, and is evaluated', async ({ page }) => {
   await expect(main).toContainText('Worst regression');
   expect(existsSync(path.join(folder, 'ran'))).toBe(true);
   await expectAccessible(page);
+
+  const [dialog, file] = [page.getByRole('dialog'), path.join(folder, 'trace.csv')];
+  await page.getByRole('button', { name: 'Write a trace' }).click();
+  await dialog.getByLabel('Flips in each module').fill('1');
+  await dialog.getByLabel('File').fill(file);
+  await page.keyboard.press('Enter');
+  await expect(dialog).toContainText('of 4 modules, with 4 flips');
+  expect(readFileSync(file, 'utf8')).toMatch(/^corpus,module,.*\n0,a.o,0,use/);
+  await expectAccessible(page);
+  await page.keyboard.press('Enter');
+  await expect(dialog.getByRole('alert')).toContainText('trace.csv exists');
 });

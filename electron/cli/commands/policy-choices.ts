@@ -45,3 +45,9 @@ export async function choosePolicies(
     policies: [...(await Promise.all(folders.map(loadPolicyOrPlan))), ...agents],
   };
 }
+
+export async function choosePolicy(flags: PolicyFlags): Promise<Policy | Agent | Plan> {
+  const { policies } = await choosePolicies(flags);
+  if (policies.length > 1) throw new UserError('Give one --policy, or one --policy-command.');
+  return policies[0];
+}
