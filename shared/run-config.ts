@@ -78,6 +78,16 @@ export const commonConfigSchema = z.strictObject({
     .max(4)
     .optional()
     .meta({ title: 'Hidden units', description: `The width of each hidden layer. When empty: ${defaultUnits}.` }),
+  features: z.string().max(4000).optional().meta({
+    title: 'Features',
+    description:
+      'What the network reads: names, with * for any text. "!NAME" leaves one out. The usual set when empty.',
+  }),
+  vocabulary: z.string().min(1).optional().meta({
+    unit: 'bytes',
+    title: 'IR2Vec vocabulary',
+    description: 'A JSON file with which clang 22 adds embeddings of the caller and the callee to the features.',
+  }),
   initialPolicy: z.string().optional().meta({
     title: 'Initial policy',
     description: 'A policy folder or checkpoint to go on from, in place of the warm start.',

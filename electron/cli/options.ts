@@ -64,6 +64,10 @@ export function problemOption(help: string): Option {
   return choice('--problem <name>', help, PROBLEMS);
 }
 
+export function vocabularyOption(): Option {
+  return new Option('--vocabulary <file>', 'an IR2Vec vocabulary, with which clang adds embeddings to the features');
+}
+
 export function modeOption(): Option {
   return choice('--mode <name>', 'development needs a clang built with TFLite (default: interactive)', MODES);
 }

@@ -1,7 +1,7 @@
 import { UserError } from '../../shared/errors';
 import { byteSize, ELEMENT_BYTES, elementCount, readableFeatures, type TensorSpec } from './tensor-spec';
 
-/** What clang announces before its first question, less the tensors that no policy can read. */
+/** What clang announces before its first question, as `readableFeatures` lays it out. */
 export interface ChannelHeader {
   features: TensorSpec[];
   advice: TensorSpec;
@@ -71,7 +71,7 @@ export class AdvisorProtocol {
       if (observationBytes > MAX_MESSAGE_BYTES) throw unexpected('features of over 1 MB');
       const { advice } = header;
       const features = readableFeatures(header.features);
-      const elements = elementsOf(features, header.features);
+      const elements = elementsOf(header.features);
       const observation = new Float32Array(elements.length);
       this.session = {
         decide: this.advisor({ features, advice }),
@@ -120,14 +120,12 @@ function startsWith(bytes: Buffer, at: number, prefix: Buffer): boolean {
   return true;
 }
 
-function elementsOf(wanted: TensorSpec[], sent: TensorSpec[]): Element[] {
+function elementsOf(sent: TensorSpec[]): Element[] {
   let end = 0;
   return sent.flatMap((spec) => {
     const [start, { type }] = [end, spec];
     end += byteSize(spec);
-    return wanted.includes(spec)
-      ? Array.from({ length: elementCount(spec) }, (_, i) => ({ type, at: start + i * ELEMENT_BYTES[type] }))
-      : [];
+    return Array.from({ length: elementCount(spec) }, (_, i) => ({ type, at: start + i * ELEMENT_BYTES[type] }));
   });
 }
 

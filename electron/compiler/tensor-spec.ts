@@ -23,8 +23,30 @@ export function columnOf(features: readonly TensorSpec[], name: string): number 
   return features.findIndex((feature) => feature.name === name);
 }
 
-/** A policy reads single numbers, and a number for each candidate. Any other tensor, such as an IR2Vec embedding, would pass for candidates. */
-export function readableFeatures(features: readonly TensorSpec[]): TensorSpec[] {
-  const candidates = features.find(({ name }) => name === MASK_FEATURE)?.shape.join();
-  return features.filter((feature) => elementCount(feature) === 1 || feature.shape.join() === candidates);
+/**
+ * A policy reads single numbers, and a number for each candidate. Any other tensor, such as an IR2Vec embedding, would
+ * pass for candidates, so each of its numbers is a feature of its own: `name[0]`, `name[1]` and so on.
+ */
+export function readableFeatures(tensors: readonly TensorSpec[]): TensorSpec[] {
+  const candidates = tensors.find(({ name }) => name === MASK_FEATURE)?.shape.join();
+  return tensors.flatMap((tensor) => {
+    const length = elementCount(tensor);
+    if (length === 1 || tensor.shape.join() === candidates) return tensor;
+    return Array.from({ length }, (_, at) => ({ ...tensor, name: `${tensor.name}[${at}]`, shape: [1] }));
+  });
+}
+
+export function tensorNameOf(feature: string): string {
+  return feature.replace(/\[\d+\]$/, '');
+}
+
+/** The compiler's tensors again, from the features that `readableFeatures` made of them. */
+export function tensorsOf(features: readonly TensorSpec[]): TensorSpec[] {
+  const tensors: TensorSpec[] = [];
+  for (const feature of features) {
+    const [name, last] = [tensorNameOf(feature.name), tensors.at(-1)];
+    if (name !== feature.name && name === last?.name) last.shape = [elementCount(last) + 1];
+    else tensors.push({ ...feature, name });
+  }
+  return tensors;
 }

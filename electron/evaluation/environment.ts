@@ -24,7 +24,7 @@ type Ending = { baseline: number; cost: number; reward: number } | { failure: st
 
 /** Returns when `input` ends. */
 export function serveEnvironment(
-  options: WorkerOptions & { corpora: CorpusChoice[] },
+  options: WorkerOptions & { corpora: CorpusChoice[]; vocabulary?: string },
   input: Readable,
   output: Writable,
 ): Promise<void> {
@@ -34,7 +34,7 @@ export function serveEnvironment(
     const listed = modules.map(({ corpus, name }) => ({ corpus, name }));
     const { unit } = costOf(options.problem);
     output.write(lineOf({ type: 'modules', version: PROTOCOL_VERSION, unit, modules: listed }));
-    await new Environment(workers, modules, new LineReader(input), output).serve();
+    await new Environment(workers, modules, new LineReader(input), output, options.vocabulary).serve();
   });
 }
 
@@ -48,6 +48,7 @@ class Environment {
     private readonly modules: LoadedModule[],
     private readonly lines: LineReader,
     private readonly output: Writable,
+    private readonly vocabulary?: string,
   ) {
     const scratch = path.join(workers.scratch, 'environment');
     mkdirSync(scratch);
@@ -77,10 +78,13 @@ class Environment {
 
   /** Undefined if it was abandoned. */
   private async play(module: LoadedModule): Promise<Ending | undefined> {
-    const { workers, workspace } = this;
+    const { workers, workspace, vocabulary } = this;
     const [plain] = await Promise.all(workers.sizes([module]));
     if (!plain.ok) return { failure: `${module.name} does not compile: ${plain.reason}\n${plain.stderr}`.trim() };
-    const compiler = new ModuleCompiler({ ...workers.settings, module, actor: { kind: 'plain' } }, workspace);
+    const compiler = new ModuleCompiler(
+      { ...workers.settings, module, vocabulary, actor: { kind: 'plain' } },
+      workspace,
+    );
     try {
       const { cost } = await compiler.compile(askingAdvisor(workers.settings.problem, module.name, this.ask));
       return { baseline: plain.cost, cost, reward: rewardOf(plain.cost, cost) };

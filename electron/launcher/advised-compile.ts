@@ -7,6 +7,7 @@ import { type Agent, isAgent } from '../policy/agent/agent';
 import { AgentProcess } from '../policy/agent/agent-process';
 import { advisorOf, greedyModel } from '../policy/model';
 import type { Policy } from '../policy/policy';
+import { vocabularyFlags } from '../policy/vocabulary';
 import { AGENT_PID_FILE, PID_FILE } from '../rollouts/reaper';
 import { type Exit, type Launch, runCompiler } from './compiler-process';
 import { readInvocation, withCompileFlags } from './invocation';
@@ -27,7 +28,10 @@ export async function compileWithPolicy(
     return answering(header);
   };
   const channel = channelIn(scratch);
-  const flags = channelFlags(policy.problem, channel);
+  const flags = [
+    ...channelFlags(policy.problem, channel),
+    ...vocabularyFlags(policy.problem, policy.vocabulary, scratch),
+  ];
   const pidFile = path.join(scratch, PID_FILE);
   const onGroup = (group: number): void => writeFileSync(pidFile, String(group));
   const exit = await servePipes(channel, advisor, (signal) =>

@@ -2,15 +2,17 @@ import { UserError } from '../../shared/errors';
 import { PROBLEM_INFO } from '../../shared/problems/registry';
 import { Random } from '../../shared/random';
 import { mean, sum } from '../../shared/statistics';
-import { columnOf } from '../compiler/tensor-spec';
+import { columnOf, tensorNameOf } from '../compiler/tensor-spec';
 import { fitRule, widened } from '../policy/deferral';
 import { actionSpaceOf, distributionOf } from '../policy/distributions';
 import type { Exploration } from '../policy/exploration';
+import { chosenFeatures } from '../policy/feature-choice';
 import { Layout } from '../policy/layout';
 import { randomNetwork } from '../policy/network';
 import { type Policy, withWeights } from '../policy/policy';
 import { fitScaling, signView } from '../policy/scaling';
 import { Scorer } from '../policy/scorer';
+import { readVocabulary } from '../policy/vocabulary-file';
 import type { Problem, Trajectory } from '../rollouts/problem';
 import { observationAt } from '../rollouts/trajectory-recorder';
 import { joinFloats } from './fitting/arrays';
@@ -35,9 +37,12 @@ export async function imitate(
   context: StepContext,
   exploration: Exploration,
 ): Promise<{ policy: Policy; agreement?: number }> {
-  const { problem } = context;
+  const { problem, config } = context;
+  const vocabulary = await readVocabulary(config.vocabulary, config.problem);
   const trajectories = (
-    await survivors(context.modules.map((module) => context.rollout(module, { kind: 'heuristic' }, { trace: true })))
+    await survivors(
+      context.modules.map((module) => context.rollout(module, { kind: 'heuristic' }, { trace: true, vocabulary })),
+    )
   )
     .map(({ rollout }) => rollout.trajectory)
     .filter(({ actions }) => actions.length > 0);
@@ -61,7 +66,7 @@ export async function imitate(
     ? Float32Array.from(eachRow, rule)
     : Float32Array.from(lessons, ({ action }) => (action === 1 ? CONFIDENCE : 1 - CONFIDENCE));
   const policy = withWeights(
-    untrained,
+    { ...untrained, ...(vocabulary && { vocabulary }) },
     await context.compute(fitRowsTask, {
       policy: untrained,
       rows,
@@ -100,17 +105,20 @@ function untrainedPolicy(
   const { decision, ignoredFeatures, decisiveFeature } = problem;
   const { hiddenUnits = PROBLEM_INFO[config.problem].hiddenUnits } = config;
   const sample = rows.filter((_, index) => index % Math.ceil(rows.length / MAX_LESSONS) === 0);
+  const chosen = chosenFeatures(features, ignoredFeatures, config.features);
   const inputs = [...rows[0].keys()].flatMap((column) => {
     const feature = features.at(column);
+    if (feature && !chosen.has(feature.name)) return [];
     const views = fitScaling(
       column,
       sample.map((row) => row[column]),
-      feature?.type === 'float',
+      // The numbers of an embedding are no shares.
+      feature?.type === 'float' && feature.name === tensorNameOf(feature.name),
     );
     if (!feature) return views.slice(1);
     // A softmax can only change answers that are in some doubt, and this view leaves none.
     if (feature.name === decisiveFeature && exploration.kind === 'flips') return [...views, signView(column)];
-    return ignoredFeatures.includes(feature.name) ? [] : views;
+    return views;
   });
   return {
     problem: config.problem,
@@ -121,11 +129,11 @@ function untrainedPolicy(
   };
 }
 
-/** Only where one feature tells the teacher's answer can a model stand in for LLVM. The ranges start empty. */
+/** Only where a feature that it reads tells the teacher's answer can a model stand in for LLVM. The ranges start empty. */
 function deferring(policy: Policy, lessons: Lesson[], { decisiveFeature = '' }: Problem): Policy {
   const { features, inputs } = policy;
   const decisive = columnOf(features, decisiveFeature);
-  if (decisive < 0) return policy;
+  if (!inputs.some(({ feature }) => feature === decisive)) return policy;
   const ranges = [...new Set(inputs.map(({ feature }) => feature))].map((feature) => ({ feature, low: 0, high: 0 }));
   return { ...policy, deferral: { ranges, rule: fitRule(decisive, lessons) } };
 }

@@ -53,6 +53,7 @@ const policySchema = z
       }),
     ),
     measure: z.optional(z.string()),
+    vocabulary: z.optional(z.string()),
   })
   .check(
     z.refine(isWhole, 'the network does not fit its inputs and weights: export the policy again'),
@@ -111,6 +112,24 @@ export function builtInPolicy(json: object): Policy {
   return withoutVersion(policySchema.parse(json));
 }
 
-function withoutVersion({ problem, features, inputs, network, outputSpec, deferral, measure }: Policy): Policy {
-  return { problem, features, inputs, network, outputSpec, ...(deferral && { deferral }), ...(measure && { measure }) };
+function withoutVersion({
+  problem,
+  features,
+  inputs,
+  network,
+  outputSpec,
+  deferral,
+  measure,
+  vocabulary,
+}: Policy): Policy {
+  return {
+    problem,
+    features,
+    inputs,
+    network,
+    outputSpec,
+    ...(deferral && { deferral }),
+    ...(measure && { measure }),
+    ...(vocabulary && { vocabulary }),
+  };
 }

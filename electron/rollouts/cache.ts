@@ -7,7 +7,7 @@ import type { Decide } from '../compiler/advisor-protocol';
 import { filesReadFor } from '../corpus/input-flags';
 import { contentHash, hash, stampOf } from '../file-identity';
 import { type Model, replayModel } from '../policy/model';
-import type { Compiled, RolloutJob } from './job';
+import { type Compiled, type RolloutJob, vocabularyOf } from './job';
 import { callerAt, observationAt } from './trajectory-recorder';
 
 const CACHE_VERSION = 4;
@@ -40,17 +40,16 @@ export function writeEntry(file: string, entry: unknown): void {
  */
 export class ModuleCache {
   private readonly folder: string;
-  /** Compiles that skip the optimizer, or lift the growth limit, have a tree of their own. */
+  /** Compiles that skip the optimizer, lift the growth limit or have a vocabulary have a tree of their own. */
   private readonly prefix: string;
   /** `add` walks the path that `find` has just read. */
   private readonly walked = new Map<string, Compiled>();
   /** Whether the files are still those that the folder is named after. */
   private readonly isCurrent: () => boolean;
 
-  constructor(
-    cacheFolder: string,
-    { problem, compiler, compilerStamp = stampOf(compiler.path), module, codegenOnly, unlimited }: RolloutJob,
-  ) {
+  constructor(cacheFolder: string, job: RolloutJob) {
+    const { problem, compiler, compilerStamp = stampOf(compiler.path), module, codegenOnly, unlimited } = job;
+    const vocabulary = vocabularyOf(job);
     const files = filesReadFor(module);
     const stamps = files.map(stampOf).join();
     this.isCurrent = () => files.map(stampOf).join() === stamps && stampOf(compiler.path) === compilerStamp;
@@ -59,7 +58,8 @@ export class ModuleCache {
       cacheFolder,
       hash(JSON.stringify([CACHE_VERSION, problem, compiler.identity, module.flags, inputs])),
     );
-    this.prefix = codegenOnly ? 'codegen-' : unlimited ? 'unlimited-' : '';
+    this.prefix =
+      (vocabulary ? `${hash(vocabulary)}-` : '') + (codegenOnly ? 'codegen-' : unlimited ? 'unlimited-' : '');
   }
 
   /** The compile that a model would repeat, if there is one. */

@@ -34,6 +34,8 @@ export interface RolloutOptions {
   keepObjectAt?: string;
   /** The cache holds the object file too, for a link that may follow. */
   cacheObject?: boolean;
+  /** For an actor that has none of its own: see `Policy`. */
+  vocabulary?: string;
 }
 
 /** A module and a whole policy, as plain data. */
@@ -42,6 +44,12 @@ export interface RolloutJob extends RolloutSettings, RolloutOptions {
   actor: Actor;
   /** The stamp of the compiler's file when it was last seen to have its identity. */
   compilerStamp?: string;
+}
+
+export function vocabularyOf({ actor, vocabulary }: RolloutJob): string | undefined {
+  return (
+    ('policy' in actor ? actor.policy.vocabulary : 'agent' in actor ? actor.agent.vocabulary : undefined) ?? vocabulary
+  );
 }
 
 export interface Measurement {

@@ -7,7 +7,8 @@ import { attempt, type ProcessOptions, type ProcessOutcome } from '../compiler/s
 import type { Agent } from '../policy/agent/agent';
 import { AgentProcess } from '../policy/agent/agent-process';
 import { advisorOf, type Model } from '../policy/model';
-import type { RolloutSettings } from './job';
+import { requireEmbeddings, vocabularyFlags } from '../policy/vocabulary';
+import { type RolloutJob, vocabularyOf } from './job';
 import { OptimizedModules } from './optimized-modules';
 import type { Problem } from './problem';
 import { AGENT_PID_FILE, PID_FILE } from './reaper';
@@ -35,11 +36,14 @@ export class Workspace {
 
   /** With a model, clang asks it for the problem's decisions, and the recorder holds them. */
   async runClang(
-    { problem, compiler, timeoutSeconds, memoryLimitMb }: RolloutSettings,
-    args: string[],
+    job: RolloutJob,
+    flags: string[],
     model?: Model | Advisor,
     input?: string,
   ): Promise<ProcessOutcome & { recorder: TrajectoryRecorder }> {
+    const { problem, compiler, timeoutSeconds, memoryLimitMb } = job;
+    const embedding = vocabularyFlags(problem, vocabularyOf(job), this.scratch);
+    const args = [...flags, ...embedding];
     const recorder = new TrajectoryRecorder();
     const outcome = await watched(this.scratch, async (watch) => {
       const options = { ...watch, input, timeoutSeconds, memoryLimitMb, waitedMs: recorder.waitedMs };
@@ -49,6 +53,7 @@ export class Workspace {
       const advised = [...args, ...channelFlags(problem, channel)];
       return servePipes(channel, advisor, (signal) => attempt(compiler.path, advised, { ...options, signal }));
     });
+    if (embedding.length > 0) requireEmbeddings(compiler.path, outcome.stderr);
     return { ...outcome, recorder };
   }
 }

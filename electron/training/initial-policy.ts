@@ -1,14 +1,19 @@
+import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../../shared/errors';
 import type { RunConfig } from '../../shared/run-config';
+import { chosenFeatures } from '../policy/feature-choice';
 import { isPlanFolder, type Plan } from '../policy/plan/plan';
 import { readPlan } from '../policy/plan/plan-folder';
 import type { Policy } from '../policy/policy';
 import { loadPolicy } from '../policy/policy-file';
+import { readVocabulary } from '../policy/vocabulary-file';
+import { problems } from '../problems/registry';
 import { RunFolder } from './folder/run-folder';
 import { readBestPlan } from './search/search-files';
 
 /** The policy that a run goes on from. Settings that it cannot meet are refused, not ignored. */
-export async function loadInitialPolicy(folder: string, { problem, hiddenUnits }: RunConfig): Promise<Policy> {
+export async function loadInitialPolicy(folder: string, config: RunConfig): Promise<Policy> {
+  const { problem, hiddenUnits } = config;
   const policy = await loadPolicy(folder);
   if (policy.problem !== problem) {
     throw new UserError(
@@ -22,7 +27,21 @@ export async function loadInitialPolicy(folder: string, { problem, hiddenUnits }
         'Leave out the hidden units, or the initial policy.',
     );
   }
+  await requireSameInputs(policy, config);
   return policy;
+}
+
+async function requireSameInputs(policy: Policy, { problem, features, vocabulary }: RunConfig): Promise<void> {
+  const read = new Set(policy.inputs.flatMap(({ feature }) => policy.features.at(feature)?.name ?? []));
+  const isOther = {
+    vocabulary: vocabulary && (await readVocabulary(vocabulary, problem)) !== policy.vocabulary,
+    features:
+      features &&
+      !isDeepStrictEqual(chosenFeatures(policy.features, problems[problem].ignoredFeatures, features), read),
+  };
+  const [key] = Object.entries(isOther).find(([, differs]) => differs) ?? [];
+  if (key)
+    throw new UserError(`The initial policy keeps its own ${key}. Leave out that setting, or the initial policy.`);
 }
 
 export async function loadInitialPlan(folder: string): Promise<Plan> {

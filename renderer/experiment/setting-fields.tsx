@@ -24,7 +24,11 @@ interface FieldsProps {
   form: SettingsForm;
 }
 
-const PATHS: Partial<Record<string, 'folder' | 'file'>> = { initialPolicy: 'folder', clang: 'file' };
+const PATHS: Partial<Record<string, 'folder' | 'file'>> = {
+  initialPolicy: 'folder',
+  clang: 'file',
+  vocabulary: 'file',
+};
 
 function placeholderOf({ key, defaultText }: Setting, texts: Texts): string {
   if (key === 'minutes' && !textIn(texts, 'steps')) return String(DEFAULT_MINUTES);
@@ -43,7 +47,7 @@ function SettingField({ setting, form }: { setting: Setting; form: SettingsForm 
   if (kind === 'choice') return <SelectField {...field} options={choices} value={textIn(texts, key)} />;
   if (PATHS[key])
     return <PathField {...field} className="experiment-path" kind={PATHS[key]} value={texts[key] ?? ''} />;
-  const className = key === 'redis' ? 'experiment-path' : undefined;
+  const className = ['redis', 'features'].includes(key) ? 'experiment-path' : undefined;
   return (
     <TextField {...field} className={className} value={texts[key] ?? ''} placeholder={placeholderOf(setting, texts)} />
   );

@@ -11,6 +11,7 @@ export const inlining: ProblemInfo = {
     advisor: '-enable-ml-inliner',
     channel: '-inliner-interactive-channel-base',
     model: '-ml-inliner-model-under-training',
+    vocabulary: ['-ml-inliner-ir2vec-vocab-file', '-ir2vec-vocab-path'],
   },
   embeddedModel: 'InlinerSizeModel',
   otherModel: 'RAEVICT',

@@ -5,12 +5,14 @@ import { type Agent, agentOf } from '../../policy/agent/agent';
 import type { Plan } from '../../policy/plan/plan';
 import type { Policy } from '../../policy/policy';
 import { loadPolicyOrPlan } from '../../policy/policy-or-plan';
-import { collect, positiveNumber, problemOption } from '../options';
+import { readVocabulary } from '../../policy/vocabulary-file';
+import { collect, positiveNumber, problemOption, vocabularyOption } from '../options';
 
 export interface PolicyFlags {
   policy?: string[];
   policyCommand?: string[];
   problem?: ProblemName;
+  vocabulary?: string;
   timeout?: number;
 }
 
@@ -23,6 +25,7 @@ export function withPolicyOptions(command: Command, policyHelp: string): Command
       collect,
     )
     .addOption(problemOption(`the decision that a policy command answers (default: ${DEFAULT_PROBLEM})`))
+    .addOption(vocabularyOption())
     .option(
       '--timeout <seconds>',
       "the longest that one compile, or one of a command's answers, may take (default: 60)",
@@ -34,12 +37,15 @@ export function withPolicyOptions(command: Command, policyHelp: string): Command
 export async function choosePolicies(
   flags: PolicyFlags,
 ): Promise<{ names: string[]; policies: (Policy | Agent | Plan)[] }> {
-  const { policy: folders = [], policyCommand: lines = [], problem, timeout } = flags;
+  const { policy: folders = [], policyCommand: lines = [], problem = DEFAULT_PROBLEM, timeout } = flags;
   if (folders.length + lines.length === 0)
     throw new UserError('Name a policy with --policy, or a program with --policy-command.');
-  if (problem && lines.length === 0)
-    throw new UserError('--problem goes with --policy-command, since a policy knows its own. Leave it out.');
-  const agents = lines.map((line) => agentOf(line, { problem: problem ?? DEFAULT_PROBLEM, timeoutSeconds: timeout }));
+  if ((flags.problem ?? flags.vocabulary) && lines.length === 0)
+    throw new UserError(
+      '--problem and --vocabulary go with --policy-command, since a policy has its own. Leave them out.',
+    );
+  const vocabulary = await readVocabulary(flags.vocabulary, problem);
+  const agents = lines.map((line) => agentOf(line, { problem, vocabulary, timeoutSeconds: timeout }));
   return {
     names: [...folders, ...lines],
     policies: [...(await Promise.all(folders.map(loadPolicyOrPlan))), ...agents],

@@ -9,6 +9,7 @@ import { loadCorpora } from '../../corpus/corpora';
 import { ifPresent, readJson } from '../../files';
 import { searcherOf } from '../../problems/learner-registry';
 import { holdLogin } from '../../rollouts/cluster/logins';
+import { checkFeatures } from '../../training/check-features';
 import { withResolvedPaths } from '../../training/folder/config-paths';
 import { checkedConfig, configFileSchema } from '../../training/folder/config-schema';
 import { loadInitialPolicy } from '../../training/initial-policy';
@@ -20,8 +21,17 @@ import type { CompilerOptions } from '../options';
 import { chooseCorpora, withSubset } from './corpus-choices';
 
 /** The flags that are named as their settings are, and that a resumed run cannot change. */
-export const SETTING_FLAGS = ['problem', 'learner', 'sampler', 'objective', 'mode', 'seed', 'sampleMegabytes'] as const;
-type Setting = (typeof SETTING_FLAGS)[number] | 'steps' | 'minutes' | 'initialPolicy';
+export const SETTING_FLAGS = [
+  'problem',
+  'learner',
+  'sampler',
+  'objective',
+  'mode',
+  'seed',
+  'sampleMegabytes',
+  'features',
+] as const;
+type Setting = (typeof SETTING_FLAGS)[number] | 'steps' | 'minutes' | 'initialPolicy' | 'vocabulary';
 
 export interface TrainOptions extends CompilerOptions, Partial<Pick<RunConfig, Setting>> {
   corpus?: string[];
@@ -56,6 +66,7 @@ export async function settingsOf(options: TrainOptions): Promise<object> {
     ...(options.testCorpus && { testCorpora: options.testCorpus.map((folder) => path.resolve(folder)) }),
     ...(options.program && { programs: options.program }),
     ...(options.initialPolicy && { initialPolicy: path.resolve(options.initialPolicy) }),
+    ...(options.vocabulary && { vocabulary: path.resolve(options.vocabulary) }),
     ...(await resumeOverrides(options)),
     corpora: await withSubset(corpora, options.subset),
   };
@@ -72,6 +83,7 @@ export async function checkNewRun(config: RunConfig, options: TrainOptions): Pro
   else {
     await loadCorpora(config.corpora, compiler, config.sampler === 'whole');
     if (config.initialPolicy !== undefined) await loadInitialPolicy(config.initialPolicy, config);
+    await checkFeatures(config);
     await checkTestProjects(config);
   }
 }

@@ -15,7 +15,16 @@ import { methods, searcherOf } from '../../problems/learner-registry';
 import { LEARNERS } from '../../training/folder/config-schema';
 import { RunFolder, type RunRequest } from '../../training/folder/run-folder';
 import { type RunOverrides, trainRun } from '../../training/train-run';
-import { choice, collect, modeOption, once, positiveNumber, wholeNumber, withCompilerOptions } from '../options';
+import {
+  choice,
+  collect,
+  modeOption,
+  once,
+  positiveNumber,
+  vocabularyOption,
+  wholeNumber,
+  withCompilerOptions,
+} from '../options';
 import { ProgressBar } from '../progress';
 import {
   amount,
@@ -40,6 +49,7 @@ export function addTrainCommand(program: Command): void {
     'program',
     'config',
     'initialPolicy',
+    'vocabulary',
   ];
   const learnerHelp = `${describeChoice(methods)} (default: ${OWN_LEARNER}, which picks the problem's own)`;
   const resume = new Option('--resume <run>', 'go on with a run; a larger --steps or --minutes extends it');
@@ -74,6 +84,8 @@ export function withRunOptions(command: Command): Command {
       positiveNumber,
     )
     .option('--seed <n>', 'fixes every random draw (default: 0)', wholeNumber(0))
+    .option('--features <names>', 'what the network reads: names, with * for any text and ! to leave out', once)
+    .addOption(vocabularyOption())
     .option('--config <file>', "settings as JSON, like a run's config.json; flags override it", once)
     .option('--initial-policy <dir>', 'go on from this policy, checkpoint or plan')
     .option('--redis <url>', 'compile on the workers of this Redis or Valkey server (see "whittle worker")')

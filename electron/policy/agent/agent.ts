@@ -15,6 +15,8 @@ export interface Agent {
   timeoutSeconds: number;
   /** Whether it writes to Whittle's own stderr. Otherwise the end of what it wrote there is shown if it fails. */
   sharesStderr: boolean;
+  /** See `Policy`. */
+  vocabulary?: string;
 }
 
 /** By default, as for a command that was typed into a terminal. */
@@ -22,7 +24,7 @@ export function agentOf(line: string, settings: Pick<Agent, 'problem'> & Partial
   const { problem, directory = process.cwd(), timeoutSeconds = ANSWER_SECONDS, sharesStderr = true } = settings;
   const command = shellWords(line);
   if (!command[0]) throw new UserError('The policy command is empty. Name a program, such as "python3 agent.py".');
-  return { problem, command, directory, timeoutSeconds, sharesStderr };
+  return { problem, command, directory, timeoutSeconds, sharesStderr, vocabulary: settings.vocabulary };
 }
 
 export function isAgent(policy: object): policy is Agent {

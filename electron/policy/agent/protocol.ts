@@ -2,7 +2,7 @@
 import { UserError } from '../../../shared/errors';
 import type { ProblemName } from '../../../shared/problems/registry';
 import type { Advisor } from '../../compiler/advisor-protocol';
-import { elementCount, type TensorSpec } from '../../compiler/tensor-spec';
+import { elementCount, type TensorSpec, tensorsOf } from '../../compiler/tensor-spec';
 import { actionSpaceOf, CONTINUOUS } from '../distributions';
 import { FLOAT_LIMIT, Layout } from '../layout';
 
@@ -23,7 +23,7 @@ export function askingAdvisor(problem: ProblemName, module: string, ask: Ask): A
     const kind = actionSpaceOf(features, advice);
     const choices = kind === 'binary' ? [0, 1] : Array.from({ length: layout.columns }, (_, column) => column);
     const action = { kind, low: 0, high: kind === 'continuous' ? CONTINUOUS.limit : choices.length - 1 };
-    const described = features.map(({ name, type, shape }) => ({ name, type, shape }));
+    const described = tensorsOf(features).map(({ name, type, shape }) => ({ name, type, shape }));
     const start = { type: 'start', version: PROTOCOL_VERSION, problem, module, features: described, action };
     const numbersOf = finiteNumbers(features);
     let asked = 0;

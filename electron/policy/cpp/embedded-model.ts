@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { PROBLEM_INFO } from '../../../shared/problems/registry';
-import { columnOf, elementCount, MASK_FEATURE } from '../../compiler/tensor-spec';
+import { columnOf, elementCount, MASK_FEATURE, tensorsOf } from '../../compiler/tensor-spec';
 import { writeWhole } from '../../files';
 import { DEFERRED_LOGIT } from '../deferral';
 import { type ActionSpace, actionSpaceOf, CONTINUOUS } from '../distributions';
@@ -59,7 +59,9 @@ private:
   /// The network's output for one candidate.
   float score(int Column) const;
 
-${features.map((feature, i) => `  ${feature.type} Feature${i}[${elementCount(feature)}] = {};`).join('\n')}
+${tensorsOf(features)
+  .map((feature, i) => `  ${feature.type} Feature${i}[${elementCount(feature)}] = {};`)
+  .join('\n')}
   ${outputSpec[0].tensor_spec.type} Decision = 0;
 };
 
@@ -74,11 +76,17 @@ function source(name: string, { features, inputs, network, outputSpec, deferral 
     ({ feature, shape, gain, mean, spread }) => `{${feature}, ${shape === 'log'}, ${gain}, ${mean}, ${spread}}`,
   );
   const { columns } = new Layout(features);
-  const row = features.map((feature, i) => {
-    const value = `Feature${i}[${elementCount(feature) > 1 ? 'Column' : 0}]`;
-    return feature.type === 'float'
-      ? `${value} < ${FLOAT_LIMIT} ? ${value} : ${FLOAT_LIMIT}`
-      : `static_cast<float>(${value})`;
+  const tensors = tensorsOf(features);
+  const row = tensors.flatMap((tensor, i) => {
+    const length = elementCount(tensor);
+    const places = columns > 1 && length > 1 ? ['Column'] : Array.from({ length }, (_, at) => at);
+    return places
+      .map((at) => `Feature${i}[${at}]`)
+      .map((value) =>
+        tensor.type === 'float'
+          ? `${value} < ${FLOAT_LIMIT} ? ${value} : ${FLOAT_LIMIT}`
+          : `static_cast<float>(${value})`,
+      );
   });
   const mask = `Feature${columnOf(features, MASK_FEATURE)}`;
   // Nine digits give back every float exactly.
@@ -92,7 +100,7 @@ namespace {
 
 const char *const FeedNames[] = {
 ${rows(
-  features.map((feature) => JSON.stringify(`feed_${feature.name}`)),
+  tensors.map((feature) => JSON.stringify(`feed_${feature.name}`)),
   1,
 )}
 };
@@ -120,7 +128,7 @@ ${rows(weights, VALUES_A_LINE)}
 } // namespace
 
 int llvm::${name}::LookupArgIndex(const std::string &Name) const {
-  for (int I = 0; I < ${features.length}; ++I)
+  for (int I = 0; I < ${tensors.length}; ++I)
     if (Name == FeedNames[I])
       return I;
   return -1;
@@ -133,7 +141,7 @@ int llvm::${name}::LookupResultIndex(const std::string &Name) const {
 void *llvm::${name}::arg_data(int Index) {
   void *const Buffers[] = {
 ${rows(
-  features.map((_, i) => `Feature${i}`),
+  tensors.map((_, i) => `Feature${i}`),
   VALUES_A_LINE,
 )}
   };

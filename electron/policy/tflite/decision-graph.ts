@@ -1,4 +1,4 @@
-import { columnOf, elementCount, MASK_FEATURE } from '../../compiler/tensor-spec';
+import { columnOf, elementCount, MASK_FEATURE, tensorsOf } from '../../compiler/tensor-spec';
 import { type ActionSpace, actionSpaceOf, CONTINUOUS } from '../distributions';
 import { FLOAT_LIMIT, Layout, LOWEST_SCORE } from '../layout';
 import type { Policy } from '../policy';
@@ -13,8 +13,10 @@ const ILLEGAL_SCORE = -3e38;
 export function decisionModel(policy: Policy): Model {
   const graph = new Graph();
   const { columns } = new Layout(policy.features);
-  const inputs = policy.features.map(({ name, type, shape }) => graph.input(`action_${name}:0`, type, shape));
-  const features = inputs.map((input) => asColumn(graph, input, columns));
+  const inputs = tensorsOf(policy.features).map(({ name, type, shape }) =>
+    graph.input(`action_${name}:0`, type, shape),
+  );
+  const features = inputs.map((input) => asColumns(graph, input, columns));
   const isLast = graph.floats(
     Array.from({ length: columns }, (_, column) => Number(column === columns - 1)),
     [columns, 1],
@@ -53,11 +55,12 @@ const REPLIES: Record<ActionSpace, (graph: Graph, logits: Tensor, mask: Tensor) 
   },
 };
 
-/** One float for each candidate, as `Layout.row` reads it. */
-function asColumn(graph: Graph, input: Tensor, columns: number): Tensor {
-  const floats = graph.reshape(graph.cast(input, 'float'), [elementCount(input), 1]);
+/** One float for each candidate, as `Layout.row` reads it. Where there are no candidates, an embedding's floats lie side by side. */
+function asColumns(graph: Graph, input: Tensor, columns: number): Tensor {
+  const count = elementCount(input);
+  const floats = graph.reshape(graph.cast(input, 'float'), columns > 1 ? [count, 1] : [1, count]);
   const limited = input.type === 'float' ? atMost(graph, floats, FLOAT_LIMIT) : floats;
-  return elementCount(input) === columns ? limited : graph.binary('ADD', graph.filled([columns, 1], 0), limited);
+  return floats.shape[0] === columns ? limited : graph.binary('ADD', graph.filled([columns, 1], 0), limited);
 }
 
 /** Runtimes disagree on the minimum of a NaN, but no NaN passes a comparison. */

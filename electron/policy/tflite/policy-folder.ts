@@ -2,6 +2,7 @@ import path from 'node:path';
 import { writeJson, writeWhole } from '../../files';
 import type { Policy } from '../policy';
 import { savePolicy } from '../policy-file';
+import { VOCABULARY_FILE } from '../vocabulary';
 import { decisionModel } from './decision-graph';
 import { encodeModel } from './flatbuffer';
 
@@ -11,5 +12,6 @@ export const MODEL_FILE = 'model.tflite';
 export async function writePolicyFolder(folder: string, policy: Policy): Promise<void> {
   await writeWhole(path.join(folder, MODEL_FILE), encodeModel(decisionModel(policy)));
   await writeJson(path.join(folder, 'output_spec.json'), policy.outputSpec);
+  if (policy.vocabulary) await writeWhole(path.join(folder, VOCABULARY_FILE), policy.vocabulary);
   await savePolicy(folder, policy);
 }

@@ -91,10 +91,10 @@ export const functionEs: Learner<Settings, PriorWeights> = {
  * loops, and a free search fits their accidents.
  */
 async function tryPretrained(warmStart: Policy, context: StepContext): Promise<Policy | undefined> {
-  const { problem, initialPolicy, hiddenUnits } = context.config;
+  const { problem, initialPolicy, hiddenUnits, features } = context.config;
   const { objective } = context;
   const pretrained = PRETRAINED[problem];
-  if (!pretrained || initialPolicy !== undefined || hiddenUnits !== undefined) return undefined;
+  if (!pretrained || (initialPolicy ?? hiddenUnits ?? features) !== undefined) return undefined;
   const shipped = builtInPolicy(pretrained);
   if (!canBind(shipped, warmStart.features)) return undefined;
   const policy = bindToFeatures(shipped, warmStart.features);

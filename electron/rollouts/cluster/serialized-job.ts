@@ -25,6 +25,7 @@ const IS_PLAIN: Record<keyof RolloutJob, boolean> = {
   codegenOnly: true,
   unlimited: true,
   cacheObject: true,
+  vocabulary: true,
   module: false,
   actor: false,
   compiler: false,

@@ -45,6 +45,10 @@ export const runConfigSchema = configFileSchema.transform((config, context): Run
       path: ['testCorpora'],
       message: "a search's plan is for its own programs, so it has no test corpus. Leave it out, or train a policy",
     });
+  for (const key of ['features', 'vocabulary'] as const) {
+    if (config[key] !== undefined && searcherOf(config))
+      context.addIssue({ code: 'custom', path: [key], message: 'a search reads no features. Leave it out' });
+  }
   const groups = config as Record<string, unknown>;
   const isOwn = name === algorithmOf({ problem, learner: OWN_LEARNER });
   const filled = settings

@@ -16,7 +16,7 @@ class WhittleError(RuntimeError):
 
 @dataclass(frozen=True)
 class Feature:
-    """Where a feature lies in an observation. It has one number, or one for each candidate."""
+    """Where a feature lies in an observation. It has one number, one for each candidate, or those of an embedding."""
 
     start: int
     size: int
@@ -47,7 +47,7 @@ class Decision:
         """A feature that is one number."""
         values = self.values(name)
         if len(values) > 1:
-            raise TypeError(f"{name} has a number for each candidate. Read it with values({name!r}).")
+            raise TypeError(f"{name} has {len(values)} numbers. Read them with values({name!r}).")
         return values[0]
 
     def values(self, name: str) -> list[float]:

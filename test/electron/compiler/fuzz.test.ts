@@ -85,7 +85,7 @@ describe('the advisor channel', () => {
     );
   });
 
-  test('leaves out a tensor that is neither one number nor one for each candidate, wherever it stands', () => {
+  test('reads each number of a tensor that is not one for each candidate, wherever it stands', () => {
     const spec = (name: string, shape: number[]) => ({ name, port: 0, type: 'float', shape });
     const header = {
       features: [spec('embedding', [3]), spec('mask', [1, 2]), spec('pair', [2]), spec('progress', [1])],
@@ -94,7 +94,7 @@ describe('the advisor channel', () => {
     const numbers = Buffer.from(Float32Array.of(1, 2, 3, 4, 5, 6, 7, 8).buffer);
     expect(
       observe([Buffer.from(`${JSON.stringify(header)}\n{"observation":0}\n`), numbers, Buffer.from('\n')]),
-    ).toEqual([[4, 5, 8]]);
+    ).toEqual([[1, 2, 3, 4, 5, 6, 7, 8]]);
   });
 
   test('refuses a line that never ends', () => {

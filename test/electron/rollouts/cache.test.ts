@@ -74,6 +74,7 @@ test.each([
   const [cacheFolder, file] = [tempFolder(), path.join(tempFolder(), 'named')];
   const job = {
     problem: 'inlining',
+    actor: { kind: 'plain' },
     compiler,
     module: { ...modules[0], flags: [...modules[0].flags, ...flagsFor(file)] },
   } as RolloutJob;

@@ -27,7 +27,7 @@ test.each(CHOICES)(
   'for %s, %s has a field with a line of help for each setting of %s',
   (problem, learner, algorithm) => {
     const inOwnPanels = ['corpora', 'testCorpora', 'programs', 'rewardCommand'];
-    const hidden = ['version', ...inOwnPanels, ...(problem === 'inlining' ? [] : ['objective'])];
+    const hidden = ['version', ...inOwnPanels, ...(problem === 'inlining' ? [] : ['objective', 'vocabulary'])];
     const own = Object.keys(methods.find(({ name }) => name === algorithm)!.settings.shape).map(
       (key) => `${learner}.${key}`,
     );
