@@ -7,6 +7,7 @@ import { addEnvCommands } from './commands/env';
 import { addEvaluateCommand } from './commands/evaluate';
 import { addExportCommand } from './commands/export';
 import { addReportCommand } from './commands/report';
+import { addScoreCommand } from './commands/score';
 import { addServeCommand } from './commands/serve';
 import { addSweepCommand } from './commands/sweep';
 import { addTraceCommand } from './commands/trace';
@@ -28,6 +29,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   addTrainCommand(program);
   addControlCommands(program);
   addSweepCommand(program);
+  addScoreCommand(program);
   addReportCommand(program);
   addExportCommand(program);
   addEvaluateCommand(program);

@@ -1,4 +1,5 @@
 import { holdOutsOf } from '../../shared/hold-out';
+import { measureOfCheckpoint } from '../../shared/measure';
 import { type RunResult, SPLITS } from '../../shared/run-records';
 import type { TestProject } from '../../shared/test-projects';
 import { totalsOf } from '../evaluation/totals';
@@ -29,9 +30,14 @@ export async function writeResult(training: Training, step: number): Promise<voi
       leftOut: skipped + members.length - unsampled - part.outcomes.length - part.failed.length,
     });
   };
+  const gauge = {
+    workers: training.workers,
+    measure: measureOfCheckpoint(config, setup),
+    compile: compiles.compileForLink,
+  };
   const testProjects: TestProject[] = [];
   // In turn, since each holds its objects on disk.
-  for (const project of projects) testProjects.push(await measureProject(training, project, policy));
+  for (const project of projects) testProjects.push(await measureProject(gauge, project, policy));
   const done = new Set(outcomes.map(({ module }) => module.id));
   const result: RunResult = {
     version: 1,

@@ -3,7 +3,6 @@ import path from 'node:path';
 import { countOf } from '../../shared/corpus';
 import { UserError } from '../../shared/errors';
 import { keyOf } from '../../shared/inspection';
-import { measureOfCheckpoint } from '../../shared/measure';
 import type { ProgramReport } from '../../shared/program-sizes';
 import { rewardOf } from '../../shared/reward';
 import type { RunConfig } from '../../shared/run-config';
@@ -19,10 +18,13 @@ import { ProgramSizes } from '../evaluation/program-sizes';
 import { LinkFailure } from '../evaluation/rebuild';
 import { type BuildProgram, loadBuild, modulesTakingPolicy } from '../evaluation/recorded-build';
 import { totalsOf } from '../evaluation/totals';
+import type { Agent } from '../policy/agent/agent';
 import type { Policy } from '../policy/policy';
+import { greedyActor } from '../rollouts/actor';
+import type { Workers } from '../rollouts/workers';
 import { type Ancestry, ancestryOfPolicy } from './folder/ancestry';
+import type { RunCompiles } from './run-compiles';
 import { sampleToMeasure } from './splits';
-import type { Training } from './trainer';
 
 export interface HeldOutProject {
   name: string;
@@ -107,18 +109,25 @@ export function compilesOfProjects(projects: readonly HeldOutProject[]): CorpusM
   });
 }
 
+export interface ProjectGauge {
+  workers: Workers;
+  /** What the guard judges by. */
+  measure: string;
+  compile: RunCompiles['compileForLink'];
+}
+
 export async function measureProject(
-  { config, setup, workers, compiles }: Training,
+  { workers, measure, ...gauge }: ProjectGauge,
   { name, corpus, sample, unsampled, skipped, build, caveat }: HeldOutProject,
-  policy: Policy,
+  policy: Policy | Agent,
 ): Promise<TestProject> {
-  const compile: typeof compiles.compileForLink = (module, actor, request) =>
-    compiles.compileForLink({ ...module, corpus, id: keyOf({ corpus, name: module.name }) }, actor, request);
+  const compile: typeof gauge.compile = (module, actor, request) =>
+    gauge.compile({ ...module, corpus, id: keyOf({ corpus, name: module.name }) }, actor, request);
 
   // First, since the cache then has the modules' own sizes too.
   let linked: ProgramReport = {};
   if (build.length > 0) {
-    linked = await new ProgramSizes(build, workers, compile).measure(policy, measureOfCheckpoint(config, setup)).then(
+    linked = await new ProgramSizes(build, workers, compile).measure(policy, measure).then(
       ({ programs, programNotes }) => ({ programs, programNotes }),
       (error: unknown) => {
         if (error instanceof LinkFailure) return { programNotes: [error.message] };
@@ -130,7 +139,7 @@ export async function measureProject(
     sample.map(async (module) => {
       const [baseline, rollout] = await Promise.all([
         compile(module, { kind: 'plain' }, { sizesOnly: true }),
-        compile(module, { kind: 'greedy', policy }, { sizesOnly: true }),
+        compile(module, greedyActor(policy), { sizesOnly: true }),
       ]);
       return baseline ? [{ module: { ...module, baseline }, rollout }] : [];
     }),

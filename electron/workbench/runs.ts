@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import type { Handlers } from '../../shared/call';
 import type { runsCalls } from '../../shared/calls/runs';
 import { learnerSettingsOf } from '../../shared/run-config';
@@ -6,6 +7,7 @@ import type { RunLibrary } from '../library/library';
 import { readColumns } from '../library/metric-columns';
 import { findRun, openRun } from '../library/registry';
 import { reportOn } from '../library/report/report';
+import { scoresIn } from '../library/report/score';
 import { listTrash } from '../library/trash';
 import { workloadOf } from '../library/workload';
 import { learnerOf, searcherOf } from '../problems/learner-registry';
@@ -18,7 +20,12 @@ export function runsHandlers(library: RunLibrary): Handlers<typeof runsCalls> {
     'runs.list': () => library.list(),
     'runs.detail': async ({ id }) => readDetail(await openRun(id)),
     'runs.metrics': async ({ id, names, after }) => readColumns(await findRun(id), names, after),
-    'runs.report': async ({ ids, ...options }) => reportOn(await Promise.all(ids.map(openRun)), options),
+    'runs.report': async ({ ids, ...options }) => {
+      const runs = await Promise.all(ids.map(openRun));
+      // A sweep's scores lie beside its runs.
+      const scores = await Promise.all([...new Set(runs.map(({ root }) => dirname(root)))].map(scoresIn));
+      return reportOn(runs, options, scores.flat());
+    },
     'runs.add': ({ path }) => library.add(path),
     'runs.cores': () => library.cores,
     'runs.workload': ({ corpora }, context) => workloadOf(corpora, context),

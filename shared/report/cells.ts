@@ -54,9 +54,9 @@ export const REPORT_COLUMNS: ReportColumn[] = [
   {
     header: 'Compiles',
     help: 'Those that training asked for, whether clang or the cache answered. The mean of a run.',
-    text: (row) => Math.round(row.compiles).toLocaleString('en'),
+    text: (row) => row.compiles?.toLocaleString('en', { maximumFractionDigits: 0 }),
   },
-  { header: 'Time s', help: 'The mean training time of a run.', text: (row) => row.seconds.toFixed(0) },
+  { header: 'Time s', help: 'The mean training time of a run.', text: (row) => row.seconds?.toFixed(0) },
 ];
 
 export function cellsOf(row: ReportRow): string[] {

@@ -25,14 +25,15 @@ export interface ReportRow {
   name: string;
   /** Those that differ among the groups. */
   settings: Record<string, unknown>;
-  runs: { folder: string; seed: number; saving: number }[];
+  runs: { folder: string; seed?: number; saving: number }[];
   saving: Estimate;
   difference?: Difference;
   winRate?: number;
   /** The module or program that did worst under any seed. */
-  worst?: { name: string; seed: number; reward: number };
-  compiles: number;
-  seconds: number;
+  worst?: { name: string; seed?: number; reward: number };
+  /** Of training, so a score has neither. */
+  compiles?: number;
+  seconds?: number;
 }
 
 export interface ReportTable {

@@ -1,3 +1,4 @@
+import { realpath } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import { visible } from '../../../shared/consent';
 import { UserError } from '../../../shared/errors';
@@ -6,6 +7,7 @@ import type { Report, ReportOptions, ReportTable } from '../../../shared/report/
 import { reportCsv } from '../../../shared/report/report-csv';
 import { reportLatex } from '../../../shared/report/report-latex';
 import { reportOn } from '../../library/report/report';
+import { scoresIn } from '../../library/report/score';
 import { runsAt } from '../../library/run-folders';
 
 const FORMS = {
@@ -30,7 +32,9 @@ export function addReportCommand(program: Command): void {
 }
 
 async function printReport(folders: string[], options: ReportOptions & Partial<Record<Form, true>>): Promise<void> {
-  const report = await reportOn(await runsAt(folders), options);
+  const runs = await runsAt(folders);
+  const scores = await Promise.all(folders.map(async (folder) => scoresIn(await realpath(folder))));
+  const report = await reportOn(runs, options, [...new Set(scores.flat())]);
   if (report.tables.length === 0) throw new UserError(`There is nothing to report.\n${reportText(report)}`);
   const form = (Object.keys(FORMS) as Form[]).find((name) => options[name]);
   console.log(form ? FORMS[form](report) : reportText(report));

@@ -9,11 +9,13 @@ import { figuresOf, type RunFigure } from './figures';
 
 export interface FinishedRun {
   folder: string;
-  seed: number;
+  /** A score may have none, and then stands beside every seed. */
+  seed?: number;
   settings: FlatSettings;
   figures: RunFigure[];
-  compiles: number;
-  seconds: number;
+  /** Unknown for a score. */
+  compiles?: number;
+  seconds?: number;
   usedCache: boolean;
   /** It was stopped short of its steps. */
   endedEarly: boolean;

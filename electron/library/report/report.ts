@@ -9,6 +9,7 @@ import type { RunFolder } from '../../training/folder/run-folder';
 import type { RunFigure } from './figures';
 import { type FinishedRun, readFinishedRun } from './finished-run';
 import { type Group, groupRuns } from './groups';
+import { readScore } from './score';
 
 const TABLE_ORDER: ReportTable['holdOut'][] = ['testProjects', 'test', 'programs'];
 
@@ -18,8 +19,12 @@ interface Entry extends RunFigure {
   group: Group<FinishedRun>;
 }
 
-/** Reads what the runs recorded. Nothing is compiled. */
-export async function reportOn(folders: readonly RunFolder[], options: ReportOptions = {}): Promise<Report> {
+/** Reads what the runs and the files of `scores` recorded. Nothing is compiled. */
+export async function reportOn(
+  folders: readonly RunFolder[],
+  options: ReportOptions = {},
+  scores: readonly string[] = [],
+): Promise<Report> {
   const [finished, unfinished]: [FinishedRun[], string[]] = [[], []];
   for (const folder of folders) {
     const run = await readFinishedRun(folder, options);
@@ -29,6 +34,12 @@ export async function reportOn(folders: readonly RunFolder[], options: ReportOpt
   const measured = finished.filter(({ figures }) => figures.length > 0);
   const all = groupRuns(measured).map((group) => ({ ...group, runs: oneOfEachSeed(group.runs) }));
   const counted = all.flatMap(({ runs }) => runs);
+  for (const file of scores) {
+    const score = await readScore(file, options);
+    if (all.some(({ name }) => name === score.name))
+      throw new UserError(`Two rows are named "${score.name}". Rename ${file}.`);
+    all.push(score);
+  }
   const { baseline } = options;
   if (baseline !== undefined && all.length > 0 && !all.some(({ name }) => name === baseline))
     throw new UserError(`No row is named "${baseline}". Choose ${all.map(({ name }) => `"${name}"`).join(' or ')}.`);
@@ -64,7 +75,7 @@ export async function reportOn(folders: readonly RunFolder[], options: ReportOpt
 function oneOfEachSeed(runs: FinishedRun[]): FinishedRun[] {
   return groups(runs, ({ seed }) => seed)
     .map(([, [first]]) => first)
-    .sort((a, b) => a.seed - b.seed);
+    .sort((a, b) => a.seed! - b.seed!);
 }
 
 function noteOn(what: string, folders: string[]): string[] {
@@ -95,6 +106,8 @@ function tableOf(entries: Entry[], wanted: string | undefined): ReportTable {
 function rowOf(entries: Entry[], difference: Difference | undefined): ReportRow {
   const [{ group }] = entries;
   const winRates = entries.flatMap(({ winRate }) => winRate ?? []);
+  const meanOf = (key: 'compiles' | 'seconds'): number | undefined =>
+    entries[0].run[key] === undefined ? undefined : mean(entries.map(({ run }) => run[key]!));
   const worsts = entries.flatMap(({ worst, run }) => (worst ? { ...worst, seed: run.seed } : []));
   return {
     name: group.name,
@@ -104,17 +117,19 @@ function rowOf(entries: Entry[], difference: Difference | undefined): ReportRow 
     difference,
     winRate: winRates.length > 0 ? mean(winRates) : undefined,
     worst: least(worsts, ({ reward }) => reward),
-    compiles: mean(entries.map(({ run }) => run.compiles)),
-    seconds: mean(entries.map(({ run }) => run.seconds)),
+    compiles: meanOf('compiles'),
+    seconds: meanOf('seconds'),
   };
 }
 
 /** Two runs were measured on the same code if LLVM's heuristic gave both the same cost. */
 function differenceOf(own: Entry[], rivals: Entry[]): Difference | undefined {
-  const differences = own.flatMap(({ run, change }) => {
-    const rival = rivals.find((other) => other.run.seed === run.seed && other.change.baseline === change.baseline);
-    return rival ? change.reward - rival.change.reward : [];
-  });
+  const differences = own.flatMap(({ run, change }) =>
+    rivals
+      .filter(({ run: { seed } }) => seed === run.seed || seed === undefined || run.seed === undefined)
+      .filter((rival) => rival.change.baseline === change.baseline)
+      .map((rival) => change.reward - rival.change.reward),
+  );
   if (differences.length === 0) return undefined;
   return { ...estimateOf(differences), pairs: differences.length, p: pairedP(differences) };
 }
