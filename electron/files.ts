@@ -97,6 +97,17 @@ export async function withTempFolder<T>(purpose: string, use: (folder: string) =
   return use(folder).finally(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }));
 }
 
+/** Lends a hidden folder beside `place`, from which a finished file or folder can be renamed to it. */
+export async function withFolderBeside<T>(place: string, use: (folder: string) => Promise<T>): Promise<T> {
+  try {
+    await mkdir(path.dirname(place), { recursive: true });
+    const folder = await mkdtemp(path.join(path.dirname(place), '.whittle-'));
+    return await use(folder).finally(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }));
+  } catch (error) {
+    throw explainWriting(error, place);
+  }
+}
+
 /** The names in a folder, which may not have been made yet. */
 export async function namesIn(folder: string): Promise<string[]> {
   return (await ifPresent(readdir(folder))) ?? [];

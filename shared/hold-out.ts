@@ -21,3 +21,12 @@ export function holdOutsOf(measured: {
   const figures: Partial<Record<Figure, unknown>> = { ...measured, ...measured.splits };
   return Object.fromEntries(Object.entries(HOLD_OUTS).filter(([key]) => figures[key as Figure]));
 }
+
+/** To take a regression out of the test modules raises their figure, with no learning at all. */
+export function notesOnMoved(trainOn: readonly string[] = []): string[] {
+  if (trainOn.length === 0) return [];
+  const which = trainOn.length === 1 ? `${trainOn[0]} was` : `${trainOn.length} modules, such as ${trainOn[0]}, were`;
+  return [
+    `${which} moved into training by choice. That can flatter the modules that are still held out, so compare this run with others on a test project.`,
+  ];
+}

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { coverageSchema, describeGaps } from './coverage';
 import { flagRulesSchema } from './flag-rules';
-import { holdOutSchema } from './hold-out';
+import { holdOutSchema, notesOnMoved } from './hold-out';
 import { algorithmOf, PROBLEM_INFO } from './problems/registry';
 import { programReportSchema } from './program-sizes';
 import { comparisonSchema, type Totals } from './reward';
@@ -31,6 +31,7 @@ export const modelCardSchema = z.object({
     initialPolicy: z.string().optional(),
     /** Whether all that the initial policy was trained on is known, and so was kept out of the test modules. */
     knowsAncestors: z.boolean().optional(),
+    trainOn: z.array(z.string()).optional(),
   }),
   compiler: z.object({ version: z.string(), identity: z.string() }),
   features: z.array(z.string()),
@@ -86,7 +87,7 @@ export function caveats(card: ModelCard): string[] {
       : [];
   });
   const { cost, originCaveat } = PROBLEM_INFO[problem];
-  lines.push(...notesOn(testProjects));
+  lines.push(...notesOn(testProjects), ...notesOnMoved(run.trainOn));
   if (cost.caveat) lines.push(cost.caveat);
   if (!splits.test && !testProjects) {
     lines.push(

@@ -34,6 +34,8 @@ export const commonConfigSchema = z.strictObject({
   corpora: z.array(corpusChoiceSchema).min(1).max(1000),
   /** The folders of projects that are held out whole, and measured once at the end. */
   testCorpora: z.array(z.string().min(1)).max(1000).optional(),
+  /** Names of modules that go into training, whatever split they are dealt. */
+  trainOn: z.array(z.string()).max(CORPUS_LIMITS.modules).optional(),
   problem: z
     .enum(PROBLEMS)
     .default(DEFAULT_PROBLEM)

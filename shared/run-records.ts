@@ -35,6 +35,8 @@ const moduleKey = {
 /** `RUN/setup.json`: what the run found when it began. */
 export const runSetupSchema = z.object({
   version: z.literal(1),
+  /** The version of Whittle that began the run. The first release did not record it. */
+  whittle: z.string().optional(),
   compiler: z.object({ path: z.string(), version: z.string(), identity: z.string() }),
   /** What chooses the best checkpoint: the real links of a recorded build, or else a split. */
   chosenOn: z.enum(['programs', 'validation', 'train']),

@@ -124,6 +124,8 @@ export interface RunDetail {
   result?: RunResult;
   /** The steps that have a checkpoint, and its folder. */
   checkpoints: { step: number; path: string }[];
+  /** The folders of the corpora and test projects that are no longer there. */
+  missingCorpora: string[];
   /** The most recent of `failureCount`. */
   failures: RunFailure[];
   failureCount: number;

@@ -9,6 +9,7 @@ import { addExportCommand } from './commands/export';
 import { addReportCommand } from './commands/report';
 import { addScoreCommand } from './commands/score';
 import { addServeCommand } from './commands/serve';
+import { addShareCommands } from './commands/share';
 import { addSweepCommand } from './commands/sweep';
 import { addTraceCommand } from './commands/trace';
 import { addTrainCommand } from './commands/train';
@@ -31,6 +32,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   addSweepCommand(program);
   addScoreCommand(program);
   addReportCommand(program);
+  addShareCommands(program);
   addExportCommand(program);
   addEvaluateCommand(program);
   addTraceCommand(program);

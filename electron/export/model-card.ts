@@ -45,6 +45,7 @@ export async function describeCheckpoint(run: RunFolder, step: number, policy: P
       step,
       initialPolicy: config.initialPolicy && path.basename(config.initialPolicy),
       knowsAncestors: setup.knowsAncestors,
+      trainOn: config.trainOn,
     },
     compiler: { version: setup.compiler.version, identity: setup.compiler.identity },
     features: policy.features.map(({ name }) => name),

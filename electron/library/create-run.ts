@@ -12,7 +12,7 @@ import { RunFolder } from '../training/folder/run-folder';
 import { loadInitialPlan, loadInitialPolicy } from '../training/initial-policy';
 import { placeOf, type RunPlace, runsFolder } from './registry';
 
-const INITIAL_POLICY = 'initial-policy';
+export const INITIAL_POLICY = 'initial-policy';
 
 /** Makes a queued run in the data folder. It keeps a copy of its initial policy, so a fork outlives its parent. */
 export async function createRun(config: RunConfig, labels: StoredLabels): Promise<RunPlace> {
@@ -28,7 +28,7 @@ export async function createRun(config: RunConfig, labels: StoredLabels): Promis
       corpora: config.corpora.map((corpus) => ({ ...corpus, path: path.resolve(corpus.path) })),
       testCorpora: config.testCorpora?.map((folder) => path.resolve(folder)),
       redis: config.redis && (await storeLogin(config.redis)),
-      initialPolicy: copyInitial && path.join(root, INITIAL_POLICY),
+      initialPolicy: copyInitial && INITIAL_POLICY,
     });
     await copyInitial?.(run.file(INITIAL_POLICY));
     await writeLabels(hidden, labels);
@@ -39,7 +39,7 @@ export async function createRun(config: RunConfig, labels: StoredLabels): Promis
   return placeOf(root);
 }
 
-async function copierOf(parent: string, config: RunConfig): Promise<(folder: string) => Promise<void>> {
+export async function copierOf(parent: string, config: RunConfig): Promise<(folder: string) => Promise<void>> {
   if (searcherOf(config)) {
     const plan = await loadInitialPlan(parent);
     return (folder) => writePlan(folder, plan);
@@ -51,7 +51,7 @@ async function copierOf(parent: string, config: RunConfig): Promise<(folder: str
   };
 }
 
-function folderName(runName: string): string {
+export function folderName(runName: string): string {
   const words = runName
     .normalize('NFKD')
     .replace(/\p{M}/gu, '')

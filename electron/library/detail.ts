@@ -3,6 +3,7 @@ import type { RunConfig } from '../../shared/run-config';
 import type { RunSetup, RunStatus } from '../../shared/run-records';
 import type { RunDetail } from '../../shared/run-summary';
 import { shellQuote } from '../../shared/shell-quote';
+import { missingCorpora } from '../training/folder/missing-corpora';
 import type { RunFolder } from '../training/folder/run-folder';
 
 const RECENT_FAILURES = 200;
@@ -23,13 +24,14 @@ export async function readDetail(run: RunFolder): Promise<RunDetail> {
     result,
     checkpoints: steps.map((step) => ({ step, path: run.checkpoint(step) })),
     failures: failures.slice(-RECENT_FAILURES),
+    missingCorpora: missingCorpora(config),
     failureCount: failures.length,
     command: shellQuote(reproducingCommand(run, config, status, setup)),
   };
 }
 
 /** Steps repeat exactly and minutes do not, so a run that ended early or by the clock is given the steps it took. */
-function reproducingCommand(run: RunFolder, config: RunConfig, status: RunStatus, setup?: RunSetup): string[] {
+export function reproducingCommand(run: RunFolder, config: RunConfig, status: RunStatus, setup?: RunSetup): string[] {
   const byStep =
     status.state === 'finished' && status.step > 0 && (config.minutes !== undefined || config.steps !== status.step);
   const limit = byStep ? ['--steps', String(status.step), ...(config.minutes === undefined ? [] : NO_TIME_LIMIT)] : [];

@@ -3,7 +3,6 @@ import path from 'node:path';
 import { cross, range } from 'd3-array';
 import { UserError } from '../../shared/errors';
 import type { RunConfig } from '../../shared/run-config';
-import { MAX_NAME_LENGTH } from '../../shared/run-summary';
 import { hash } from '../file-identity';
 import { freeColour, writeLabels } from '../training/folder/labels';
 import { RunFolder } from '../training/folder/run-folder';
@@ -43,8 +42,8 @@ export async function openSweep(out: string, variants: readonly Variant[], seeds
   const [runs, colours]: [RunFolder[], string[]] = [[], []];
   for (const { config, root, run: found } of planned) {
     const run = found ?? (await RunFolder.create(root, config));
-    const [name, colour] = [`${sweep.name}: ${path.basename(root)}`.slice(-MAX_NAME_LENGTH), freeColour(colours)];
-    if (!found) await writeLabels(root, { version: 1, name, notes: '', colour, sweep });
+    const colour = freeColour(colours);
+    if (!found) await writeLabels(root, { version: 1, name: path.basename(root), notes: '', colour, sweep });
     await registerRun(run.root);
     colours.push(colour);
     runs.push(run);

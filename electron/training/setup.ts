@@ -1,3 +1,4 @@
+import { version } from '../../package.json';
 import { UserError } from '../../shared/errors';
 import { keyOf } from '../../shared/inspection';
 import { sampleMegabytesOf } from '../../shared/measured-sample';
@@ -9,6 +10,7 @@ import { type BuildProgram, loadBuild } from '../evaluation/recorded-build';
 import { writeJson } from '../files';
 import { FileWatch } from '../rollouts/input-watch';
 import { ancestryOfPolicy, inheritedAncestry, writeAncestry } from './folder/ancestry';
+import { requireCorpora } from './folder/missing-corpora';
 import type { RunFolder } from './folder/run-folder';
 import { RunInputs } from './folder/run-inputs';
 import { membersOf, type RunModule } from './run-modules';
@@ -28,6 +30,7 @@ export interface PreparedRun {
 
 /** The run's modules with their splits: decided and stored on the first start, and checked on every later one. */
 export async function setUpRun(run: RunFolder, config: RunConfig, compiler: Compiler): Promise<PreparedRun> {
+  requireCorpora(run, config);
   const { modules: loaded, skipped } = await loadCorpora(config.corpora, compiler, config.sampler === 'whole');
   const build = config.rewardCommand ? [] : await loadBuild(config.corpora, compiler);
   const setup = (await run.setup()) ?? (await firstSetup(run, config, { compiler, skipped }, loaded, build));
@@ -84,6 +87,7 @@ async function firstSetup(
   const split = !config.rewardCommand && modules.some(({ split }) => split === 'validation') ? 'validation' : 'train';
   const setup: RunSetup = {
     version: 1,
+    whittle: version,
     ...found,
     chosenOn: byPrograms ? 'programs' : split,
     sampleMegabytes: sampleMegabytesOf(config),

@@ -1,7 +1,9 @@
+import { UserError } from '../../shared/errors';
 import { FEWEST_MEASURED, workAllowed, workOf } from '../../shared/measured-sample';
 import { Random } from '../../shared/random';
 import type { RunConfig } from '../../shared/run-config';
 import { type RunSetup, type Split, SPLITS } from '../../shared/run-records';
+import { matchNames } from '../../shared/subset-list';
 import type { LoadedModule } from '../corpus/corpora';
 import { sourceOf } from '../corpus/source-identity';
 import { dealSplits } from '../corpus/split';
@@ -33,7 +35,10 @@ export function assignSplits(
       return [module, source];
     }),
   );
-  const limitOf = furthestSplits(ancestry);
+  const moved = new Set(modulesToTrainOn(modules, config));
+  const byAncestry = furthestSplits(ancestry);
+  const limitOf = (source: Source): Split =>
+    source.modules.some((module) => moved.has(module)) ? 'train' : byAncestry(source);
   for (const corpus of config.corpora.keys()) {
     splitCorpus(
       [...sources.values()].filter((source) => source.modules[0].corpus === corpus),
@@ -43,7 +48,8 @@ export function assignSplits(
   }
   const members = modules.flatMap((module) => {
     const { key, split } = sourceByModule.get(module) as Source;
-    return split && (module.inSubset || split !== 'train') ? [{ ...module, split, source: key }] : [];
+    if (moved.has(module)) return { ...module, split: 'train' as const, source: key, isMoved: true };
+    return split && (module.inSubset || split !== 'train') ? { ...module, split, source: key, isMoved: false } : [];
   });
   const sampled = new Set(
     SPLITS.flatMap((split) =>
@@ -61,8 +67,19 @@ export function assignSplits(
       name: module.name,
       split: module.split,
       source: module.source,
-      unsampled: !sampled.has(module) || undefined,
+      unsampled: !(sampled.has(module) || module.isMoved) || undefined,
     }));
+}
+
+/** A name counts in every corpus that has it. */
+export function modulesToTrainOn(modules: readonly LoadedModule[], { trainOn = [] }: RunConfig): LoadedModule[] {
+  const { found, unknown } = matchNames(trainOn, [...new Set(modules.map(({ name }) => name))]);
+  if (unknown.length > 0)
+    throw new UserError(
+      `The run has no module "${unknown[0]}" to train on. Use a name that "whittle corpus scan" lists.`,
+    );
+  const names = new Set(found);
+  return modules.filter(({ name }) => names.has(name));
 }
 
 export function sampleToMeasure<Module extends LoadedModule>(

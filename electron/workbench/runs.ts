@@ -1,15 +1,20 @@
-import { dirname } from 'node:path';
+import path from 'node:path';
 import type { Handlers } from '../../shared/call';
 import type { runsCalls } from '../../shared/calls/runs';
 import { learnerSettingsOf } from '../../shared/run-config';
+import { packRun } from '../library/bundle/pack';
+import { unpackRun } from '../library/bundle/unpack';
+import { folderName } from '../library/create-run';
 import { readDetail } from '../library/detail';
 import type { RunLibrary } from '../library/library';
 import { readColumns } from '../library/metric-columns';
-import { findRun, openRun } from '../library/registry';
+import { findRun, openRun, runsFolder } from '../library/registry';
+import { relocateCorpus } from '../library/relocate';
 import { reportOn } from '../library/report/report';
 import { scoresIn } from '../library/report/score';
 import { listTrash } from '../library/trash';
 import { workloadOf } from '../library/workload';
+import { expandHome } from '../paths';
 import { learnerOf, searcherOf } from '../problems/learner-registry';
 import { checkedConfig, describeLearners } from '../training/folder/config-schema';
 import { checkTestProjects } from '../training/test-projects';
@@ -23,10 +28,17 @@ export function runsHandlers(library: RunLibrary): Handlers<typeof runsCalls> {
     'runs.report': async ({ ids, ...options }) => {
       const runs = await Promise.all(ids.map(openRun));
       // A sweep's scores lie beside its runs.
-      const scores = await Promise.all([...new Set(runs.map(({ root }) => dirname(root)))].map(scoresIn));
+      const scores = await Promise.all([...new Set(runs.map(({ root }) => path.dirname(root)))].map(scoresIn));
       return reportOn(runs, options, scores.flat());
     },
-    'runs.add': ({ path }) => library.add(path),
+    'runs.add': (run) => library.add(run.path),
+    'runs.bundle': async ({ id, file }, context) => packRun(await openRun(id), expandHome(file), context),
+    async 'runs.unbundle'({ file }, context) {
+      const root = path.join(runsFolder(), folderName(path.parse(file).name));
+      const unpacked = await unpackRun(expandHome(file), root, context);
+      return { ...unpacked, id: await library.add(root) };
+    },
+    'runs.relocate': async ({ id, from, to }) => void (await relocateCorpus(await openRun(id), expandHome(to), from)),
     'runs.cores': () => library.cores,
     'runs.workload': ({ corpora }, context) => workloadOf(corpora, context),
     'runs.learners': describeLearners,

@@ -7,11 +7,11 @@ import { enterForm, useSelection } from '../corpus/selection-store';
 import { useRuns } from '../runs/run-listing';
 import { Button } from '../ui/button';
 import { TextField } from '../ui/fields';
-import { ErrorNotice } from '../ui/notice';
+import { ErrorNotice, Notice } from '../ui/notice';
 import { TaskProgress } from '../ui/progress';
 import { Screen } from '../ui/screen';
 import { CorporaPanel } from './corpora-panel';
-import { resetDraft, useDraft } from './draft-store';
+import { resetDraft, setText, useDraft } from './draft-store';
 import { combined, SAMPLE_WORKLOAD, splitCounts } from './estimate';
 import { EstimateLine } from './estimate-line';
 import './experiment.css';
@@ -100,6 +100,11 @@ export function ExperimentScreen(): ReactNode {
         onSample={(sample) => void launch.addSample(sample)}
         split={workload && plan.runs[0] && splitCounts(plan.runs[0].settings, workload)}
       />
+      {texts.trainOn && (
+        <Notice actions={<Button onClick={() => setText('trainOn', '')}>Clear</Button>}>
+          Moved into training, whatever the split: {texts.trainOn.replaceAll('\n', ', ')}
+        </Notice>
+      )}
       <SettingsPanel errors={parsed.errors} />
       <TestProjectsPanel optLevel={optLevel} />
       <RewardPanel parsed={parsed} />

@@ -54,7 +54,8 @@ export function textsOf(settings: Partial<Settings>): Texts {
     return value === undefined || textOf(value) === defaultText ? [] : [[key, textOf(value)]];
   });
   const tests = settings.testCorpora?.length ? { testCorpora: settings.testCorpora.join('\n') } : undefined;
-  return { ...(Object.fromEntries(entries) as Texts), ...tests, ...rewardTexts(settings.rewardCommand) };
+  const moved = settings.trainOn?.length ? { trainOn: settings.trainOn.join('\n') } : undefined;
+  return { ...(Object.fromEntries(entries) as Texts), ...tests, ...moved, ...rewardTexts(settings.rewardCommand) };
 }
 
 /** The form keeps one folder a line. */
@@ -103,6 +104,7 @@ export function parseSettings(texts: Texts): ParsedSettings {
     if (text) (setting.learner ? own : shared)[setting.key.replace(`${learner}.`, '')] = valueOf(setting, text);
   }
   if (texts.testCorpora) shared.testCorpora = testCorporaIn(texts);
+  if (texts.trainOn) shared.trainOn = texts.trainOn.split('\n');
   const { rewardCommand, errors } = parseReward(texts);
   if (rewardCommand && shared.sampler !== 'whole')
     errors.sampler = 'A reward command costs a whole subset, so choose whole.';

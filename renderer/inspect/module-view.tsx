@@ -21,6 +21,7 @@ import { HistoryChart } from './history-chart';
 import { moduleLabel } from './module-names';
 import type { InspectTabProps } from './modules-tab';
 import { StepPicker } from './step-picker';
+import { TrainOnButton } from './train-on-button';
 import { useWork } from './use-work';
 
 type FunctionRow = FunctionChange & { decisions: number; disagreements: number };
@@ -116,6 +117,9 @@ export function ModuleView({ run, module, step, onStep, onOpen }: InspectTabProp
           {label}
         </h2>
         <ResetZoom />
+        {inspection && inspection.after > inspection.before && (
+          <TrainOnButton run={run} module={module} step={inspection.step} />
+        )}
         <StepPicker run={run} shown={inspection?.step ?? run.status.step} step={step} onStep={onStep} />
       </div>
       <Warnings texts={inspection?.caveats} />

@@ -62,6 +62,13 @@ export function configEntries(config: RunConfig): ConfigEntry[] {
       text: config.testCorpora?.join('; ') || 'none',
       changed: 'testCorpora' in changed,
     },
+    {
+      key: 'trainOn',
+      title: 'Moved into training',
+      help: 'Modules that are trained on, whatever split they were dealt.',
+      text: config.trainOn?.join('; ') || 'none',
+      changed: 'trainOn' in changed,
+    },
     ...settings,
     {
       key: 'rewardCommand',

@@ -35,6 +35,7 @@ export function ConfigTab({ run, detail }: { run: RunSummary; detail: RunDetail 
           items={[
             ['Folder', <code>{run.root}</code>],
             ['Created', new Date(run.status.createdAt).toLocaleString()],
+            ['Whittle', setup?.whittle ?? '–'],
             ['Compiler', compiler ?? '–'],
             ['Modules', (isSearch(config) ? setup?.modules.length : splits?.join(', ')) ?? '–'],
             ...(run.notes ? [['Notes', <span className="run-notes">{run.notes}</span>] as const] : []),

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { describeGaps, describeScope } from '../../shared/coverage';
-import { HOLD_OUTS } from '../../shared/hold-out';
+import { HOLD_OUTS, notesOnMoved } from '../../shared/hold-out';
 import { unknownAncestors } from '../../shared/model-card';
 import type { Cost, Figure } from '../../shared/problems/problem-info';
 import { costOf } from '../../shared/problems/registry';
@@ -76,6 +76,7 @@ export function ResultStats({ result, config, setup }: ResultProps & { setup?: R
       {config.initialPolicy !== undefined && !setup?.knowsAncestors && (
         <Notice tone="warning">{unknownAncestors(folderName(config.initialPolicy))}</Notice>
       )}
+      <Warnings texts={notesOnMoved(config.trainOn)} />
       {result.step === 0 && (
         <Notice>No later step beat the first checkpoint, so the run kept it. More steps or modules may help.</Notice>
       )}

@@ -28,6 +28,7 @@ import { WorkersTab } from '../workers/workers-tab';
 import { ConfigTab } from './config-tab';
 import { CurvesTab } from './curves-tab';
 import { FailuresTab } from './failures-tab';
+import { MissingCorpus } from './missing-corpus';
 import { RunProgress } from './run-progress';
 import './run.css';
 
@@ -46,7 +47,7 @@ function subtitleOf({ settings, corpora, status }: RunSummary): string {
 }
 
 function OpenRun({ run, route }: { run: RunSummary; route: RunRoute }): ReactNode {
-  const { data: detail, error } = useLiveCall('runs.detail', { id: run.id }, run);
+  const { data: detail, error, reload } = useLiveCall('runs.detail', { id: run.id }, run);
   useOwnZoom();
   const change = (changes: Partial<RunRoute>): void => navigate({ ...route, ...changes }, { replace: true });
   const choice = {
@@ -103,6 +104,9 @@ function OpenRun({ run, route }: { run: RunSummary; route: RunRoute }): ReactNod
     >
       <RunProgress run={run} />
       <ErrorNotice error={error} />
+      {detail?.missingCorpora.map((folder) => (
+        <MissingCorpus key={folder} runId={run.id} folder={folder} onFound={reload} />
+      ))}
       <Tabs label="Run" pinned tabs={tabs} value={shown} onChange={(tab) => change({ tab })} />
     </Screen>
   );

@@ -1,4 +1,4 @@
-import { Copy, FolderOpen, GitFork, Pencil, Search, Terminal, Trash2 } from 'lucide-react';
+import { Copy, FolderOpen, GitFork, Package, Pencil, Search, Terminal, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
 import { call, isDesktop } from '../api';
@@ -6,10 +6,11 @@ import { navigate, useRoute } from '../app/navigation';
 import { isSearch } from '../experiment/catalogue';
 import { Menu, type MenuItem } from '../ui/menu';
 import { toastError } from '../ui/toast';
+import { BundleDialog } from './bundle-dialogs';
 import { cloneRun, control, deleteRuns, RUN_CONTROLS, searchAgain } from './run-actions';
 import { CommandDialog, ForkDialog, LabelsDialog } from './run-dialogs';
 
-const DIALOGS = { labels: LabelsDialog, fork: ForkDialog, command: CommandDialog };
+const DIALOGS = { labels: LabelsDialog, fork: ForkDialog, command: CommandDialog, bundle: BundleDialog };
 
 export function RunMenu({ run, withControls }: { run: RunSummary; withControls?: boolean }): ReactNode {
   const [open, setOpen] = useState<keyof typeof DIALOGS>();
@@ -42,6 +43,7 @@ export function RunMenu({ run, withControls }: { run: RunSummary; withControls?:
     { label: 'Clone', icon: Copy, onSelect: attempt(() => cloneRun(run)) },
     { ...goOn, disabled: run.status.step < 0 },
     { label: 'Reproduce…', icon: Terminal, onSelect: show('command') },
+    { label: 'Bundle…', icon: Package, onSelect: show('bundle') },
     ...(isDesktop ? [reveal] : []),
     { label: 'Delete', icon: Trash2, danger: true, onSelect: attempt(remove) },
   ];

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { FlaskConical, FolderOpen, Trash2 } from 'lucide-react';
+import { FlaskConical, FolderOpen, PackageOpen, Trash2 } from 'lucide-react';
 import { type ReactNode, useMemo, useState, useSyncExternalStore } from 'react';
 import { HOLD_OUTS } from '../../shared/hold-out';
 import type { RunSummary } from '../../shared/run-summary';
@@ -13,6 +13,7 @@ import { FolderDialog } from '../ui/folder-dialog';
 import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { Screen } from '../ui/screen';
+import { UnbundleDialog } from './bundle-dialogs';
 import { DamagedRuns } from './damaged-runs';
 import { MEDIUM_COLUMNS, NARROW_COLUMNS, PROJECT_COLUMN, WIDE_COLUMNS } from './run-columns';
 import { NO_RUNS, runsQuery } from './run-listing';
@@ -35,12 +36,12 @@ function columnsThatFit(): typeof NARROW_COLUMNS {
 
 export function RunsScreen(): ReactNode {
   const { data: { runs, damaged } = NO_RUNS, isFetched: loaded, error, refetch } = useQuery(runsQuery);
-  const [dialog, setDialog] = useState<'open' | 'trash'>();
+  const [dialog, setDialog] = useState<'open' | 'bundle' | 'trash'>();
 
   return (
     <Screen
       title="Runs"
-      subtitle="Bytes saved over LLVM's heuristic. Command-line runs appear too."
+      subtitle="Saved over LLVM's heuristic."
       actions={
         <>
           <Button icon={Trash2} onClick={() => setDialog('trash')}>
@@ -48,6 +49,9 @@ export function RunsScreen(): ReactNode {
           </Button>
           <Button icon={FolderOpen} onClick={() => setDialog('open')}>
             Open a run folder
+          </Button>
+          <Button icon={PackageOpen} onClick={() => setDialog('bundle')}>
+            Open a bundle
           </Button>
           {runs.length > 0 && <NewRunButtons />}
         </>
@@ -58,7 +62,8 @@ export function RunsScreen(): ReactNode {
       {!loaded && <Loading />}
       {loaded && runs.length === 0 && (
         <EmptyState icon={FlaskConical} title="No runs yet" actions={<NewRunButtons />}>
-          A run searches a recorded build, or trains a policy on a corpus. The first one needs no settings.
+          A run searches a recorded build, or trains a policy on a corpus. The first one needs no settings. Runs from
+          the command line appear here too.
         </EmptyState>
       )}
       {runs.length > 0 && <RunsTable runs={runs} />}
@@ -74,6 +79,7 @@ export function RunsScreen(): ReactNode {
           onClose={() => setDialog(undefined)}
         />
       )}
+      {dialog === 'bundle' && <UnbundleDialog onClose={() => setDialog(undefined)} />}
       {dialog === 'trash' && <TrashDialog onClose={() => setDialog(undefined)} />}
     </Screen>
   );

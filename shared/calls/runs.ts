@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { BundleOutcome } from '../bundle';
 import { type Calls, takes } from '../call';
 import type { LearnerDescription } from '../learner-description';
 import { metricNameSchema } from '../metrics';
@@ -29,6 +30,7 @@ export interface TrashedRun {
 }
 
 const oneRun = z.object({ id: runIdSchema });
+const place = z.string().min(1);
 const someRuns = z.object({ ids: z.array(runIdSchema) });
 const someTrash = z.object({ folders: z.array(z.string()) });
 /** The learners' settings pass here, and are checked by the learner that they belong to. */
@@ -47,6 +49,11 @@ export const runsCalls = {
   'runs.report': takes(someRuns.extend(reportOptionsSchema.shape)).gives<Report>(),
   /** Lists a run folder from elsewhere, and gives its id. */
   'runs.add': takes(z.object({ path: z.string().min(1) })).gives<string>(),
+  'runs.bundle': takes(oneRun.extend({ file: place })).gives<BundleOutcome>(),
+  /** Unpacks into the data folder. */
+  'runs.unbundle': takes(z.object({ file: place })).gives<BundleOutcome & { id: string }>(),
+  /** Points a run at the new place of one of its corpora. */
+  'runs.relocate': takes(oneRun.extend({ from: place, to: place })).gives<void>(),
   /** The cores that the queue may fill. */
   'runs.cores': takes(z.void()).gives<number>(),
   /** An entry for each corpus. */

@@ -43,14 +43,14 @@ function latexTable(table: ReportTable, notes: string[]): string {
   return String.raw`\begin{table}[htbp]
 \caption[${latexText(table.title)}]{${latexText(table.title)}.
 ${caption}}
-\medskip\centering\footnotesize\setlength{\tabcolsep}{3pt}
-\begin{tabular}{l${'r'.repeat(REPORT_COLUMNS.length - 1)}}
+\medskip\footnotesize\setlength{\tabcolsep}{3pt}\renewcommand{\arraystretch}{1.2}
+\centerline{\begin{tabular}{l${'r'.repeat(REPORT_COLUMNS.length - 1)}}
 \hline
 ${line(REPORT_COLUMNS.map(({ header }) => header))}
 \hline
 ${table.rows.map((row) => line(cellsOf(row))).join('\n')}
 \hline
-\end{tabular}
+\end{tabular}}
 \end{table}`;
 }
 

@@ -16,6 +16,7 @@ import { loadInitialPolicy } from '../../training/initial-policy';
 import { risksOfRedis } from '../../training/run-cluster';
 import { risksOfCommand, risksOfSettings } from '../../training/run-consent';
 import { loadSearchInputs } from '../../training/search/search-setup';
+import { modulesToTrainOn } from '../../training/splits';
 import { checkTestProjects } from '../../training/test-projects';
 import type { CompilerOptions } from '../options';
 import { chooseCorpora, withSubset } from './corpus-choices';
@@ -36,6 +37,7 @@ type Setting = (typeof SETTING_FLAGS)[number] | 'steps' | 'minutes' | 'initialPo
 export interface TrainOptions extends CompilerOptions, Partial<Pick<RunConfig, Setting>> {
   corpus?: string[];
   testCorpus?: string[];
+  trainOn?: string[];
   out?: string;
   subset?: string[];
   program?: string[];
@@ -64,6 +66,7 @@ export async function settingsOf(options: TrainOptions): Promise<object> {
     ...(options.rewardCommand === undefined ? {} : commandSettings(options.rewardCommand, file)),
     ...withoutUndefined(Object.fromEntries(SETTING_FLAGS.map((flag) => [flag, options[flag]]))),
     ...(options.testCorpus && { testCorpora: options.testCorpus.map((folder) => path.resolve(folder)) }),
+    ...(options.trainOn && { trainOn: [...new Set([...(file.trainOn ?? []), ...options.trainOn])] }),
     ...(options.program && { programs: options.program }),
     ...(options.initialPolicy && { initialPolicy: path.resolve(options.initialPolicy) }),
     ...(options.vocabulary && { vocabulary: path.resolve(options.vocabulary) }),
@@ -81,7 +84,8 @@ export async function checkNewRun(config: RunConfig, options: TrainOptions): Pro
   const compiler = await findNamedCompiler(config.clang);
   if (searcherOf(config)) await loadSearchInputs(config, compiler);
   else {
-    await loadCorpora(config.corpora, compiler, config.sampler === 'whole');
+    const { modules } = await loadCorpora(config.corpora, compiler, config.sampler === 'whole');
+    modulesToTrainOn(modules, config);
     if (config.initialPolicy !== undefined) await loadInitialPolicy(config.initialPolicy, config);
     await checkFeatures(config);
     await checkTestProjects(config);

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { UserError } from '../../../shared/errors';
-import { HOLD_OUTS } from '../../../shared/hold-out';
+import { HOLD_OUTS, notesOnMoved } from '../../../shared/hold-out';
 import { describeChoice } from '../../../shared/learner-description';
 import type { StepMetrics } from '../../../shared/metrics';
 import { unknownAncestors } from '../../../shared/model-card';
@@ -43,6 +43,7 @@ export function addTrainCommand(program: Command): void {
     ...SETTING_FLAGS,
     'corpus',
     'testCorpus',
+    'trainOn',
     'out',
     'rewardCommand',
     'subset',
@@ -75,6 +76,7 @@ export function withRunOptions(command: Command): Command {
     )
     .addOption(modeOption())
     .option('--subset <file>', 'a list of the module names to use; repeat it to join lists', collect)
+    .option('--train-on <module>', 'put this module in training, whatever its split; may be repeated', collect)
     .option('--program <name>', 'for a search: tune only this recorded program; repeat it for several', collect)
     .option('--steps <n>', 'stop after this many steps', wholeNumber(1))
     .option('--minutes <n>', 'stop after this long (default: 5, unless --steps is given)', positiveNumber)
@@ -202,5 +204,6 @@ function describeResult(result: RunResult, config: RunConfig): string {
     ...describePrograms(result, true),
     ...describeProjects(testProjects, problem),
     ...notesOn(testProjects),
+    ...notesOnMoved(config.trainOn),
   ].join('\n');
 }

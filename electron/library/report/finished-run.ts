@@ -1,4 +1,7 @@
+import path from 'node:path';
+import { notesOnMoved } from '../../../shared/hold-out';
 import { rolloutsOf } from '../../../shared/metrics';
+import { unknownAncestors } from '../../../shared/model-card';
 import { costOf } from '../../../shared/problems/registry';
 import type { ReportOptions } from '../../../shared/report/report';
 import { searcherOf } from '../../problems/learner-registry';
@@ -28,11 +31,20 @@ export async function readFinishedRun(run: RunFolder, options: ReportOptions): P
   const measured = searcherOf(config) ? (await readBestPlan(run))?.report : await run.result();
   if (!measured) return undefined;
   const [setup, last] = [await run.setup(), (await run.metrics()).at(-1)];
+  const doubts = notesOnMoved(config.trainOn);
+  if (config.initialPolicy !== undefined && !setup?.knowsAncestors)
+    doubts.push(unknownAncestors(path.basename(config.initialPolicy)));
   return {
     folder: run.root,
     seed: config.seed,
-    settings: { ...decisiveSettings({ ...config, clang: undefined }, run.root), clang: setup?.compiler.version },
-    figures: figuresOf(measured, costOf(config.problem), options),
+    settings: {
+      ...decisiveSettings({ ...config, clang: undefined }, run.root),
+      clang: setup?.compiler.version,
+      whittle: setup?.whittle,
+    },
+    figures: figuresOf(measured, costOf(config.problem), options).map((figure) =>
+      figure.holdOut === 'test' ? { ...figure, notes: [...figure.notes, ...doubts] } : figure,
+    ),
     compiles: rolloutsOf(last ?? status),
     seconds: (last ?? status).seconds,
     usedCache: config.cache,

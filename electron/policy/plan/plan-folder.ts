@@ -13,7 +13,8 @@ import { compileFlags, filesOf, linkerFlags } from './tuning-flags';
 export type UnitKind = 'modules' | 'programs';
 
 const lto = z.enum(['none', 'thin', 'full']);
-const name = z.string().check(z.refine((text) => !/(^|\/)(\.\.|)(\/|$)/.test(text), 'it leads outside the plan'));
+export const staysInPlan = (unit: string): boolean => !/(^|\/)(\.\.|)(\/|$)/.test(unit);
+const name = z.string().check(z.refine(staysInPlan, 'it leads outside the plan'));
 const indexSchema = z.object({
   version: z.literal(1, 'this Whittle reads version 1 plans: a later one needs a newer Whittle'),
   compiler: z.string(),

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { RunConfig } from '../../../shared/run-config';
+import { isWithin } from '../../corpus/record/build-folder';
 import { expandHome } from '../../paths';
 
 /** The paths in a config file are relative to its folder, whether it is given to `--config` or lies in a run. */
@@ -16,5 +17,17 @@ export function withResolvedPaths<Config extends Partial<RunConfig>>(config: Con
     ...(rewardCommand?.directory && {
       rewardCommand: { ...rewardCommand, directory: resolve(rewardCommand.directory) },
     }),
+  };
+}
+
+/** What lies inside a run is named from there, so that the run can move. */
+export function withOwnPathsRelative(config: RunConfig, root: string): RunConfig {
+  const shorten = (place: string): string => (isWithin(root, place) ? path.relative(root, place) || '.' : place);
+  return {
+    ...config,
+    corpora: config.corpora.map((corpus) => ({ ...corpus, path: shorten(corpus.path) })),
+    testCorpora: config.testCorpora?.map(shorten),
+    initialPolicy: config.initialPolicy && shorten(config.initialPolicy),
+    vocabulary: config.vocabulary && shorten(config.vocabulary),
   };
 }

@@ -49,6 +49,8 @@ export const runConfigSchema = configFileSchema.transform((config, context): Run
     if (config[key] !== undefined && searcherOf(config))
       context.addIssue({ code: 'custom', path: [key], message: 'a search reads no features. Leave it out' });
   }
+  if (config.trainOn?.length && searcherOf(config))
+    context.addIssue({ code: 'custom', path: ['trainOn'], message: 'a search holds no module out. Leave it out' });
   const groups = config as Record<string, unknown>;
   const isOwn = name === algorithmOf({ problem, learner: OWN_LEARNER });
   const filled = settings

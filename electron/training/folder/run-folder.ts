@@ -25,7 +25,7 @@ import {
   writeJson,
   writeWhole,
 } from '../../files';
-import { withResolvedPaths } from './config-paths';
+import { withOwnPathsRelative, withResolvedPaths } from './config-paths';
 import { runConfigSchema } from './config-schema';
 import { storedResultSchema, upgradeResult } from './result-upgrade';
 import { isBeingTrained, isClaim, RunLock } from './run-lock';
@@ -85,7 +85,8 @@ export class RunFolder {
 
   /** Stores the settings that a resumed run was given, so that config.json stays true. */
   async storeConfig(config: RunConfig): Promise<void> {
-    if (!isDeepStrictEqual(config, await this.config())) await writeJson(this.file('config.json'), config);
+    if (!isDeepStrictEqual(config, await this.config()))
+      await writeJson(this.file('config.json'), withOwnPathsRelative(config, this.root));
   }
 
   async status(): Promise<RunStatus> {

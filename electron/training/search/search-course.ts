@@ -1,4 +1,5 @@
 import { appendFile } from 'node:fs/promises';
+import { version } from '../../../package.json';
 import { UserError } from '../../../shared/errors';
 import { programMetrics, type StepMetrics } from '../../../shared/metrics';
 import { describeFit } from '../../../shared/plan-report';
@@ -15,6 +16,7 @@ import { FileWatch } from '../../rollouts/input-watch';
 import { type Build, BuildFailure, PlanBuilder } from '../../rollouts/plans/plan-builder';
 import type { Workers } from '../../rollouts/workers';
 import { recordMetrics, rewindTo } from '../folder/history';
+import { requireCorpora } from '../folder/missing-corpora';
 import type { Course, RunSession } from '../run-session';
 import { requireCompiler } from '../setup';
 import { reportOn, sizesOf } from './plan-report';
@@ -73,6 +75,7 @@ export class SearchCourse implements Course {
     const { session, state } = this;
     const { run, config, progress } = session;
     const compiler = await findNamedCompiler(config.clang);
+    requireCorpora(run, config);
     const inputs = await loadSearchInputs(config, compiler);
     const { programs } = inputs;
     const whole = plainPlan(inputs.recorded, compiler.version);
@@ -82,7 +85,14 @@ export class SearchCourse implements Course {
       programs: whole.programs.filter(({ name }) => programs.some((program) => program.name === name)),
     };
     const modules = plain.modules.map(({ name }) => ({ corpus: 0, name, split: 'train' as const }));
-    const setup: RunSetup = (await run.setup()) ?? { version: 1, compiler, chosenOn: 'programs', modules, skipped: [] };
+    const setup: RunSetup = (await run.setup()) ?? {
+      version: 1,
+      whittle: version,
+      compiler,
+      chosenOn: 'programs',
+      modules,
+      skipped: [],
+    };
     requireCompiler(setup, compiler);
     if (state && state.inputs !== identityOf(programs)) {
       throw new UserError(

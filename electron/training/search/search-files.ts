@@ -4,7 +4,9 @@ import { UserError } from '../../../shared/errors';
 import type { StepMetrics } from '../../../shared/metrics';
 import { type PlanReport, planReportSchema } from '../../../shared/plan-report';
 import { ifPresent, readJson, readText, writeWhole } from '../../files';
+import { isPlanOption } from '../../policy/plan/options';
 import type { Plan } from '../../policy/plan/plan';
+import { staysInPlan } from '../../policy/plan/plan-folder';
 import type { RunFolder } from '../folder/run-folder';
 
 /** A program as its build makes it: its text, and the bytes of each function. */
@@ -26,12 +28,17 @@ export interface BestPlan {
   report: PlanReport;
 }
 
+// The run may be someone else's, and its export names files after the units and hands the options to a build.
 const tuning = z.object({
-  options: z.array(z.string()),
+  options: z.array(z.string().refine(isPlanOption, 'it is not an option of a plan')),
   attributes: z.array(z.tuple([z.string(), z.string()])),
   keptCalls: z.array(z.object({ callee: z.string(), caller: z.string(), site: z.string() })),
 });
-const unit = z.object({ name: z.string(), lto: z.enum(['none', 'thin', 'full']), tuning });
+const unit = z.object({
+  name: z.string().refine(staysInPlan, 'it leads outside the plan'),
+  lto: z.enum(['none', 'thin', 'full']),
+  tuning,
+});
 const bestSchema = z.object({
   version: z.literal(1),
   report: planReportSchema,

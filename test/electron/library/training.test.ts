@@ -113,7 +113,7 @@ test('a sweep keeps within the cores, survives a restart and a failed run, and s
   const { told, history, sweepEnds } = openLibrary(1);
   await expect.poll(() => sweepEnds, IN_TIME).toMatchObject([{ name: 'seeds', finished: 2, failed: 1 }]);
   expect(first.sweepEnds).toEqual([]);
-  expect(told.get(ids[1])?.status.error).toContain('corpus_description.json');
+  expect(told.get(ids[1])?.status.error).toContain('is gone');
   const atOnce = [...first.history, ...history].map(
     (runs) => runs.filter((run) => run.status.state === 'running').length,
   );
