@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { variantsOf } from '../../../electron/library/sweep-plan';
@@ -13,26 +13,23 @@ test('a sweep pauses, resumes and grows, and its report has the figures of its r
   writeFileSync(config, JSON.stringify(tinyConfig(await tinyCorpus(), { steps: 1, testShare: 0.25 })));
   const sweep = (...flags: string[]) =>
     whittle(['sweep', '--config', config, '--out', out, '--vary', 'hiddenUnits=[4]', '--seeds', '2', ...flags]);
-  expect((await sweep('--learner', 'es', '--vary', 'es.sigma=1,-1')).stderr).toContain('es.sigma');
-  expect(existsSync(out)).toBe(false);
-
   const first = sweep('--learner', 'es');
   await nextStep(first);
   first.kill('SIGINT');
   expect((await first).stderr).toContain('Paused. Give the same command');
-  const { stdout, exitCode } = await sweep('--learner', 'es,credit');
+  const { stdout, exitCode } = await sweep('--learner', 'es,ppo');
   expect([exitCode, readdirSync(out).length]).toEqual([0, 4]);
 
   const results = readdirSync(out).map((name) => path.join(out, name, 'result.json'));
   const written = () => results.map((file) => statSync(file).mtimeMs);
   const before = written();
-  expect((await sweep('--learner', 'es,credit', '--jobs', '2')).stdout).toBe(stdout);
-  expect((await sweep('--learner', 'es,ppo', '--steps', '2')).stderr).toContain('made with other settings: steps');
+  expect((await sweep('--learner', 'es,ppo', '--jobs', '2')).stdout).toBe(stdout);
+  expect((await sweep('--learner', 'es,credit', '--steps', '2')).stderr).toContain('made with other settings: steps');
   expect([readdirSync(out).length, written()]).toEqual([4, before]);
 
   const { tables }: Report = JSON.parse(await whittleOk(['report', out, path.dirname(results[0]), '--json']));
   expect(tables).toMatchObject([
-    { holdOut: 'test', rows: [{ name: 'es' }, { name: 'flips', difference: { pairs: 2 } }] },
+    { holdOut: 'test', rows: [{ name: 'es' }, { name: 'ppo', difference: { pairs: 2 } }] },
   ]);
   for (const { folder, saving } of tables[0].rows.flatMap(({ runs }) => runs))
     expect(JSON.parse(readFileSync(path.join(folder, 'result.json'), 'utf8')).splits.test.linked.reward).toBe(saving);
@@ -63,6 +60,7 @@ test.each([
   [{ seed: [1, 2] }, '--seeds'],
   [{ jobs: [1, 2] }, 'changes no result'],
   [{ sigma: [1] }, 'sigma'],
+  [{ 'credit.probes': [1, -1] }, 'credit.probes'],
   [{ steps: [1, 2, 3] }, 'more than 256 runs'],
 ])('varying %j is refused', (axes, message) => {
   expect(() => plan(axes, 100)).toThrow(message);

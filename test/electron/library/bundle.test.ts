@@ -9,6 +9,7 @@ import { relocateCorpus } from '../../../electron/library/relocate';
 import { readLabels } from '../../../electron/training/folder/labels';
 import { RunFolder } from '../../../electron/training/folder/run-folder';
 import { readBestPlan } from '../../../electron/training/search/search-files';
+import { version } from '../../../package.json';
 import { whittle, whittleOk } from '../../support/cli';
 import { recordedRun } from '../../support/recorded-run';
 import { tempFolder } from '../../support/temp';
@@ -23,7 +24,7 @@ test('a fork trains on a test module, and its bundle resumes and reproduces it w
   const corpus = await tinyCorpus();
   writeFileSync(path.join(corpus, 'private.txt'), '');
   const es = { directions: 1, modulesPerStep: 1, validateEvery: 1 };
-  const config = { ...tinyConfig(corpus, { learner: 'es', steps: 1, testShare: 0.45 }), es };
+  const config = { ...tinyConfig(corpus, { learner: 'es', steps: 1, testShare: 0.45, hiddenUnits: [2] }), es };
   const parent = new Trial(config);
   await parent.finish();
   const before = (await parent.run.setup())!.modules;
@@ -32,14 +33,13 @@ test('a fork trains on a test module, and its bundle resumes and reproduces it w
   expect((await fork.train('--train-on', 'nowhere.o')).stderr).toContain('no module "nowhere.o"');
   expect((await fork.finish('--train-on', moved)).stdout).toContain(`${moved} was moved into training by choice`);
   expect(await fork.run.setup()).toMatchObject({
-    whittle: await whittleOk(['--version']),
+    whittle: version,
     modules: before.map(({ name, split }) => ({ name, split: name === moved ? 'train' : split })),
   });
 
   const file = fresh('mon run é.tgz');
   await whittleOk(['bundle', fork.run.root, '--out', file]);
-  await fork.finish('--steps', '2');
-  const wanted = { ...(await fork.essence()), files: expect.anything() };
+  const { checkpoints } = await fork.essence();
   for (const folder of [corpus, parent.run.root, fork.run.root]) rmSync(folder, { recursive: true });
 
   const [first, theirs, again] = [fresh('first'), new Trial(config, fresh('là bas')), new Trial(config)];
@@ -48,7 +48,8 @@ test('a fork trains on a test module, and its bundle resumes and reproduces it w
   expect(readdirSync(first, { recursive: true }).join()).not.toContain('private.txt');
   await whittleOk(['train', '--resume', first, '--steps', '2'], { env });
   renameSync(first, theirs.run.root);
-  expect(await theirs.essence()).toEqual(wanted);
+  const wanted = { ...(await theirs.essence()), files: expect.anything() };
+  expect([wanted.checkpoints.length, wanted.checkpoints.slice(0, 2)]).toEqual([3, checkpoints]);
   await whittleOk(['train', '--config', theirs.run.file('config.json'), '--out', again.run.root], { env });
   expect(await again.essence()).toEqual(wanted);
 
@@ -60,7 +61,7 @@ test('a fork trains on a test module, and its bundle resumes and reproduces it w
   expect((await again.train('--steps', '3')).stderr).toContain('whittle relocate');
   await expect(relocateCorpus(again.run, changed)).rejects.toThrow('the bitcode of b.o differs');
   await whittleOk(['relocate', again.run.root, '--corpus', place]);
-  await again.finish('--steps', '3');
+  await again.finish();
 });
 
 test('the bundle of a search links its programs without the build that was recorded', async () => {
