@@ -18,6 +18,7 @@ const entryPoints = {
   record: 'electron/corpus/record/record.ts',
 };
 const dist = path.join(root, 'dist');
+const liteRt = path.join(root, 'node_modules/@litertjs/core/wasm/litert_wasm_compat_internal');
 
 /** Gives the files that went into it. */
 async function buildRenderer() {
@@ -73,6 +74,12 @@ function buildLauncher() {
   });
 }
 
+/** It runs other tools' models. The script is CommonJS, and looks for the WebAssembly beside itself. */
+function copyLiteRt() {
+  cpSync(`${liteRt}.js`, path.join(dist, 'litert/litert.cjs'));
+  cpSync(`${liteRt}.wasm`, path.join(dist, 'litert', `${path.basename(liteRt)}.wasm`));
+}
+
 function removeOldChunks(outputs) {
   const isOld = (name) => /-[A-Z0-9]{8}\.js$/.test(name) && !(`dist/${name}` in outputs);
   for (const name of readdirSync(dist).filter(isOld)) rmSync(path.join(dist, name));
@@ -80,12 +87,13 @@ function removeOldChunks(outputs) {
 
 const { metafile } = await build({ ...nodeOptions, entryPoints, metafile: true });
 cpSync(path.join(root, 'shared/python'), path.join(dist, 'python'), { recursive: true });
+copyLiteRt();
 await Promise.all([buildLauncher(), packSamples()]);
 
 if (!process.argv.includes('--node')) {
   const [rendererFiles] = await Promise.all([buildRenderer(), buildPreload()]);
   const nodeFiles = Object.keys(metafile.inputs).map((file) => path.resolve(root, file));
-  writeFileSync(path.join(dist, 'third-party-licences.txt'), licenceNotices([...nodeFiles, ...rendererFiles]));
+  writeFileSync(path.join(dist, 'third-party-licences.txt'), licenceNotices([...nodeFiles, ...rendererFiles, liteRt]));
   copyFileSync(path.join(root, 'build/icon.png'), path.join(dist, 'icon.png'));
   removeOldChunks(metafile.outputs);
 }

@@ -131,7 +131,7 @@ export const METRICS = {
   imitation_agreement: {
     title: 'Imitation agreement',
     unit: 'share',
-    help: "Warm start: share of decisions that match LLVM's heuristic.",
+    help: "Warm start: share of decisions that match the teacher's.",
   },
   clang_cpu_share: {
     title: 'CPU in clang',

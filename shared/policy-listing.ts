@@ -24,6 +24,8 @@ export interface ListedPolicy {
   addedAt: string;
   /** Absent, with `fault` saying why, when the folder can no longer be read. */
   model?: { problem: ProblemName; features: string[]; layers: number[] };
+  /** Beside `model`, which then has no layers, for a TFLite model from another tool. */
+  foreign?: { bytes: number; operators: number; output: string; selector?: string };
   /** In place of `model`. */
   plan?: PlanOutline;
   /** A checkpoint that was imported straight from its run has no card, and no model.tflite or C++ either. */

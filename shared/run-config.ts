@@ -92,7 +92,8 @@ export const commonConfigSchema = z.strictObject({
   }),
   initialPolicy: z.string().optional().meta({
     title: 'Initial policy',
-    description: 'A policy folder or checkpoint to go on from, in place of the warm start.',
+    description:
+      'A policy folder or checkpoint to go on from, in place of the warm start. Another tool’s model is copied.',
   }),
   clang: z
     .string()

@@ -7,9 +7,8 @@ import { compare } from '../../shared/reward';
 import type { CorpusChoice, RunConfig } from '../../shared/run-config';
 import { loadCorpora, noUsableModule } from '../corpus/corpora';
 import type { Outcome, TrainingModule } from '../learners/learner';
-import type { Agent } from '../policy/agent/agent';
+import type { Decider } from '../policy/decider';
 import type { Plan } from '../policy/plan/plan';
-import type { Policy } from '../policy/policy';
 import { isPlan } from '../policy/policy-or-plan';
 import type { RolloutResult } from '../rollouts/job';
 import { withWorkers, type Workers } from '../rollouts/workers';
@@ -31,7 +30,7 @@ export interface EvaluateOptions {
 }
 
 export function evaluate(
-  policy: Policy | Agent | Plan,
+  policy: Decider | Plan,
   options: EvaluateOptions,
   context: CallContext,
 ): Promise<PolicyEvaluation> {
@@ -40,7 +39,7 @@ export function evaluate(
 
 /** Compiles each module with LLVM's heuristic and with the policy acting greedily. */
 export function evaluatePolicy(
-  policy: Policy | Agent,
+  policy: Decider,
   options: EvaluateOptions,
   { signal, report }: CallContext,
 ): Promise<PolicyEvaluation> {
@@ -92,7 +91,7 @@ export function evaluatePolicy(
 
 /** It comes first, since the cache then has the modules' own sizes too. */
 async function measurePrograms(
-  policy: Policy | Agent,
+  policy: Decider,
   build: BuildProgram[],
   workers: Workers,
   report: CallContext['report'],

@@ -3,8 +3,7 @@ import { UserError } from '../../shared/errors';
 import { costOf } from '../../shared/problems/registry';
 import type { ProgramSize } from '../../shared/program-sizes';
 import { compare } from '../../shared/reward';
-import type { Agent } from '../policy/agent/agent';
-import type { Policy } from '../policy/policy';
+import type { Decider } from '../policy/decider';
 import { type Actor, greedyActor } from '../rollouts/actor';
 import type { Measurement, RolloutOptions } from '../rollouts/job';
 import type { Workers } from '../rollouts/workers';
@@ -44,7 +43,7 @@ export class ProgramSizes {
   ) {}
 
   /** `measure` is what the policy was trained to lower. Throws a `LinkFailure` if a program does not link with it. */
-  async measure(policy: Policy | Agent, measure: string): Promise<MeasuredPrograms> {
+  async measure(policy: Decider, measure: string): Promise<MeasuredPrograms> {
     const { byFunction } = costOf(policy.problem);
     const failed = new Set<BuildModule>();
     const isAdvised = (module: BuildModule): boolean =>

@@ -4,8 +4,8 @@ import { keyOf, type ModuleDifference, type ModuleKey, type PolicyComparison } f
 import { noUsableModule } from '../corpus/corpora';
 import { totalsOf } from '../evaluation/totals';
 import type { Outcome, TrainingModule } from '../learners/learner';
-import { loadPolicy } from '../policy/policy-file';
-import type { Actor } from '../rollouts/actor';
+import { loadModel } from '../policy/decider';
+import { type Actor, greedyActor } from '../rollouts/actor';
 import type { RunFolder } from '../training/folder/run-folder';
 import { differenceOf } from './difference';
 import { withRunCompiler } from './run-compiler';
@@ -20,8 +20,8 @@ async function actorsOf(run: RunFolder, { a, b }: TwoPolicies): Promise<Actor[]>
   const { problem } = await run.config();
   return Promise.all(
     [a, b].map(async (folder): Promise<Actor> => {
-      const policy = await loadPolicy(folder);
-      if (policy.problem === problem) return { kind: 'greedy', policy };
+      const policy = await loadModel(folder);
+      if (policy.problem === problem) return greedyActor(policy);
       throw new UserError(
         `${folder} is a policy for ${policy.problem}, but the run's problem is ${problem}. Choose policies for one problem.`,
       );

@@ -3,10 +3,11 @@ import path from 'node:path';
 import { channelFlags } from '../../shared/problems/registry';
 import { servePipes } from '../compiler/advisor-pipes';
 import type { Advisor } from '../compiler/advisor-protocol';
-import { type Agent, isAgent } from '../policy/agent/agent';
+import { isAgent } from '../policy/agent/agent';
 import { AgentProcess } from '../policy/agent/agent-process';
-import { advisorOf, greedyModel } from '../policy/model';
-import type { Policy } from '../policy/policy';
+import type { Decider } from '../policy/decider';
+import { advisorOf, foreignModel, greedyModel } from '../policy/model';
+import { isForeign } from '../policy/tflite/foreign-model';
 import { vocabularyFlags } from '../policy/vocabulary';
 import { AGENT_PID_FILE, PID_FILE } from '../rollouts/reaper';
 import { type Exit, type Launch, runCompiler } from './compiler-process';
@@ -15,13 +16,13 @@ import { channelIn } from './scratch';
 
 /** Runs the command with the policy deciding greedily. Each source of the command opens the same channel in its turn. */
 export async function compileWithPolicy(
-  policy: Policy | Agent,
+  policy: Decider,
   compiler: string,
   args: string[],
   scratch: string,
   launch: Launch = {},
 ): Promise<Exit> {
-  const { advisor: answering, stop } = answererOf(policy, args, scratch);
+  const { advisor: answering, stop } = await answererOf(policy, args, scratch);
   let connected = false;
   const advisor: Advisor = (header) => {
     connected = true;
@@ -44,7 +45,12 @@ export async function compileWithPolicy(
   return exit;
 }
 
-function answererOf(policy: Policy | Agent, args: string[], scratch: string): { advisor: Advisor; stop?: () => void } {
+async function answererOf(
+  policy: Decider,
+  args: string[],
+  scratch: string,
+): Promise<{ advisor: Advisor; stop?: () => void }> {
+  if (isForeign(policy)) return { advisor: advisorOf(await foreignModel(policy)) };
   if (!isAgent(policy)) return { advisor: advisorOf(greedyModel(policy)) };
   const agent = new AgentProcess(policy, path.join(scratch, AGENT_PID_FILE));
   return { advisor: agent.advisorFor(readInvocation(args).sources.join(' ')), stop: () => agent.stop() };

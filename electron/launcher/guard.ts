@@ -1,8 +1,7 @@
 import { lstatSync, readFileSync, statSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { measureOfPolicy } from '../../shared/measure';
-import type { Agent } from '../policy/agent/agent';
-import type { Policy } from '../policy/policy';
+import type { Decider } from '../policy/decider';
 import { problems } from '../problems/registry';
 import { compileWithPolicy } from './advised-compile';
 import { type Exit, runCompiler } from './compiler-process';
@@ -18,7 +17,7 @@ const CRASHES = ['SIGSEGV', 'SIGABRT', 'SIGBUS', 'SIGILL', 'SIGFPE', 'SIGTRAP'];
 
 /** Runs the command with and without the policy, and keeps the policy's output only where it is shown to be no worse. */
 export async function compileGuarded(
-  policy: Policy | Agent,
+  policy: Decider,
   compiler: string,
   args: string[],
   invocation: Invocation,
@@ -39,7 +38,7 @@ export async function compileGuarded(
   }
 }
 
-function obstacleTo(policy: Policy | Agent, { lto, outputs, sources }: Invocation): string | undefined {
+function obstacleTo(policy: Decider, { lto, outputs, sources }: Invocation): string | undefined {
   const measure = measureOfPolicy(policy);
   if (lto) return 'with -flto the code is made in the linker, where the guard cannot judge it';
   if (measure === 'command') return 'it was trained for a reward command, which cannot judge one file';
@@ -62,7 +61,7 @@ function isFileOrAbsent(file: string, stat: typeof statSync): boolean {
  * The plain one comes second, so whatever goes wrong with the policy's, the build is left as clang alone would leave it.
  */
 async function compileBothWays(
-  policy: Policy | Agent,
+  policy: Decider,
   compiler: string,
   args: string[],
   invocation: Invocation,

@@ -25,7 +25,7 @@ export async function launch({ policy: named, guarded, compiler, args }: LaunchR
   const invocation = readInvocation(args);
   if (!invocation.mayDecide) return runCompiler(compiler, args);
 
-  const policy = isFolder ? await (await import('../policy/policy-file')).loadPolicy(named) : named;
+  const policy = isFolder ? await (await import('../policy/decider')).loadModel(named) : named;
   if (guarded) return (await import('./guard')).compileGuarded(policy, compiler, args, invocation);
   if (invocation.lto) note(LTO_WARNING);
   return withScratch((scratch) => compileWithPolicy(policy, compiler, args, scratch));

@@ -4,6 +4,8 @@ import path from 'node:path';
 import type { RunConfig } from '../../shared/run-config';
 import { writePlan } from '../policy/plan/plan-folder';
 import { savePolicy } from '../policy/policy-file';
+import { isForeign, splitSelector, withSelector } from '../policy/tflite/foreign-model';
+import { writePolicyFolder } from '../policy/tflite/policy-folder';
 import { searcherOf } from '../problems/learner-registry';
 import { storeLogin } from '../rollouts/cluster/logins';
 import { ancestryOfPolicy, writeAncestry } from '../training/folder/ancestry';
@@ -13,6 +15,11 @@ import { loadInitialPlan, loadInitialPolicy } from '../training/initial-policy';
 import { placeOf, type RunPlace, runsFolder } from './registry';
 
 export const INITIAL_POLICY = 'initial-policy';
+
+/** What a run's config calls its own copy of an initial policy. */
+export function copiedAs(policy: string): string {
+  return withSelector(INITIAL_POLICY, splitSelector(policy).selector);
+}
 
 /** Makes a queued run in the data folder. It keeps a copy of its initial policy, so a fork outlives its parent. */
 export async function createRun(config: RunConfig, labels: StoredLabels): Promise<RunPlace> {
@@ -28,7 +35,7 @@ export async function createRun(config: RunConfig, labels: StoredLabels): Promis
       corpora: config.corpora.map((corpus) => ({ ...corpus, path: path.resolve(corpus.path) })),
       testCorpora: config.testCorpora?.map((folder) => path.resolve(folder)),
       redis: config.redis && (await storeLogin(config.redis)),
-      initialPolicy: copyInitial && INITIAL_POLICY,
+      initialPolicy: parent && copiedAs(parent),
     });
     await copyInitial?.(run.file(INITIAL_POLICY));
     await writeLabels(hidden, labels);
@@ -46,7 +53,7 @@ export async function copierOf(parent: string, config: RunConfig): Promise<(fold
   }
   const [policy, ancestry] = [await loadInitialPolicy(parent, config), await ancestryOfPolicy(parent)];
   return async (folder) => {
-    await savePolicy(folder, policy);
+    await (isForeign(policy) ? writePolicyFolder(folder, policy) : savePolicy(folder, policy));
     await writeAncestry(folder, ancestry);
   };
 }

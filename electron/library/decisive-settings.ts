@@ -2,6 +2,7 @@ import path from 'node:path';
 import { algorithmOf } from '../../shared/problems/registry';
 import { commonConfigSchema, learnerSettingsOf, type RunConfig } from '../../shared/run-config';
 import { contentHash, MISSING } from '../file-identity';
+import { MODEL_FILE, splitSelector, withSelector } from '../policy/tflite/foreign-model';
 
 /** The settings that change no result. */
 export const INDIFFERENT_SETTINGS = ['jobs', 'redis', 'cache'];
@@ -31,10 +32,11 @@ export function differingKeys(all: readonly FlatSettings[]): string[] {
 }
 
 /** Each seed of a queued sweep has its own copy of the initial policy or plan, so a copy goes by its contents. */
-function nameOfCopy(folder: string): string {
-  const digests = ['policy.json', 'plan.json'].map((file) => contentHash(path.join(folder, file)));
+function nameOfCopy(copy: string): string {
+  const { folder, selector } = splitSelector(copy);
+  const digests = ['policy.json', 'plan.json', MODEL_FILE].map((file) => contentHash(path.join(folder, file)));
   const digest = digests.find((one) => one !== MISSING);
-  return digest ? `#${digest.slice(0, 8)}` : folder;
+  return digest ? withSelector(`#${digest.slice(0, 8)}`, selector) : copy;
 }
 
 function flatten(values: object, prefix = ''): FlatSettings {

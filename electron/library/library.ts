@@ -12,7 +12,7 @@ import {
   type RunSummary,
   type SweepEnd,
 } from '../../shared/run-summary';
-import { loadPolicy } from '../policy/policy-file';
+import { loadModel } from '../policy/decider';
 import { freeColour, writeLabels } from '../training/folder/labels';
 import { RunFolder } from '../training/folder/run-folder';
 import { requireRunConsent } from '../training/run-consent';
@@ -108,7 +108,7 @@ export class RunLibrary {
     // In order, so that the sweep neither starts nor seems to end before all its runs exist.
     await this.inOrder(async () => {
       const initialPolicies = new Set(runs.flatMap(({ config }) => config.initialPolicy ?? []));
-      for (const folder of initialPolicies) await loadPolicy(folder);
+      for (const folder of initialPolicies) await loadModel(folder);
       const colours = this.watcher.colours();
       for (const { name, config } of runs) {
         const colour = freeColour(colours);

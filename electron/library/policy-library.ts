@@ -11,6 +11,9 @@ import { ifPresent, namesIn, readJson, writeJson } from '../files';
 import { homePath } from '../paths';
 import { isPlanFolder } from '../policy/plan/plan';
 import { isPlan, loadPolicyOrPlan } from '../policy/policy-or-plan';
+import { type ForeignModel, isForeign, splitSelector, withSelector } from '../policy/tflite/foreign-model';
+import { featuresOf } from '../policy/tflite/foreign-runner';
+import { outlineOfModel } from '../policy/tflite/outline';
 
 const entrySchema = z.object({
   version: z.literal(1),
@@ -33,8 +36,10 @@ function entryFile(folder: string): string {
 
 /** Lists a policy where it lies: its files are neither copied nor changed. Naming one of them names its folder. */
 export async function addPolicy(named: string, origin: PolicyOrigin): Promise<ListedPolicy> {
-  const folder = await ifPresent(realpath(OWN_FILES.test(path.basename(named)) ? path.dirname(named) : named));
-  if (!folder) throw new UserError(`${named} does not exist. Name a folder made by "whittle export".`);
+  const { folder: place, selector } = splitSelector(named);
+  const found = await ifPresent(realpath(OWN_FILES.test(path.basename(place)) ? path.dirname(place) : place));
+  if (!found) throw new UserError(`${named} does not exist. Name a folder made by "whittle export".`);
+  const folder = withSelector(found, selector);
   const entry: Entry = { version: 1, path: folder, origin, addedAt: new Date().toISOString() };
   const listed = await describe(entry);
   if (listed.fault) throw new UserError(listed.fault);
@@ -62,14 +67,29 @@ export async function listPolicies(): Promise<ListedPolicy[]> {
 async function describe({ path: folder, origin, addedAt }: Entry): Promise<ListedPolicy> {
   const listed = { path: folder, name: path.basename(folder), origin, addedAt };
   try {
-    explainMistakenFolder(folder);
+    explainMistakenFolder(splitSelector(folder).folder);
     const [policy, card] = [await loadPolicyOrPlan(folder), await readCard(folder)];
     if (isPlan(policy)) return { ...listed, plan: outlineOf(policy), card };
+    if (isForeign(policy)) return { ...listed, ...describeForeign(policy) };
     const { problem, features, network } = policy;
     return { ...listed, model: { problem, features: features.map(({ name }) => name), layers: network.sizes }, card };
   } catch (error) {
     return { ...listed, fault: messageOf(error) };
   }
+}
+
+function describeForeign({
+  problem,
+  tflite,
+  outputSpec,
+  selector,
+}: ForeignModel): Pick<ListedPolicy, 'model' | 'foreign'> {
+  const outline = outlineOfModel(tflite);
+  const { name, port } = outputSpec[0].tensor_spec;
+  return {
+    model: { problem, features: featuresOf(outline).map((feature) => feature.name), layers: [] },
+    foreign: { bytes: tflite.length, operators: outline.operators, output: `${name}:${port}`, selector },
+  };
 }
 
 function explainMistakenFolder(folder: string): void {
@@ -78,10 +98,4 @@ function explainMistakenFolder(folder: string): void {
   if (has('policy.json') || isPlanFolder(folder)) return;
   if (has('config.json') && has('status.json'))
     throw new UserError(`${folder} is a run, not a policy. Export it first.`);
-  if (has('model.tflite')) {
-    throw new UserError(
-      `${folder} has a model.tflite but no policy.json, as a policy from another tool does. Whittle runs and trains only its own ` +
-        'policies. Import the whole folder that "whittle export" wrote, or give this one to a clang built with TFLite.',
-    );
-  }
 }

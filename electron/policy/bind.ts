@@ -6,18 +6,7 @@ import type { Policy } from './policy';
 export function bindToFeatures(policy: Policy, offered: TensorSpec[]): Policy {
   const wanted = policy.features.map(describe);
   const available = offered.map(describe);
-  const missing = wanted.filter((feature) => !available.includes(feature));
-  if (missing.length > 0) {
-    const extra = available.filter((feature) => !wanted.includes(feature));
-    throw new UserError(
-      [
-        'The policy and the compiler have different features.',
-        `  Only the policy has: ${missing.join(', ')}`,
-        `  Only the compiler has: ${extra.join(', ') || 'none'}`,
-        'Use the clang that the policy was trained with, or train a policy with this one.',
-      ].join('\n'),
-    );
-  }
+  requireFeatures(wanted, available);
   // A row's last-column flag comes after the features.
   const moved = [...wanted.map((feature) => available.indexOf(feature)), offered.length];
   const move = <Reader extends { feature: number }>(reader: Reader): Reader => ({
@@ -26,6 +15,21 @@ export function bindToFeatures(policy: Policy, offered: TensorSpec[]): Policy {
   });
   const deferral = policy.deferral && { ranges: policy.deferral.ranges.map(move), rule: move(policy.deferral.rule) };
   return { ...policy, features: offered, inputs: policy.inputs.map(move), ...(deferral && { deferral }) };
+}
+
+/** Each list describes its features, as the message will. */
+export function requireFeatures(wanted: string[], available: string[]): void {
+  const missing = wanted.filter((feature) => !available.includes(feature));
+  if (missing.length === 0) return;
+  const extra = available.filter((feature) => !wanted.includes(feature));
+  throw new UserError(
+    [
+      'The policy and the compiler have different features.',
+      `  Only the policy has: ${missing.join(', ')}`,
+      `  Only the compiler has: ${extra.join(', ') || 'none'}`,
+      'Use the clang that the policy was trained with, or train a policy with this one.',
+    ].join('\n'),
+  );
 }
 
 export function canBind(policy: Policy, offered: TensorSpec[]): boolean {

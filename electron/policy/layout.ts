@@ -12,7 +12,8 @@ export class Layout {
   readonly width: number = 0;
   readonly columns: number;
   readonly rowWidth: number;
-  private readonly starts: number[] = [];
+  /** Where each feature begins in it. */
+  readonly starts: number[] = [];
   private readonly strides: number[];
   private readonly limits: number[];
   private readonly maskAt: number | undefined;

@@ -4,6 +4,7 @@ import { bindToFeatures } from './bind';
 import { distributionOf } from './distributions';
 import type { Policy } from './policy';
 import { Scorer } from './scorer';
+import type { ForeignModel } from './tflite/foreign-model';
 
 /** Whoever answers clang's questions. */
 export interface Model {
@@ -23,6 +24,10 @@ export function greedyModel(policy: Policy): Model {
       return (observation) => greedy(scorer.logits(observation));
     },
   };
+}
+
+export async function foreignModel(foreign: ForeignModel): Promise<Model> {
+  return (await import('./tflite/foreign-runner')).openForeignModel(foreign);
 }
 
 /** Gives known answers again, and 0 once they run out. */

@@ -10,9 +10,9 @@ import { Layout } from './layout';
 import { weightCount } from './network';
 import { isPlanFolder } from './plan/plan';
 import type { Policy } from './policy';
+import { POLICY_FILE } from './tflite/foreign-model';
 
-const POLICY_FILE = 'policy.json';
-const MAX_POLICY_MEGABYTES = 64;
+export const MAX_POLICY_MEGABYTES = 64;
 
 const index = z.int().check(z.nonnegative());
 const extent = z.int().check(z.positive());
@@ -23,6 +23,7 @@ const tensorSpec = z.object({
   shape: z.array(extent),
 });
 const outputEntry = z.object({ logging_name: z.string(), tensor_spec: tensorSpec });
+export const outputSpecSchema = z.tuple([outputEntry], outputEntry);
 
 const policySchema = z
   .object({
@@ -45,7 +46,7 @@ const policySchema = z
         z.transform((weights) => Float32Array.from(weights)),
       ),
     }),
-    outputSpec: z.tuple([outputEntry], outputEntry),
+    outputSpec: outputSpecSchema,
     deferral: z.optional(
       z.object({
         ranges: z.array(z.object({ feature: index, low: z.number(), high: z.number() })).check(z.minLength(1)),

@@ -1,11 +1,12 @@
+import { loadModel } from './decider';
 import { isPlanFolder, type Plan } from './plan/plan';
 import { readPlan } from './plan/plan-folder';
 import type { Policy } from './policy';
-import { loadPolicy } from './policy-file';
+import type { ForeignModel } from './tflite/foreign-model';
 
 /** Whatever `--policy` may name. */
-export function loadPolicyOrPlan(folder: string): Promise<Policy | Plan> {
-  return isPlanFolder(folder) ? readPlan(folder) : loadPolicy(folder);
+export function loadPolicyOrPlan(folder: string): Promise<Policy | ForeignModel | Plan> {
+  return isPlanFolder(folder) ? readPlan(folder) : loadModel(folder);
 }
 
 export function isPlan(policy: object): policy is Plan {

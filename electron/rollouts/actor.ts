@@ -3,13 +3,15 @@ import type { Advisor, Decide } from '../compiler/advisor-protocol';
 import type { TensorSpec } from '../compiler/tensor-spec';
 import { type Agent, isAgent } from '../policy/agent/agent';
 import { bindToFeatures } from '../policy/bind';
+import type { Decider } from '../policy/decider';
 import { distributionOf } from '../policy/distributions';
 import type { Exploration } from '../policy/exploration';
-import type { Model } from '../policy/model';
+import { foreignModel, type Model } from '../policy/model';
 import { layersOf } from '../policy/network';
 import type { Tuning } from '../policy/plan/plan';
 import { type Policy, withWeights } from '../policy/policy';
 import { Scorer } from '../policy/scorer';
+import { type ForeignModel, isForeign } from '../policy/tflite/foreign-model';
 import type { Problem } from './problem';
 
 /** Decisions, by their index, with the answer to give in place of the actor's own. */
@@ -31,10 +33,13 @@ export type Actor =
   | { kind: 'tuned'; tuning: Tuning }
   /** A program answers, and may answer otherwise each time. */
   | { kind: 'agent'; agent: Agent; overrides?: Overrides }
+  /** Another tool's model, which tells no logits. */
+  | { kind: 'foreign'; policy: ForeignModel; overrides?: Overrides }
   | PolicyActor;
 
 /** How a policy or an agent is measured. */
-export function greedyActor(policy: Policy | Agent, overrides?: Overrides): Actor {
+export function greedyActor(policy: Decider, overrides?: Overrides): Actor {
+  if (isForeign(policy)) return { kind: 'foreign', policy, overrides };
   return isAgent(policy) ? { kind: 'agent', agent: policy, overrides } : { kind: 'greedy', policy, overrides };
 }
 
@@ -48,6 +53,17 @@ export function overridden(advisor: Advisor, overrides: Overrides | undefined): 
       const own = await decide(...question);
       return answers.get(index++) ?? own;
     };
+  };
+}
+
+export async function foreignActorModel({ policy, overrides }: Actor & { kind: 'foreign' }): Promise<Model> {
+  const model = await foreignModel(policy);
+  return {
+    bind(features) {
+      const [decide, answers] = [model.bind(features), new Map(overrides)];
+      let index = 0;
+      return (...question) => answers.get(index++) ?? decide(...question);
+    },
   };
 }
 

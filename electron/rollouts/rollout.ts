@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { hash } from '../file-identity';
-import { type Actor, ActorModel, overridden } from './actor';
+import type { Model } from '../policy/model';
+import { type Actor, ActorModel, foreignActorModel, overridden } from './actor';
 import { compileInTurn } from './batches';
 import { ModuleCache } from './cache';
 import { compileWithModelFolder } from './development-mode';
@@ -15,7 +16,9 @@ import type { Workspace } from './workspace';
  * A job whose decisions have been compiled before comes from the cache.
  */
 export async function runBatch(jobs: RolloutJob[], workspace: Workspace): Promise<RolloutResult[]> {
-  const rollouts = jobs.map((job) => new RolloutInHand(job, workspace));
+  const [{ actor }] = jobs;
+  const foreign = actor.kind === 'foreign' ? await foreignActorModel(actor) : undefined;
+  const rollouts = jobs.map((job) => new RolloutInHand(job, workspace, foreign));
   const missed = rollouts.filter(({ cached }) => !cached);
   const missedJobs = missed.map(({ job }) => job);
   const fresh = await compileInTurn(missedJobs, workspace, rollouts[0].model);
@@ -25,7 +28,6 @@ export async function runBatch(jobs: RolloutJob[], workspace: Workspace): Promis
 }
 
 class RolloutInHand {
-  readonly model?: ActorModel;
   readonly cached?: Compiled;
   private readonly cache?: ModuleCache;
   private readonly compiler: ModuleCompiler;
@@ -33,10 +35,11 @@ class RolloutInHand {
   constructor(
     readonly job: RolloutJob,
     private readonly workspace: Workspace,
+    readonly model?: Model & { logits?: number[] },
   ) {
     const { actor, cacheFolder } = job;
     this.compiler = new ModuleCompiler(job, workspace);
-    if ('policy' in actor) this.model = new ActorModel(actor, this.compiler.problem);
+    if ('policy' in actor && actor.kind !== 'foreign') this.model = new ActorModel(actor, this.compiler.problem);
     if (cacheFolder !== undefined && actor.kind !== 'agent' && (!job.keepObjectAt || job.cacheObject))
       this.cache = new ModuleCache(cacheFolder, job);
     const found = runsInsideClang(job)
@@ -117,5 +120,5 @@ function entryOf(actor: Actor): string {
 
 /** A model inside clang tells nothing of its decisions, so whatever needs them still goes over the channel. */
 function runsInsideClang({ mode, sizesOnly, actor }: RolloutJob): boolean {
-  return mode === 'development' && sizesOnly === true && actor.kind === 'greedy';
+  return mode === 'development' && sizesOnly === true && (actor.kind === 'greedy' || actor.kind === 'foreign');
 }

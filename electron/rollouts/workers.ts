@@ -6,8 +6,7 @@ import { findNamedCompiler } from '../compiler/named-compiler';
 import type { Compiler } from '../compiler/toolchain';
 import type { CorpusModule } from '../corpus/module';
 import { homePath } from '../paths';
-import type { Agent } from '../policy/agent/agent';
-import type { Policy } from '../policy/policy';
+import type { Decider } from '../policy/decider';
 import { type Actor, greedyActor } from './actor';
 import { intoBatches } from './batches';
 import { cacheCapBytes } from './cache-pruning';
@@ -106,7 +105,7 @@ export class Workers {
   }
 
   /** The sizes of the modules, in their order. Small ones share a clang, whose start would be much of their time. */
-  sizes(modules: readonly CorpusModule[], policy?: Policy | Agent): Promise<RolloutResult>[] {
+  sizes(modules: readonly CorpusModule[], policy?: Decider): Promise<RolloutResult>[] {
     const actor: Actor = policy ? greedyActor(policy) : { kind: 'plain' };
     const { problem, mode } = this.settings;
     // A cost by function comes from the remarks, which each module of a batch would write over. An agent is told its module.

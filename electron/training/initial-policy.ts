@@ -1,25 +1,27 @@
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../../shared/errors';
 import type { RunConfig } from '../../shared/run-config';
+import { loadModel } from '../policy/decider';
 import { chosenFeatures } from '../policy/feature-choice';
 import { isPlanFolder, type Plan } from '../policy/plan/plan';
 import { readPlan } from '../policy/plan/plan-folder';
 import type { Policy } from '../policy/policy';
-import { loadPolicy } from '../policy/policy-file';
+import { type ForeignModel, isForeign } from '../policy/tflite/foreign-model';
 import { readVocabulary } from '../policy/vocabulary-file';
 import { problems } from '../problems/registry';
 import { RunFolder } from './folder/run-folder';
 import { readBestPlan } from './search/search-files';
 
 /** The policy that a run goes on from. Settings that it cannot meet are refused, not ignored. */
-export async function loadInitialPolicy(folder: string, config: RunConfig): Promise<Policy> {
+export async function loadInitialPolicy(folder: string, config: RunConfig): Promise<Policy | ForeignModel> {
   const { problem, hiddenUnits } = config;
-  const policy = await loadPolicy(folder);
+  const policy = await loadModel(folder);
   if (policy.problem !== problem) {
     throw new UserError(
       `The initial policy is for ${policy.problem}, but the run's problem is ${problem}. Make them the same.`,
     );
   }
+  if (isForeign(policy)) return policy;
   const own = policy.network.sizes.slice(1, -1);
   if (hiddenUnits && hiddenUnits.join() !== own.join()) {
     throw new UserError(

@@ -18,8 +18,7 @@ import { ProgramSizes } from '../evaluation/program-sizes';
 import { LinkFailure } from '../evaluation/rebuild';
 import { type BuildProgram, loadBuild, modulesTakingPolicy } from '../evaluation/recorded-build';
 import { totalsOf } from '../evaluation/totals';
-import type { Agent } from '../policy/agent/agent';
-import type { Policy } from '../policy/policy';
+import type { Decider } from '../policy/decider';
 import { greedyActor } from '../rollouts/actor';
 import type { Workers } from '../rollouts/workers';
 import { type Ancestry, ancestryOfPolicy } from './folder/ancestry';
@@ -119,7 +118,7 @@ export interface ProjectGauge {
 export async function measureProject(
   { workers, measure, ...gauge }: ProjectGauge,
   { name, corpus, sample, unsampled, skipped, build, caveat }: HeldOutProject,
-  policy: Policy | Agent,
+  policy: Decider,
 ): Promise<TestProject> {
   const compile: typeof gauge.compile = (module, actor, request) =>
     gauge.compile({ ...module, corpus, id: keyOf({ corpus, name: module.name }) }, actor, request);

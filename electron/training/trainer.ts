@@ -10,6 +10,7 @@ import { type StepContext, type StepResult, survivors, type TrainingModule } fro
 import { entropyMetrics, sampleForEntropy } from '../learners/sampling';
 import { bindToFeatures } from '../policy/bind';
 import type { Policy } from '../policy/policy';
+import { isForeign } from '../policy/tflite/foreign-model';
 import { learnerOf } from '../problems/learner-registry';
 import { problems } from '../problems/registry';
 import type { Workers } from '../rollouts/workers';
@@ -61,13 +62,12 @@ export class Trainer {
     const learner = learnerOf(config);
     this.hasRetried = true;
     const context = await this.context(0, undefined, (active) => this.warmStartModules(active));
+    const initial =
+      config.initialPolicy === undefined ? undefined : await loadInitialPolicy(config.initialPolicy, config);
     const { policy, agreement } =
-      config.initialPolicy === undefined
-        ? await imitate(context, learner.exploration)
-        : {
-            policy: await this.adopt(await loadInitialPolicy(config.initialPolicy, config), context),
-            agreement: undefined,
-          };
+      !initial || isForeign(initial)
+        ? await imitate(context, learner.exploration, initial)
+        : { policy: await this.adopt(initial, context), agreement: undefined };
     // Traced, where the first step will want them.
     const request = learner.exploration.kind === 'flips' ? { trace: true } : { sizesOnly: true };
     const [outcomes, sampled] = await Promise.all([

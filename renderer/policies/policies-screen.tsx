@@ -124,7 +124,7 @@ export function PoliciesScreen(): ReactNode {
       {importing && (
         <FolderDialog
           title="Import a policy"
-          description="Lists a folder that Whittle exported, here or on another machine. Its files stay where they are."
+          description="Lists a folder that Whittle exported, or another tool’s with model.tflite and output_spec.json. Its files stay where they are."
           label="Policy folder"
           verb="Import"
           onChoose={async (path) => show(await call('policies.add', { path, origin: 'imported' }))}

@@ -10,6 +10,7 @@ import { Panel } from '../ui/panel';
 import { Tabs } from '../ui/tabs';
 import { toastError } from '../ui/toast';
 import { EvaluatePanel } from './evaluate-panel';
+import { ForeignModelPanel } from './foreign-model-panel';
 import { FeatureList, ModelCardPanel, PlanCardPanel } from './model-card';
 import { PlanRecipesPanel } from './plan-recipes-panel';
 import { evaluationOf } from './policies-store';
@@ -19,7 +20,7 @@ import { RefreshButton } from './refresh-button';
 const NO_CARD = 'This folder has none. Evaluate it to see what it saves.';
 
 export function PolicyDetail({ policy, onRemove }: { policy: ListedPolicy; onRemove: () => Promise<void> }): ReactNode {
-  const { path, name, model, plan, card, fault } = policy;
+  const { path, name, model, foreign, plan, card, fault } = policy;
   const [tab, setTab] = useState(evaluationOf(path).getState().input ? 'evaluate' : 'overview');
   function goOn(): void {
     setText('initialPolicy', path);
@@ -33,8 +34,10 @@ export function PolicyDetail({ policy, onRemove }: { policy: ListedPolicy; onRem
   ) : (
     model && (
       <div className="policy-columns">
-        <RecipesPanel folder={path} problem={model.problem} />
-        {card ? (
+        <RecipesPanel folder={path} problem={model.problem} foreign={foreign} />
+        {foreign ? (
+          <ForeignModelPanel model={model} foreign={foreign} />
+        ) : card ? (
           <ModelCardPanel card={card} />
         ) : (
           <Panel title="Model card" help={NO_CARD}>

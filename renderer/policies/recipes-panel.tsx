@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import type { ListedPolicy } from '../../shared/policy-listing';
 import { policyRecipes, type RecipeName } from '../../shared/policy-recipes';
 import { PROBLEM_INFO, type ProblemName } from '../../shared/problems/registry';
 import { useCall } from '../api';
@@ -45,17 +46,22 @@ interface RecipesPanelProps {
   /** The compiler to name in the commands, in place of the default one. */
   clang?: string;
   help?: string;
+  foreign?: ListedPolicy['foreign'];
 }
 
-export function RecipesPanel({ folder, problem, clang, help }: RecipesPanelProps): ReactNode {
+export function RecipesPanel({ folder, problem, clang, help, foreign }: RecipesPanelProps): ReactNode {
   const [way, setWay] = useState<RecipeName>('cmake');
   const [guarded, setGuarded] = useState(true);
   const setup = useCall('policies.launcherSetup', { clang });
   const { label, launcher, text } = WAYS[way];
+  // Another tool's model has no C++ form, and a clang built with TFLite cannot choose within a combined one.
+  const options = OPTIONS.filter(
+    ({ value }) => !foreign || WAYS[value].launcher || (value === 'tflite' && !foreign.selector),
+  );
   return (
     <Panel title="Use the policy" help={help}>
       <div className="row">
-        <Radios label="Way to use the policy" options={OPTIONS} value={way} onChange={setWay} />
+        <Radios label="Way to use the policy" options={options} value={way} onChange={setWay} />
       </div>
       <p className="muted">{text}</p>
       <ErrorNotice error={setup.error} />

@@ -30,7 +30,7 @@ export function LiveStats({ run: { status, chosenOn, best, latest, last, setting
         label="Step"
         value={formatCount(last.step ?? 0) + (settings.steps ? ` of ${formatCount(settings.steps)}` : '')}
         detail={agreement !== undefined && `warm start matched ${formatPercent(agreement)}`}
-        help={`${METRICS.step.help} It imitates LLVM's heuristic.`}
+        help={`${METRICS.step.help} It imitates a teacher, or takes over the initial policy.`}
       />
       <Stat
         label="Compiles"

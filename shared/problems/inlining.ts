@@ -13,6 +13,7 @@ export const inlining: ProblemInfo = {
     model: '-ml-inliner-model-under-training',
     vocabulary: ['-ml-inliner-ir2vec-vocab-file', '-ir2vec-vocab-path'],
   },
+  decisionName: 'inlining_decision',
   embeddedModel: 'InlinerSizeModel',
   otherModel: 'RAEVICT',
   siteTitle: 'Caller',

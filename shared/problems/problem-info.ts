@@ -52,6 +52,8 @@ export interface ProblemInfo {
   optLevel: OptLevel;
   /** The names of LLVM's options for it, each given after `-mllvm`. */
   options: { advisor: string; channel: string; model: string; vocabulary?: string[] };
+  /** The reply's name, on the channel and in `output_spec.json`. */
+  decisionName: string;
   /** The class that LLVM expects of a built-in model. It also names the exported C++ files and LLVM's CMake variables. */
   embeddedModel: string;
   /** The model that LLVM's CMake would download unless told not to. Absent when it cannot build this one in. */

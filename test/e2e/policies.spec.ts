@@ -6,6 +6,7 @@ import { constantPolicy } from '../electron/policy/constant-policy';
 import { whittleOk } from '../support/cli';
 import { SMALL_MODULES, smallCorpus } from '../support/corpora';
 import { tempFolder } from '../support/temp';
+import { tinyCorpus } from '../support/tiny-corpus';
 import { expect, expectAccessible, resize, test } from './support/app';
 
 async function expectSound(page: Page) {
@@ -103,7 +104,7 @@ test('a checkpoint is exported, evaluated, imported and trained on', async ({ ap
     cpSync(path.join(out, 'model.tflite'), path.join(gift, 'model.tflite'));
     await page.getByRole('button', { name: 'Import a policy' }).press('Enter');
     await importPolicy(page, gift);
-    await expect(page.getByRole('alert')).toContainText('model.tflite but no policy.json');
+    await expect(page.getByRole('alert')).toContainText('has no output_spec.json');
     await expectSound(page);
 
     writeFileSync(
@@ -127,4 +128,27 @@ test('a checkpoint is exported, evaluated, imported and trained on', async ({ ap
     await expect(page.getByRole('heading', { name: 'New experiment' })).toBeVisible();
     await expect(page.getByRole('textbox', { name: 'Initial policy' })).toHaveValue(gift);
   });
+});
+
+test("another tool's combined model is imported, evaluated and offered as a start", async ({ page }) => {
+  const folder = path.resolve('test/fixtures/converted/combined');
+  const corpus = await tinyCorpus();
+  await page
+    .getByRole('navigation')
+    .getByRole('link', { name: /^Policies/ })
+    .press('Enter');
+  await page.getByRole('button', { name: 'Import a policy' }).first().press('Enter');
+  await importPolicy(page, folder);
+  await expect(page.getByRole('alert')).toContainText('combines several models');
+  await importPolicy(page, `${folder}@first`);
+  await expect(page.getByRole('region', { name: 'TFLite model' })).toContainText('“first” answers');
+  await expect(page.getByRole('radio')).toHaveCount(3);
+  await expectSound(page);
+
+  await page.getByRole('tab', { name: 'Evaluate' }).click();
+  await page.getByLabel('Corpus folder').fill(corpus);
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('region', { name: 'Modules' })).toContainText('4 rows', { timeout: 60_000 });
+  await page.getByRole('button', { name: 'Go on training' }).press('Enter');
+  await expect(page.getByRole('textbox', { name: 'Initial policy' })).toHaveValue(`${folder}@first`);
 });

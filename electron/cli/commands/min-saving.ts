@@ -3,9 +3,8 @@ import { measureOfPolicy } from '../../../shared/measure';
 import type { PolicyEvaluation } from '../../../shared/policy-listing';
 import { costOf } from '../../../shared/problems/registry';
 import { addComparisons, type Comparison } from '../../../shared/reward';
-import type { Agent } from '../../policy/agent/agent';
+import type { Decider } from '../../policy/decider';
 import type { Plan } from '../../policy/plan/plan';
-import type { Policy } from '../../policy/policy';
 import { isPlan } from '../../policy/policy-or-plan';
 import { describeChange } from './reports';
 
@@ -16,7 +15,7 @@ export interface NamedFigure extends Comparison {
 /** The figure that says what the policy is for. */
 export function decidingFigure(
   { programs, total, linked, unit }: PolicyEvaluation,
-  policy: Policy | Agent | Plan,
+  policy: Decider | Plan,
 ): NamedFigure {
   if (isPlan(policy)) return { name: 'the programs', ...linked };
   if (costOf(policy.problem).byFunction) return { name: `the ${unit}`, ...total };

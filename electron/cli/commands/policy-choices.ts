@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { UserError } from '../../../shared/errors';
 import { DEFAULT_PROBLEM, type ProblemName } from '../../../shared/problems/registry';
-import { type Agent, agentOf } from '../../policy/agent/agent';
+import { agentOf } from '../../policy/agent/agent';
+import type { Decider } from '../../policy/decider';
 import type { Plan } from '../../policy/plan/plan';
-import type { Policy } from '../../policy/policy';
 import { loadPolicyOrPlan } from '../../policy/policy-or-plan';
 import { readVocabulary } from '../../policy/vocabulary-file';
 import { collect, positiveNumber, problemOption, vocabularyOption } from '../options';
@@ -34,9 +34,7 @@ export function withPolicyOptions(command: Command, policyHelp: string): Command
 }
 
 /** The folders, and then the commands. To type a command is to agree to run it. */
-export async function choosePolicies(
-  flags: PolicyFlags,
-): Promise<{ names: string[]; policies: (Policy | Agent | Plan)[] }> {
+export async function choosePolicies(flags: PolicyFlags): Promise<{ names: string[]; policies: (Decider | Plan)[] }> {
   const { policy: folders = [], policyCommand: lines = [], problem = DEFAULT_PROBLEM, timeout } = flags;
   if (folders.length + lines.length === 0)
     throw new UserError('Name a policy with --policy, or a program with --policy-command.');
@@ -52,7 +50,7 @@ export async function choosePolicies(
   };
 }
 
-export async function choosePolicy(flags: PolicyFlags): Promise<Policy | Agent | Plan> {
+export async function choosePolicy(flags: PolicyFlags): Promise<Decider | Plan> {
   const { policies } = await choosePolicies(flags);
   if (policies.length > 1) throw new UserError('Give one --policy, or one --policy-command.');
   return policies[0];

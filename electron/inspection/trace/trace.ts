@@ -9,10 +9,9 @@ import { Random } from '../../../shared/random';
 import { loadCorpora, type LoadedModule } from '../../corpus/corpora';
 import type { EvaluateOptions } from '../../evaluation/evaluate';
 import { writeWhole } from '../../files';
-import type { Agent } from '../../policy/agent/agent';
+import type { Decider } from '../../policy/decider';
 import { actionSpaceOf } from '../../policy/distributions';
 import type { Plan } from '../../policy/plan/plan';
-import type { Policy } from '../../policy/policy';
 import { isPlan } from '../../policy/policy-or-plan';
 import { problems } from '../../problems/registry';
 import { greedyActor } from '../../rollouts/actor';
@@ -34,7 +33,7 @@ export interface TraceOptions extends Omit<EvaluateOptions, 'mode'> {
 
 /** Writes a row for each decision, in the order of the modules. The file appears only when it is whole. */
 export async function writeTrace(
-  policy: Policy | Agent | Plan,
+  policy: Decider | Plan,
   options: TraceOptions,
   { signal, report }: CallContext,
 ): Promise<TraceSummary> {
@@ -57,7 +56,7 @@ class Tracer {
 
   constructor(
     private readonly workers: Workers,
-    private readonly policy: Policy | Agent,
+    private readonly policy: Decider,
     private readonly options: TraceOptions,
   ) {}
 

@@ -12,7 +12,7 @@ import { withFolderBeside, writeJson } from '../../files';
 import { VOCABULARY_FILE } from '../../policy/vocabulary';
 import { requireCorpora } from '../../training/folder/missing-corpora';
 import type { RunFolder } from '../../training/folder/run-folder';
-import { copierOf, INITIAL_POLICY } from '../create-run';
+import { copiedAs, copierOf, INITIAL_POLICY } from '../create-run';
 import { SizeLimit, TOP_FOLDER, writeArchive } from './archive';
 import { contentsOfCorpus, filesBelow, isLocalFile, withoutLocalSettings } from './contents';
 
@@ -72,7 +72,7 @@ async function addInputs(packing: Packing, config: RunConfig): Promise<RunConfig
     ...withoutLocalSettings(config),
     corpora: corpora.map((corpus, index) => ({ ...corpus, path: places[index] })),
     testCorpora: testCorpora && places.slice(corpora.length),
-    initialPolicy: initialPolicy && INITIAL_POLICY,
+    initialPolicy: initialPolicy && copiedAs(initialPolicy),
     vocabulary: vocabulary && VOCABULARY_FILE,
   };
 }

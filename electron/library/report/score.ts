@@ -10,8 +10,7 @@ import type { RunConfig } from '../../../shared/run-config';
 import type { RunSetup } from '../../../shared/run-records';
 import { type TestProject, testProjectSchema } from '../../../shared/test-projects';
 import { namesIn, readJson } from '../../files';
-import type { Agent } from '../../policy/agent/agent';
-import type { Policy } from '../../policy/policy';
+import type { Decider } from '../../policy/decider';
 import { withWorkers, type WorkerOptions } from '../../rollouts/workers';
 import type { Ancestry } from '../../training/folder/ancestry';
 import type { RunFolder } from '../../training/folder/run-folder';
@@ -55,7 +54,7 @@ export async function termsOf(runs: readonly RunFolder[]): Promise<Terms> {
 
 /** On the runs' own sample of each project, and under their guard. */
 export function measureOnTerms(
-  { policy, ancestry }: { policy: Policy | Agent; ancestry?: Ancestry },
+  { policy, ancestry }: { policy: Decider; ancestry?: Ancestry },
   { config, setup }: Terms,
   options: Pick<WorkerOptions, 'clang' | 'jobs'>,
   { signal, report }: CallContext,

@@ -1,5 +1,13 @@
 import { Builder } from 'flatbuffers';
-import { type Model, type Operator, type OperatorName, OPERATORS, type Tensor, TENSOR_TYPES } from './schema';
+import {
+  FILE_IDENTIFIER,
+  type Model,
+  type Operator,
+  type OperatorName,
+  OPERATORS,
+  type Tensor,
+  TENSOR_TYPES,
+} from './schema';
 
 const SCHEMA_VERSION = 3;
 /** Runtimes read constants in place, with vector instructions. */
@@ -57,7 +65,7 @@ export function encodeModel(model: Model): Uint8Array {
       ...constants.map(({ data }) => table(builder, [data && bytes(builder, data)])),
     ]),
   ]);
-  builder.finish(root, 'TFL3');
+  builder.finish(root, FILE_IDENTIFIER);
   return builder.asUint8Array();
 }
 

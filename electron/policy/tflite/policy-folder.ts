@@ -5,13 +5,15 @@ import { savePolicy } from '../policy-file';
 import { VOCABULARY_FILE } from '../vocabulary';
 import { decisionModel } from './decision-graph';
 import { encodeModel } from './flatbuffer';
+import { type ForeignModel, isForeign, MODEL_FILE, OUTPUT_SPEC_FILE } from './foreign-model';
 
-export const MODEL_FILE = 'model.tflite';
-
-/** Writes the folder that a clang built with TFLite loads, with Whittle's own description beside the model. */
-export async function writePolicyFolder(folder: string, policy: Policy): Promise<void> {
-  await writeWhole(path.join(folder, MODEL_FILE), encodeModel(decisionModel(policy)));
-  await writeJson(path.join(folder, 'output_spec.json'), policy.outputSpec);
+/** Writes the folder that a clang built with TFLite loads. One of Whittle's policies has its own description beside the model. */
+export async function writePolicyFolder(folder: string, policy: Policy | ForeignModel): Promise<void> {
+  await writeWhole(
+    path.join(folder, MODEL_FILE),
+    isForeign(policy) ? policy.tflite : encodeModel(decisionModel(policy)),
+  );
+  await writeJson(path.join(folder, OUTPUT_SPEC_FILE), policy.outputSpec);
   if (policy.vocabulary) await writeWhole(path.join(folder, VOCABULARY_FILE), policy.vocabulary);
-  await savePolicy(folder, policy);
+  if (!isForeign(policy)) await savePolicy(folder, policy);
 }

@@ -1,5 +1,20 @@
 // The part of TFLite's schema.fbs that policies need. Every operator here is used at version 1.
 
+export const FILE_IDENTIFIER = 'TFL3';
+
+/** The places of the fields that are read from another tool's model. */
+export const FIELDS = {
+  model: { codes: 1, graphs: 2, signatures: 7 },
+  code: { oldBuiltin: 0, custom: 1, builtin: 3 },
+  graph: { tensors: 0, inputs: 1, outputs: 2, operators: 3 },
+  tensor: { shape: 0, type: 1, name: 3 },
+  operator: { code: 0, inputs: 1, outputs: 2, customOptions: 5 },
+  signature: { inputs: 0, outputs: 1, graph: 4 },
+  alias: { name: 0, tensor: 1 },
+} as const;
+/** The BuiltinOperator of an operator that goes by a name of its own. */
+export const CUSTOM_OPERATOR = 32;
+
 export const TENSOR_TYPES = { float: 0, int32_t: 2, int64_t: 4, bool: 6 } as const;
 export type TensorType = keyof typeof TENSOR_TYPES;
 

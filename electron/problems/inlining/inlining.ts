@@ -1,3 +1,4 @@
+import { PROBLEM_INFO } from '../../../shared/problems/registry';
 import { nameOfRemark } from '../../compiler/remarks';
 import { columnOf, type TensorSpec } from '../../compiler/tensor-spec';
 import { type CallSite, type CallSites, tableOfSites } from '../../rollouts/call-sites';
@@ -11,7 +12,7 @@ const CALLEE_FEATURES = ['callee_conditionally_executed_blocks', 'callee_users',
 const IDENTIFYING_FEATURES = ['edge_count', 'cost_estimate', 'callee_users'];
 
 export const inlining: Problem = {
-  decision: { name: 'inlining_decision', port: 0, type: 'int64_t', shape: [1] },
+  decision: { name: PROBLEM_INFO.inlining.decisionName, port: 0, type: 'int64_t', shape: [1] },
   // They describe the whole module: a policy would use them to recognize training modules, and one flip would shift every later decision.
   ignoredFeatures: ['node_count', 'edge_count'],
   // At -Oz the heuristic inlines exactly what costs nothing.

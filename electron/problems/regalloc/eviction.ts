@@ -1,10 +1,11 @@
+import { PROBLEM_INFO } from '../../../shared/problems/registry';
 import { MASK_FEATURE, type TensorSpec } from '../../compiler/tensor-spec';
 import { FLOAT_GAIN } from '../../policy/scaling';
 import type { Problem } from '../../rollouts/problem';
 import { ruleTeacher } from './rule-teacher';
 import { parseSpillCosts } from './spill-cost';
 
-const decision: TensorSpec = { name: 'index_to_evict', port: 0, type: 'int64_t', shape: [1] };
+const decision: TensorSpec = { name: PROBLEM_INFO.eviction.decisionName, port: 0, type: 'int64_t', shape: [1] };
 
 /**
  * Wins a tie for the last column, which is the range being allocated: choosing it evicts nothing. Ties are common, since

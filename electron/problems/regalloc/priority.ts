@@ -1,9 +1,10 @@
+import { PROBLEM_INFO } from '../../../shared/problems/registry';
 import type { TensorSpec } from '../../compiler/tensor-spec';
 import type { Problem } from '../../rollouts/problem';
 import { ruleTeacher } from './rule-teacher';
 import { parseSpillCosts } from './spill-cost';
 
-const decision: TensorSpec = { name: 'priority', port: 0, type: 'float', shape: [1] };
+const decision: TensorSpec = { name: PROBLEM_INFO.priority.decisionName, port: 0, type: 'float', shape: [1] };
 
 /** LLVM's `RS_Split`: a range that found no register, and waits until all the others have had their turn. */
 const AWAITING_SPLIT = 2;

@@ -6,6 +6,7 @@ import { readableFeatures, tensorsOf } from '../../../electron/compiler/tensor-s
 import { writeEmbeddedModel } from '../../../electron/policy/cpp/embedded-model';
 import { chosenFeatures } from '../../../electron/policy/feature-choice';
 import { loadPolicy } from '../../../electron/policy/policy-file';
+import { foreignModel } from '../../../electron/policy/model';
 import { decisionModel } from '../../../electron/policy/tflite/decision-graph';
 import { encodeModel } from '../../../electron/policy/tflite/flatbuffer';
 import { readVocabulary } from '../../../electron/policy/vocabulary-file';
@@ -97,6 +98,9 @@ test("embeddings are clang's own, and decide alike in Whittle, in TFLite and in 
   expect(model.inputNames).toContain('action_callee_embedding:0');
   for (const [index, observation] of observations.entries())
     expect(Number((await model.run(observation, sent))[0].readBigInt64LE())).toBe(expected[index]);
+  const alone = { ...policy, tflite: encodeModel(decisionModel(policy)), name: 'model' };
+  const decide = (await foreignModel(alone)).bind(policy.features);
+  expect(observations.map((observation) => decide(observation, ''))).toEqual(expected);
 
   const cwd = tempFolder();
   await writeEmbeddedModel(cwd, policy);
