@@ -93,7 +93,7 @@ export const commonConfigSchema = z.strictObject({
   initialPolicy: z.string().optional().meta({
     title: 'Initial policy',
     description:
-      'A policy folder or checkpoint to go on from, in place of the warm start. Another tool’s model is copied.',
+      'A policy folder or checkpoint to go on from, in place of the warm start. A new network imitates another tool’s model.',
   }),
   clang: z
     .string()

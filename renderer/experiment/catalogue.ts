@@ -20,6 +20,8 @@ export interface Setting {
   help: string;
   kind: 'choice' | 'switch' | 'integer' | 'number' | 'list' | 'text';
   choices: string[];
+  /** Shown in place of `help` while that choice is made. */
+  choiceHelp?: Record<string, string>;
   defaultText: string;
 }
 
@@ -62,7 +64,11 @@ export function fillCatalogues(learners: LearnerDescription[]): void {
         `This learner cannot learn ${problem}.`,
       )
       .default(OWN_LEARNER)
-      .meta({ title: 'Learner', description: `${describeChoice(offered)}.` });
+      .meta({
+        title: 'Learner',
+        description: 'The method that improves the policy.',
+        choiceHelp: Object.fromEntries(offered.map((one) => [one.name, `${describeChoice([one])}.`])),
+      });
     const schema = commonSchema.extend({ learner });
     const own = new Map(offered.map(({ name, settings }) => [name, z.fromJSONSchema(settings)]));
     catalogues[problem] = {
@@ -124,6 +130,7 @@ function settingsIn(schema: Described, problem: ProblemName, learner?: string): 
       help: field.description ?? '',
       kind: field.enum ? 'choice' : (KINDS[String(field.type)] ?? 'text'),
       choices: field.enum?.map(String) ?? [],
+      choiceHelp: field.choiceHelp as Setting['choiceHelp'],
       defaultText: textOf(field.default),
     };
   });

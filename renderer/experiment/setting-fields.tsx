@@ -36,8 +36,9 @@ function placeholderOf({ key, defaultText }: Setting, texts: Texts): string {
 }
 
 function SettingField({ setting, form }: { setting: Setting; form: SettingsForm }): ReactNode {
-  const { key, title: label, help, kind, choices } = setting;
+  const { key, title: label, kind, choices } = setting;
   const { texts, errors } = form;
+  const help = setting.choiceHelp?.[textIn(texts, key)] ?? setting.help;
   const swept = form.swept?.includes(key);
   const onChange = (text: string): void => form.onChange(key, text);
   const field = { label, error: errors[key], onChange, disabled: swept, help: swept ? 'The sweep sets this.' : help };

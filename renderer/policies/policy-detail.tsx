@@ -21,6 +21,7 @@ const NO_CARD = 'This folder has none. Evaluate it to see what it saves.';
 
 export function PolicyDetail({ policy, onRemove }: { policy: ListedPolicy; onRemove: () => Promise<void> }): ReactNode {
   const { path, name, model, foreign, plan, card, fault } = policy;
+  const folder = foreign?.selector ? path.slice(0, path.lastIndexOf('@')) : path;
   const [tab, setTab] = useState(evaluationOf(path).getState().input ? 'evaluate' : 'overview');
   function goOn(): void {
     setText('initialPolicy', path);
@@ -63,7 +64,7 @@ export function PolicyDetail({ policy, onRemove }: { policy: ListedPolicy; onRem
         )}
         {plan && <RefreshButton plan={path} card={card} />}
         {!fault && isDesktop && (
-          <Button icon={FolderOpen} onClick={() => void call('system.reveal', { path }).catch(toastError)}>
+          <Button icon={FolderOpen} onClick={() => void call('system.reveal', { path: folder }).catch(toastError)}>
             Show folder
           </Button>
         )}

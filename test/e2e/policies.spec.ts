@@ -151,4 +151,6 @@ test("another tool's combined model is imported, evaluated and offered as a star
   await expect(page.getByRole('region', { name: 'Modules' })).toContainText('4 rows', { timeout: 60_000 });
   await page.getByRole('button', { name: 'Go on training' }).press('Enter');
   await expect(page.getByRole('textbox', { name: 'Initial policy' })).toHaveValue(`${folder}@first`);
+  await page.getByLabel('Learner', { exact: true }).selectOption('dqn');
+  await expect(page.getByText(/^dqn answers some decisions[^;]*$/)).toBeVisible();
 });
