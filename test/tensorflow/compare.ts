@@ -39,7 +39,9 @@ const python = (command: string) =>
 /** Every question of a real clang over a corpus, and the actor's answers. */
 async function compiled(problem: ProblemName, actor: Actor) {
   const { modules, rollout } = await rolloutsOf(problem === 'inlining' ? corpora.size : corpora.registers, problem);
-  const trajectories = await Promise.all(modules.map(async (module) => (await rollout(module, actor)).trajectory));
+  const trajectories = await Promise.all(
+    modules.map(async (module) => (await rollout(module, actor, { timeoutSeconds: 1200 })).trajectory),
+  );
   const kept = trajectories.filter(({ actions }) => actions.length > 0);
   return {
     features: kept[0].features,
