@@ -1,4 +1,5 @@
-// `whittle trace` on copies of LevelDB until it has a million rows, and pandas reading the file. `--smoke` stops at a tenth.
+// `whittle trace` on copies of a corpus that is dense in calls, until it has a million rows, and pandas reading the file.
+// `--smoke` stops at a tenth.
 import { readFileSync, statSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
@@ -6,23 +7,30 @@ import { savePolicy } from '../../electron/policy/policy-file';
 import { constantPolicy } from '../electron/policy/constant-policy';
 import { researchPython } from '../python/environment.js';
 import { CLI } from '../support/cli';
-import { leveldbCorpus } from '../support/corpora';
 import { tempFolder } from '../support/temp';
+import { corpusOf, TINY_FLAGS } from '../support/tiny-corpus';
 import type { Table } from './table';
 
+/** 2,500 decisions. */
+function source(variant: number): string {
+  const calls = 'x = help(x); '.repeat(50);
+  const callers = Array.from({ length: 50 }, (_, index) => `int use${variant}_${index}(int x) { ${calls} return x; }`);
+  return ['int sink(int); int help(int x) { return sink(x) * x; }', ...callers].join('\n');
+}
+
 export default async function trace(flags: string[]): Promise<Table> {
-  const [corpus, cwd] = [await leveldbCorpus(), tempFolder()];
-  await savePolicy(path.join(cwd, 'always'), constantPolicy(true));
+  const [corpus, cwd] = [await corpusOf(source, TINY_FLAGS), tempFolder()];
+  await savePolicy(path.join(cwd, 'never'), constantPolicy(false));
   const notePeak = `import { writeFileSync } from 'node:fs';
     process.on('exit', () => writeFileSync('peak', String(process.resourceUsage().maxRSS)));`;
   const measure = async (copies: number) => {
     const corpora = Array.from({ length: copies }, () => {
-      const link = path.join(tempFolder(), 'leveldb');
+      const link = path.join(tempFolder(), 'copy');
       symlinkSync(corpus, link);
       return `--corpus=${link}`;
     });
     const node = ['--import', `data:text/javascript,${encodeURIComponent(notePeak)}`];
-    const args = ['trace', '--policy', 'always', ...corpora, '--out', 'trace.csv', '--no-cache'];
+    const args = ['trace', '--policy', 'never', ...corpora, '--out', 'trace.csv'];
     const { durationMs } = await execa(process.execPath, [...node, CLI, ...args], { cwd });
     const read = await execa(researchPython(), ['-c', 'import pandas; print(len(pandas.read_csv("trace.csv")))'], {
       cwd,
@@ -36,5 +44,8 @@ export default async function trace(flags: string[]): Promise<Table> {
   };
   const one = await measure(1);
   const copies = Math.ceil((flags.includes('--smoke') ? 1e5 : 1e6) / one['Rows that pandas read']);
-  return { title: 'Tracing LevelDB once, and many times over.', rows: [one, await measure(copies)] };
+  return {
+    title: 'Tracing a corpus once, and many times over. Each copy takes one of its two compiles from the cache.',
+    rows: [one, await measure(copies)],
+  };
 }

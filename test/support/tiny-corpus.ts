@@ -49,7 +49,7 @@ export function crowdedCorpus(): Promise<string> {
   );
 }
 
-async function corpusOf(sourceOf: (variant: number) => string, flags: string[]): Promise<string> {
+export async function corpusOf(sourceOf: (variant: number) => string, flags: string[]): Promise<string> {
   const [folder, clang] = [tempFolder(), await findCompiler()];
   for (const [variant, name] of TINY_MODULES.entries()) {
     const args = [
