@@ -64,8 +64,13 @@ export function measureOnTerms(
     throw new UserError(`The policy is for ${policy.problem}, but the runs' problem is ${problem}. Name another.`);
   const { clang = config.clang, jobs } = options;
   return withWorkers({ problem, timeoutSeconds, memoryLimitMb, cache, clang, jobs }, signal, async (workers) => {
+    const [own, theirs] = [workers.settings.compiler, setup.compiler];
+    if (own.identity !== theirs.identity)
+      throw new UserError(
+        `The runs used clang ${theirs.version} at ${theirs.path}, and ${own.path} is another compiler. Name theirs with --clang.`,
+      );
     const sampled = { ...config, sampleMegabytes: setup.sampleMegabytes };
-    const projects = await loadTestProjects(sampled, workers.settings.compiler, [], ancestry);
+    const projects = await loadTestProjects(sampled, own, [], ancestry);
     let done = 0;
     const total = compilesOfProjects(projects).length;
     const gauge: ProjectGauge = {
