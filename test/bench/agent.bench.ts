@@ -1,4 +1,5 @@
 // Decisions a second through a Python agent and through the Gymnasium environment, with clang's time and every start included.
+import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { execa } from 'execa';
@@ -30,6 +31,12 @@ with WhittleEnv(corpus, whittle=whittle) as env:
             decisions += 1
 print(decisions)`;
 
+/** Of the programs that this process has waited for, and theirs. Unlike the clock, it hardly depends on other work. Linux only. */
+function cpuSeconds(): number {
+  const [user, system] = readFileSync('/proc/self/stat', 'utf8').split(') ')[1].split(' ').slice(13, 15).map(Number);
+  return (user + system) / 100;
+}
+
 export default async function agent(flags: string[]): Promise<Table> {
   const smoke = flags.includes('--smoke');
   const corpus = await (smoke ? smallCorpus() : leveldbCorpus());
@@ -52,7 +59,7 @@ export default async function agent(flags: string[]): Promise<Table> {
   };
   const rows = [];
   for (const [name, work] of Object.entries(cases)) {
-    const times = [];
+    const [times, cpuBefore] = [[], cpuSeconds()];
     while (times.length < (smoke ? 1 : 3)) {
       const start = performance.now();
       await work();
@@ -64,6 +71,7 @@ export default async function agent(flags: string[]): Promise<Table> {
       Decisions: decisions,
       Seconds: seconds.toFixed(2),
       'A second': Math.round(decisions / seconds),
+      'A CPU-second': Math.round((decisions * times.length) / (cpuSeconds() - cpuBefore)),
     });
   }
   return { title: 'Decisions on LevelDB, as medians. The target is 5,000 a second on two cores.', rows };
