@@ -1,33 +1,33 @@
 // Decisions a second through a Python agent and through the Gymnasium environment, with clang's time and every start included.
 import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import path from 'node:path';
 import { execa } from 'execa';
-import { savePolicy } from '../../electron/policy/policy-file';
 import { quantile } from '../../shared/statistics';
-import { constantPolicy } from '../electron/policy/constant-policy';
 import { researchPython } from '../python/environment.js';
 import { pythonAgent } from '../support/agents';
 import { CLI, whittleOk } from '../support/cli';
-import { leveldbCorpus, smallCorpus } from '../support/corpora';
-import { tempFolder } from '../support/temp';
+import { leveldbCorpus } from '../support/corpora';
+import { copiesOf, denseCorpus } from '../support/dense-corpus';
 import type { Table } from './table';
+
+/** LLVM's own at -Oz, so that the compiles are ordinary ones. */
+const RULE = 'decision["cost_estimate"] <= 0';
 
 /** Plays its share of the modules, and prints how many decisions they held. */
 const PLAY = `
 import sys
 from whittle_agent import WhittleError
 from whittle_agent.env import WhittleEnv
-corpus, share, shares, *whittle = sys.argv[1:]
+share, shares, node, cli, *corpora = sys.argv[1:]
 decisions = 0
-with WhittleEnv(corpus, whittle=whittle) as env:
+with WhittleEnv(corpora, whittle=[node, cli]) as env:
     for module in range(int(share), len(env.modules), int(shares)):
         try:
             env.reset(options={"module": module})
         except WhittleError:
             continue
         decisions += 1
-        while not env.step(1)[2]:
+        while not env.step(env.${RULE})[2]:
             decisions += 1
 print(decisions)`;
 
@@ -37,42 +37,47 @@ function cpuSeconds(): number {
   return (user + system) / 100;
 }
 
-export default async function agent(flags: string[]): Promise<Table> {
-  const smoke = flags.includes('--smoke');
-  const corpus = await (smoke ? smallCorpus() : leveldbCorpus());
-  const [python, cores, folder] = [researchPython(), availableParallelism(), tempFolder()];
+async function measure(name: string, corpora: string[], rounds: number): Promise<Table['rows']> {
+  const [python, cores] = [researchPython(), availableParallelism()];
   const env = { PYTHONPATH: await whittleOk(['python-path']) };
-  const evaluate = (...args: string[]) => whittleOk(['evaluate', '--corpus', corpus, '--json', ...args]);
+  const line = pythonAgent(`return ${RULE}`, python);
+  const evaluate = () => whittleOk(['evaluate', '--policy-command', line, ...corpora.map((one) => `--corpus=${one}`)]);
   const play = async () => {
     const shares = Array.from({ length: cores }, (_, share) =>
-      execa(python, ['-c', PLAY, corpus, String(share), String(cores), process.execPath, CLI], { env }),
+      execa(python, ['-c', PLAY, String(share), String(cores), process.execPath, CLI, ...corpora], { env }),
     );
     return (await Promise.all(shares)).reduce((total, { stdout }) => total + Number(stdout), 0);
   };
-  // This also puts the baselines in the cache. Every case inlines each call, so all meet the same decisions.
+  // This also puts the baselines in the cache.
   const decisions = await play();
-  await savePolicy(path.join(folder, 'always'), constantPolicy(true));
-  const cases = {
-    '`evaluate --policy-command`, a Python function': () =>
-      evaluate('--policy-command', pythonAgent('return 1', python)),
-    [`${cores} Gymnasium environments, a process each`]: play,
-  };
   const rows = [];
-  for (const [name, work] of Object.entries(cases)) {
+  for (const [through, work] of Object.entries({
+    '`evaluate --policy-command`': evaluate,
+    [`${cores} Gymnasium environments`]: play,
+  })) {
     const [times, cpuBefore] = [[], cpuSeconds()];
-    while (times.length < (smoke ? 1 : 3)) {
+    while (times.length < rounds) {
       const start = performance.now();
       await work();
       times.push((performance.now() - start) / 1000);
     }
-    const seconds = quantile(times, 0.5);
     rows.push({
-      Case: name,
+      Corpus: name,
+      Through: through,
       Decisions: decisions,
-      Seconds: seconds.toFixed(2),
-      'A second': Math.round(decisions / seconds),
-      'A CPU-second': Math.round((decisions * times.length) / (cpuSeconds() - cpuBefore)),
+      'A second': Math.round(decisions / quantile(times, 0.5)),
+      'A CPU-second': Math.round((decisions * rounds) / (cpuSeconds() - cpuBefore)),
     });
   }
-  return { title: 'Decisions on LevelDB, as medians. The target is 5,000 a second on two cores.', rows };
+  return rows;
+}
+
+/** `--smoke` takes one round in place of three. */
+export default async function agent(flags: string[]): Promise<Table> {
+  const rounds = flags.includes('--smoke') ? 1 : 3;
+  const rows = [
+    ...(await measure('LevelDB', [await leveldbCorpus()], rounds)),
+    ...(await measure('dense in calls', copiesOf(await denseCorpus(), 5), rounds)),
+  ];
+  return { title: 'Decisions of a Python agent, as medians. The target is 5,000 a second on two cores.', rows };
 }

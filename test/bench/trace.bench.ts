@@ -1,34 +1,23 @@
 // `whittle trace` on copies of a corpus that is dense in calls, until it has a million rows, and pandas reading the file.
 // `--smoke` stops at a tenth.
-import { readFileSync, statSync, symlinkSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { savePolicy } from '../../electron/policy/policy-file';
 import { constantPolicy } from '../electron/policy/constant-policy';
 import { researchPython } from '../python/environment.js';
 import { CLI } from '../support/cli';
+import { copiesOf, denseCorpus } from '../support/dense-corpus';
 import { tempFolder } from '../support/temp';
-import { corpusOf, TINY_FLAGS } from '../support/tiny-corpus';
 import type { Table } from './table';
 
-/** 2,500 decisions. */
-function source(variant: number): string {
-  const calls = 'x = help(x); '.repeat(50);
-  const callers = Array.from({ length: 50 }, (_, index) => `int use${variant}_${index}(int x) { ${calls} return x; }`);
-  return ['int sink(int); int help(int x) { return sink(x) * x; }', ...callers].join('\n');
-}
-
 export default async function trace(flags: string[]): Promise<Table> {
-  const [corpus, cwd] = [await corpusOf(source, TINY_FLAGS), tempFolder()];
+  const [corpus, cwd] = [await denseCorpus(), tempFolder()];
   await savePolicy(path.join(cwd, 'never'), constantPolicy(false));
   const notePeak = `import { writeFileSync } from 'node:fs';
     process.on('exit', () => writeFileSync('peak', String(process.resourceUsage().maxRSS)));`;
   const measure = async (copies: number) => {
-    const corpora = Array.from({ length: copies }, () => {
-      const link = path.join(tempFolder(), 'copy');
-      symlinkSync(corpus, link);
-      return `--corpus=${link}`;
-    });
+    const corpora = copiesOf(corpus, copies).map((copy) => `--corpus=${copy}`);
     const node = ['--import', `data:text/javascript,${encodeURIComponent(notePeak)}`];
     const args = ['trace', '--policy', 'never', ...corpora, '--out', 'trace.csv'];
     const { durationMs } = await execa(process.execPath, [...node, CLI, ...args], { cwd });
