@@ -24,6 +24,7 @@ const DYNAMIC = /^(Bdynamic|dy|call_shared)$/;
 const IN_SYSROOT = /^(=|\$SYSROOT)/;
 /** Holds the libraries that other libraries need. GNU ld reads those too. */
 const NEEDED_FOLDER = '.needed';
+const MAX_SYSTEM_SCRIPT_BYTES = 1 << 16;
 
 /** An object that the driver made for its own link. */
 export interface Temporary {
@@ -117,10 +118,18 @@ export class LinkInputs {
     if (!temporary && !this.isFile(name)) return name;
     const place = temporary?.place ?? this.placeOf(name);
     const key = place.replace(/^(\.\/)+/, '');
-    if (path.isAbsolute(place)) this.systemFiles.add(place);
+    if (path.isAbsolute(place)) this.noteSystemFile(place);
     else if (temporary?.content) this.inputs.set(key, { place: key, content: temporary.content });
     else if (!this.inputs.has(key)) this.take(name, key, isVerbatim);
     return place;
+  }
+
+  /** A script of the system's stays where it is, but may name a library that is not the system's, as a cross GCC's does. */
+  private noteSystemFile(file: string): void {
+    if (this.systemFiles.has(file)) return;
+    this.systemFiles.add(file);
+    const bytes = statSync(file).size <= MAX_SYSTEM_SCRIPT_BYTES ? readFileSync(file) : undefined;
+    if (bytes && !bytes.includes(0)) this.script(file, bytes);
   }
 
   private take(name: string, place: string, isVerbatim = false): void {

@@ -143,3 +143,12 @@ test('a recorded link needs consent before it runs another program or writes out
   await grantConsent(risks);
   expect(await loadPrograms(made.corpus)).toHaveLength(1);
 });
+
+test("a script of the system's may name a library that is not the system's", async () => {
+  const made = project();
+  const root = path.join(made.cwd, '../root');
+  await made.record(`mkdir -p vendor "${root}/lib"; echo 'GROUP ( libreal.a )' > "${root}/lib/libwrapper.so"
+    cc -Oz -c main.c area.c twice.c; ar rcs vendor/libreal.a area.o twice.o
+    cc -fuse-ld=lld -Wl,--sysroot="${root}" -L"${root}/lib" -Lvendor main.o -lwrapper -o app`);
+  await expectReplayed(made, ['app']);
+});
