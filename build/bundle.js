@@ -1,5 +1,5 @@
 // Builds dist/. With --node it builds only what runs in Node, which takes a moment.
-import { copyFileSync, cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
 import { licenceNotices } from './licences.js';
@@ -80,6 +80,13 @@ function copyLiteRt() {
   cpSync(`${liteRt}.wasm`, path.join(dist, 'litert', `${path.basename(liteRt)}.wasm`));
 }
 
+/** Each folder in a problem's pretrained/ is the policy `builtin:` and its name. */
+function copyPretrained() {
+  const problems = path.join(root, 'electron/problems');
+  const folders = readdirSync(problems).map((name) => path.join(problems, name, 'pretrained'));
+  for (const folder of folders.filter(existsSync)) cpSync(folder, path.join(dist, 'builtin'), { recursive: true });
+}
+
 function removeOldChunks(outputs) {
   const isOld = (name) => /-[A-Z0-9]{8}\.js$/.test(name) && !(`dist/${name}` in outputs);
   for (const name of readdirSync(dist).filter(isOld)) rmSync(path.join(dist, name));
@@ -89,6 +96,7 @@ const { metafile } = await build({ ...nodeOptions, entryPoints, metafile: true }
 cpSync(path.join(root, 'shared/python'), path.join(dist, 'python'), { recursive: true });
 copyLiteRt();
 await Promise.all([buildLauncher(), packSamples()]);
+copyPretrained();
 
 if (!process.argv.includes('--node')) {
   const [rendererFiles] = await Promise.all([buildRenderer(), buildPreload()]);

@@ -36,6 +36,8 @@ export const modelCardSchema = z.object({
   compiler: z.object({ version: z.string(), identity: z.string() }),
   features: z.array(z.string()),
   layers: z.array(z.int()),
+  /** The policy's own: its TFLite and C++ forms need a flag that lifts LLVM's growth limit. */
+  unlimited: z.boolean().optional(),
   /** Only a plan has it, and a plan has no features and no layers. */
   decisions: z.int().optional(),
   corpora: z.array(
@@ -52,6 +54,22 @@ export const modelCardSchema = z.object({
   testProjects: z.array(testProjectSchema).optional(),
   /** Which kind of hold-out each figure is. */
   holdOut: holdOutSchema.optional(),
+  /** Of a pretrained policy: every project that it saw or was measured on, with the real link of each that it was not trained on. */
+  projects: z
+    .array(
+      z.object({
+        name: z.string(),
+        version: z.string(),
+        licence: z.string(),
+        language: z.string(),
+        split: z.enum(SPLITS),
+        guarded: comparisonSchema.optional(),
+        unguarded: comparisonSchema.optional(),
+      }),
+    )
+    .optional(),
+  /** Of a pretrained policy: the runs of clang that it learned from. */
+  compiles: z.int().optional(),
   /** `test` is there only for the step that a finished run chose. */
   splits: z.partialRecord(z.enum(SPLITS), savingsSchema),
   /** The modules that `splits` has no cost for. Only for the step that a finished run chose. */
@@ -76,7 +94,8 @@ export function unknownAncestors(policy: string): string {
 
 /** What a reader should know before trusting the card's figures. */
 export function caveats(card: ModelCard): string[] {
-  const { problem, splits, corpora, run, layers, decisions, testProjects, failures = [] } = card;
+  const { problem, splits, corpora, run, layers, decisions, projects, testProjects, failures = [] } = card;
+  if (projects) return [];
   if (decisions !== undefined)
     return ['A plan is for these programs and this version of clang. It says nothing of other code.'];
   const lines = SPLITS.toReversed().flatMap((split) => {

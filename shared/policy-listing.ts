@@ -20,8 +20,9 @@ export interface PlanOutline {
 export interface ListedPolicy {
   path: string;
   name: string;
-  origin: PolicyOrigin;
-  addedAt: string;
+  /** The `path` of one that is built in is its name. */
+  origin: PolicyOrigin | 'built in';
+  addedAt?: string;
   /** Absent, with `fault` saying why, when the folder can no longer be read. */
   model?: { problem: ProblemName; features: string[]; layers: number[] };
   /** Beside `model`, which then has no layers, for a TFLite model from another tool. */

@@ -1,5 +1,5 @@
 import type { LauncherSetup, PlanOutline } from './policy-listing';
-import { DEFAULT_PROBLEM, modelFlags, PROBLEM_INFO, type ProblemName } from './problems/registry';
+import { DEFAULT_PROBLEM, growthFlags, modelFlags, PROBLEM_INFO, type ProblemName } from './problems/registry';
 import { cmakeList, command, makeValue } from './recipe-words';
 import { shellQuote } from './shell-quote';
 
@@ -72,12 +72,13 @@ export function policyRecipes(
   folder: string,
   problem: ProblemName,
   setup: LauncherSetup,
-  guarded = true,
+  { guarded = true, unlimited = false } = {},
 ): Record<RecipeName, string> {
   const { whittle, clangxx } = setup;
   const launcher = [...whittle, 'cc', '--policy', folder, ...(guarded ? [] : ['--no-guard']), '--'];
   const { embeddedModel: model, otherModel, optLevel, options } = PROBLEM_INFO[problem];
   const level = `-${optLevel}`;
+  const growth = growthFlags(problem, unlimited);
   const file = (extension: string): string => `${folder}/${model}.${extension}`;
   return {
     cmake: cmakeRecipe(problem, setup, launcher),
@@ -93,8 +94,8 @@ export function policyRecipes(
         [`-DLLVM_OVERRIDE_MODEL_OBJECT_${model.toUpperCase()}=${file('o')}`],
       ),
       command(['cmake', '--build', 'llvm-build', '--target', 'clang']),
-      command(['llvm-build/bin/clang++', level, '-mllvm', `${options.advisor}=release`, '-c', 'main.cpp']),
+      command(['llvm-build/bin/clang++', level, '-mllvm', `${options.advisor}=release`, ...growth, '-c', 'main.cpp']),
     ].join('\n'),
-    tflite: command(['clang++', level, '-c', 'main.cpp'], modelFlags(problem, folder)),
+    tflite: command(['clang++', level, '-c', 'main.cpp'], [...modelFlags(problem, folder), ...growth]),
   };
 }

@@ -12,10 +12,12 @@ import { loadPolicy } from '../policy/policy-file';
 import { MODEL_FILE } from '../policy/tflite/foreign-model';
 import { writePolicyFolder } from '../policy/tflite/policy-folder';
 import { searcherOf } from '../problems/learner-registry';
-import { ancestryOfRun, writeAncestry } from '../training/folder/ancestry';
+import { type Ancestry, ancestryOfPolicy, ancestryOfRun, writeAncestry } from '../training/folder/ancestry';
 import type { RunFolder } from '../training/folder/run-folder';
 import { bestPlanOf, describePlan, writePlanFolder } from './export-plan';
 import { CARD_FILE, describeCheckpoint, readCard } from './model-card';
+
+const POLICY_MARKS = [MODEL_FILE, 'policy.json'];
 
 /** The folder holds a policy that only the user may choose to replace. */
 export class ExportInTheWay extends UserError {}
@@ -34,12 +36,26 @@ export async function exportCheckpoint(
     measure: measureOfCheckpoint(await run.config(), await run.setup()),
   };
   const card = await describeCheckpoint(run, chosen, policy);
-  if ((await holdsExport(out, 'policy', [MODEL_FILE, 'policy.json'])) && !replace) await requireOwnExport(run, out);
+  if ((await holdsExport(out, 'policy', POLICY_MARKS)) && !replace) await requireOwnExport(run, out);
+  await writeExport(out, policy, await ancestryOfRun(run), card);
+  return card;
+}
+
+/** Writes a policy that ships with Whittle in all its forms. */
+export async function exportBuiltIn(name: string, out: string, replace = false): Promise<ModelCard> {
+  const [policy, card] = [await loadPolicy(name), (await readCard(name))!];
+  const isOther = async (): Promise<boolean> => !decideAlike(policy, await loadPolicy(out));
+  if ((await holdsExport(out, 'policy', POLICY_MARKS)) && !replace && (await isOther().catch(() => true)))
+    throw new ExportInTheWay(`${out} holds another policy.`);
+  await writeExport(out, policy, await ancestryOfPolicy(name), card);
+  return card;
+}
+
+async function writeExport(out: string, policy: Policy, ancestry: Ancestry, card: ModelCard): Promise<void> {
   await writePolicyFolder(out, policy);
   await writeEmbeddedModel(out, policy);
-  await writeAncestry(out, await ancestryOfRun(run));
+  await writeAncestry(out, ancestry);
   await writeJson(path.join(out, CARD_FILE), card);
-  return card;
 }
 
 async function exportPlan(run: RunFolder, out: string, step: number | undefined, replace: boolean): Promise<ModelCard> {

@@ -9,6 +9,7 @@ import { type ModuleRow, type RunResult, type RunSetup, type Split, SPLITS } fro
 import { sum } from '../../shared/statistics';
 import { ifPresent, readJson } from '../files';
 import type { Policy } from '../policy/policy';
+import { folderOfPolicy } from '../policy/policy-name';
 import { readLabels } from '../training/folder/labels';
 import type { RunFolder } from '../training/folder/run-folder';
 
@@ -50,6 +51,7 @@ export async function describeCheckpoint(run: RunFolder, step: number, policy: P
     compiler: { version: setup.compiler.version, identity: setup.compiler.identity },
     features: policy.features.map(({ name }) => name),
     layers: policy.network.sizes,
+    unlimited: policy.unlimited,
     corpora: names.map((name, corpus) => ({
       name,
       modules: countModules(setup, corpus),
@@ -75,7 +77,7 @@ export async function describeCheckpoint(run: RunFolder, step: number, policy: P
 
 /** Undefined for a folder that has no card. */
 export async function readCard(folder: string): Promise<ModelCard | undefined> {
-  const card = await ifPresent(readJson(path.join(folder, CARD_FILE), modelCardSchema));
+  const card = await ifPresent(readJson(path.join(folderOfPolicy(folder), CARD_FILE), modelCardSchema));
   // The first release left a module that failed out of a figure, and did not say so.
   const complete = (savings: Savings | undefined, counts: number[]): void => {
     if (savings)

@@ -1,16 +1,15 @@
 import path from 'node:path';
 import type { AssemblyRow, FunctionChange, ModuleDifference } from '../../shared/inspection';
-import { channelFlags } from '../../shared/problems/registry';
+import { channelFlags, growthFlags } from '../../shared/problems/registry';
 import { run } from '../compiler/subprocess';
 import type { LoadedModule } from '../corpus/corpora';
 import { withTempFolder } from '../files';
 import { problems } from '../problems/registry';
-import type { Compiled } from '../rollouts/job';
 import { writeReplies } from '../rollouts/reproducer';
 import { compareAssemblyTask } from './assembly';
 import { demangler, MANGLED } from './demangle';
 import { functionChanges } from './function-changes';
-import type { RunCompiler } from './run-compiler';
+import type { InspectedRollout, RunCompiler } from './run-compiler';
 
 const MOST_LISTINGS = 40;
 
@@ -18,8 +17,8 @@ const MOST_LISTINGS = 40;
 export async function differenceOf(
   compiler: RunCompiler,
   module: LoadedModule,
-  before: Compiled,
-  after: Compiled,
+  before: InspectedRollout,
+  after: InspectedRollout,
 ): Promise<ModuleDifference> {
   const { workers, context } = compiler;
   const clang = workers.settings.compiler;
@@ -59,12 +58,12 @@ export async function differenceOf(
 async function writeAssembly(
   { workers, context }: RunCompiler,
   module: LoadedModule,
-  { trajectory }: Compiled,
+  { trajectory, unlimited }: InspectedRollout,
   file: string,
 ): Promise<void> {
   const { problem, compiler, timeoutSeconds } = workers.settings;
   const flags = module.flags.filter((flag) => flag !== '-emit-obj' && flag !== '-fno-verbose-asm');
   const replay = channelFlags(problem, writeReplies(file, problems[problem], trajectory.actions));
-  const args = [...flags, '-S', '-x', 'ir', module.bitcode, '-o', file, ...replay];
+  const args = [...flags, '-S', '-x', 'ir', module.bitcode, '-o', file, ...replay, ...growthFlags(problem, unlimited)];
   await run(compiler.path, args, { timeoutSeconds, signal: context.signal });
 }

@@ -12,6 +12,9 @@ import type { RunFolder } from '../training/folder/run-folder';
 import { RunInputs } from '../training/folder/run-inputs';
 import { membersOf, type RunModule } from '../training/run-modules';
 
+/** With what a replay of its decisions must know. */
+export type InspectedRollout = Rollout & { unlimited?: boolean };
+
 /** Compiles a run's modules again as the run did, on this machine, and writes nothing into the run. */
 export class RunCompiler {
   private progress = { activity: '', done: 0, total: 0 };
@@ -61,9 +64,9 @@ export class RunCompiler {
   }
 
   /** A counted compile that must succeed. */
-  async rollout(module: LoadedModule, actor: Actor, options?: RolloutOptions): Promise<Rollout> {
+  async rollout(module: LoadedModule, actor: Actor, options?: RolloutOptions): Promise<InspectedRollout> {
     const result = await this.counted(this.workers.rollout(module, actor, options));
-    if (result.ok) return result;
+    if (result.ok) return { ...result, unlimited: 'policy' in actor && actor.policy.unlimited };
     throw new UserError(`${module.name}: ${result.reason}.\n${result.stderr}\nTo repeat it:\n${result.reproducer}`);
   }
 

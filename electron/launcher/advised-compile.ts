@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { channelFlags } from '../../shared/problems/registry';
+import { channelFlags, growthFlags } from '../../shared/problems/registry';
 import { servePipes } from '../compiler/advisor-pipes';
 import type { Advisor } from '../compiler/advisor-protocol';
 import { isAgent } from '../policy/agent/agent';
@@ -31,6 +31,7 @@ export async function compileWithPolicy(
   const channel = channelIn(scratch);
   const flags = [
     ...channelFlags(policy.problem, channel),
+    ...growthFlags(policy.problem, !isAgent(policy) && policy.unlimited),
     ...vocabularyFlags(policy.problem, policy.vocabulary, scratch),
   ];
   const pidFile = path.join(scratch, PID_FILE);

@@ -4,6 +4,8 @@ import path from 'node:path';
 import type { RunConfig } from '../../shared/run-config';
 import { writePlan } from '../policy/plan/plan-folder';
 import { savePolicy } from '../policy/policy-file';
+import { resolvePolicy } from '../policy/policy-name';
+import { isPlan } from '../policy/policy-or-plan';
 import { isForeign, splitSelector, withSelector } from '../policy/tflite/foreign-model';
 import { writePolicyFolder } from '../policy/tflite/policy-folder';
 import { searcherOf } from '../problems/learner-registry';
@@ -11,7 +13,7 @@ import { storeLogin } from '../rollouts/cluster/logins';
 import { ancestryOfPolicy, writeAncestry } from '../training/folder/ancestry';
 import { type StoredLabels, writeLabels } from '../training/folder/labels';
 import { RunFolder } from '../training/folder/run-folder';
-import { loadInitialPlan, loadInitialPolicy } from '../training/initial-policy';
+import { loadInitialPolicy, loadSearchStart } from '../training/initial-policy';
 import { placeOf, type RunPlace, runsFolder } from './registry';
 
 export const INITIAL_POLICY = 'initial-policy';
@@ -23,7 +25,7 @@ export function copiedAs(policy: string): string {
 
 /** Makes a queued run in the data folder. It keeps a copy of its initial policy, so a fork outlives its parent. */
 export async function createRun(config: RunConfig, labels: StoredLabels): Promise<RunPlace> {
-  const parent = config.initialPolicy && path.resolve(config.initialPolicy);
+  const parent = config.initialPolicy && resolvePolicy(config.initialPolicy);
   const copyInitial = parent ? await copierOf(parent, config) : undefined;
   const name = folderName(labels.name);
   const root = path.join(runsFolder(), name);
@@ -47,11 +49,9 @@ export async function createRun(config: RunConfig, labels: StoredLabels): Promis
 }
 
 export async function copierOf(parent: string, config: RunConfig): Promise<(folder: string) => Promise<void>> {
-  if (searcherOf(config)) {
-    const plan = await loadInitialPlan(parent);
-    return (folder) => writePlan(folder, plan);
-  }
-  const [policy, ancestry] = [await loadInitialPolicy(parent, config), await ancestryOfPolicy(parent)];
+  const policy = await (searcherOf(config) ? loadSearchStart : loadInitialPolicy)(parent, config);
+  if (isPlan(policy)) return (folder) => writePlan(folder, policy);
+  const ancestry = await ancestryOfPolicy(parent);
   return async (folder) => {
     await (isForeign(policy) ? writePolicyFolder(folder, policy) : savePolicy(folder, policy));
     await writeAncestry(folder, ancestry);

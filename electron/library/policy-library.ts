@@ -10,6 +10,7 @@ import { hash } from '../file-identity';
 import { ifPresent, namesIn, readJson, writeJson } from '../files';
 import { homePath } from '../paths';
 import { isPlanFolder } from '../policy/plan/plan';
+import { builtInNames, folderOfPolicy } from '../policy/policy-name';
 import { isPlan, loadPolicyOrPlan } from '../policy/policy-or-plan';
 import { type ForeignModel, isForeign, splitSelector, withSelector } from '../policy/tflite/foreign-model';
 import { featuresOf } from '../policy/tflite/foreign-runner';
@@ -52,7 +53,7 @@ export function forgetPolicy(folder: string): Promise<void> {
   return rm(entryFile(folder), { force: true });
 }
 
-/** Newest first. */
+/** Newest first, and then those that come with Whittle. */
 export async function listPolicies(): Promise<ListedPolicy[]> {
   const listed: ListedPolicy[] = [];
   for (const name of await namesIn(listFolder())) {
@@ -61,13 +62,18 @@ export async function listPolicies(): Promise<ListedPolicy[]> {
       name.endsWith('.json') && (await readJson(path.join(listFolder(), name), entrySchema).catch(() => undefined));
     if (entry) listed.push(await describe(entry));
   }
-  return listed.sort((a, b) => b.addedAt.localeCompare(a.addedAt));
+  const builtIn = await Promise.all(builtInNames().map((name) => describe({ path: name, origin: 'built in' })));
+  return [...listed.sort((a, b) => b.addedAt!.localeCompare(a.addedAt!)), ...builtIn];
 }
 
-async function describe({ path: folder, origin, addedAt }: Entry): Promise<ListedPolicy> {
+async function describe({
+  path: folder,
+  origin,
+  addedAt,
+}: Pick<ListedPolicy, 'path' | 'origin' | 'addedAt'>): Promise<ListedPolicy> {
   const listed = { path: folder, name: path.basename(folder), origin, addedAt };
   try {
-    explainMistakenFolder(splitSelector(folder).folder);
+    explainMistakenFolder(splitSelector(folderOfPolicy(folder)).folder);
     const [policy, card] = [await loadPolicyOrPlan(folder), await readCard(folder)];
     if (isPlan(policy)) return { ...listed, plan: outlineOf(policy), card };
     if (isForeign(policy)) return { ...listed, ...describeForeign(policy) };

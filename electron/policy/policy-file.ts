@@ -10,6 +10,7 @@ import { Layout } from './layout';
 import { weightCount } from './network';
 import { isPlanFolder } from './plan/plan';
 import type { Policy } from './policy';
+import { folderOfPolicy } from './policy-name';
 import { POLICY_FILE } from './tflite/foreign-model';
 
 export const MAX_POLICY_MEGABYTES = 64;
@@ -54,6 +55,7 @@ const policySchema = z
       }),
     ),
     measure: z.optional(z.string()),
+    unlimited: z.optional(z.boolean()),
     vocabulary: z.optional(z.string()),
   })
   .check(
@@ -91,7 +93,9 @@ export async function savePolicy(folder: string, policy: Policy): Promise<void> 
   );
 }
 
-export async function loadPolicy(folder: string): Promise<Policy> {
+/** `name` is a folder, or `builtin:` and the name of a policy that ships with Whittle. */
+export async function loadPolicy(name: string): Promise<Policy> {
+  const folder = folderOfPolicy(name);
   if (isPlanFolder(folder))
     throw new UserError(
       `${folder} is a plan, and this takes a network. Only a search can go on from a plan: --learner search.`,
@@ -121,6 +125,7 @@ function withoutVersion({
   outputSpec,
   deferral,
   measure,
+  unlimited,
   vocabulary,
 }: Policy): Policy {
   return {
@@ -131,6 +136,7 @@ function withoutVersion({
     outputSpec,
     ...(deferral && { deferral }),
     ...(measure && { measure }),
+    ...(unlimited && { unlimited }),
     ...(vocabulary && { vocabulary }),
   };
 }

@@ -51,6 +51,8 @@ export interface Policy {
   deferral?: Deferral;
   /** What it was trained to lower: see `measureOfCheckpoint`. Without it, its problem's default. */
   measure?: string;
+  /** It runs with LLVM's growth limit lifted: see `growthFlags`. */
+  unlimited?: boolean;
   /** The JSON of the IR2Vec vocabulary that clang needs for the embeddings among its features. */
   vocabulary?: string;
 }

@@ -1,10 +1,11 @@
 import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
+import { growthFlags } from '../../shared/problems/registry';
 import { readObject } from '../compiler/objects/read-object';
 import { withoutFlags } from '../corpus/flags';
 import type { CorpusModule } from '../corpus/module';
 import type { Model } from '../policy/model';
-import type { Compiled, RolloutJob } from './job';
+import { type Compiled, isUnlimited, type RolloutJob } from './job';
 import type { Workspace } from './workspace';
 
 /** Above this much bitcode, clang's start is a small part of a compile. */
@@ -53,7 +54,11 @@ export async function compileInTurn(
   const inputs = bases.map((base) => `${base}.bc`);
   try {
     jobs.forEach(({ module }, index) => symlinkSync(path.resolve(module.bitcode), inputs[index]));
-    const { failure, recorder } = await workspace.runClang(jobs[0], [...flags, '-x', 'ir', ...inputs], model);
+    const { failure, recorder } = await workspace.runClang(
+      jobs[0],
+      [...flags, ...growthFlags(jobs[0].problem, isUnlimited(jobs[0])), '-x', 'ir', ...inputs],
+      model,
+    );
     const trajectories = model ? recorder.finishEach() : jobs.map(() => recorder.finish());
     if (failure || trajectories.length !== jobs.length) return undefined;
     return bases.map((base, index) => {

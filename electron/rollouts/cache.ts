@@ -7,7 +7,7 @@ import type { Decide } from '../compiler/advisor-protocol';
 import { filesReadFor } from '../corpus/input-flags';
 import { contentHash, hash, stampOf } from '../file-identity';
 import { type Model, replayModel } from '../policy/model';
-import { type Compiled, type RolloutJob, vocabularyOf } from './job';
+import { type Compiled, isUnlimited, type RolloutJob, vocabularyOf } from './job';
 import { callerAt, observationAt } from './trajectory-recorder';
 
 const CACHE_VERSION = 4;
@@ -48,7 +48,7 @@ export class ModuleCache {
   private readonly isCurrent: () => boolean;
 
   constructor(cacheFolder: string, job: RolloutJob) {
-    const { problem, compiler, compilerStamp = stampOf(compiler.path), module, codegenOnly, unlimited } = job;
+    const { problem, compiler, compilerStamp = stampOf(compiler.path), module, codegenOnly } = job;
     const vocabulary = vocabularyOf(job);
     const files = filesReadFor(module);
     const stamps = files.map(stampOf).join();
@@ -59,7 +59,7 @@ export class ModuleCache {
       hash(JSON.stringify([CACHE_VERSION, problem, compiler.identity, module.flags, inputs])),
     );
     this.prefix =
-      (vocabulary ? `${hash(vocabulary)}-` : '') + (codegenOnly ? 'codegen-' : unlimited ? 'unlimited-' : '');
+      (vocabulary ? `${hash(vocabulary)}-` : '') + (codegenOnly ? 'codegen-' : isUnlimited(job) ? 'unlimited-' : '');
   }
 
   /** The compile that a model would repeat, if there is one. */

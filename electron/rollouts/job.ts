@@ -52,6 +52,10 @@ export function vocabularyOf({ actor, vocabulary }: RolloutJob): string | undefi
   );
 }
 
+export function isUnlimited({ actor, unlimited }: RolloutJob): boolean {
+  return Boolean(unlimited || ('policy' in actor && actor.policy.unlimited));
+}
+
 export interface Measurement {
   object: ObjectSummary;
   /** In the problem's unit. */

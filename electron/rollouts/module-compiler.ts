@@ -1,13 +1,13 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf, UserError } from '../../shared/errors';
-import { channelFlags } from '../../shared/problems/registry';
+import { channelFlags, growthFlags } from '../../shared/problems/registry';
 import { sum } from '../../shared/statistics';
 import type { Advisor } from '../compiler/advisor-protocol';
 import { readObject } from '../compiler/objects/read-object';
 import { remarkFlags, splitRemarks } from '../compiler/remarks';
 import type { Model } from '../policy/model';
-import type { Compiled, RolloutJob } from './job';
+import { type Compiled, isUnlimited, type RolloutJob } from './job';
 import type { Problem, Trajectory } from './problem';
 import { CompileFailure, reproducerPath, writeReplies } from './reproducer';
 import type { Workspace } from './workspace';
@@ -30,11 +30,7 @@ export class ModuleCompiler {
     const { job, problem, workspace, objectFile } = this;
     const remarksFile = path.join(workspace.scratch, 'remarks.yaml');
     const traces = model && job.trace;
-    const flags = [
-      ...job.module.flags,
-      ...extraFlags,
-      ...(job.unlimited ? (problem.growthLimit?.liftingFlags ?? []) : []),
-    ];
+    const flags = [...job.module.flags, ...extraFlags, ...growthFlags(job.problem, isUnlimited(job))];
     const input = ['-x', 'ir', job.module.bitcode];
     const quickInput = job.codegenOnly ? await workspace.optimized.inputFor(job) : undefined;
     // A command that writes nothing must not be given the last module's results.
@@ -55,7 +51,7 @@ export class ModuleCompiler {
       if (failure) throw new Error(`clang ${failure}`);
       const remarks = existsSync(remarksFile) ? splitRemarks(readFileSync(remarksFile)) : [];
       if (problem.sitesOf) trajectory.sites = traces ? problem.sitesOf(remarks, trajectory) : undefined;
-      if (problem.growthLimit?.wasReached(remarks)) trajectory.cutShort = true;
+      if (problem.wasCutShort?.(remarks)) trajectory.cutShort = true;
       const object = readObject(readFileSync(objectFile));
       const functionCosts = problem.functionCosts?.(remarks);
       if (!functionCosts) return { object, trajectory, cost: object.text };

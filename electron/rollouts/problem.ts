@@ -32,8 +32,8 @@ export interface Problem {
   functionCosts?(remarks: readonly string[]): Map<string, number>;
   /** Gives equal keys to the decisions that only make sense together, so that they are flipped together. */
   kinship?(features: TensorSpec[]): (observation: Float32Array) => string | undefined;
-  /** Where clang stops asking once a module has grown too much. */
-  growthLimit?: { liftingFlags: string[]; wasReached(remarks: readonly string[]): boolean };
+  /** Whether clang stopped asking because the module had grown too much. */
+  wasCutShort?(remarks: readonly string[]): boolean;
   teacher: Teacher;
 }
 

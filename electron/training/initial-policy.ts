@@ -46,9 +46,13 @@ async function requireSameInputs(policy: Policy, { problem, features, vocabulary
     throw new UserError(`The initial policy keeps its own ${key}. Leave out that setting, or the initial policy.`);
 }
 
-export async function loadInitialPlan(folder: string): Promise<Plan> {
+/** A search goes on from a plan, from another search's best, or from a network. */
+export async function loadSearchStart(folder: string, config: RunConfig): Promise<Plan | Policy> {
   if (isPlanFolder(folder)) return readPlan(folder);
-  const best = await readBestPlan(new RunFolder(folder));
-  if (best) return best.plan;
-  throw new UserError(`${folder} is not a plan. A search goes on only from another search's folder or its export.`);
+  const start = (await readBestPlan(new RunFolder(folder)))?.plan ?? (await loadInitialPolicy(folder, config));
+  if (isForeign(start))
+    throw new UserError(
+      `A search cannot start from another tool's model. Train a network from ${folder} first, and name its export.`,
+    );
+  return start;
 }

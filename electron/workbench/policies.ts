@@ -5,7 +5,7 @@ import type { policiesCalls, TypedAgent } from '../../shared/calls/policies';
 import { UserError } from '../../shared/errors';
 import { requireConsent } from '../consent';
 import { evaluate } from '../evaluation/evaluate';
-import { exportCheckpoint, ExportInTheWay } from '../export/export-checkpoint';
+import { exportBuiltIn, exportCheckpoint, ExportInTheWay } from '../export/export-checkpoint';
 import { previewExport } from '../export/export-preview';
 import { findLauncherSetup } from '../export/launcher-setup';
 import { writeTrace } from '../inspection/trace/trace';
@@ -26,6 +26,10 @@ export const policiesHandlers: Handlers<typeof policiesCalls> = {
       throw error;
     }
     return addPolicy(folder, 'exported');
+  },
+  'policies.exportBuiltIn': async ({ name, out }) => {
+    await exportBuiltIn(name, typedPath(out));
+    return addPolicy(typedPath(out), 'exported');
   },
   'policies.launcherSetup': ({ clang }) => findLauncherSetup(clang),
   'policies.list': listPolicies,

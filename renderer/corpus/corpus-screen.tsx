@@ -2,6 +2,7 @@ import { ArrowLeft, RefreshCw, SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { CorpusListing } from '../../shared/corpus';
 import { countRules } from '../../shared/flag-rules';
+import { TryButton } from '../policies/try-button';
 import { ProgramsPanel } from '../programs/programs-panel';
 import { SearchButton } from '../search/search-button';
 import { Badge } from '../ui/badge';
@@ -30,6 +31,7 @@ function OpenCorpus({ listing }: { listing: CorpusListing }): ReactNode {
   const actions = (
     <>
       <IconButton label="Scan again" icon={RefreshCw} onClick={() => void openCorpus(root, flagRules)} />
+      <TryButton corpus={{ path: root, flagRules }} />
       <Button icon={SlidersHorizontal} onClick={() => setEditingRules(true)}>
         Flag rules{countRules(flagRules) > 0 && <Badge tone="info">{countRules(flagRules)}</Badge>}
       </Button>

@@ -152,7 +152,11 @@ function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormPr
             </Notice>
           )}
         </Panel>
-        {plan ? <PlanRecipesPanel {...recipes} plan={plan} /> : <RecipesPanel {...recipes} problem={card.problem} />}
+        {plan ? (
+          <PlanRecipesPanel {...recipes} plan={plan} />
+        ) : (
+          <RecipesPanel {...recipes} problem={card.problem} unlimited={card.unlimited} />
+        )}
       </div>
       {plan ? <PlanCardPanel card={card} /> : <ModelCardPanel card={card} />}
       {inTheWay && (

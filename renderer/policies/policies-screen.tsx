@@ -1,4 +1,4 @@
-import { Bot, FolderInput, Package } from 'lucide-react';
+import { Bot, FolderInput } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { bestEvidence, type Savings } from '../../shared/model-card';
 import type { ListedPolicy } from '../../shared/policy-listing';
@@ -6,12 +6,11 @@ import { addComparisons } from '../../shared/reward';
 import { LINKED } from '../../shared/size-cost';
 import { savedOn } from '../../shared/test-projects';
 import { call, useCall } from '../api';
-import { navigate } from '../app/navigation';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { rewardColumn, textColumn, timeColumn } from '../ui/columns';
 import { type Column, DataTable } from '../ui/data-table';
-import { EmptyState, Loading } from '../ui/empty-state';
+import { Loading } from '../ui/empty-state';
 import { FolderDialog } from '../ui/folder-dialog';
 import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
@@ -29,6 +28,8 @@ function evidence({ card }: ListedPolicy): { split: string; savings: Partial<Sav
     const { linked, total } = savedOn(card.testProjects);
     return { split: 'held-out projects', savings: { linked, objects: total } };
   }
+  const tested = card?.projects?.flatMap(({ split, guarded }) => (split === 'test' && guarded) || []);
+  if (tested) return { split: 'held-out projects', savings: { linked: addComparisons(tested).reward } };
   if (card?.programs) return { split: 'its programs', savings: { linked: addComparisons(card.programs).reward } };
   const best = card && bestEvidence(card);
   return best && { ...best, split: SPLIT_TITLES[best.split] };
@@ -41,7 +42,9 @@ const COLUMNS: Column<ListedPolicy>[] = [
     width: 104,
     cell: ({ origin, fault }) => (fault ? <Badge tone="error">unreadable</Badge> : <Badge>{origin}</Badge>),
   }),
-  textColumn('Made from', ({ card }) => card?.corpora.map(({ name }) => name).join(', ')),
+  textColumn('Made from', ({ card }) =>
+    card?.projects ? 'the suite' : card?.corpora.map(({ name }) => name).join(', '),
+  ),
   textColumn('Kind', ({ model, plan }) => (plan ? 'plan' : model?.problem), { width: 88 }),
   rewardColumn('Saved', 84, (policy) => evidence(policy)?.savings.objects, SAVED_HELP),
   rewardColumn(
@@ -68,6 +71,7 @@ export function PoliciesScreen(): ReactNode {
   }
 
   async function remove({ path, origin, name, fault }: ListedPolicy): Promise<void> {
+    if (origin === 'built in') return;
     await call('policies.forget', { path });
     reload();
     const undo = { label: 'Undo', run: async () => show(await call('policies.add', { path, origin })) };
@@ -77,7 +81,7 @@ export function PoliciesScreen(): ReactNode {
   return (
     <Screen
       title="Policies"
-      subtitle="Use an exported plan or policy in a build, measure it, or go on improving it."
+      subtitle="Use a plan or a policy in a build, measure it, or go on improving it. A run's Export tab adds its own."
       actions={
         <>
           <Button icon={Bot} aria-pressed={showsAgent} onClick={() => useAgent.setState({ isOpen: !showsAgent })}>
@@ -92,19 +96,6 @@ export function PoliciesScreen(): ReactNode {
       {showsAgent && <AgentPanel />}
       <ErrorNotice error={error} onRetry={reload} />
       {!policies && !error && <Loading />}
-      {policies?.length === 0 && (
-        <EmptyState
-          icon={Package}
-          title="No policies yet"
-          actions={
-            <Button variant="primary" onClick={() => navigate({ screen: 'runs' })}>
-              Go to the runs
-            </Button>
-          }
-        >
-          Open a run and export its plan or a checkpoint from the Export tab, or import one that was exported elsewhere.
-        </EmptyState>
-      )}
       {policies && chosen && (
         <>
           <Panel flush>
@@ -118,7 +109,7 @@ export function PoliciesScreen(): ReactNode {
               onOpen={({ path }) => usePolicies.setState({ chosen: path })}
             />
           </Panel>
-          <PolicyDetail key={chosen.path} policy={chosen} onRemove={() => remove(chosen)} />
+          <PolicyDetail key={chosen.path} policy={chosen} onRemove={() => remove(chosen)} onExported={show} />
         </>
       )}
       {importing && (

@@ -1,10 +1,11 @@
-import { FolderOpen, ListX, Play } from 'lucide-react';
+import { FolderOpen, ListX, Play, Upload } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ListedPolicy } from '../../shared/policy-listing';
 import { call, isDesktop } from '../api';
 import { navigate } from '../app/navigation';
 import { setText } from '../experiment/draft-store';
 import { Button } from '../ui/button';
+import { FolderDialog } from '../ui/folder-dialog';
 import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { Tabs } from '../ui/tabs';
@@ -14,14 +15,23 @@ import { ForeignModelPanel } from './foreign-model-panel';
 import { FeatureList, ModelCardPanel, PlanCardPanel } from './model-card';
 import { PlanRecipesPanel } from './plan-recipes-panel';
 import { evaluationOf } from './policies-store';
+import { PretrainedCardPanel } from './pretrained-card';
 import { RecipesPanel } from './recipes-panel';
 import { RefreshButton } from './refresh-button';
 
 const NO_CARD = 'This folder has none. Evaluate it to see what it saves.';
 
-export function PolicyDetail({ policy, onRemove }: { policy: ListedPolicy; onRemove: () => Promise<void> }): ReactNode {
+interface PolicyDetailProps {
+  policy: ListedPolicy;
+  onRemove: () => Promise<void>;
+  onExported: (copy: ListedPolicy) => void;
+}
+
+export function PolicyDetail({ policy, onRemove, onExported }: PolicyDetailProps): ReactNode {
   const { path, name, model, foreign, plan, card, fault } = policy;
   const folder = foreign?.selector ? path.slice(0, path.lastIndexOf('@')) : path;
+  const isBuiltIn = policy.origin === 'built in';
+  const [exporting, setExporting] = useState(false);
   const [tab, setTab] = useState(evaluationOf(path).getState().input ? 'evaluate' : 'overview');
   function goOn(): void {
     setText('initialPolicy', path);
@@ -35,9 +45,17 @@ export function PolicyDetail({ policy, onRemove }: { policy: ListedPolicy; onRem
   ) : (
     model && (
       <div className="policy-columns">
-        <RecipesPanel folder={path} problem={model.problem} foreign={foreign} />
+        <RecipesPanel
+          folder={path}
+          problem={model.problem}
+          foreign={foreign}
+          hasFiles={!isBuiltIn}
+          unlimited={card?.unlimited}
+        />
         {foreign ? (
           <ForeignModelPanel model={model} foreign={foreign} />
+        ) : card?.projects ? (
+          <PretrainedCardPanel card={card} />
         ) : card ? (
           <ModelCardPanel card={card} />
         ) : (
@@ -54,7 +72,7 @@ export function PolicyDetail({ policy, onRemove }: { policy: ListedPolicy; onRem
         <div className="grow">
           <h2 className="truncate">{name}</h2>
           <div className="mono muted truncate" title={path}>
-            {path}
+            {isBuiltIn ? 'Comes with Whittle, and needs no training.' : path}
           </div>
         </div>
         {model && (
@@ -63,16 +81,32 @@ export function PolicyDetail({ policy, onRemove }: { policy: ListedPolicy; onRem
           </Button>
         )}
         {plan && <RefreshButton plan={path} card={card} />}
-        {!fault && isDesktop && (
+        {!fault && !isBuiltIn && isDesktop && (
           <Button icon={FolderOpen} onClick={() => void call('system.reveal', { path: folder }).catch(toastError)}>
             Show folder
           </Button>
         )}
-        <Button icon={ListX} onClick={() => void onRemove().catch(toastError)}>
-          Remove from list
-        </Button>
+        {isBuiltIn ? (
+          <Button icon={Upload} onClick={() => setExporting(true)}>
+            Export…
+          </Button>
+        ) : (
+          <Button icon={ListX} onClick={() => void onRemove().catch(toastError)}>
+            Remove from list
+          </Button>
+        )}
       </div>
       <ErrorNotice error={fault} />
+      {exporting && (
+        <FolderDialog
+          title={`Export ${name}`}
+          description="Writes the TFLite model, its C++ form and the model card."
+          label="Policy folder"
+          verb="Export"
+          onChoose={async (out) => onExported(await call('policies.exportBuiltIn', { name: path, out }))}
+          onClose={() => setExporting(false)}
+        />
+      )}
       {!fault && (
         <Tabs
           label={`Policy ${name}`}

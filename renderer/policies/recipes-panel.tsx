@@ -47,9 +47,20 @@ interface RecipesPanelProps {
   clang?: string;
   help?: string;
   foreign?: ListedPolicy['foreign'];
+  /** False for a policy that only the launcher can use as it lies. */
+  hasFiles?: boolean;
+  unlimited?: boolean;
 }
 
-export function RecipesPanel({ folder, problem, clang, help, foreign }: RecipesPanelProps): ReactNode {
+export function RecipesPanel({
+  folder,
+  problem,
+  clang,
+  help,
+  foreign,
+  hasFiles = true,
+  unlimited,
+}: RecipesPanelProps): ReactNode {
   const [way, setWay] = useState<RecipeName>('cmake');
   const [guarded, setGuarded] = useState(true);
   const setup = useCall('policies.launcherSetup', { clang });
@@ -65,13 +76,18 @@ export function RecipesPanel({ folder, problem, clang, help, foreign }: RecipesP
       </div>
       <p className="muted">{text}</p>
       <ErrorNotice error={setup.error} />
-      {way === 'embedded' && !PROBLEM_INFO[problem].otherModel ? (
+      {!launcher && !hasFiles ? (
+        <Notice>Export the policy first, and take these commands from the export.</Notice>
+      ) : way === 'embedded' && !PROBLEM_INFO[problem].otherModel ? (
         <Notice tone="warning">
           LLVM 22’s CMake has no way to build in a {problem} model. Use the launcher or TFLite.
         </Notice>
       ) : (
         setup.data && (
-          <CodeBlock label={`${label} commands`} text={policyRecipes(folder, problem, setup.data, guarded)[way]} />
+          <CodeBlock
+            label={`${label} commands`}
+            text={policyRecipes(folder, problem, setup.data, { guarded, unlimited })[way]}
+          />
         )
       )}
       {launcher && <Checkbox label="Never worse" checked={guarded} onChange={setGuarded} help={GUARD_HELP} />}

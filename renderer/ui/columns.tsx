@@ -19,7 +19,10 @@ export function rewardColumn<Row>(header: string, width: number, value: NumberOf
   return numberColumn(header, width, value, { help, cell: (row) => <Reward value={value(row)} /> });
 }
 
-export function timeColumn<Row>(header: string, time: (row: Row) => string): Column<Row> {
-  const cell = (row: Row): ReactNode => <span className="muted">{formatAgo(time(row))}</span>;
+export function timeColumn<Row>(header: string, time: (row: Row) => string | undefined): Column<Row> {
+  const cell = (row: Row): ReactNode => {
+    const at = time(row);
+    return at && <span className="muted">{formatAgo(at)}</span>;
+  };
   return textColumn(header, time, { width: 104, format: String, cell });
 }

@@ -25,6 +25,8 @@ export const policiesCalls = {
   'policies.export': takes(
     z.object({ runId: runIdSchema, step: step.optional(), out: path, replace: z.boolean().optional() }),
   ).gives<ListedPolicy | { inTheWay: string }>(),
+  /** Writes a policy that is built in to a folder, in all its forms. */
+  'policies.exportBuiltIn': takes(z.object({ name: path, out: path })).gives<ListedPolicy>(),
   'policies.launcherSetup': takes(z.object({ clang: path.optional() })).gives<LauncherSetup>(),
 
   'policies.list': takes(z.void()).gives<ListedPolicy[]>(),

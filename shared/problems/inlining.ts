@@ -11,6 +11,7 @@ export const inlining: ProblemInfo = {
     advisor: '-enable-ml-inliner',
     channel: '-inliner-interactive-channel-base',
     model: '-ml-inliner-model-under-training',
+    unlimited: '-ml-advisor-size-increase-threshold=8',
     vocabulary: ['-ml-inliner-ir2vec-vocab-file', '-ir2vec-vocab-path'],
   },
   decisionName: 'inlining_decision',

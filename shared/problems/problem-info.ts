@@ -51,7 +51,7 @@ export interface ProblemInfo {
   /** The level that suits it, at which a sample is built for it. */
   optLevel: OptLevel;
   /** The names of LLVM's options for it, each given after `-mllvm`. */
-  options: { advisor: string; channel: string; model: string; vocabulary?: string[] };
+  options: { advisor: string; channel: string; model: string; vocabulary?: string[]; unlimited?: string };
   /** The reply's name, on the channel and in `output_spec.json`. */
   decisionName: string;
   /** The class that LLVM expects of a built-in model. It also names the exported C++ files and LLVM's CMake variables. */

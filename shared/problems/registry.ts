@@ -27,6 +27,12 @@ export function channelFlags(problem: ProblemName, base: string): string[] {
   return ['-mllvm', `${advisor}=release`, '-mllvm', `${channel}=${base}`];
 }
 
+/** Flags that lift the limit on how much a module may grow before clang stops asking. */
+export function growthFlags(problem: ProblemName, isUnlimited: boolean | undefined): string[] {
+  const { unlimited } = PROBLEM_INFO[problem].options;
+  return isUnlimited && unlimited ? ['-mllvm', unlimited] : [];
+}
+
 /** Flags that make a clang built with TFLite load a policy folder. */
 export function modelFlags(problem: ProblemName, folder: string): string[] {
   const { advisor, model } = PROBLEM_INFO[problem].options;

@@ -29,7 +29,7 @@ test('a checkpoint is exported, evaluated, imported and trained on', async ({ ap
   const openScreen = (name: string | RegExp) =>
     page.getByRole('navigation').getByRole('link', { name }).first().press('Enter');
   await openScreen(/^Policies/);
-  await expect(page.getByText('No policies yet')).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'builtin:inlining' })).toBeVisible();
   await expectSound(page);
 
   const run = path.join(home, 'runs', 'small');

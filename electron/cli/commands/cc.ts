@@ -21,7 +21,7 @@ With a plan, it gives each compile and each link its part of the plan, and says 
 With --record, it runs a compile or a link as it is, and adds the module or the program to a corpus.
 
 Options:
-  --policy <folder>  a folder made by "whittle export", or another tool's with model.tflite
+  --policy <folder>  a folder made by "whittle export", another tool's with model.tflite, or builtin:NAME
   --no-guard         compile once, and keep the policy's output even where it is worse
   --never-worse      turn the guard on, as it is by default
   --record <corpus>  the folder to record into, by its whole path

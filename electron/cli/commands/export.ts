@@ -5,27 +5,37 @@ import { HOLD_OUTS } from '../../../shared/hold-out';
 import { caveats, type ModelCard, type Savings } from '../../../shared/model-card';
 import { costOf } from '../../../shared/problems/registry';
 import { SPLITS } from '../../../shared/run-records';
-import { exportCheckpoint, ExportInTheWay } from '../../export/export-checkpoint';
+import { exportBuiltIn, exportCheckpoint, ExportInTheWay } from '../../export/export-checkpoint';
 import { addPolicy } from '../../library/policy-library';
+import { isBuiltIn } from '../../policy/policy-name';
 import { RunFolder } from '../../training/folder/run-folder';
 import { wholeNumber } from '../options';
-import { amount, describePrograms, describeProjects, LINKED_NOTE, saving } from './reports';
+import { amount, describeChange, describePrograms, describeProjects, LINKED_NOTE, saving } from './reports';
 
 export function addExportCommand(program: Command): void {
   program
     .command('export')
     .description('write a checkpoint of a run as a policy folder')
-    .argument('<run>', 'a folder made by "whittle train", finished or not')
+    .argument('<run>', 'a folder made by "whittle train", finished or not, or builtin:NAME')
     .requiredOption('--out <policy>', 'a new or empty folder, or an earlier export of this run')
     .option('--replace', "write over another run's export")
     .option('--step <n>', 'the checkpoint to export (default: the best so far)', wholeNumber(0))
     .action(async (run: string, { out, step, replace }: { out: string; step?: number; replace?: boolean }) => {
-      const card = await exportCheckpoint(new RunFolder(run), out, step, replace).catch((error: unknown) => {
+      if (isBuiltIn(run) && step !== undefined) throw new UserError(`${run} has no steps. Leave out --step.`);
+      const exporting = isBuiltIn(run)
+        ? exportBuiltIn(run, out, replace)
+        : exportCheckpoint(new RunFolder(run), out, step, replace);
+      const card = await exporting.catch((error: unknown) => {
         throw error instanceof ExportInTheWay
           ? new UserError(`${error.message} Name another folder, or add --replace.`)
           : error;
       });
-      console.log([`Exported step ${card.run.step} of ${card.run.name} to ${out}.`, ...summary(card)].join('\n'));
+      console.log(
+        [
+          `Exported ${card.projects ? '' : `step ${card.run.step} of `}${card.run.name} to ${out}.`,
+          ...summary(card),
+        ].join('\n'),
+      );
       await addPolicy(out, 'exported').catch((error: unknown) => {
         console.error(`The export is whole, but the Policies screen will not list it: ${messageOf(error)}`);
       });
@@ -52,6 +62,10 @@ function summary(card: ModelCard): string[] {
       `Worst regression: ${worst.name} (${worst.split}), ${amount(worst.baseline)} to ${amount(worst.policy)} ${unit}.`,
     );
   }
+  const tested = (card.projects ?? []).flatMap(({ name, split, unguarded }) =>
+    split === 'test' && unguarded ? `  ${name}  ${describeChange(unguarded, unit)}` : [],
+  );
+  if (tested.length > 0) lines.push(`Without the guard, on real links (each is ${HOLD_OUTS.testProjects}):`, ...tested);
   return [
     ...describeProjects(card.testProjects, card.problem),
     ...describePrograms(card, true),

@@ -7,6 +7,7 @@ import { findNamedCompiler } from '../../compiler/named-compiler';
 import { grantConsent, requireConsent } from '../../consent';
 import { loadCorpora } from '../../corpus/corpora';
 import { ifPresent, readJson } from '../../files';
+import { resolvePolicy } from '../../policy/policy-name';
 import { searcherOf } from '../../problems/learner-registry';
 import { holdLogin } from '../../rollouts/cluster/logins';
 import { checkFeatures } from '../../training/check-features';
@@ -68,7 +69,7 @@ export async function settingsOf(options: TrainOptions): Promise<object> {
     ...(options.testCorpus && { testCorpora: options.testCorpus.map((folder) => path.resolve(folder)) }),
     ...(options.trainOn && { trainOn: [...new Set([...(file.trainOn ?? []), ...options.trainOn])] }),
     ...(options.program && { programs: options.program }),
-    ...(options.initialPolicy && { initialPolicy: path.resolve(options.initialPolicy) }),
+    ...(options.initialPolicy && { initialPolicy: resolvePolicy(options.initialPolicy) }),
     ...(options.vocabulary && { vocabulary: path.resolve(options.vocabulary) }),
     ...(await resumeOverrides(options)),
     corpora: await withSubset(corpora, options.subset),

@@ -16,6 +16,8 @@ export interface ForeignModel {
   selector?: string;
   /** As a `Policy` has it, from the folder's `vocabulary.json`. */
   vocabulary?: string;
+  /** It is run as its own tool would run it, with LLVM's growth limit. */
+  unlimited?: never;
   /** As the user gave it, for messages. */
   name: string;
 }

@@ -20,10 +20,7 @@ export const inlining: Problem = {
   remarksPass: 'inline-ml',
   sitesOf,
   kinship,
-  growthLimit: {
-    liftingFlags: ['-mllvm', '-ml-advisor-size-increase-threshold=8'],
-    wasReached: (remarks) => remarks.some((remark) => nameOfRemark(remark) === 'ForceStop'),
-  },
+  wasCutShort: (remarks) => remarks.some((remark) => nameOfRemark(remark) === 'ForceStop'),
   teacher: heuristic,
 };
 

@@ -2,6 +2,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import type { Split } from '../../../shared/run-records';
 import { ifPresent, readJson, writeWhole } from '../../files';
+import { folderOfPolicy } from '../../policy/policy-name';
 import { RunFolder } from './run-folder';
 
 const ANCESTRY_FILE = 'ancestry.json';
@@ -22,7 +23,7 @@ const UNKNOWN: Ancestry = { version: 1, complete: false, train: [], validation: 
 
 /** Of an exported policy, or of a checkpoint that lies in its run. */
 export async function ancestryOfPolicy(folder: string, descendants: string[] = []): Promise<Ancestry> {
-  const stored = await readAncestry(folder);
+  const stored = await readAncestry(folderOfPolicy(folder));
   if (stored) return stored;
   const run = new RunFolder(path.join(folder, '..', '..'));
   const isCheckpoint = run.checkpoint(Number(path.basename(folder))) === path.resolve(folder);

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { RunConfig } from '../../../shared/run-config';
 import { isWithin } from '../../corpus/record/build-folder';
 import { expandHome } from '../../paths';
+import { resolvePolicy } from '../../policy/policy-name';
 
 /** The paths in a config file are relative to its folder, whether it is given to `--config` or lies in a run. */
 export function withResolvedPaths<Config extends Partial<RunConfig>>(config: Config, folder: string): Config {
@@ -12,7 +13,7 @@ export function withResolvedPaths<Config extends Partial<RunConfig>>(config: Con
     ...(corpora && { corpora: corpora.map((corpus) => ({ ...corpus, path: resolve(corpus.path) })) }),
     ...(testCorpora && { testCorpora: testCorpora.map(resolve) }),
     ...(clang?.includes(path.sep) && { clang: resolve(clang) }),
-    ...(initialPolicy && { initialPolicy: resolve(initialPolicy) }),
+    ...(initialPolicy && { initialPolicy: resolvePolicy(expandHome(initialPolicy), folder) }),
     ...(vocabulary && { vocabulary: resolve(vocabulary) }),
     ...(rewardCommand?.directory && {
       rewardCommand: { ...rewardCommand, directory: resolve(rewardCommand.directory) },

@@ -12,6 +12,7 @@ import type { Searcher, SearchSpace } from '../../learners/searcher';
 import { fitPlan } from '../../policy/plan/fit';
 import { plainPlan } from '../../policy/plan/matching';
 import type { Plan } from '../../policy/plan/plan';
+import { isPlan } from '../../policy/policy-or-plan';
 import { FileWatch } from '../../rollouts/input-watch';
 import { type Build, BuildFailure, PlanBuilder } from '../../rollouts/plans/plan-builder';
 import type { Workers } from '../../rollouts/workers';
@@ -19,6 +20,7 @@ import { recordMetrics, rewindTo } from '../folder/history';
 import { requireCorpora } from '../folder/missing-corpora';
 import type { Course, RunSession } from '../run-session';
 import { requireCompiler } from '../setup';
+import { planFromPolicy } from './plan-from-policy';
 import { reportOn, sizesOf } from './plan-report';
 import { type BestPlan, readBestPlan, saveSearchState, type SearchState, writeBestPlan } from './search-files';
 import { identityOf, loadSearchInputs, optionsOf, type SearchInputs } from './search-setup';
@@ -125,15 +127,12 @@ export class SearchCourse implements Course {
 
   /** Step 0: the plain build, and the plan that the search goes on from. */
   private async begin(bench: Bench): Promise<void> {
-    const { space, builder, inputs } = bench;
+    const { space, builder } = bench;
     const { searcher, session } = this;
     session.progress.begin('Building plainly');
     const fresh = searcher.start(space, space.plain);
-    const given =
-      inputs.initial &&
-      fitPlan(inputs.initial, space.programs, space.plain.compiler, (name) => space.surveys.get(name)!.defined);
-    if (given) session.progress.listener.onNotice?.(describeFit(given.fit));
-    const start = given ? searcher.start(space, given.plan) : fresh;
+    const given = await this.initialPlan(bench);
+    const start = given ? searcher.start(space, given) : fresh;
     // The first step needs the fresh build anyway. It is the plain one if it comes out as the recorded programs did.
     const [first, started] = await Promise.all(
       [fresh, start].map((state) => this.build(bench, searcher.planOf(space, state))),
@@ -149,6 +148,18 @@ export class SearchCourse implements Course {
       report: reportOn(searcher, space, sizes, { plan: space.plain, build: plain, step: 0 }),
     });
     await this.endStep(bench, { step: 0, inputs: identityOf(space.programs), plain: sizes, searcher: start }, 0);
+  }
+
+  private async initialPlan({ inputs: { initial }, space, workers }: Bench): Promise<Plan | undefined> {
+    if (!initial || !isPlan(initial)) return initial && planFromPolicy(initial, space, workers);
+    const { plan, fit } = fitPlan(
+      initial,
+      space.programs,
+      space.plain.compiler,
+      (name) => space.surveys.get(name)!.defined,
+    );
+    this.session.progress.listener.onNotice?.(describeFit(fit));
+    return plan;
   }
 
   /** Whether anything was left to try. */

@@ -7,14 +7,15 @@ import { loadWholeBuild } from '../../evaluation/whole-build';
 import { contentHash, hash } from '../../file-identity';
 import { OPTIONS } from '../../policy/plan/options';
 import type { Plan } from '../../policy/plan/plan';
-import { loadInitialPlan } from '../initial-policy';
+import type { Policy } from '../../policy/policy';
+import { loadSearchStart } from '../initial-policy';
 
 export interface SearchInputs {
   /** Those that are searched. */
   programs: Program[];
   /** Every program of the build. The plan names them all, so that the launcher knows the others for what they are. */
   recorded: Program[];
-  initial?: Plan;
+  initial?: Plan | Policy;
 }
 
 /** Settings that a search cannot meet are refused, not ignored. */
@@ -32,7 +33,7 @@ export async function loadSearchInputs(config: RunConfig, compiler: Compiler): P
   return {
     programs: recorded.filter(({ name }) => wanted?.includes(name) ?? true),
     recorded,
-    initial: initialPolicy === undefined ? undefined : await loadInitialPlan(initialPolicy),
+    initial: initialPolicy === undefined ? undefined : await loadSearchStart(initialPolicy, config),
   };
 }
 

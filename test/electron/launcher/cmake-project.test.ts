@@ -47,7 +47,9 @@ test.skipIf(!cmake)(
     });
     await whittleOk(['export', 'run', '--out', 'policy'], { cwd });
     // The very commands that the Export tab shows, first without the guard.
-    await execa('sh', ['-ec', policyRecipes(path.join(cwd, 'policy'), 'inlining', setup, false).cmake], { cwd });
+    await execa('sh', ['-ec', policyRecipes(path.join(cwd, 'policy'), 'inlining', setup, { guarded: false }).cmake], {
+      cwd,
+    });
 
     const checksum = Buffer.from(`${REPORT}\n`).reduce((sum, byte) => (sum + byte) % 251, 0);
     expect((await execa(path.join(cwd, 'build-small/ledger'))).stdout).toBe(`${REPORT}${checksum}`);

@@ -103,7 +103,7 @@ test.skipIf(!make)('the recipe for make builds in parallel', async () => {
     always,
     'inlining',
     { whittle: [process.execPath, CLI], clang, clangxx: clang },
-    false,
+    { guarded: false },
   ).make;
   await execa('sh', ['-c', recipe], { cwd: shop.cwd });
   for (const name of ['grows.o', 'shrinks.o']) expect(shop.bytes(name)).toEqual(known.bytes(name));

@@ -2,7 +2,7 @@
 import { sum } from '../../../../shared/statistics';
 import { append } from '../../../rollouts/plans/function-sizes';
 import type { CallGraph } from './call-graph';
-import type { FunctionMove } from './function-moves';
+import { type FunctionMove, isOwnCode } from './function-moves';
 import type { Estimate } from './move';
 
 export interface Attributed extends Estimate {
@@ -23,10 +23,11 @@ export function attribute(moves: readonly FunctionMove[], before: CallGraph, aft
   const twinsOf = (name: string): string[] =>
     [before, after].flatMap((graph) => graph.functions.get(name)?.twins ?? []);
   for (const of of results) {
-    const { kind, subjects, users, perCall } = of.move;
-    const isOwnCode = kind === 'frame' || kind === 'tables';
+    const { subjects, users, perCall } = of.move;
     const calls = new Map(users);
-    const reached = isOwnCode ? [] : subjects.flatMap((name) => [...before.usersOf(name), ...after.usersOf(name)]);
+    const reached = isOwnCode(of.move)
+      ? []
+      : subjects.flatMap((name) => [...before.usersOf(name), ...after.usersOf(name)]);
     for (const name of new Set([...new Set([...subjects, ...reached])].flatMap(twinsOf))) {
       const count = calls.get(name);
       const expected =
@@ -35,7 +36,7 @@ export function attribute(moves: readonly FunctionMove[], before: CallGraph, aft
           : { gain: count * perCall.gain, spread: Math.sqrt(count) * perCall.spread };
       append(shares, name, { of, ...expected });
     }
-    if (!isOwnCode) for (const name of subjects) subjectOf.set(name, of);
+    if (!isOwnCode(of.move)) for (const name of subjects) subjectOf.set(name, of);
   }
 
   for (const name of new Set([...before.functions.keys(), ...after.functions.keys()])) {

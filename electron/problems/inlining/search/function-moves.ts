@@ -21,6 +21,11 @@ export interface FunctionMove extends Move {
   facts: { code: number; cost: number; unwind: number; isLocal: boolean; isPinned: boolean };
 }
 
+/** Whether it changes how its subjects are compiled, and not where they are inlined. */
+export function isOwnCode({ kind }: FunctionMove): boolean {
+  return kind === 'frame' || kind === 'tables';
+}
+
 /** The bytes of a call with its arguments, less the `ret` and the moves that its callee no longer needs. */
 const CALL_BYTES = 7;
 /** The least that a function of its own takes: a prologue, an unwind record and its index. */

@@ -10,7 +10,7 @@ import { attribute } from './attribution';
 import { CallGraph } from './call-graph';
 import { type Choices, choicesOf, planOf } from './choices';
 import { explain } from './explain';
-import { type FunctionMove, FunctionMoves } from './function-moves';
+import { type FunctionMove, FunctionMoves, isOwnCode } from './function-moves';
 import { Claims, type Estimate, type Move, withMoves, worthOf } from './move';
 import {
   attributeOptions,
@@ -37,6 +37,10 @@ const settingsSchema = z.strictObject({
     title: 'Moves a function',
     description: 'How many moves of a trial may change one function. More are quicker, and harder to tell apart.',
   }),
+  inliningOnly: z.boolean().default(false).meta({
+    title: 'Inlining only',
+    description: 'Leave frame pointers, jump tables and every option as they are.',
+  }),
   proposer: z
     .boolean()
     .default(true)
@@ -45,9 +49,9 @@ const settingsSchema = z.strictObject({
 type Settings = z.infer<typeof settingsSchema>;
 
 /** What a move did, and the bytes of the code that it touched then. */
-type Result = Estimate & { bytes: number };
+type Result = Estimate & { bytes: number; subjects?: string[] };
 
-interface State {
+export interface State {
   /** Built, and no larger than any before. */
   choices: Choices;
   winners: Move[];
@@ -134,6 +138,7 @@ async function chooseTrials(
   const propose = await trainProposer(settings.proposer ? state.labels : [], seed, compute);
   let candidates = byPromise(
     [...new FunctionMoves(space).all(graph, next), ...state.proposals]
+      .filter((move) => !settings.inliningOnly || !isOwnCode(move))
       .map((move) => ({
         move,
         ...(recalled(state, move, bytesTouched(graph, move)) ??
@@ -141,7 +146,7 @@ async function chooseTrials(
       }))
       .filter((candidate) => worthOf(candidate) >= LEAST_WORTH),
   );
-  const options = optionMoves(space, graph, next, state.options, seed)
+  const options = (settings.inliningOnly ? [] : optionMoves(space, graph, next, state.options, seed))
     .map((move) => ({ ...move, ...recalled(state, move, move.bytes) }))
     .filter((move) => worthOf(move) >= LEAST_OPTION_WORTH);
 
@@ -197,8 +202,9 @@ function learn(
   }
   const after = new CallGraph(built, space);
   const winners: Move[] = [];
-  const note = ({ key, reverse, changes, flips }: Move, { gain, spread }: Estimate, bytes: number): void => {
-    state.results.set(key, { gain, spread, bytes });
+  const note = (move: Move & Pick<Result, 'subjects'>, { gain, spread }: Estimate, bytes: number): void => {
+    const { key, reverse, changes, flips, subjects } = move;
+    state.results.set(key, { gain, spread, bytes, subjects });
     if (gain <= 0.5 * spread + 0.5) return;
     winners.push({ key, changes, flips, gain, spread });
     if (reverse) state.results.set(reverse, { gain: -gain, spread, bytes: bytes - gain });
