@@ -13,7 +13,6 @@ import { type ProblemName, PROBLEMS } from '../../shared/problems/registry';
 import { smallCorpus } from '../support/corpora';
 import { rolloutsOf } from '../support/rollouts';
 import { tempFolder } from '../support/temp';
-import { crowdedCorpus } from '../support/tiny-corpus';
 
 const MODELS = [['bucketized'], ['combined', 'first'], ['combined', 'second'], ['eviction'], ['priority']];
 const FIXTURE_FEATURES = [
@@ -30,7 +29,7 @@ const FIXTURE_DECISIONS = 60;
 
 const makesFixtures = process.argv.includes('--fixtures');
 const folder = tempFolder();
-const corpora = { size: await smallCorpus(), registers: await crowdedCorpus() };
+const corpus = await smallCorpus();
 const python = (command: string) =>
   execa(process.env.PYTHON ?? 'python3', ['test/tensorflow/models.py', command, folder], {
     env: { TF_CPP_MIN_LOG_LEVEL: '2' },
@@ -38,7 +37,7 @@ const python = (command: string) =>
 
 /** Every question of a real clang over a corpus, and the actor's answers. */
 async function compiled(problem: ProblemName, actor: Actor) {
-  const { modules, rollout } = await rolloutsOf(problem === 'inlining' ? corpora.size : corpora.registers, problem);
+  const { modules, rollout } = await rolloutsOf(corpus, problem);
   const trajectories = await Promise.all(
     modules.map(async (module) => (await rollout(module, actor, { timeoutSeconds: 1200 })).trajectory),
   );
