@@ -6,13 +6,14 @@ const root = path.resolve(import.meta.dirname, '..');
 const read = (file) => readFileSync(path.join(root, file), 'utf8');
 
 const PROBLEMS = /PROBLEM_INFO = \{([^}]*)\}/.exec(read('shared/problems/registry.ts'))[1].match(/\w+/g);
+const REGALLOC_FEATURES = `is_free nr_urgent nr_broken_hints is_hint is_local nr_rematerializable nr_defs_and_uses
+  weighed_reads_by_max weighed_writes_by_max weighed_read_writes_by_max
+  weighed_indvars_by_max hint_weights_by_max start_bb_freq_by_max end_bb_freq_by_max
+  hottest_bb_freq_by_max liverange_size use_def_density max_stage min_stage li_size`.split(/\s+/);
 /** A policy lists all that clang sends. Names of one word, such as `mask`, are too common to be told apart. */
-const FEATURES = [
-  'test/fixtures/policies/v2-inlining/policy.json',
-  'electron/problems/regalloc/pretrained-eviction.json',
-]
-  .flatMap((file) => JSON.parse(read(file)).features.map(({ name }) => name))
-  .concat('li_size')
+const FEATURES = JSON.parse(read('test/fixtures/policies/v2-inlining/policy.json'))
+  .features.map(({ name }) => name)
+  .concat(REGALLOC_FEATURES)
   .filter((name) => name.includes('_'));
 const FOLDERS = readdirSync(path.join(root, 'electron/problems'), { withFileTypes: true })
   .filter((entry) => entry.isDirectory())

@@ -32,11 +32,6 @@ export function requireFeatures(wanted: string[], available: string[]): void {
   );
 }
 
-export function canBind(policy: Policy, offered: TensorSpec[]): boolean {
-  const available = offered.map(describe);
-  return policy.features.every((feature) => available.includes(describe(feature)));
-}
-
 function describe({ name, type, shape }: TensorSpec): string {
   return `${name} (${type}[${shape.join(',')}])`;
 }

@@ -112,11 +112,6 @@ export async function loadPolicy(name: string): Promise<Policy> {
   return withoutVersion(await readJson(file, policySchema));
 }
 
-/** A `policy.json` that is part of Whittle. */
-export function builtInPolicy(json: object): Policy {
-  return withoutVersion(policySchema.parse(json));
-}
-
 function withoutVersion({
   problem,
   features,

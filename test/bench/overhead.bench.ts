@@ -1,5 +1,5 @@
 // The CPU time that Whittle spends beside clang for each compile, and how much of it is execa's. Linux only.
-// `--smoke` takes one round of ten small modules.
+// `--small` takes ten small modules in place of all LevelDB's, and `--smoke` takes one round of those.
 import { execa } from 'execa';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -61,7 +61,7 @@ async function waysToCompile(workers: Workers): Promise<Record<string, (module: 
 
 export default async function overhead(flags: string[]): Promise<Table> {
   const smoke = flags.includes('--smoke');
-  const { modules } = await scanCorpus(await (smoke ? smallCorpus() : leveldbCorpus()));
+  const { modules } = await scanCorpus(await (smoke || flags.includes('--small') ? smallCorpus() : leveldbCorpus()));
   const onEachCore = pLimit(availableParallelism());
   const rows = await withWorkers(
     { problem: 'inlining', cache: false },
@@ -74,7 +74,7 @@ export default async function overhead(flags: string[]): Promise<Table> {
         const round = [];
         for (const [, compile] of ways) {
           const before = cpuMilliseconds();
-          await onEachCore.map(modules, compile);
+          await Promise.all(modules.map((module) => onEachCore(compile, module)));
           const after = cpuMilliseconds();
           round.push({ own: after.own - before.own, clang: after.clang - before.clang });
         }

@@ -1,15 +1,12 @@
 import * as z from 'zod';
-import { costOf, type ProblemName } from '../../../shared/problems/registry';
+import { costOf } from '../../../shared/problems/registry';
 import { functionSaving } from '../../learners/function-saving';
 import type { Learner, Outcome, StepContext, TrainingModule } from '../../learners/learner';
 import { compileGreedily, sampleForEntropy } from '../../learners/sampling';
 import { positive, repeats, stepSettings } from '../../learners/settings';
-import { bindToFeatures, canBind } from '../../policy/bind';
 import { SOFTMAX } from '../../policy/exploration';
 import { type Policy, withWeights } from '../../policy/policy';
-import { builtInPolicy } from '../../policy/policy-file';
 import { directionFor } from '../../rollouts/actor';
-import eviction from './pretrained-eviction.json' with { type: 'json' };
 
 const settingsSchema = z.strictObject({
   ...stepSettings(48, 1),
@@ -26,9 +23,6 @@ const settingsSchema = z.strictObject({
 });
 type Settings = z.infer<typeof settingsSchema>;
 
-/** The `policy.json` of policies that were trained on other code. */
-const PRETRAINED: Partial<Record<ProblemName, object>> = { eviction };
-
 /** What one function gained along its own direction in weight space, against the opposite direction. */
 export interface FunctionTrial {
   direction: Float32Array;
@@ -40,18 +34,13 @@ const MAX_GAIN = 0.3;
 const QUICK = { sizesOnly: true, codegenOnly: true };
 /** The step size has halved after this many steps, so that the noise of the later ones averages out. */
 const SETTLING_STEPS = 12;
-/** The share of the way back to the pretrained policy that each step goes, so that only evidence which keeps coming moves the weights. */
-const PULL = 0.4;
-
-/** The weights of the pretrained policy, once compiles have borne it out. */
-type PriorWeights = Float32Array | null;
 
 /**
  * Per-function credit where each function has a cost of its own. One changed decision reshuffles the rest of an
  * allocation, so flips teach little. Instead every function of a compile tries its own perturbation of the weights,
  * and one compile scores as many of them as it has functions.
  */
-export const functionEs: Learner<Settings, PriorWeights> = {
+export const functionEs: Learner<Settings, null> = {
   name: 'function-es',
   help: 'perturbs the weights in each function, and learns from the cost of each',
   settings: settingsSchema,
@@ -62,10 +51,7 @@ export const functionEs: Learner<Settings, PriorWeights> = {
 
   initialState: () => null,
 
-  async step(last, state, context) {
-    const pretrained = context.step === 1 ? await tryPretrained(last, context) : undefined;
-    const policy = pretrained ?? last;
-    const prior = pretrained?.network.weights ?? state;
+  async step(policy, _state, context) {
     const { sigma, stepSize, probes } = context.settings;
     const [sampled, ...trials] = await Promise.all([
       sampleForEntropy(context, policy, SOFTMAX),
@@ -77,33 +63,12 @@ export const functionEs: Learner<Settings, PriorWeights> = {
     const distance = (sigma * stepSize) / (1 + context.step / SETTLING_STEPS);
     const moved = withWeights(
       policy,
-      policy.network.weights.map(
-        (weight, i) => weight + distance * evidence[i] + (prior ? PULL * (prior[i] - weight) : 0),
-      ),
+      policy.network.weights.map((weight, i) => weight + distance * evidence[i]),
     );
     const outcomes = await compileGreedily(moved, context, QUICK);
-    return { policy: moved, state: prior, outcomes, sampled, metrics: { labels: trials.flat().length } };
+    return { policy: moved, state: null, outcomes, sampled, metrics: { labels: trials.flat().length } };
   },
 };
-
-/**
- * The problem's pretrained policy, if it beats the warm start on the training modules. A corpus has few distinct hot
- * loops, and a free search fits their accidents.
- */
-async function tryPretrained(warmStart: Policy, context: StepContext): Promise<Policy | undefined> {
-  const { problem, initialPolicy, hiddenUnits, features } = context.config;
-  const { objective } = context;
-  const pretrained = PRETRAINED[problem];
-  if (!pretrained || (initialPolicy ?? hiddenUnits ?? features) !== undefined) return undefined;
-  const shipped = builtInPolicy(pretrained);
-  if (!canBind(shipped, warmStart.features)) return undefined;
-  const policy = bindToFeatures(shipped, warmStart.features);
-  const [before, after] = await Promise.all([
-    compileGreedily(warmStart, context, { sizesOnly: true }),
-    compileGreedily(policy, context, QUICK),
-  ]);
-  return after.length >= before.length && objective.reward(after) > objective.reward(before) ? policy : undefined;
-}
 
 async function tryDirections(
   policy: Policy,
