@@ -13,11 +13,14 @@ const DRAFT = /^\.(.+)\.[0-9a-f]{12}\.draft$/;
 
 const JSON_ADVICE = 'Save it as UTF-8, with straight double quotes, no comments and no comma after a last item.';
 const FREE_SPACE = 'Free some space and try again.';
+const UNDER_A_FILE = 'a file is where a folder of that path should be. Choose another path.';
 const WRITE_FAULTS: Record<string, string | undefined> = {
   ENOSPC: `the disk is full. ${FREE_SPACE}`,
   EDQUOT: `the disk quota is used up. ${FREE_SPACE}`,
   EFBIG: 'a file has reached the size limit. Raise the limit and try again.',
   EROFS: 'it is read-only. Use a folder that can be written, or a copy in one.',
+  ENOTDIR: UNDER_A_FILE,
+  EEXIST: UNDER_A_FILE,
   EACCES: 'permission is denied. Use a folder that can be written, or a copy in one.',
 };
 
@@ -87,13 +90,25 @@ export function explainWriting(error: unknown, place: string): unknown {
   return fault ? new UserError(`Cannot write ${place}: ${fault}`) : error;
 }
 
+/** The last stop of an error that no writer has explained. A denied `open` may have been a read, and is left as it is. */
+export function explainFailure(error: unknown): unknown {
+  const { code, syscall = '', path: place } = error as NodeJS.ErrnoException;
+  if (code === 'ENOTDIR') return new UserError(`Cannot use ${place}: ${UNDER_A_FILE}`);
+  const wasWriting = /^(mkdir|mkdtemp|rename)$/.test(syscall) || /^(ENOSPC|EDQUOT|EFBIG|EROFS)$/.test(code ?? '');
+  return wasWriting ? explainWriting(error, place ?? 'a file') : error;
+}
+
 export async function writeJson(file: string, value: unknown): Promise<void> {
   await writeWhole(file, `${JSON.stringify(value, null, 2)}\n`);
 }
 
 /** Lends a new folder in TMPDIR, and removes it afterwards. */
 export async function withTempFolder<T>(purpose: string, use: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(path.join(tmpdir(), `whittle-${purpose}-`));
+  const folder = await mkdtemp(path.join(tmpdir(), `whittle-${purpose}-`)).catch((error: NodeJS.ErrnoException) => {
+    throw new UserError(
+      `No folder can be made in ${tmpdir()} (${error.code}). Set TMPDIR to a folder that you can write to.`,
+    );
+  });
   return use(folder).finally(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }));
 }
 

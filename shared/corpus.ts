@@ -44,6 +44,9 @@ export interface CorpusWarning {
   modules: string[];
 }
 
+export const NOT_OPTIMIZING =
+  'Built at -O0: the bitcode is marked optnone or noinline, and is never inlined. Extract it again at -Oz or -Os.';
+
 export type Lto = 'none' | 'thin' | 'full';
 
 export const LTO_TITLES: Record<Lto, string> = { none: 'no LTO', thin: 'ThinLTO', full: 'full LTO' };

@@ -31,6 +31,8 @@ export interface ListedPolicy {
   plan?: PlanOutline;
   /** A checkpoint that was imported straight from its run has no card, and no model.tflite or C++ either. */
   card?: ModelCard;
+  /** Whether the folder has the forms that need no launcher. */
+  hasForms?: boolean;
   fault?: string;
 }
 

@@ -120,6 +120,8 @@ export interface Workload {
 
 export interface RunDetail {
   config: RunConfig;
+  /** The same for runs that began from the same policy, though each keeps a copy of its own. */
+  initialPolicyName?: string;
   setup?: RunSetup;
   result?: RunResult;
   /** The steps that have a checkpoint, and its folder. */

@@ -7,7 +7,9 @@ import { cachePath, hasDisplay, onPath, say } from './system.js';
 /** Each program's package, which Debian and conda-forge name alike but for one. */
 const BUILD_TOOLS = { cmake: 'cmake', make: 'make', ninja: 'ninja-build', openssl: 'openssl' };
 
-const OPTIONAL_PROGRAMS = ['clang-19', 'g++', 'meson', 'bear', 'ccache'];
+const OPTIONAL_PROGRAMS = ['clang-19', 'g++', 'meson', 'bear', 'ccache', 'avr-gcc'];
+/** Where a program's package has another name. A cross compiler comes with its C library. */
+const PACKAGE_OF = { 'avr-gcc': 'avr-libc' };
 
 /** TensorBoard imports pkg_resources, which later releases of setuptools lack. */
 const TENSORBOARD = ['tensorboard=2.20', 'setuptools<81', 'python=3.12'];
@@ -57,7 +59,7 @@ export function ensureTestTools() {
   const headers = `llvm-${NEWEST}-dev`;
   optional(headers, existsSync(`/usr/include/llvm-${NEWEST}/llvm/Analysis`) || aptInstall([headers]));
   // One install is much quicker than several, but fails if any package is not on offer.
-  const wanted = OPTIONAL_PROGRAMS.filter((program) => !onPath(program));
+  const wanted = OPTIONAL_PROGRAMS.filter((program) => !onPath(program)).map((name) => PACKAGE_OF[name] ?? name);
   if (wanted.length > 0 && !aptInstall(wanted)) for (const program of wanted) optional(program, aptInstall([program]));
   const tensorBoard = cachePath('tensorboard');
   optional(

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { description, version } from '../../package.json';
+import { explainFailure } from '../files';
 import { addControlCommands } from './commands/control';
 import { addCorpusCommand } from './commands/corpus';
 import { addDoctorCommand } from './commands/doctor';
@@ -48,5 +49,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   await askingConsent(
     () => program.parseAsync(argv, { from: 'user' }),
     () => program.opts<{ trust?: boolean }>().trust === true,
-  );
+  ).catch((error: unknown) => {
+    throw explainFailure(error);
+  });
 }

@@ -1,6 +1,6 @@
 const MAGIC = 0xdec04342;
 /** Apple targets put a header before the bitcode, with the bitcode's offset in it. */
-const WRAPPER_MAGIC = 0x0b17c0de;
+export const WRAPPER_MAGIC = 0x0b17c0de;
 const CHAR6 = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._';
 
 export function isBitcodeMagic(word: number): boolean {

@@ -1,6 +1,7 @@
-import { BitReader, isBitcodeMagic } from './bit-reader';
+import { BitReader, isBitcodeMagic, WRAPPER_MAGIC } from './bit-reader';
 
 const IDENTIFICATION_BLOCK = 13;
+const ENTER_BLOCK = 1;
 
 /** Enough of a file for `isBitcode` and `producerOf`. */
 export const HEADER_BYTES = 128;
@@ -31,4 +32,34 @@ export function faultInBitcode(header: Buffer, clangVersion?: string): string | 
   const [, version, major] = /^LLVM((\d+)[\d.]*)/.exec(producerOf(header) ?? '') ?? [];
   if (clangVersion === undefined || !(Number(major) > Number.parseInt(clangVersion))) return undefined;
   return `its bitcode is from LLVM ${version}, newer than clang ${clangVersion}: use clang ${major}, or extract it again`;
+}
+
+/** How long the module says that it is. `read` gives up to 16 bytes from an offset. Each outer block starts with its length. */
+export function declaredBytes(read: (at: number) => Buffer): number {
+  const start = read(0);
+  if (start.readUInt32LE(0) === WRAPPER_MAGIC) return start.readUInt32LE(8) + start.readUInt32LE(12);
+  for (let end = 4; ;) {
+    const block = read(end);
+    if (block.length === 0 || (block[0] & 3) !== ENTER_BLOCK) return end;
+    end += 8 + (block.length >= 8 ? 4 * block.readUInt32LE(4) : 0);
+  }
+}
+
+/** The modules of a section in which a linker has joined them, with zeros between. */
+export function splitModules(section: Buffer): Buffer[] {
+  const modules: Buffer[] = [];
+  for (let start = 0; start < section.length;) {
+    const rest = section.subarray(start);
+    if (!isBitcode(rest)) {
+      start++;
+      continue;
+    }
+    const length = Math.max(
+      4,
+      declaredBytes((at) => rest.subarray(at, at + 16)),
+    );
+    modules.push(rest.subarray(0, length));
+    start += length;
+  }
+  return modules;
 }

@@ -6,6 +6,8 @@ const [MODULE_BLOCK, STRING_TABLE_BLOCK] = [8, 23];
 const [FUNCTION, SOURCE_FILENAME] = [8, 16];
 /** External and internal. Other linkages are those of inline functions and templates, which any source may hold. */
 const OWN_LINKAGES = [0, 3];
+/** A field of a function's record, and one of its values. */
+const [UNNAMED_ADDRESS, LOCAL] = [12, 2];
 const [END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, UNABBREVIATED] = [0, 1, 2, 3];
 const [FIXED, VARIABLE, ARRAY, CHAR6] = [1, 2, 3, 4];
 /** More than any of a module's own records holds, but for one of inline assembly. */
@@ -35,6 +37,14 @@ export function definedFunctions(bitcode: string): string[] {
     return functions.map(([, offset, size]) => table.toString('utf8', offset, offset + size));
   });
   return names ?? [];
+}
+
+/** Whether the optimizer has been over the module. It marks functions `local_unnamed_addr`, which no front end does. */
+export function isOptimized(bitcode: string): boolean {
+  const marked = reading(bitcode, (reader) =>
+    [...moduleRecords(reader)].some((record) => record[0] === FUNCTION && record[UNNAMED_ADDRESS] === LOCAL),
+  );
+  return marked ?? false;
 }
 
 function reading<T>(bitcode: string, read: (reader: BitReader) => T): T | undefined {

@@ -1,3 +1,5 @@
+import { PROBLEM_INFO } from '../../shared/problems/registry';
+
 /** Flags whose value is the next word. For the first two, that word is itself a flag. */
 const FORWARDING = new Set(['-mllvm', '-Xclang']);
 
@@ -46,9 +48,18 @@ const SWITCHES = [
   '-thinlto-assume-merged',
   '-fthinlto-index',
 ];
+/** A build may have used a policy, but a baseline is the heuristic's. LLVM takes an option with one dash or two. */
+const ADVISOR_FLAGS = Object.values(PROBLEM_INFO)
+  .flatMap(({ options: { advisor, channel, model, others = [] } }) => [advisor, channel, model, ...others])
+  .flatMap((flag) => [flag, `-${flag}`]);
 const SOURCE_ONLY = ['-x', '-include-pch', '-ivfsoverlay', '-fmodule-file', '-fmodule-map-file'];
 
-export const UNWANTED_FOR_SOURCE: ReadonlySet<string> = new Set([...SIDE_FILES, ...SWITCHES]);
+export const UNWANTED_FOR_SOURCE: ReadonlySet<string> = new Set([
+  ...SIDE_FILES,
+  ...SWITCHES,
+  ...ADVISOR_FLAGS,
+  '-fdepfile-entry',
+]);
 export const UNWANTED_FOR_BITCODE: ReadonlySet<string> = new Set([...UNWANTED_FOR_SOURCE, ...SOURCE_ONLY]);
 
 export const PROFILE_FLAGS: ReadonlySet<string> = new Set([

@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { CORPUS_LIMITS } from '../../shared/corpus';
 import { UserError } from '../../shared/errors';
-import { faultInBitcode, HEADER_BYTES } from './bitcode-header';
+import { declaredBytes, faultInBitcode, HEADER_BYTES } from './bitcode-header';
 import { parseCommand } from './flags';
 
 /** Unwrapped bitcode that starts with the same 24 bytes is from the same major version of LLVM. */
@@ -20,6 +20,7 @@ const CAUSES: Record<string, string> = {
 export class ModuleReader {
   private readonly command = Buffer.allocUnsafe(CORPUS_LIMITS.commandBytes + 1);
   private readonly header = Buffer.alloc(HEADER_BYTES);
+  private readonly block = Buffer.alloc(16);
   private readonly goodHeader = Buffer.alloc(PRODUCER_BYTES);
 
   constructor(private readonly clangVersion: string | undefined) {}
@@ -37,7 +38,13 @@ export class ModuleReader {
         if (fault) throw new UserError(fault);
         this.header.copy(this.goodHeader);
       }
-      return fstatSync(descriptor).size;
+      const { size } = fstatSync(descriptor);
+      const read = (at: number): Buffer =>
+        at + 16 <= length
+          ? this.header.subarray(at, at + 16)
+          : this.block.subarray(0, at < size ? readSync(descriptor, this.block, 0, 16, at) : 0);
+      if (declaredBytes(read) > size) throw new UserError('its .bc file is cut short. Copy or extract it again');
+      return size;
     });
   }
 
@@ -48,8 +55,13 @@ export class ModuleReader {
     if (words.length === 0) throw new UserError('its .cmd file is empty');
     if (words.length === 1 && /\s-/.test(words[0]))
       throw new UserError('its .cmd file does not separate its flags with NUL bytes');
+    if (words[0] === '-cc1') return words;
+    if (!words.some((word) => /^-emit-(obj|llvm-bc)$/.test(word)))
+      throw new UserError(
+        "its .cmd file holds the driver's flags, not those of -cc1. Put them in global_command_override",
+      );
     // Before LLVM 11 the embedded command left this out.
-    return words[0] === '-cc1' ? words : ['-cc1', ...words];
+    return ['-cc1', ...words];
   }
 
   checkIndex(file: string): void {

@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
@@ -41,7 +42,11 @@ export async function deleteSubset(root: string, name: string): Promise<string[]
 
 /** Subsets lie in the data folder, since a corpus may be shared or read-only. */
 function folderOf(root: string): string {
-  return homePath('subsets', hash(root, 20));
+  // A corpus is the same through any link to it. Subsets that were saved under the link's own path are still found there.
+  const [asNamed, real] = [root, existsSync(root) ? realpathSync(root) : root].map((place) =>
+    homePath('subsets', hash(place, 20)),
+  );
+  return existsSync(asNamed) ? asNamed : real;
 }
 
 function fileOf(root: string, name: string): string {

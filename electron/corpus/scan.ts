@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { CallContext } from '../../shared/call';
@@ -59,6 +60,11 @@ export async function scanCorpus(folder: string, options: ScanOptions = {}): Pro
     if (description.has_thinlto) {
       module.thinltoIndex = `${stem}.thinlto.bc`;
       reader.checkIndex(module.thinltoIndex);
+    }
+    if (description.global_command_override?.length === 0 && !existsSync(`${stem}.cmd`)) {
+      throw new UserError(
+        `it has no .cmd file, and global_command_override in ${DESCRIPTION_FILE} is empty. Fill that in, as in ["-c", "-Oz"]`,
+      );
     }
     const { flags, missingProfile } = editor.edit(override ?? reader.words(`${stem}.cmd`), module);
     warnings.checkCommand(name, flags, missingProfile);

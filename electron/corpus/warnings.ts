@@ -1,4 +1,4 @@
-import type { CorpusWarning } from '../../shared/corpus';
+import { type CorpusWarning, NOT_OPTIMIZING } from '../../shared/corpus';
 import { optLevelOf } from './flags';
 
 export function missingProfileWarning(file: string): string {
@@ -16,13 +16,10 @@ export class Warnings {
   checkCommand(module: string, flags: readonly string[], missingProfile: string | undefined): void {
     const level = optLevelOf(flags);
     if (level === '-O0') {
-      this.add(
-        'Built at -O0: the bitcode is marked optnone and is never inlined. Extract it again at -Oz or -Os.',
-        module,
-      );
+      this.add(NOT_OPTIMIZING, module);
     } else if (level !== '-Oz' && level !== '-Os') {
       this.add(
-        `Built at ${level}, which suits register allocation. To train for size, extract it at -Oz or -Os.`,
+        `The command has ${level}, which suits register allocation. To train for size, extract it at -Oz or -Os.`,
         module,
       );
     }

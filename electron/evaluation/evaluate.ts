@@ -6,6 +6,7 @@ import type { ProgramReport } from '../../shared/program-sizes';
 import { compare } from '../../shared/reward';
 import type { CorpusChoice, RunConfig } from '../../shared/run-config';
 import { loadCorpora, noUsableModule } from '../corpus/corpora';
+import { requireFitTargets } from '../corpus/unfit-targets';
 import type { Outcome, TrainingModule } from '../learners/learner';
 import type { Decider } from '../policy/decider';
 import type { Plan } from '../policy/plan/plan';
@@ -45,6 +46,7 @@ export function evaluatePolicy(
 ): Promise<PolicyEvaluation> {
   return withWorkers({ ...options, problem: policy.problem }, signal, async (workers) => {
     const { modules, skipped } = await loadCorpora(options.corpora, workers.settings.compiler);
+    requireFitTargets(policy.problem, modules);
     const build = await loadBuild(options.corpora, workers.settings.compiler);
     const programs = build.length > 0 ? await measurePrograms(policy, build, workers, report) : undefined;
     let done = 0;

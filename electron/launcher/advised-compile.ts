@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { channelFlags, growthFlags } from '../../shared/problems/registry';
 import { servePipes } from '../compiler/advisor-pipes';
@@ -10,7 +10,8 @@ import { advisorOf, foreignModel, greedyModel } from '../policy/model';
 import { isForeign } from '../policy/tflite/foreign-model';
 import { vocabularyFlags } from '../policy/vocabulary';
 import { AGENT_PID_FILE, PID_FILE } from '../rollouts/reaper';
-import { type Exit, type Launch, runCompiler } from './compiler-process';
+import { isCcache, namesPolicy } from './ccache';
+import { type Exit, type Launch, LENT_FOLDER, runCompiler } from './compiler-process';
 import { readInvocation, withCompileFlags } from './invocation';
 import { channelIn } from './scratch';
 
@@ -29,16 +30,18 @@ export async function compileWithPolicy(
     return answering(header);
   };
   const channel = channelIn(scratch);
+  const folder = needsSteadyCommand(compiler, args) ? openSync(scratch, 'r') : undefined;
   const flags = [
     ...channelFlags(policy.problem, channel),
     ...growthFlags(policy.problem, !isAgent(policy) && policy.unlimited),
     ...vocabularyFlags(policy.problem, policy.vocabulary, scratch),
-  ];
+  ].map((flag) => (folder === undefined ? flag : flag.replace(scratch, LENT_FOLDER)));
   const pidFile = path.join(scratch, PID_FILE);
   const onGroup = (group: number): void => writeFileSync(pidFile, String(group));
   const exit = await servePipes(channel, advisor, (signal) =>
-    runCompiler(compiler, withCompileFlags(args, flags), { ...launch, onGroup, signal }),
+    runCompiler(compiler, withCompileFlags(args, flags), { ...launch, folder, onGroup, signal }),
   ).finally(stop);
+  if (folder !== undefined) closeSync(folder);
   // The folder outlives this compile, and its number may go to another process.
   rmSync(pidFile);
   // Only a failure needs this, and it is slow to load.
@@ -55,4 +58,10 @@ async function answererOf(
   if (!isAgent(policy)) return { advisor: advisorOf(greedyModel(policy)) };
   const agent = new AgentProcess(policy, path.join(scratch, AGENT_PID_FILE));
   return { advisor: agent.advisorFor(readInvocation(args).sources.join(' ')), stop: () => agent.stop() };
+}
+
+/** The scratch folder's name is random, which spoils a cache's key or an object that holds its command. */
+function needsSteadyCommand(compiler: string, args: string[]): boolean {
+  if (process.platform !== 'linux') return false;
+  return isCcache(compiler) ? namesPolicy(args) : readInvocation(args, compiler).recordsCommand;
 }

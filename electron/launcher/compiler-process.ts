@@ -19,7 +19,13 @@ export interface Launch {
    */
   onGroup?: (group: number) => void;
   signal?: AbortSignal;
+  /** An open folder, which the compiler gets as `LENT_FOLDER`. */
+  folder?: number;
 }
+
+const FOLDER_DESCRIPTOR = 31;
+/** A name that is the same in every compile. Only Linux has it. */
+export const LENT_FOLDER = `/proc/self/fd/${FOLDER_DESCRIPTOR}`;
 
 /** Runs the user's compiler on the launcher's own stdin, stdout and stderr, and hands on the signals that the launcher gets. */
 export async function runCompiler(program: string, args: readonly string[], launch: Launch = {}): Promise<Exit> {
@@ -36,9 +42,10 @@ export async function runCompiler(program: string, args: readonly string[], laun
   return { code: exitCode, signal, failure: signal ?? (exitCode === 0 ? undefined : `exit code ${exitCode}`) };
 }
 
-function descriptors(args: readonly string[], { input, quiet }: Launch): Descriptor[] {
+function descriptors(args: readonly string[], { input, quiet, folder }: Launch): Descriptor[] {
   const output = quiet ? 'ignore' : 'inherit';
   const stdio: Descriptor[] = [input ? 'pipe' : 'inherit', output, output];
+  if (folder !== undefined) stdio[FOLDER_DESCRIPTOR] = folder;
   // Node closes every other descriptor, but a shell's `<(command)` is handed over as one.
   for (const arg of args) {
     const descriptor = Number(/^@?\/dev\/fd\/(\d{1,4})$/.exec(arg)?.[1]);

@@ -98,7 +98,7 @@ function noWorse(saved: SavedOutput[], judge: Judge): SavedOutput[] {
   try {
     if (saved.length > 0) return saved.filter(({ file, bytes }) => !judge.isWorse(bytes, readFileSync(file)));
   } catch {
-    // A format that Whittle does not read, such as COFF.
+    // A format that Whittle does not read, such as XCOFF.
   }
   notePlain(UNMEASURED);
   return [];

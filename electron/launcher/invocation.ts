@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { expandResponseFiles } from '../compiler/response-files';
+import { inUsualWords, isClMode } from './cl-options';
 
 /** What a compiler command will do, read from its arguments: asking the driver would cost a third of the time allowed. */
 export interface Invocation {
@@ -16,6 +17,9 @@ export interface Invocation {
   companions: string[];
   /** Whether it may describe the optimized code anywhere else: in diagnostics, in a linker's map, or in files that are named in other ways. */
   reportsOnCode: boolean;
+  listsDependencies: boolean;
+  /** Whether the command line itself goes into the object. */
+  recordsCommand: boolean;
 }
 
 const SOURCE =
@@ -82,10 +86,14 @@ const REPORT = new RegExp(
     '^--config',
   ].join('|'),
 );
+const DEPENDENCIES = /^(-MM?D$|--write-(user-)?dependencies|-Wp,-MM?D|(-Xclang)?-dependency-file)/;
+const RECORDING = /^-[fg]record-(command-line|gcc-switches)|-fembed-bitcode|^-gcodeview/;
 const DESCRIPTOR = /\/dev\/(fd\/|stdin)|\/proc\/self\/fd\//;
 
-export function readInvocation(args: readonly string[]): Invocation {
-  const words = expandResponseFiles(args);
+export function readInvocation(args: readonly string[], compiler = 'clang'): Invocation {
+  const given = expandResponseFiles(args);
+  const isCl = isClMode(compiler, given);
+  const words = isCl ? inUsualWords(given) : given;
   const { options, inputs, sources } = sortArguments(words);
   const has = (...names: string[]): boolean => options.some((option) => names.includes(option));
   const last = (pattern: RegExp): string | undefined =>
@@ -93,12 +101,13 @@ export function readInvocation(args: readonly string[]): Invocation {
 
   // Such a file may hold the sources or the level. Offering the policy to a command that never asks does no harm.
   const hidesArguments = options.some((option) => /^(@|--config)/.test(option));
-  const optimizes = sources.length > 0 && (last(LEVEL) ?? '0') !== '0';
+  const levels = [last(LEVEL), last(/^-Xclang=?-O(\w*)$/)];
+  const optimizes = sources.length > 0 && levels.some((level = '0') => level !== '0');
   const lto = last(/^-f(lto|no-lto)(=|$)/) === 'lto' && last(/^-fthinlto-index=(.+)/) === undefined;
 
   const named = last(/^(?:--output=?|-o(?!bjc|bject$))(.+)/s);
   const links = !has('-c', '--compile');
-  const defaults = links ? ['a.out'] : sources.map((source) => `${path.parse(source).name}.o`);
+  const defaults = links ? ['a.out'] : sources.map((source) => `${path.parse(source).name}.${isCl ? 'obj' : 'o'}`);
   const writesMachineCode = named !== '-' && !has('-S', '--assemble', '-emit-llvm') && (links || !lto);
   // A pipe cannot be read for a second compile, nor can an input that the first one has replaced.
   const repeatable =
@@ -115,6 +124,8 @@ export function readInvocation(args: readonly string[]): Invocation {
     companions: companions.map(([, extension]) => extension),
     reportsOnCode:
       links || options.some((option) => REPORT.test(option) && !companions.some(([known]) => known === option)),
+    listsDependencies: options.some((option) => DEPENDENCIES.test(option)),
+    recordsCommand: options.some((option) => RECORDING.test(option)),
   };
 }
 
@@ -143,6 +154,15 @@ function sortArguments(words: string[]): { options: string[]; inputs: string[]; 
 
 /** Adds flags for the compile jobs alone. A plain `-mllvm` would reach the assembler and some linkers too. */
 export function withCompileFlags(args: readonly string[], flags: readonly string[]): string[] {
-  const added = args[0] === '-cc1' ? flags : flags.flatMap((flag) => ['-Xclang', flag]);
+  if (args[0] === '-cc1') return [...args, ...flags];
+  return withQuietFlags(
+    args,
+    flags.flatMap((flag) => ['-Xclang', flag]),
+  );
+}
+
+/** Adds flags of the driver that a command may have no use for, which -Werror must not hold against it. */
+export function withQuietFlags(args: readonly string[], flags: readonly string[]): string[] {
+  const added = flags.length > 0 ? ['--start-no-unused-arguments', ...flags, '--end-no-unused-arguments'] : [];
   return args.toSpliced(args.includes('--') ? args.indexOf('--') : args.length, 0, ...added);
 }

@@ -5,6 +5,7 @@ import type { RunDetail } from '../../shared/run-summary';
 import { shellQuote } from '../../shared/shell-quote';
 import { missingCorpora } from '../training/folder/missing-corpora';
 import type { RunFolder } from '../training/folder/run-folder';
+import { decisiveSettings } from './decisive-settings';
 
 const RECENT_FAILURES = 200;
 const NO_TIME_LIMIT = ['--minutes', '100000'];
@@ -20,6 +21,7 @@ export async function readDetail(run: RunFolder): Promise<RunDetail> {
   ]);
   return {
     config,
+    initialPolicyName: decisiveSettings(config, run.root).initialPolicy as string | undefined,
     setup,
     result,
     checkpoints: steps.map((step) => ({ step, path: run.checkpoint(step) })),

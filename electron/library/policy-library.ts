@@ -15,6 +15,7 @@ import { isPlan, loadPolicyOrPlan } from '../policy/policy-or-plan';
 import { type ForeignModel, isForeign, splitSelector, withSelector } from '../policy/tflite/foreign-model';
 import { featuresOf } from '../policy/tflite/foreign-runner';
 import { outlineOfModel } from '../policy/tflite/outline';
+import { readLabels } from '../training/folder/labels';
 
 const entrySchema = z.object({
   version: z.literal(1),
@@ -71,14 +72,19 @@ async function describe({
   origin,
   addedAt,
 }: Pick<ListedPolicy, 'path' | 'origin' | 'addedAt'>): Promise<ListedPolicy> {
-  const listed = { path: folder, name: path.basename(folder), origin, addedAt };
+  const listed = { path: folder, name: await nameOf(folder), origin, addedAt };
   try {
     explainMistakenFolder(splitSelector(folderOfPolicy(folder)).folder);
     const [policy, card] = [await loadPolicyOrPlan(folder), await readCard(folder)];
     if (isPlan(policy)) return { ...listed, plan: outlineOf(policy), card };
     if (isForeign(policy)) return { ...listed, ...describeForeign(policy) };
     const { problem, features, network } = policy;
-    return { ...listed, model: { problem, features: features.map(({ name }) => name), layers: network.sizes }, card };
+    return {
+      ...listed,
+      model: { problem, features: features.map(({ name }) => name), layers: network.sizes },
+      card,
+      hasForms: existsSync(path.join(folder, 'model.tflite')),
+    };
   } catch (error) {
     return { ...listed, fault: messageOf(error) };
   }
@@ -96,6 +102,15 @@ function describeForeign({
     model: { problem, features: featuresOf(outline).map((feature) => feature.name), layers: [] },
     foreign: { bytes: tflite.length, operators: outline.operators, output: `${name}:${port}`, selector },
   };
+}
+
+/** A checkpoint's folder is named by its step alone. */
+async function nameOf(folder: string): Promise<string> {
+  const [step, parent] = [path.basename(folder), path.dirname(folder)];
+  if (path.basename(parent) !== 'checkpoints') return step;
+  const run = path.dirname(parent);
+  const labels = await readLabels(run).catch(() => undefined);
+  return `${labels?.name ?? path.basename(run)}, step ${step}`;
 }
 
 function explainMistakenFolder(folder: string): void {

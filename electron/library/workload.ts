@@ -4,14 +4,21 @@ import type { CorpusChoice } from '../../shared/run-config';
 import type { Workload } from '../../shared/run-summary';
 import { sum } from '../../shared/statistics';
 import { matchNames } from '../../shared/subset-list';
+import { findNamedCompiler } from '../compiler/named-compiler';
 import { scanPrograms } from '../corpus/program';
 import { scanCorpus } from '../corpus/scan';
 import { takesPolicy } from '../evaluation/recorded-build';
 
-export async function workloadOf(corpora: readonly CorpusChoice[], context: CallContext): Promise<Workload[]> {
+export async function workloadOf(
+  corpora: readonly CorpusChoice[],
+  context: CallContext,
+  clang?: string,
+): Promise<Workload[]> {
+  // The form names a missing or untrusted compiler when the run starts.
+  const compiler = await findNamedCompiler(clang).catch(() => undefined);
   const workloads: Workload[] = [];
   for (const { path, subset, flagRules } of corpora) {
-    const { modules } = await scanCorpus(path, { ...context, flagRules });
+    const { modules } = await scanCorpus(path, { ...context, flagRules, compiler });
     const names = modules.map(({ name }) => name);
     const wanted = subset && new Set(matchNames(subset, names).found);
     const chosen = modules.filter(({ name }) => wanted?.has(name) ?? true);

@@ -6,6 +6,7 @@ import type { RunConfig } from '../../shared/run-config';
 import type { RunSetup } from '../../shared/run-records';
 import type { Compiler } from '../compiler/toolchain';
 import { loadCorpora, type LoadedModule } from '../corpus/corpora';
+import { requireFitTargets } from '../corpus/unfit-targets';
 import { type BuildProgram, loadBuild } from '../evaluation/recorded-build';
 import { writeJson } from '../files';
 import { FileWatch } from '../rollouts/input-watch';
@@ -32,6 +33,7 @@ export interface PreparedRun {
 export async function setUpRun(run: RunFolder, config: RunConfig, compiler: Compiler): Promise<PreparedRun> {
   requireCorpora(run, config);
   const { modules: loaded, skipped } = await loadCorpora(config.corpora, compiler, config.sampler === 'whole');
+  requireFitTargets(config.problem, loaded);
   const build = config.rewardCommand ? [] : await loadBuild(config.corpora, compiler);
   const setup = (await run.setup()) ?? (await firstSetup(run, config, { compiler, skipped }, loaded, build));
   requireCompiler(setup, compiler);

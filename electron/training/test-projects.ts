@@ -11,6 +11,7 @@ import { type TestProject, winsAndWorst } from '../../shared/test-projects';
 import { findNamedCompiler } from '../compiler/named-compiler';
 import type { Compiler } from '../compiler/toolchain';
 import { loadCorpora, type LoadedModule } from '../corpus/corpora';
+import { requireFitTargets } from '../corpus/unfit-targets';
 import type { CorpusModule } from '../corpus/module';
 import { findSharedSource } from '../corpus/shared-sources';
 import { sourceOf } from '../corpus/source-identity';
@@ -50,6 +51,7 @@ export async function loadTestProjects(
   for (const [index, folder] of folders.entries()) {
     if (folders.indexOf(folder) < index) throw new UserError(`The test corpus ${folder} is named twice. Name it once.`);
     const { modules, skipped } = await loadCorpora([{ path: folder }], compiler);
+    requireFitTargets(config.problem, modules);
     const [own, twin] = findSharedSource(modules, trained) ?? [];
     if (own && twin) {
       throw new UserError(

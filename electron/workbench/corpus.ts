@@ -6,7 +6,7 @@ import { defaultFolder, extractCorpus } from '../corpus/extract/extract';
 import { openCorpus } from '../corpus/listing';
 import { forgetCorpus, recentCorpora } from '../corpus/recent';
 import { recipeFor, runBuild } from '../corpus/record/run-build';
-import { buildSample, isBuilt, sampleFolder, SAMPLES } from '../corpus/samples/samples';
+import { buildOwnSample, isBuilt, sampleFolder, SAMPLES } from '../corpus/samples/samples';
 import { deleteSubset, listSubsets, loadSubset, saveSubset } from '../corpus/saved-subsets';
 import { findLauncherSetup } from '../export/launcher-setup';
 import { inTurn } from '../in-turn';
@@ -34,9 +34,7 @@ export const corpusHandlers: Handlers<typeof corpusCalls> = {
   async 'corpus.sample'({ name, optLevel }, context) {
     const compiler = await findCompiler();
     // A build takes every core, and a second request for the same sample then finds it done.
-    return inTurn('sample', () =>
-      buildSample({ name, compiler, optLevel, out: sampleFolder(name, compiler, optLevel) }, context),
-    );
+    return inTurn('sample', () => buildOwnSample({ name, compiler, optLevel }, context));
   },
   async 'corpus.extract'(request, context) {
     const inputs = request.inputs.map(expandHome);

@@ -40,7 +40,7 @@ export function runsHandlers(library: RunLibrary): Handlers<typeof runsCalls> {
     },
     'runs.relocate': async ({ id, from, to }) => void (await relocateCorpus(await openRun(id), expandHome(to), from)),
     'runs.cores': () => library.cores,
-    'runs.workload': ({ corpora }, context) => workloadOf(corpora, context),
+    'runs.workload': ({ corpora, clang }, context) => workloadOf(corpora, context, clang),
     'runs.learners': describeLearners,
     'runs.compilesAModule': ({ runs }) =>
       runs.map((settings) => {

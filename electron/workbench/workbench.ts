@@ -4,7 +4,7 @@ import type { CallContext, Handlers, Progress } from '../../shared/call';
 import { ConsentNeeded } from '../../shared/consent';
 import { messageOf, UserError } from '../../shared/errors';
 import type { Reply, Request } from '../../shared/messages';
-import { validate } from '../files';
+import { explainFailure, validate } from '../files';
 import { RunLibrary } from '../library/library';
 import { clusterHandlers } from './cluster';
 import { corpusHandlers } from './corpus';
@@ -109,7 +109,7 @@ export class Workbench {
       if (signal.aborted) return;
       if (error instanceof ConsentNeeded) return send({ kind: 'consent', id, risks: error.risks });
       if (!(error instanceof UserError)) console.error(`${name} failed:`, error);
-      send({ kind: 'error', id, message: messageOf(error) });
+      send({ kind: 'error', id, message: messageOf(explainFailure(error)) });
     }
   }
 }

@@ -1,3 +1,4 @@
+import { create } from 'zustand';
 import type { CallInput, CallName, CallOutput, EventName, Events } from '../../shared/api';
 import type { Progress } from '../../shared/call';
 import { ConsentNeeded, REFUSED } from '../../shared/consent';
@@ -11,7 +12,10 @@ export interface CallOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-const LOST =
+/** Whether a browser has lost its server. All that the screens hold is then out of date. */
+export const useIsLost = create(() => false);
+
+export const LOST =
   'The connection to Whittle was lost. Check that "whittle serve" is running, and open the address that it printed.';
 
 const pending = new Map<number, (reply: Reply) => void>();
@@ -26,7 +30,10 @@ function connection(): Bridge['send'] {
       if (reply.kind === 'event') events.dispatchEvent(new CustomEvent(reply.name, { detail: reply.payload }));
       else pending.get(reply.id)?.(reply);
     },
-    () => pending.forEach((receive, id) => receive({ kind: 'error', id, message: LOST })),
+    (isUp) => {
+      useIsLost.setState(!isUp);
+      if (!isUp) pending.forEach((receive, id) => receive({ kind: 'error', id, message: LOST }));
+    },
   );
   return send;
 }

@@ -1,4 +1,4 @@
-export { call, type CallOptions, subscribe } from './client';
+export { call, type CallOptions, LOST, subscribe, useIsLost } from './client';
 export { type CallState, queryClient, useCall } from './queries';
 export { saveFile } from './save-file';
 export { type CallTask, createTask, type TaskHook, useTask } from './tasks';

@@ -8,24 +8,27 @@ const bridge = (globalThis as { whittle?: Bridge }).whittle;
 export const isDesktop = bridge !== undefined;
 
 /** Opens IPC in the desktop app and a WebSocket in a browser. Gives the function that sends. */
-export function openTransport(onReply: (reply: Reply) => void, onLost: () => void): Bridge['send'] {
-  if (!bridge) return openSocket(onReply, onLost);
+export function openTransport(onReply: (reply: Reply) => void, onLink: (isUp: boolean) => void): Bridge['send'] {
+  if (!bridge) return openSocket(onReply, onLink);
   bridge.listen(onReply);
   return bridge.send;
 }
 
-function openSocket(onReply: (reply: Reply) => void, onLost: () => void): Bridge['send'] {
+function openSocket(onReply: (reply: Reply) => void, onLink: (isUp: boolean) => void): Bridge['send'] {
   const waiting: Uint8Array<ArrayBuffer>[] = [];
   let socket: WebSocket;
   const open = (): void => {
     // The page's path is the token.
     socket = new WebSocket(new URL('api', `ws://${location.host}${location.pathname}`));
     socket.binaryType = 'arraybuffer';
-    socket.onopen = () => waiting.splice(0).forEach((bytes) => socket.send(bytes));
+    socket.onopen = () => {
+      waiting.splice(0).forEach((bytes) => socket.send(bytes));
+      onLink(true);
+    };
     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => onReply(wire.decode(new Uint8Array(data)) as Reply);
     socket.onclose = () => {
       waiting.length = 0;
-      onLost();
+      onLink(false);
       setTimeout(open, RECONNECT_MS);
     };
   };

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { createElement, type ReactNode, useEffect } from 'react';
-import { call, subscribe } from '../api';
+import { call, LOST, subscribe, useIsLost } from '../api';
 import { CompareScreen } from '../compare/compare-screen';
 import { ConsentDialog } from '../consent/consent-dialog';
 import { CorpusScreen } from '../corpus/corpus-screen';
@@ -44,6 +44,7 @@ function screenOf(route: Route): ReactNode {
 
 export function App(): ReactNode {
   const route = useRoute();
+  const isLost = useIsLost();
   const learners = useQuery({
     queryKey: ['learners'],
     queryFn: () =>
@@ -57,6 +58,7 @@ export function App(): ReactNode {
     <div className="app">
       <Sidebar />
       <main>
+        {isLost && <ErrorNotice error={`${LOST} What you see here is out of date.`} />}
         {route.screen !== 'doctor' && <ToolchainNotice onOpen={() => navigate({ screen: 'doctor' })} />}
         <ErrorNotice error={learners.error?.message} />
         {learners.isSuccess && (

@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
 import { costOf } from '../../shared/problems/registry';
 import { isActive, type RunSummary, type Score } from '../../shared/run-summary';
+import { useIsLost } from '../api';
 import { Swatch } from '../charts/swatch';
 import { useRuns } from '../runs/run-listing';
+import { RunName } from '../runs/run-name';
 import { formatPercent } from '../ui/format';
 import { ProgressBar } from '../ui/progress';
 import { Link } from './link';
@@ -31,7 +33,7 @@ function RunLink({ run }: { run: RunSummary }): ReactNode {
       title={best ? `${name}\nBest: ${bestText(run, best)}` : name}
     >
       <Swatch colour={colour} />
-      <span className="truncate">{name}</span>
+      <RunName run={run} />
       <span className={status.state === 'failed' ? 'bad' : 'muted'}>
         {scored ? formatPercent(best.linked ?? best.total ?? 0) : status.state}
       </span>
@@ -55,11 +57,12 @@ function RunList({ heading, runs }: { heading: string; runs: RunSummary[] }): Re
 
 export function SidebarRuns(): ReactNode {
   const runs = useRuns();
+  const isLost = useIsLost();
   const running = runs.filter((run) => run.status.state === 'running');
   const queued = runs.filter((run) => run.status.state === 'queued').reverse();
   return (
     <div className="sidebar-runs">
-      <RunList heading="Live" runs={[...running, ...queued]} />
+      <RunList heading={isLost ? 'Last seen live' : 'Live'} runs={[...running, ...queued]} />
       <RunList heading="Recent" runs={runs.filter((run) => !isActive(run))} />
     </div>
   );

@@ -11,7 +11,7 @@ import type { ChartSpec } from './chart-model';
 import { CursorLayer } from './cursor-layer';
 import type { Span } from './curve';
 import { downsample } from './downsample';
-import { saveChart } from './export-chart';
+import { saveChart, saveCurves } from './export-chart';
 import { Legend } from './legend';
 import { type Drawn, Plot } from './plot';
 import { type XAxisName, xAxisOver, yAxisOver } from './units';
@@ -79,6 +79,7 @@ export const CurveChart = memo(function CurveChart({
           items={[
             { label: 'Save as SVG', onSelect: () => save('svg') },
             { label: 'Save as PNG', onSelect: () => save('png') },
+            { label: 'Save as CSV', onSelect: () => saveCurves(title, METRICS[xAxis].title, series) },
           ]}
         />
       </div>

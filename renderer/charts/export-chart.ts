@@ -1,4 +1,6 @@
 import { saveFile } from '../api';
+import { textColumn } from '../ui/columns';
+import { saveCsv } from '../ui/save-csv';
 import type { Series } from './chart-model';
 
 export interface Picture {
@@ -25,15 +27,26 @@ function element(
   return made;
 }
 
+/** Breaks anywhere, since a name may have no spaces. */
+function wrap(text: string, fits: (line: string) => boolean): string[] {
+  const lines = [''];
+  for (const character of text) {
+    if (!fits(lines.at(-1) + character)) lines.push('');
+    lines[lines.length - 1] += character;
+  }
+  return lines;
+}
+
 /** Flows the series' names into lines of `width`. */
 function legendOf(series: readonly Series[], width: number, top: number): { items: SVGElement[]; bottom: number } {
   const ruler = new OffscreenCanvas(1, 1).getContext('2d') as OffscreenCanvasRenderingContext2D;
   ruler.font = `11px ${FONT}`;
+  const lengthOf = (text: string): number => 34 + ruler.measureText(text).width;
   let x = PAD;
   let y = top;
   const items = series.flatMap(({ label, bandLabel, colour, dashed }) => {
-    const text = bandLabel ? `${label} (band: ${bandLabel})` : label;
-    const length = 34 + ruler.measureText(text).width;
+    const lines = wrap(bandLabel ? `${label} (band: ${bandLabel})` : label, (line) => PAD + lengthOf(line) <= width);
+    const length = lines.length > 1 ? width : lengthOf(lines[0]);
     if (x > PAD && x + length > width) [x, y] = [PAD, y + LINE];
     const sample = {
       x1: x,
@@ -44,9 +57,11 @@ function legendOf(series: readonly Series[], width: number, top: number): { item
       'stroke-width': 2,
       'stroke-dasharray': dashed ? '5 3' : 'none',
     };
-    const name = element('text', { x: x + 19, y, 'font-size': 11, fill: 'var(--text-muted)' }, text);
-    x += length;
-    return [element('line', sample), name];
+    const name = lines.map((line, row) =>
+      element('text', { x: x + 19, y: y + row * LINE, 'font-size': 11, fill: 'var(--text-muted)' }, line),
+    );
+    [x, y] = [x + length, y + (lines.length - 1) * LINE];
+    return [element('line', sample), ...name];
   });
   return { items, bottom: y };
 }
@@ -81,8 +96,27 @@ function toSvg({ plot, title, warning, series }: Picture): { text: string; width
   return { text: new XMLSerializer().serializeToString(svg), width, height };
 }
 
+function fileName(title: string): string {
+  return title.toLowerCase().replace(/\W+/g, '-');
+}
+
+/** A row for each point of each curve, as it is drawn but not thinned. */
+export function saveCurves(title: string, xTitle: string, series: readonly Series[]): void {
+  const rows = series.flatMap(({ label, curve }) => Array.from(curve.y, (_, at) => ({ label, curve, at })));
+  const column = textColumn<(typeof rows)[number]>;
+  const columns = [
+    column('Curve', ({ label }) => label),
+    column('Step', ({ curve, at }) => curve.step[at]),
+    ...(xTitle === 'Step' ? [] : [column(xTitle, ({ curve, at }) => curve.x[at])]),
+    column(title, ({ curve, at }) => curve.y[at]),
+    column('Band low', ({ curve, at }) => curve.band?.low[at]),
+    column('Band high', ({ curve, at }) => curve.band?.high[at]),
+  ];
+  saveCsv(fileName(title), columns, rows);
+}
+
 export async function saveChart(picture: Picture, format: 'svg' | 'png'): Promise<void> {
-  const name = `${picture.title.toLowerCase().replace(/\W+/g, '-')}.${format}`;
+  const name = `${fileName(picture.title)}.${format}`;
   const { text, width, height } = toSvg(picture);
   if (format === 'svg') return saveFile(name, new Blob([text], { type: 'image/svg+xml' }));
   const image = new Image();

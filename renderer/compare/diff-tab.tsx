@@ -23,7 +23,13 @@ export function DiffTab({ runs }: { runs: readonly RunSummary[] }): ReactNode {
   // A run's summary lacks its subsets and flag rules, which may be just what differs.
   const { data: configs, error } = useQuery({
     queryKey: ['configs', ids],
-    queryFn: ({ signal }) => Promise.all(ids.map(async (id) => (await call('runs.detail', { id }, { signal })).config)),
+    queryFn: ({ signal }) =>
+      Promise.all(
+        ids.map(async (id) => {
+          const { config, initialPolicyName } = await call('runs.detail', { id }, { signal });
+          return { ...config, initialPolicy: initialPolicyName };
+        }),
+      ),
   });
   const differing = useMemo(
     () =>

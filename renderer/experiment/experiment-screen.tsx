@@ -33,9 +33,10 @@ export function ExperimentScreen(): ReactNode {
   const launch = useLaunch(optLevel);
   const parsed = parseSettings(texts);
   const cores = useCall('runs.cores', undefined).data;
+  const clang = textIn(texts, 'clang').trim() || undefined;
   const scan = useCall(
     'runs.workload',
-    useMemo(() => (corpora.length > 0 ? { corpora } : null), [corpora]),
+    useMemo(() => (corpora.length > 0 ? { corpora, clang } : null), [corpora, clang]),
   );
   const workload = corpora.length > 0 ? scan.data && combined(scan.data) : SAMPLE_WORKLOAD;
   const plan = useMemo(() => planRuns(texts, axes, seeds), [texts, axes, seeds]);

@@ -43,6 +43,14 @@ export function planRuns(texts: Texts, axes: readonly Axis[], seeds: number): Pl
   const titleOf = (key: string): string => settingOf(texts, key)?.title ?? REWARD_FIELDS[key as RewardField] ?? key;
   const empty = axes.find(({ values }) => values.length === 0);
   if (empty) return { runs: [], error: `Add a value for ${titleOf(empty.key)}, or stop varying it.` };
+  const idle = axes.find(({ key }) => !appliesTo(key, learnersIn(texts, axes)));
+  if (idle) {
+    const [learner, name] = idle.key.split('.');
+    return {
+      runs: [],
+      error: `${name} is a setting of ${learner}, which no run uses. Choose that learner, or stop varying it.`,
+    };
+  }
   const count = axes.reduce((product, { values }) => product * values.length, seeds);
   if (count > MAX_SWEEP_RUNS)
     return { runs: [], error: `That makes ${count} runs. A sweep has at most ${MAX_SWEEP_RUNS}.` };
@@ -60,7 +68,7 @@ export function planRuns(texts: Texts, axes: readonly Axis[], seeds: number): Pl
     }
     // One learner's setting does not vary another learner's run.
     const label = Object.entries(combination)
-      .filter(([key]) => !key.includes('.') || key.startsWith(`${settings.learner}.`))
+      .filter(([key]) => appliesTo(key, [settings.learner]))
       .map(([key, value]) => `${key.split('.').at(-1)} ${value}`);
     variants.set(JSON.stringify(settings), { label: label.join(', '), settings });
   }
@@ -69,6 +77,10 @@ export function planRuns(texts: Texts, axes: readonly Axis[], seeds: number): Pl
     return { label: [label, seeds > 1 && `seed ${seed}`].filter(Boolean).join(', '), settings: { ...settings, seed } };
   });
   return { runs };
+}
+
+function appliesTo(key: string, learners: string[]): boolean {
+  return !key.includes('.') || learners.includes(key.split('.')[0]);
 }
 
 export function learnersIn(texts: Texts, axes: readonly Axis[]): string[] {

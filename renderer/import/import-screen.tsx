@@ -1,6 +1,6 @@
 import { FolderInput } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ExtractionReport } from '../../shared/corpus';
+import { type ExtractionReport, NOT_OPTIMIZING } from '../../shared/corpus';
 import '../corpus/corpus.css';
 import { ProblemTable, WarningList } from '../corpus/findings';
 import { NewCorpusFooter } from '../corpus/new-corpus-footer';
@@ -11,7 +11,7 @@ import { Panel } from '../ui/panel';
 import { TaskProgress } from '../ui/progress';
 import { Screen } from '../ui/screen';
 import { ImportForm } from './import-form';
-import { useImportForm, useImporting } from './import-store';
+import { importForSize, useImportForm, useImporting } from './import-store';
 
 const HEADING = { title: 'Import', subtitle: 'Make a corpus from your own build.' };
 
@@ -46,12 +46,26 @@ export function ImportScreen(): ReactNode {
 }
 
 function Report({ report: { root, modules, skipped, warnings } }: { report: ExtractionReport }): ReactNode {
+  const hasSources = useImportForm(({ kind }) => kind === 'commands');
   const footer = <NewCorpusFooter root={root} backLabel="Import another" onBack={useImporting.getState().reset} />;
   return (
     <Screen {...HEADING} footer={footer}>
       <Notice tone="success" title={`Made a corpus of ${plural(modules, 'module')}`}>
         <span className="mono">{root}</span>
       </Notice>
+      {hasSources && warnings.some(({ message }) => message === NOT_OPTIMIZING) && (
+        <Notice
+          tone="warning"
+          title="This build does not optimize"
+          actions={
+            <Button variant="primary" size="small" onClick={importForSize}>
+              Import at -Oz
+            </Button>
+          }
+        >
+          A policy cannot learn from it as it is. Whittle can compile its sources at -Oz, into a new corpus.
+        </Notice>
+      )}
       <WarningList warnings={warnings} />
       {skipped.length > 0 && (
         <Panel flush title={`${plural(skipped.length, 'file')} skipped`}>

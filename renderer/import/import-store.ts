@@ -24,6 +24,13 @@ export const useImportForm = create(
 );
 export const useImporting = createTask((form: ImportForm, options) => call('corpus.extract', requestOf(form), options));
 
+/** The same import at -Oz. The folder that was named now holds the first corpus. */
+export function importForSize(): void {
+  useImportForm.setState(({ out }) => ({ optLevel: 'Oz', out: out.trim() && `${out.trim().replace(/\/+$/, '')}-Oz` }));
+  useImporting.getState().reset();
+  void useImporting.getState().start(useImportForm.getState());
+}
+
 function requestOf({ kind, inputs, out, optLevel, extraFlags }: ImportForm): CallInput<'corpus.extract'> {
   return {
     inputs: inputs.filter((input) => input.trim() !== ''),

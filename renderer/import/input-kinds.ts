@@ -15,11 +15,11 @@ export const INPUT_KINDS = {
     help: 'Compile with -Xclang -fembed-bitcode=all, or link with -Wl,--save-temps=import,--thinlto-emit-index-files.',
   },
   linked: {
-    label: 'Linker parameters',
-    description: 'Only the objects that go into one program.',
-    field: 'Parameter file',
+    label: 'One program',
+    description: 'A program, a library, or its linker parameters.',
+    field: 'Program, library or parameter file',
     browse: 'file',
-    help: "A .params or .rsp file of the linker's arguments. Its objects need embedded bitcode or ThinLTO output.",
+    help: "An executable, a shared library, an archive, or a .params or .rsp file of the linker's arguments. Its objects need embedded bitcode or ThinLTO output.",
   },
   corpora: {
     label: 'Combine corpora',

@@ -49,7 +49,7 @@ export function PolicyDetail({ policy, onRemove, onExported }: PolicyDetailProps
           folder={path}
           problem={model.problem}
           foreign={foreign}
-          hasFiles={!isBuiltIn}
+          hasFiles={!isBuiltIn && Boolean(foreign ?? policy.hasForms)}
           unlimited={card?.unlimited}
         />
         {foreign ? (

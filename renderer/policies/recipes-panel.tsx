@@ -17,7 +17,7 @@ const WAYS: Record<RecipeName, { label: string; launcher: boolean; text: string 
   make: {
     label: 'Make',
     launcher: true,
-    text: 'The launcher stands in for the compiler. Clean first, so that every file is rebuilt.',
+    text: 'The launcher stands in for the compiler. Clean before its first build, so that every file is rebuilt.',
   },
   direct: {
     label: 'One file',

@@ -101,7 +101,7 @@ const GAP_COLUMNS = [
 function columnsOf(cost: Cost, { all }: RunResult): Column<ResultRow>[] {
   return [
     textColumn('Measured on', (row) => row.label),
-    textColumn('Hold-out', (row) => row.holdOut),
+    textColumn('Hold-out', (row) => row.holdOut, { fromWindowWidth: 1200 }),
     numberColumn('Modules', 76, (row) => row.modules),
     ...GAP_COLUMNS.filter(({ key }) => all[key] > 0).map(({ key, header, help }) =>
       numberColumn<ResultRow>(header, 84, (row) => row[key], { help }),

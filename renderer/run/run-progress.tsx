@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
+import { useIsLost } from '../api';
 import { formatDuration } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { ProgressBar } from '../ui/progress';
@@ -7,7 +8,7 @@ import { ProgressBar } from '../ui/progress';
 /** What an unfinished run is doing, or why it is not. */
 export function RunProgress({ run: { status } }: { run: RunSummary }): ReactNode {
   const { state, activity, progress, seconds, secondsLeft, error } = status;
-  if (state === 'finished') return null;
+  if (useIsLost() || state === 'finished') return null;
   if (state === 'failed')
     return (
       <div className="run-error">

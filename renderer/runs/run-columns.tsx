@@ -85,6 +85,7 @@ export const PROJECT_COLUMN = numberColumn<RunSummary>(
 const CREATED: RunColumn = timeColumn('Created', (run) => run.status.createdAt);
 const ACTIONS: RunColumn = { header: 'Actions', width: 40, cell: (run) => <RunMenu run={run} withControls /> };
 
+export const NARROWEST_COLUMNS = [NAME, STATE, ...VALIDATION.slice(0, 2), ACTIONS];
 export const NARROW_COLUMNS = [NAME, STATE, ...EFFORT, ...VALIDATION, ACTIONS];
 export const MEDIUM_COLUMNS = [NAME, STATE, ...EFFORT, ...VALIDATION, ...TEST, ACTIONS];
 export const WIDE_COLUMNS = [NAME, STATE, LEARNER, ...EFFORT, ...VALIDATION, ...TEST, CREATED, ACTIONS];

@@ -1,6 +1,6 @@
 import { queryOptions, useQuery } from '@tanstack/react-query';
 import type { RunListing, RunSummary } from '../../shared/run-summary';
-import { call, queryClient, subscribe } from '../api';
+import { call, queryClient, subscribe, useIsLost } from '../api';
 
 export const NO_RUNS: RunListing = { runs: [], damaged: [] };
 
@@ -33,6 +33,7 @@ subscribe('runs.changed', ({ runs, damaged, removed }) => {
   );
 });
 // A browser tab misses events while its connection is down.
+useIsLost.subscribe((isLost) => isLost || void queryClient.invalidateQueries(runsQuery));
 window.addEventListener('focus', () => void queryClient.invalidateQueries(runsQuery));
 
 /** Newest first, and live. */

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { RunStatus } from '../../shared/run-records';
-import { isStarting, type RunSummary } from '../../shared/run-summary';
+import { isActive, isStarting, type RunSummary } from '../../shared/run-summary';
+import { useIsLost } from '../api';
 import { Badge, type Tone } from '../ui/badge';
 import { formatPercent } from '../ui/format';
 
@@ -21,6 +22,7 @@ export function stateText(run: RunSummary): string {
 /** `progress` adds the share done. */
 export function RunStateBadge({ run, progress }: { run: RunSummary; progress?: boolean }): ReactNode {
   const { state } = run.status;
+  if (useIsLost() && isActive(run)) return <Badge tone="neutral">Unknown</Badge>;
   const share = progress && state === 'running' && !run.pending ? ` ${formatPercent(run.status.progress, 0)}` : '';
   return (
     <Badge tone={isStarting(run) ? 'info' : STATES[state].tone}>

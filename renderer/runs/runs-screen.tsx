@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { FlaskConical, FolderOpen, PackageOpen, Trash2 } from 'lucide-react';
-import { type ReactNode, useMemo, useState, useSyncExternalStore } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import { HOLD_OUTS } from '../../shared/hold-out';
 import type { RunSummary } from '../../shared/run-summary';
 import { call } from '../api';
@@ -13,9 +13,10 @@ import { FolderDialog } from '../ui/folder-dialog';
 import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { Screen } from '../ui/screen';
+import { useByWindowWidth } from '../ui/window-width';
 import { UnbundleDialog } from './bundle-dialogs';
 import { DamagedRuns } from './damaged-runs';
-import { MEDIUM_COLUMNS, NARROW_COLUMNS, PROJECT_COLUMN, WIDE_COLUMNS } from './run-columns';
+import { MEDIUM_COLUMNS, NARROW_COLUMNS, NARROWEST_COLUMNS, PROJECT_COLUMN, WIDE_COLUMNS } from './run-columns';
 import { NO_RUNS, runsQuery } from './run-listing';
 import { RunsToolbar } from './runs-toolbar';
 import './runs.css';
@@ -24,14 +25,10 @@ import { TrashDialog } from './trash-dialog';
 
 const runKey = (run: RunSummary): string => run.id;
 
-function onResize(listener: () => void): () => void {
-  addEventListener('resize', listener);
-  return () => removeEventListener('resize', listener);
-}
-
-function columnsThatFit(): typeof NARROW_COLUMNS {
-  if (innerWidth >= 1640) return WIDE_COLUMNS;
-  return innerWidth >= 1380 ? MEDIUM_COLUMNS : NARROW_COLUMNS;
+function columnsThatFit(width: number): typeof NARROW_COLUMNS {
+  if (width >= 1640) return WIDE_COLUMNS;
+  if (width >= 1380) return MEDIUM_COLUMNS;
+  return width >= 1100 ? NARROW_COLUMNS : NARROWEST_COLUMNS;
 }
 
 export function RunsScreen(): ReactNode {
@@ -86,7 +83,7 @@ export function RunsScreen(): ReactNode {
 }
 
 function RunsTable({ runs }: { runs: RunSummary[] }): ReactNode {
-  const fitting = useSyncExternalStore(onResize, columnsThatFit);
+  const fitting = useByWindowWidth(columnsThatFit);
   const hasProjects = runs.some(({ projects }) => projects);
   const columns = useMemo(
     () => (hasProjects ? fitting.toSpliced(fitting === WIDE_COLUMNS ? -2 : -1, 0, PROJECT_COLUMN) : fitting),
@@ -112,8 +109,8 @@ function RunsTable({ runs }: { runs: RunSummary[] }): ReactNode {
         />
       </Panel>
       <p className="muted small">
-        Best and Last are on {HOLD_OUTS.validation}
-        {fitting !== NARROW_COLUMNS && `, and Test is on ${HOLD_OUTS.test}`}.
+        {fitting === NARROWEST_COLUMNS ? 'Best is' : 'Best and Last are'} on {HOLD_OUTS.validation}
+        {fitting.length > NARROW_COLUMNS.length && `, and Test is on ${HOLD_OUTS.test}`}.
       </p>
       {runs.some((run) => run.chosenOn === 'train') && (
         <p className="muted small">* Measured on training data: the run has no validation modules.</p>

@@ -7,6 +7,7 @@ import { formatCount, plural } from './format';
 import { saveCsv } from './save-csv';
 import { type GridProps, TableGrid } from './table-grid';
 import { filterRows, type Sort, sortRows } from './table-rows';
+import { useByWindowWidth } from './window-width';
 
 export type { Column } from './table-rows';
 
@@ -25,6 +26,13 @@ export function DataTable<Row>({ initialSort, filterable, csvName, toolbar, ...g
   const { label, rows, columns, height, empty } = grid;
   const [sort, setSort] = useState(initialSort);
   const [query, setQuery] = useState('');
+  const reached = useByWindowWidth((width) =>
+    Math.max(0, ...columns.map(({ fromWindowWidth: from = 0 }) => (from <= width ? from : 0))),
+  );
+  const drawn = useMemo(
+    () => columns.filter(({ fromWindowWidth = 0 }) => fromWindowWidth <= reached),
+    [columns, reached],
+  );
   const sortValue = columns.find((column) => column.header === sort?.header)?.value;
   const sorted = useMemo(
     () => (sortValue ? sortRows(rows, sortValue, sort?.descending) : rows),
@@ -58,6 +66,7 @@ export function DataTable<Row>({ initialSort, filterable, csvName, toolbar, ...g
       )}
       <TableGrid
         {...grid}
+        columns={drawn}
         rows={shown}
         sort={sort}
         onSort={setSort}

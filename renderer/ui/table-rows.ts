@@ -14,6 +14,8 @@ export interface Column<Row> {
   grow?: number;
   /** The fewest pixels that a column without a `width` may have. */
   least?: number;
+  /** In a narrower window than this, only the CSV has the column. */
+  fromWindowWidth?: number;
   mono?: boolean;
   help?: string;
 }

@@ -57,7 +57,7 @@ export const runsCalls = {
   /** The cores that the queue may fill. */
   'runs.cores': takes(z.void()).gives<number>(),
   /** An entry for each corpus. */
-  'runs.workload': takes(z.object({ corpora })).gives<Workload[]>(),
+  'runs.workload': takes(z.object({ corpora, clang: z.string().optional() })).gives<Workload[]>(),
   'runs.learners': takes(z.void()).gives<LearnerDescription[]>(),
   /** For each run, how many compiles a step takes of each module. */
   'runs.compilesAModule': takes(z.object({ runs: z.array(settingsSchema).max(MAX_SWEEP_RUNS) })).gives<number[]>(),

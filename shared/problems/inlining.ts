@@ -13,6 +13,7 @@ export const inlining: ProblemInfo = {
     model: '-ml-inliner-model-under-training',
     unlimited: '-ml-advisor-size-increase-threshold=8',
     vocabulary: ['-ml-inliner-ir2vec-vocab-file', '-ir2vec-vocab-path'],
+    others: ['-ml-inliner-model-selector', '-inliner-interactive-include-default', '-training-log'],
   },
   decisionName: 'inlining_decision',
   embeddedModel: 'InlinerSizeModel',

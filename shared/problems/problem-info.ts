@@ -50,10 +50,19 @@ export interface ProblemInfo {
   hiddenUnits: number[];
   /** The level that suits it, at which a sample is built for it. */
   optLevel: OptLevel;
-  /** The names of LLVM's options for it, each given after `-mllvm`. */
-  options: { advisor: string; channel: string; model: string; vocabulary?: string[]; unlimited?: string };
+  /** The names of LLVM's options for it, each given after `-mllvm`. Whittle sets none of the `others`. */
+  options: {
+    advisor: string;
+    channel: string;
+    model: string;
+    vocabulary?: string[];
+    unlimited?: string;
+    others?: string[];
+  };
   /** The reply's name, on the channel and in `output_spec.json`. */
   decisionName: string;
+  /** Target triples on which LLVM cannot ask about it. */
+  unfitTargets?: { targets: RegExp; cause: string }[];
   /** The class that LLVM expects of a built-in model. It also names the exported C++ files and LLVM's CMake variables. */
   embeddedModel: string;
   /** The model that LLVM's CMake would download unless told not to. Absent when it cannot build this one in. */

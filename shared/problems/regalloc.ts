@@ -23,6 +23,8 @@ const SPILL_COST: Cost = {
   build: { folder: 'build-fast', type: 'Release' },
 };
 
+const NO_REGISTERS = { targets: /^(wasm|nvptx|spirv)/, cause: 'LLVM allocates no registers there' };
+
 const common = {
   cost: SPILL_COST,
   ownLearner: 'function-es',
@@ -44,8 +46,10 @@ export const eviction: ProblemInfo = {
     advisor: '-regalloc-enable-advisor',
     channel: '-regalloc-evict-interactive-channel-base',
     model: '-regalloc-model',
+    others: ['-regalloc-training-log'],
   },
   decisionName: 'index_to_evict',
+  unfitTargets: [NO_REGISTERS, { targets: /^amdgcn/, cause: "it has more registers than LLVM's advisor can take" }],
   embeddedModel: 'RegAllocEvictModel',
   otherModel: 'INLINER',
   actionText: (action) => (action === OWN_RANGE ? 'evict none' : `evict ${action}`),
@@ -56,10 +60,10 @@ export const eviction: ProblemInfo = {
       settings: { problem: 'eviction', minutes: 10 },
     },
   ],
-  // The warm start has no hidden layer by default, and the pretrained policy has one.
+  // Stored runs still hold that policy, which its layers tell apart.
   originCaveat: ({ learner, layers }) =>
-    learner === common.ownLearner && layers.length > 2
-      ? "The run may have gone on from Whittle's pretrained eviction policy. The open-source projects that it was trained on are not held out: the manual names most of them."
+    learner === common.ownLearner && layers.join() === '40,34,1'
+      ? 'The run may have gone on from the pretrained eviction policy of Whittle 0.1.0. That was trained on some 48 open-source projects, such as FFmpeg, zlib and Duktape, which are therefore not held out.'
       : undefined,
 };
 
@@ -71,8 +75,10 @@ export const priority: ProblemInfo = {
     advisor: '-regalloc-enable-priority-advisor',
     channel: '-regalloc-priority-interactive-channel-base',
     model: '-regalloc-priority-model',
+    others: ['-regalloc-priority-training-log'],
   },
   decisionName: 'priority',
+  unfitTargets: [NO_REGISTERS],
   embeddedModel: 'RegAllocPriorityModel',
   actionText: (action) => `priority ${Math.round(action).toLocaleString('en-US')}`,
   importanceCounts: 'Pairs of live ranges that change order',

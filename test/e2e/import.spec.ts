@@ -6,14 +6,14 @@ import { expect, expectAccessible, resize, test } from './support/app';
 const SOURCE =
   'int sink(int); static int twice(int x) { return 2 * sink(x); } int f(int x) { return twice(x) + twice(x + 1); }';
 
-/** A project that is set up for GCC at -O2, as `compile_commands.json` lists it. */
+/** A project that is set up for GCC with no optimization, as `compile_commands.json` lists it. */
 function project(files: Record<string, string>): string {
   const directory = tempFolder();
   for (const [name, text] of Object.entries(files)) writeFileSync(path.join(directory, name), text);
   const entries = Object.keys(files).map((file) => ({
     directory,
     file,
-    command: `gcc -O2 -fconserve-stack -c ${file}`,
+    command: `gcc -fconserve-stack -c ${file}`,
   }));
   writeFileSync(path.join(directory, 'compile_commands.json'), JSON.stringify(entries));
   return path.join(directory, 'compile_commands.json');
@@ -48,10 +48,10 @@ test('an import is cancelled, then makes a corpus whose faults and flag rules sh
       'broken.c': 'int f( {',
     });
     await input.fill(commands);
-    await page.getByRole('combobox', { name: 'Optimization level' }).selectOption('Oz');
     await expectAccessible(page);
     await button('Make corpus').click();
-    await expect(main).toContainText('Made a corpus of 3 modules');
+    await button('Import at -Oz').click({ timeout: 60_000 });
+    await expect(main).toContainText(`Made a corpus of 3 modules${out}-Oz`);
     await expect(main).toContainText('clang does not take -fconserve-stack');
     await expect(main).toContainText('1 module. No calls to decide on');
     await expect(page.getByRole('grid', { name: 'Skipped files' })).toContainText(/broken\.c.*clang cannot compile it/);
@@ -60,7 +60,7 @@ test('an import is cancelled, then makes a corpus whose faults and flag rules sh
   });
 
   await test.step('a damaged module, and flag rules', async () => {
-    writeFileSync(path.join(out, 'b.c.o.cmd'), '');
+    writeFileSync(path.join(`${out}-Oz`, 'b.c.o.cmd'), '');
     await button('Open corpus').click();
     await expect(main).toContainText('b.c.o: its .cmd file is empty');
     await expect(main).toContainText('2 of 2 modules selected');

@@ -57,7 +57,7 @@ export function addCorpusCommand(program: Command): void {
     .description('make a corpus from a build')
     .argument(
       '<input...>',
-      'compile_commands.json, a folder of objects or bitcode, a linker parameter file, or corpora to combine',
+      'compile_commands.json, a folder of objects or bitcode, an archive, a program, a linker parameter file, or corpora to combine',
     )
     .requiredOption('--out <dir>', 'a new or empty folder')
     .addOption(choice('--opt-level <level>', "compile sources at this level (default: the build's own)", OPT_LEVELS))

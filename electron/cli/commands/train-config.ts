@@ -6,6 +6,7 @@ import { shellWords } from '../../../shared/shell-words';
 import { findNamedCompiler } from '../../compiler/named-compiler';
 import { grantConsent, requireConsent } from '../../consent';
 import { loadCorpora } from '../../corpus/corpora';
+import { requireFitTargets } from '../../corpus/unfit-targets';
 import { ifPresent, readJson } from '../../files';
 import { resolvePolicy } from '../../policy/policy-name';
 import { searcherOf } from '../../problems/learner-registry';
@@ -87,6 +88,7 @@ export async function checkNewRun(config: RunConfig, options: TrainOptions): Pro
   else {
     const { modules } = await loadCorpora(config.corpora, compiler, config.sampler === 'whole');
     modulesToTrainOn(modules, config);
+    requireFitTargets(config.problem, modules);
     if (config.initialPolicy !== undefined) await loadInitialPolicy(config.initialPolicy, config);
     await checkFeatures(config);
     await checkTestProjects(config);

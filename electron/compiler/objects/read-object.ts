@@ -1,4 +1,5 @@
 import { messageOf, UserError } from '../../../shared/errors';
+import { COFF_MACHINES, readCoff } from './coff';
 import { readElf } from './elf';
 import { readMachO } from './macho';
 import type { ObjectSummary } from './summary';
@@ -14,10 +15,11 @@ const READERS: Record<string, ((bytes: Buffer) => ObjectSummary) | undefined> = 
 
 export function readObject(contents: Uint8Array): ObjectSummary {
   const bytes = Buffer.from(contents.buffer, contents.byteOffset, contents.length);
-  const read = READERS[bytes.toString('hex', 0, 4)];
+  const magic = bytes.toString('hex', 0, 4);
+  const read = COFF_MACHINES.test(magic) ? readCoff : READERS[magic];
   if (!read)
     throw new UserError(
-      'The output is not an ELF, Mach-O or wasm object. Remove flags such as -flto, -S or -emit-llvm.',
+      'The output is not an ELF, Mach-O, COFF or wasm object. Remove flags such as -flto, -S or -emit-llvm.',
     );
   try {
     const summary = read(bytes);

@@ -12,12 +12,17 @@ const LEVEL_MARKS = [
   ['optnone', '-O0'],
   ['minsize', '-Oz'],
   ['optsize', '-Os'],
+  // Without optnone, it is what -O0 leaves on every function.
+  ['noinline', '-O0'],
 ];
+const ASSUMED_LEVEL = '-O2';
+const LEVEL_UNKNOWN = `The bitcode does not tell its optimization level, so ${ASSUMED_LEVEL} is assumed. Name another with --flag=-O3.`;
 
 /** A command for bitcode that came without one: the target, the level and the relocation model are read from the module. */
 export async function commandFromBitcode(
   bitcode: string,
   { compiler, signal, extraFlags }: ExtractSettings,
+  warn: (message: string) => void,
 ): Promise<string[]> {
   const listing = `${bitcode}.ll`;
   try {
@@ -26,7 +31,9 @@ export async function commandFromBitcode(
       timeoutSeconds: 600,
     });
     if (outcome.failure) throw new UserError(`its bitcode cannot be read: ${firstError(outcome)}`);
-    return await cc1Flags(compiler.path, [...(await driverFlags(listing)), ...extraFlags]);
+    const flags = await driverFlags(listing);
+    if (flags.includes(ASSUMED_LEVEL) && !extraFlags.some((word) => word.startsWith('-O'))) warn(LEVEL_UNKNOWN);
+    return await cc1Flags(compiler.path, [...flags, ...extraFlags]);
   } finally {
     await rm(listing, { force: true });
   }
@@ -44,7 +51,7 @@ async function driverFlags(listing: string): Promise<string[]> {
       functionsByGroup.set(group, (functionsByGroup.get(group) ?? 0) + 1);
     } else if (line.startsWith('attributes #')) {
       const words = line.split(' ');
-      const level = LEVEL_MARKS.find(([mark]) => words.includes(mark))?.[1] ?? '-O2';
+      const level = LEVEL_MARKS.find(([mark]) => words.includes(mark))?.[1] ?? ASSUMED_LEVEL;
       const functions = functionsByGroup.get(words[1]);
       if (functions) functionsByLevel.set(level, (functionsByLevel.get(level) ?? 0) + functions);
     } else if (line.startsWith('target triple')) {

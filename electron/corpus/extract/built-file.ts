@@ -18,8 +18,8 @@ export const INDEX = '.thinlto.bc';
 
 const MACH_O_MAGICS = [0xfeedface, 0xfeedfacf];
 
-/** A module from a file that a build made: an object with embedded bitcode, bare bitcode, or lld's ThinLTO output. */
-export function builtFile(file: string, top: string, settings: ExtractSettings): Candidate {
+/** A module from a file that a build made: an object with embedded bitcode, bare bitcode, or lld's ThinLTO output. `home` is where the build left it. */
+export function builtFile(file: string, top: string, settings: ExtractSettings, home = file): Candidate {
   const fileStem = file.replace(/(\.3\.import)?\.bc$/, '');
   return {
     name: path.relative(top, fileStem),
@@ -27,9 +27,12 @@ export function builtFile(file: string, top: string, settings: ExtractSettings):
       if (settings.optLevel)
         warn(`-${settings.optLevel} was not applied: built files keep the level that they were built at.`);
       const header = await headerOf(file);
-      if (header.toString('latin1', 0, 2) === '!<')
-        throw new UserError('it is an archive. Extract from the folder of its objects');
-      if (!isBitcode(header) && !file.endsWith('.bc')) return dumpSections(file, header, stem, settings);
+      if (!isBitcode(header) && !file.endsWith('.bc')) {
+        const [module, ...others] = await dumpSections(file, home, stem, settings);
+        if (others.length > 0)
+          throw new UserError('it is a partial link of several modules. Extract from its objects, or from the program');
+        return module;
+      }
 
       const fault = faultInBitcode(header, settings.compiler.version);
       if (fault) throw new UserError(fault);
@@ -39,12 +42,12 @@ export function builtFile(file: string, top: string, settings: ExtractSettings):
       }
       await copyFile(file, `${stem}.bc`);
       const flags = parseCommand((await ifPresent(readText(`${fileStem}.cmd`))) ?? '');
-      return { flags: flags.length > 0 ? flags : await commandFromBitcode(`${stem}.bc`, settings), thinltoIndex };
+      return { flags: flags.length > 0 ? flags : await commandFromBitcode(`${stem}.bc`, settings, warn), thinltoIndex };
     },
   };
 }
 
-async function headerOf(file: string): Promise<Buffer> {
+export async function headerOf(file: string): Promise<Buffer> {
   const handle = await ifPresent(open(file));
   if (!handle) throw new UserError(`${file} is missing`);
   try {
@@ -55,12 +58,14 @@ async function headerOf(file: string): Promise<Buffer> {
   }
 }
 
-async function dumpSections(
+/** Writes the embedded bitcode to `STEM.bc`, and gives each embedded command. */
+export async function dumpSections(
   object: string,
-  header: Buffer,
+  home: string,
   stem: string,
   { compiler, signal }: ExtractSettings,
-): Promise<MadeModule> {
+): Promise<MadeModule[]> {
+  const header = await headerOf(object);
   const isMachO = header.length >= 4 && MACH_O_MAGICS.includes(header.readUInt32LE(0));
   const [bitcode, command] = isMachO ? ['__LLVM,__bitcode', '__LLVM,__cmdline'] : ['.llvmbc', '.llvmcmd'];
   const args = [`--dump-section=${bitcode}=${stem}.bc`, `--dump-section=${command}=${stem}.cmd`, object, '/dev/null'];
@@ -70,7 +75,11 @@ async function dumpSections(
   }
   if (outcome.failure) throw new UserError(`it cannot be read as an object: ${firstError(outcome)}`);
 
-  const words = parseCommand(await readText(`${stem}.cmd`));
+  const commands = (await readText(`${stem}.cmd`)).split(/(?<=\0)(?=-cc1\0)/);
+  return commands.map((text) => withFilesFound(parseCommand(text), home));
+}
+
+function withFilesFound(words: string[], object: string): MadeModule {
   // Paths in the command are relative to the folder that the build ran in, which is usually above the object.
   const folders = [valueOf(words, '-fdebug-compilation-dir') ?? '', ...foldersUpFrom(path.dirname(object))];
   const locate = (file: string): string | undefined =>

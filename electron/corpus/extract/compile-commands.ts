@@ -7,12 +7,13 @@ import { ifPresent, readJson, readText } from '../../files';
 import { valueOf } from '../flags';
 import { checkListFile } from '../list-file';
 import { risksInDriverCommands } from '../risky-flags';
+import { BuildCompilers, COMPILER } from './build-compiler';
 import type { ExtractSettings, Found } from './candidate';
 import { commonFolder } from './names';
-import { recompile, type SourceCommand } from './recompile';
+import { PrecompiledHeaders } from './precompiled-headers';
+import { MODULE_UNIT, recompile, type SourceCommand } from './recompile';
 
 const SOURCE = /\.(c|cc|cp|cpp|cxx|c\+\+|m|mm|i|ii)$/i;
-const COMPILER = /^(?:(.+)-)?(clang\+\+|clang|g\+\+|gcc|c\+\+|cc)(?:-[\d.]+)?(?:-posix|-win32)?(?:\.exe)?$/;
 const RESPONSE_FILE_LIMIT = 32;
 
 const entrySchema = z.object({
@@ -23,6 +24,7 @@ const entrySchema = z.object({
   output: z.string().optional(),
 });
 type Entry = z.infer<typeof entrySchema>;
+type BuildCommand = SourceCommand & { program: string; object: string };
 const databaseSchema = z.array(z.unknown(), 'Expected a compilation database: an array with an entry for each compile');
 
 /** The entries of a `compile_commands.json`, each to be compiled again by the chosen clang. */
@@ -30,7 +32,8 @@ export async function findInCompileCommands(file: string, settings: ExtractSetti
   await checkListFile(file);
   const base = path.dirname(file);
   const skipped: Found['skipped'] = [];
-  const commands = new Map<string, SourceCommand & { object: string }>();
+  const commands = new Map<string, BuildCommand>();
+  const precompiled = new PrecompiledHeaders();
   for (const [index, value] of (await readJson(file, databaseSchema)).entries()) {
     settings.signal.throwIfAborted();
     const { data: entry, error } = entrySchema.safeParse(value);
@@ -43,6 +46,9 @@ export async function findInCompileCommands(file: string, settings: ExtractSetti
     }
     try {
       const command = await readEntry(entry, base);
+      if (precompiled.add(command)) throw new UserError('it precompiles a header, which its sources get as text');
+      if (!SOURCE.test(entry.file) && !MODULE_UNIT.test(entry.file) && !command.args.includes('-x'))
+        throw new UserError('it is not a compile of C, C++ or Objective-C');
       const key = `${command.source}\0${command.object}`;
       if (commands.has(key)) throw new UserError('an earlier entry compiles the same source to the same object');
       commands.set(key, command);
@@ -51,41 +57,57 @@ export async function findInCompileCommands(file: string, settings: ExtractSetti
     }
   }
 
-  requireConsent(
-    risksInDriverCommands(
-      Array.from(commands.values(), ({ args }) => args),
-      `The build ${file}`,
-    ),
+  const origin = `The build ${file}`;
+  const compilers = new BuildCompilers(origin, settings);
+  const compiles = await Promise.all(
+    Array.from(commands.values(), async (command) => ({
+      command,
+      compiler: await compilers.of(command.program, command),
+    })),
   );
+  const compilerRisks = new Map(
+    compiles.flatMap(({ compiler: { risk } }) => (risk ? [[risk.words.join(), risk]] : [])),
+  );
+  requireConsent([
+    ...risksInDriverCommands(
+      compiles.map(({ command }) => command.args),
+      origin,
+    ),
+    ...compilerRisks.values(),
+  ]);
   const top = commonFolder(
     base,
-    [...commands.values()].map(({ object }) => object),
+    compiles.map(({ command }) => command.object),
   );
-  const candidates = [...commands.values()].map((command): Found['candidates'][number] => ({
+  const candidates = compiles.map(({ command, compiler }): Found['candidates'][number] => ({
     name: path.relative(top, command.object),
-    writeBitcode: (stem, warn) => recompile(command, `${stem}.bc`, settings, warn),
+    async writeBitcode(stem, warn) {
+      const { before, after, warning } = await compiler.ask();
+      if (warning) warn(warning);
+      const args = [...before, ...precompiled.asText(command), ...after];
+      return recompile({ ...command, args }, `${stem}.bc`, settings, warn);
+    },
   }));
   return { candidates, skipped };
 }
 
-async function readEntry(entry: Entry, base: string): Promise<SourceCommand & { object: string }> {
+async function readEntry(entry: Entry, base: string): Promise<BuildCommand> {
   const directory = path.resolve(base, entry.directory);
   const words = entry.arguments ?? shellWords(entry.command ?? '');
   if (words.length === 0) throw new UserError('its entry has no command');
   if (/\.(s|sx|asm)$/i.test(entry.file)) throw new UserError('it is assembly, which has no bitcode');
-  if (!SOURCE.test(entry.file) && !words.includes('-x'))
-    throw new UserError('it is not a compile of C, C++ or Objective-C');
   if (words.includes('-cc1')) throw new UserError("it is the compiler's call to itself, which repeats another entry");
 
-  const args = await withResponseFiles(driverArguments(words), directory);
+  const [program, ...own] = compilerCommand(words);
+  const args = await withResponseFiles(own, directory);
   const source = path.resolve(directory, entry.file);
   const output = valueOf(args, '-o') ?? entry.output;
   const object = output && /\.(o|obj)$/.test(output) ? path.resolve(directory, output) : `${source}.o`;
-  return { args, directory, source, object };
+  return { program, args, directory, source, object };
 }
 
-/** Drops launchers such as ccache and any commands chained on, and keeps what the compiler's name implied. */
-function driverArguments(words: string[]): string[] {
+/** Drops launchers such as ccache and any commands chained on. */
+function compilerCommand(words: string[]): string[] {
   // In `whittle cc --policy P -- clang`, cc is not the compiler.
   const start = words.some((word) => word.startsWith('--policy')) ? words.indexOf('--') + 1 : 0;
   const firstFlag = words.findIndex((word, index) => index > start && word.startsWith('-'));
@@ -98,10 +120,9 @@ function driverArguments(words: string[]): string[] {
   if (/^(clang-)?cl(\.exe)?$/i.test(program))
     throw new UserError("its command has MSVC's options, which Whittle does not read");
   const end = words.findIndex((word, index) => index > at && ['&&', '||', ';', '|', '>'].includes(word));
-  const [, prefix] = COMPILER.exec(program) ?? [];
   return [
+    words[at],
     ...(program.includes('++') ? ['--driver-mode=g++'] : []),
-    ...(prefix?.includes('-') ? [`--target=${prefix}`] : []),
     ...words.slice(at + 1, end < 0 ? undefined : end),
   ];
 }

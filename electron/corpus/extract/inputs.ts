@@ -8,6 +8,7 @@ import { scanCorpus } from '../scan';
 import { builtFile, IMPORTED, INDEX } from './built-file';
 import type { Candidate, ExtractSettings, Found } from './candidate';
 import { findInCompileCommands } from './compile-commands';
+import { findInContainer, isContainer } from './containers';
 import { readLinkerParameters } from './linker-parameters';
 import { commonFolder } from './names';
 
@@ -27,6 +28,7 @@ export async function findInInput(input: string, settings: ExtractSettings): Pro
   if (stats.isDirectory()) return findInFolder(input, settings);
   if (/\.json$/i.test(input)) return findInCompileCommands(input, settings);
   if (BUILT.test(input)) return findInFiles([input], path.dirname(input), settings);
+  if (stats.isFile() && (await isContainer(input))) return findInContainer(input, path.dirname(input), settings);
   const { base, files } = await readLinkerParameters(input);
   return findInFiles(
     files.map((file) => (existsSync(file + IMPORTED) ? file + IMPORTED : file)),
@@ -47,7 +49,9 @@ async function findInFolder(folder: string, settings: ExtractSettings): Promise<
     return findInCompileCommands(database, settings);
   }
   if (files.length === 0) {
-    throw new UserError(`${folder} holds no compile_commands.json, objects or bitcode. Choose the folder of a build.`);
+    throw new UserError(
+      `${folder} holds no compile_commands.json, objects or bitcode. Choose the folder of a build, an archive or a program.`,
+    );
   }
   return findInFiles(files, folder, settings);
 }
@@ -74,9 +78,19 @@ async function anyEmbedsBitcode(files: string[]): Promise<boolean> {
   return false;
 }
 
-function findInFiles(files: string[], base: string, settings: ExtractSettings): Found {
+async function findInFiles(files: string[], base: string, settings: ExtractSettings): Promise<Found> {
   const top = commonFolder(base, files);
-  return { candidates: files.map((file) => builtFile(file, top, settings)), skipped: [] };
+  const found: Found = { candidates: [], skipped: [] };
+  for (const file of files) {
+    if (!file.endsWith('.a')) {
+      found.candidates.push(builtFile(file, top, settings));
+      continue;
+    }
+    const { candidates, skipped } = await findInContainer(file, top, settings);
+    found.candidates.push(...candidates);
+    found.skipped.push(...skipped);
+  }
+  return found;
 }
 
 async function findInCorpus(folder: string, { compiler, signal }: ExtractSettings): Promise<Found> {

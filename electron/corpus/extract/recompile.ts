@@ -11,6 +11,7 @@ import type { ExtractSettings, MadeModule } from './candidate';
 const TIMEOUT_SECONDS = 600;
 /** The driver acts on these itself, so they must go before it is asked. */
 const DRIVER_OUTPUTS = /^(--?save-temps|-MJ|-gen-cdb-fragment-path|-fembed-bitcode|-fproc-stat-report|-o$)/;
+export const MODULE_UNIT = /\.(cppm|ccm|cxxm|c\+\+m|ixx)$/i;
 const PROFILE = /^(-f(?:profile-(?:instr-|sample-)?use|auto-profile|profile-remapping-file))(?:=(.*))?$/;
 /** GCC only warns of some things that are errors in clang by default. */
 const LAST_FLAGS = ['-c', '-Wno-everything', '-fno-lto', '-fintegrated-as'];
@@ -68,11 +69,7 @@ async function planJob(command: SourceCommand, settings: ExtractSettings, warn: 
       'Built with LTO, which is left out here. Such a build inlines again while linking, where `whittle cc` has no say.',
     );
   }
-  let args = withProfiles(
-    withoutFlags(command.args, (word) => DRIVER_OUTPUTS.test(word)),
-    command.directory,
-    warn,
-  );
+  let args = withProfiles(asPlainUnit(command), command.directory, warn);
   const last = [...extraFlags, ...LAST_FLAGS, ...(optLevel ? [`-${optLevel}`] : [])];
   for (;;) {
     const { jobs, errors } = await planJobs(compiler.path, [...args, ...last], { cwd: command.directory, signal });
@@ -88,6 +85,15 @@ async function planJob(command: SourceCommand, settings: ExtractSettings, warn: 
     for (const word of new Set(refused)) warn(`clang does not take ${word}, so it is left out.`);
     args = args.filter((word) => !refused.includes(word));
   }
+}
+
+/** Without outputs. A module's interface is compiled as plain C++, which gives the same code and no precompiled module. */
+function asPlainUnit({ args, source }: SourceCommand): string[] {
+  const language = MODULE_UNIT.test(source) ? ['-x', 'c++'] : [];
+  const kept = withoutFlags(args, (word) => DRIVER_OUTPUTS.test(word)).filter(
+    (word) => flagName(word) !== '-fmodule-output',
+  );
+  return [...language, ...kept.map((word) => word.replace(/^(-x)?c\+\+-module$/, '$1c++'))];
 }
 
 /** Whether an error of the driver is about `word`. Its hints name other flags, which are not at fault. */

@@ -5,6 +5,7 @@ import type { CallContext } from '../../../shared/call';
 import { CORPUS_LIMITS, countOf, type ExtractionReport, type ModuleProblem } from '../../../shared/corpus';
 import { messageOf, UserError } from '../../../shared/errors';
 import { writeJson } from '../../files';
+import { isOptimized } from '../bitcode-records';
 import { DESCRIPTION_FILE } from '../description';
 import { flagName, formatCommand, UNWANTED_FOR_BITCODE, withoutFlags } from '../flags';
 import { risksInCommands } from '../risky-flags';
@@ -17,6 +18,9 @@ import { hasDecisions } from './probe';
 const NO_DECISIONS = 'No calls to decide on: a policy can neither learn from these modules nor change them.';
 const NEEDS_CONSENT =
   'Not checked: the command loads a plugin or names other files. Training will show them and ask first.';
+const OPTIMIZED =
+  'Already optimized: most of its calls have been decided, so a policy would meet other code in your build. ' +
+  'Compile with -Xclang -fembed-bitcode=all (with the -Xclang), or extract from compile_commands.json.';
 const NOT_THINLTO = 'it is not the output of a ThinLTO link, and a corpus cannot mix the two kinds';
 const REASONS_SHOWN = 5;
 /** Errors that would befall every other module too. */
@@ -96,6 +100,8 @@ async function writeModule(root: string, { name, writeBitcode }: Candidate, warn
   await mkdir(path.dirname(stem), { recursive: true });
   const { flags, thinltoIndex } = await writeBitcode(stem, (message) => warnings.add(message, name));
   const command = withoutFlags(flags, (word) => UNWANTED_FOR_BITCODE.has(flagName(word)));
+  // ThinLTO's backends do start from optimized modules.
+  if (!thinltoIndex && isOptimized(`${stem}.bc`)) warnings.add(OPTIMIZED, name);
   if (thinltoIndex) {
     await copyFile(thinltoIndex, `${stem}.thinlto.bc`);
     // ml-compiler-opt expects the flag to be there, and replaces its value.

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
 import type { CallContext } from '../../../shared/call';
@@ -6,13 +7,14 @@ import type { SampleInfo } from '../../../shared/calls/corpus';
 import type { ExtractionReport, OptLevel, SampleName } from '../../../shared/corpus';
 import { UserError } from '../../../shared/errors';
 import type { Compiler } from '../../compiler/toolchain';
-import { ifPresent, readJson, writeJson } from '../../files';
+import { readJson, writeJson } from '../../files';
 import { homePath } from '../../paths';
-import { DESCRIPTION_FILE, readDescription } from '../description';
+import { readDescription } from '../description';
 import type { Candidate } from '../extract/candidate';
 import { recompile } from '../extract/recompile';
 import { staged } from '../extract/staging';
 import { writeCorpus } from '../extract/write-corpus';
+import { scanCorpus } from '../scan';
 import {
   CHECK_HEADERS,
   recordSample,
@@ -64,15 +66,34 @@ function packageOf(name: SampleName): string {
   return project?.debian?.tarball ?? LIBRARIES[project?.library ?? (name as LibraryName)].package;
 }
 
+/** Whether the folder holds this sample, with every module usable. */
 export async function isBuilt({ name, out, compiler, optLevel = FOR_SIZE }: SampleRequest): Promise<boolean> {
-  if (!existsSync(path.join(out, DESCRIPTION_FILE))) return false;
-  const stamp = await ifPresent(readJson(path.join(out, STAMP_FILE), stampSchema));
-  return (
+  const stamp = await readJson(path.join(out, STAMP_FILE), stampSchema).catch(() => undefined);
+  const fits =
     stamp?.sample === name &&
     stamp.package === packageOf(name) &&
     stamp.compiler === compiler.version &&
-    stamp.optLevel === optLevel
+    stamp.optLevel === optLevel;
+  return (
+    fits &&
+    scanCorpus(out).then(
+      ({ problems }) => problems.length === 0,
+      () => false,
+    )
   );
+}
+
+/** Builds a sample in the data folder. One that is damaged or out of date is moved aside, since its sources may have been edited. */
+export async function buildOwnSample(
+  request: Omit<SampleRequest, 'out'>,
+  context: CallContext,
+): Promise<ExtractionReport> {
+  const out = sampleFolder(request.name, request.compiler, request.optLevel);
+  if (SAMPLE_NAMES.includes(request.name) && existsSync(out) && !(await isBuilt({ ...request, out }))) {
+    await rm(`${out}.old`, { recursive: true, force: true });
+    await rename(out, `${out}.old`);
+  }
+  return buildSample({ ...request, out }, context);
 }
 
 /** Compiles a sample's sources into `out`, unless it is there already. The sources and licences stay in `out/source`. */

@@ -29,6 +29,14 @@ export function folderWith(files: Record<string, string | Uint8Array>): string {
   return folder;
 }
 
+/** The same, with `a.c` and a compilation database of these entries. */
+export function projectWith(entries: object[], files: Record<string, string> = {}): string {
+  const project = folderWith({ 'a.c': callingSource('a'), ...files });
+  const database = entries.map((entry) => ({ directory: project, file: 'a.c', ...entry }));
+  writeFileSync(path.join(project, 'compile_commands.json'), JSON.stringify(database));
+  return project;
+}
+
 export function clang(cwd: string, ...args: string[]): Promise<string> {
   return run(compiler.path, args, { cwd });
 }

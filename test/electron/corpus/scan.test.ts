@@ -6,6 +6,7 @@ import { findCompiler } from '../../../electron/compiler/toolchain';
 import { faultInBitcode, producerOf } from '../../../electron/corpus/bitcode-header';
 import { formatCommand } from '../../../electron/corpus/flags';
 import { scanCorpus } from '../../../electron/corpus/scan';
+import { workloadOf } from '../../../electron/library/workload';
 import { CORPUS_LIMITS } from '../../../shared/corpus';
 import { flagRulesSchema } from '../../../shared/flag-rules';
 import { whittle } from '../../support/cli';
@@ -66,6 +67,33 @@ describe('scanCorpus', () => {
     ]);
   });
 
+  it("names bitcode that is cut short anywhere, a command in the driver's form, and an empty override", async () => {
+    const cuts = [30, 100, bitcode.length >> 1, bitcode.length - 8].map((length) => [`${length}.o`, length] as const);
+    const files = Object.assign(
+      { ...moduleFiles('driver.o', ['-Oz', '-c']), ...moduleFiles('old.o', BASE.slice(1)), 'bare.o.bc': bitcode },
+      ...cuts.map(([name, length]) => ({ ...moduleFiles(name), [`${name}.bc`]: bitcode.subarray(0, length) })),
+    );
+    const names = ['driver.o', 'old.o', 'bare.o', ...cuts.map(([name]) => name)];
+    const { modules, problems } = await scanCorpus(corpusOf(names, files, { global_command_override: [] }));
+    expect(modules.map(({ flags }) => flags)).toEqual([BASE]);
+    expect(problems.map(({ reason }) => reason)).toEqual(
+      ["driver's flags", 'global_command_override .* is empty', ...cuts.map(() => 'cut short')].map((cause) =>
+        expect.stringMatching(cause),
+      ),
+    );
+  });
+
+  it('drops the flags of a policy that the build used', async () => {
+    const advisor = [
+      '-enable-ml-inliner=release',
+      '--regalloc-enable-advisor=release',
+      '-inliner-interactive-channel-base=/gone/advisor',
+    ];
+    expect(await flagsAfter({}, [...advisor.flatMap((flag) => ['-mllvm', flag]), '-fno-builtin'])).toEqual([
+      '-fno-builtin',
+    ]);
+  });
+
   it('refuses names that lead outside the corpus, though the files are there', async () => {
     const names = ['../outside.o', 'd/../../outside.o', '/outside.o'];
     const root = corpusOf([...names, 'a..b.o'], { ...moduleFiles('../outside.o'), ...moduleFiles('a..b.o') });
@@ -76,11 +104,14 @@ describe('scanCorpus', () => {
 
   it.skipIf(!clang19)('tells bitcode from a newer LLVM by its header', async () => {
     const older = await findCompiler(clang19);
-    const { problems } = await scanCorpus(corpusOf(['a.o'], moduleFiles('a.o')), { compiler: older });
+    const root = corpusOf(['a.o'], moduleFiles('a.o'));
+    const { problems } = await scanCorpus(root, { compiler: older });
     const isNewer = parseInt(compiler.version) > parseInt(older.version);
     expect(problems.map(({ reason }) => reason)).toEqual(
       isNewer ? [expect.stringContaining(`from LLVM ${compiler.version}`)] : [],
     );
+    const workload = workloadOf([{ path: root }], { signal: new AbortController().signal, report() {} }, clang19);
+    if (isNewer) await expect(workload).rejects.toThrow('No usable module');
   });
 
   it('reads the producer of plain and of wrapped bitcode, and survives any damage to it', async () => {

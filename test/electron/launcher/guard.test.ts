@@ -2,14 +2,14 @@ import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { splitRemarks } from '../../../electron/compiler/remarks';
-import { builtInPolicy } from '../../../electron/policy/policy-file';
+import type { Policy } from '../../../electron/policy/policy';
 import { eviction } from '../../../electron/problems/regalloc/eviction';
-import pretrainedJson from '../../../electron/problems/regalloc/pretrained-eviction.json';
 import { sum } from '../../../shared/statistics';
 import { constantPolicy } from '../policy/constant-policy';
 import { always, clang, policyFolder, workshop } from './workshop';
 
 const LINUX = '--target=x86_64-linux-gnu';
+const DEPENDS_ON_POLICY = ['-Xclang', `-fdepfile-entry=${always}/policy.json`];
 
 /** The same sources three times: for clang alone, for the policy alone, and for the guard. */
 function threeWays(files: Record<string, string> = {}) {
@@ -35,7 +35,7 @@ test.each([[[]], [['--never-worse']], [['--no-guard', '--never-worse']]])(
     const { plain, advised } = threeWays();
     const guarded = workshop({}, flags);
     const line = '-Oz -Wextra -MD -c grows.c shrinks.c';
-    const { stderr } = await plain.plain(line);
+    const { stderr } = await plain.plain(line, ...DEPENDS_ON_POLICY);
     await advised.cc(always, line);
     expect(stderr).toContain('unused parameter');
     expect(await guarded.cc(always, line)).toMatchObject({ exitCode: 0, stderr });
@@ -81,6 +81,17 @@ test('an object that shrinks by inlining what another object keeps is refused fo
   expect(shop.bytes('linked.o')).toEqual(shop.bytes('user.o'));
 });
 
+const EVICTS_LONGEST: Policy = {
+  problem: 'eviction',
+  features: [
+    { name: 'mask', port: 0, type: 'int64_t', shape: [1, 33] },
+    { name: 'liverange_size', port: 0, type: 'float', shape: [1, 33] },
+  ],
+  inputs: [{ feature: 1, shape: 'log', gain: 1, mean: 0, spread: 1 }],
+  network: { sizes: [1, 1], weights: Float32Array.of(1, 0) },
+  outputSpec: [{ logging_name: 'index_to_evict', tensor_spec: eviction.decision }],
+};
+
 test.each([
   [4, false],
   [9, true],
@@ -93,7 +104,7 @@ test.each([
       return ${values.join(' * ')}; }`,
   });
   const line = `${LINUX} -O2 -ffile-compilation-dir=. -c f.c -fsave-optimization-record`;
-  const policy = await policyFolder(builtInPolicy(pretrainedJson));
+  const policy = await policyFolder(EVICTS_LONGEST);
   await Promise.all([plain.plain(line), advised.cc(policy, line), guarded.cc(policy, line)]);
   const cost = (shop: typeof plain) => sum(eviction.functionCosts!(splitRemarks(shop.bytes('f.opt.yaml'))).values());
   expect(Math.sign(cost(advised) - cost(plain))).toBe(isWorse ? 1 : -1);
@@ -112,7 +123,7 @@ test.each([
     const { plain, advised, guarded } = threeWays();
     const line = `${LINUX} -Oz -ffile-compilation-dir=. ${options} -c ${source} -o out.o`;
     const [plainRun, advisedRun, guardedRun] = await Promise.all([
-      plain.plain(line),
+      plain.plain(line, ...DEPENDS_ON_POLICY),
       advised.cc(always, line),
       guarded.cc(always, line),
     ]);
@@ -129,7 +140,7 @@ describe('compiles plainly, and says why', () => {
     ['-c shrinks.c -o -', 'cannot measure'],
     ['-c -emit-llvm shrinks.c', 'cannot measure'],
     ['-c -Xclang -emit-llvm-bc shrinks.c', 'cannot measure'],
-    ['--target=x86_64-w64-mingw32 -mno-incremental-linker-compatible -c shrinks.c', 'cannot measure'],
+    ['--target=powerpc64-ibm-aix -c shrinks.c', 'cannot measure'],
     ['-flto -c shrinks.c', '-flto'],
     ['-flto=thin -c shrinks.c', '-flto'],
   ])('for %s', async (line, cause) => {

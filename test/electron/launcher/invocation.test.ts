@@ -16,6 +16,9 @@ test.each([
   '-Oz -S a.c',
   '-Oz a.c -Xlinker -E',
   '-Oz -c a.c -Xclang -O0',
+  '-Xclang -Oz -c a.c',
+  '--driver-mode=cl /O2 -MT /c /src/a.c',
+  '--driver-mode=cl /clang:-Oz /c /Tpa.c',
   '-Oz -c -- -a.c',
   '--config size.cfg -c a.c',
   '-Oz -x assembler a -x none b.c',
@@ -28,6 +31,8 @@ test.each([
   '-Oz -O0 -c a.c',
   '-Oz a.o b.a -o app.c',
   '-Oz -E a.c',
+  '--driver-mode=cl /O2 /Od /Ob1 /c a.c',
+  '--driver-mode=cl /O1 /EP a.c',
   '-Oz -MM a.c',
   '-Oz -fsyntax-only a.c',
   '-Oz -c a.S',
@@ -44,6 +49,8 @@ test.each([
   ['-c src/a.c b.x.cpp', ['a.o', 'b.x.o']],
   ['-c a.c -o out/a.c.o', ['out/a.c.o']],
   ['-c a.c -oobj.o', ['obj.o']],
+  ['--driver-mode=cl /c a.c', ['a.obj']],
+  ['--driver-mode=cl /c /Foout/b.obj a.c', ['out/b.obj']],
   ['a.c b.c', ['a.out']],
   ['-flto a.c -o app', ['app']],
   ['-flto -c a.c', undefined],
@@ -65,15 +72,9 @@ test('the last LTO option decides, and a ThinLTO backend is the last step', () =
 });
 
 test('LLVM options go before "--", and straight to a -cc1 command', () => {
-  expect(withCompileFlags(['-c', '--', 'a.c'], ['-mllvm', '-x'])).toEqual([
-    '-c',
-    '-Xclang',
-    '-mllvm',
-    '-Xclang',
-    '-x',
-    '--',
-    'a.c',
-  ]);
+  expect(withCompileFlags(['-c', '--', 'a.c'], ['-mllvm', '-x']).join(' ')).toBe(
+    '-c --start-no-unused-arguments -Xclang -mllvm -Xclang -x --end-no-unused-arguments -- a.c',
+  );
   expect(withCompileFlags(['-cc1', 'a.c'], ['-mllvm', '-x'])).toEqual(['-cc1', 'a.c', '-mllvm', '-x']);
 });
 

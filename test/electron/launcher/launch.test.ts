@@ -2,6 +2,7 @@ import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
+import { splitResponseFile } from '../../../electron/compiler/response-files';
 import { loadPolicy } from '../../../electron/policy/policy-file';
 import { policyRecipes } from '../../../shared/policy-recipes';
 import { CLI, whittle } from '../../support/cli';
@@ -13,6 +14,8 @@ const gcc = process.platform === 'linux' ? await optionalProgram('gcc') : undefi
 const make = await optionalProgram('make');
 
 const workshop = (files = {}) => guardedWorkshop(files, ['--no-guard']);
+
+const wordsOf = (rule: string) => splitResponseFile(rule.replaceAll('\\\n', ''));
 
 // What each way of compiling gives, for the other tests to compare with.
 const known = workshop();
@@ -75,7 +78,7 @@ test('stdin and stdout are the compiler’s', async () => {
   expect(stdout).not.toContain('report');
 });
 
-test('diagnostics, exit codes and dependency files are those of the plain compile', async () => {
+test('diagnostics, exit codes and dependency files are those of the plain compile, with the policy as one more dependency', async () => {
   const shop = workshop({ 'broken.c': 'int f() { return missing; }' });
   for (const [line, code] of [
     ['-Oz -c broken.c', 1],
@@ -86,7 +89,10 @@ test('diagnostics, exit codes and dependency files are those of the plain compil
     const dependencies = existsSync(path.join(shop.cwd, 'deps.d')) && shop.bytes('deps.d').toString();
     expect(stderr).toMatch(/error|warning/);
     expect(stderr).toBe((await shop.plain(line)).stderr);
-    if (code === 0) expect(dependencies).toBe(shop.bytes('deps.d').toString());
+    if (dependencies)
+      expect(wordsOf(dependencies)).toEqual(
+        wordsOf(shop.bytes('deps.d').toString()).toSpliced(1, 0, path.join(always, 'policy.json')),
+      );
   }
 });
 

@@ -42,7 +42,7 @@ export function workshop(files: Record<string, string> = {}, flags: string[] = [
     cwd,
     bytes,
     text: (name: string) => readObject(bytes(name)).text,
-    plain: (line: string) => execa(clang, line.split(' '), { cwd, reject: false }),
+    plain: (line: string, ...more: string[]) => execa(clang, [...line.split(' '), ...more], { cwd, reject: false }),
     run: (name: string) => execa(path.join(cwd, name)).then(({ stdout }) => stdout),
     cc: (policy: string, line: string, { compiler = clang, input = undefined as string | undefined, env = {} } = {}) =>
       whittle(['cc', '--policy', policy, ...flags, '--', compiler, ...line.split(' ')], { cwd, input, env }),

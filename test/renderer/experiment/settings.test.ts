@@ -111,5 +111,8 @@ test('a sweep says why it cannot be queued', () => {
   expect(planRuns({}, [{ key: 'steps', values: ['1', 'many'] }], 1).error).toMatch(/^Steps many: Enter a number/);
   expect(planRuns({}, [{ key: 'steps', values: [] }], 1).error).toMatch(/^Add a value for Steps/);
   expect(planRuns({}, [{ key: 'steps', values: ['1', '2'] }], 200).error).toMatch(/400 runs.*at most 256/);
+  expect(planRuns({}, [{ key: 'es.sigma', values: ['1'] }], 1).error).toMatch(
+    /^sigma is a setting of es, which no run/,
+  );
   expect(suggestedValues(setting('testShare'), { testShare: '0.4' })).toEqual(['0.2', '0.4']);
 });

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { realpathSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { run } from '../../../../electron/compiler/subprocess';
@@ -34,6 +34,46 @@ it.each([
     ['out/obj/a.o', 'out/obj/b b.o'],
     { 'out/obj/gone.o': expect.stringContaining('is missing') },
   ]);
+});
+
+it('takes every module of an archive, a thin one, an executable and a shared library', async () => {
+  const folder = folderWith(SOURCES);
+  await clang(folder, '--target=x86_64-linux-gnu', '-Oz', '-fPIC', '-c', ...EMBED, 'a.c');
+  await clang(folder, '--target=x86_64-linux-gnu', '-Os', '-fPIC', '-c', ...EMBED, 'b.c');
+  const make = (tool: string, line: string) =>
+    run(path.join(path.dirname(realpathSync(compiler.path)), tool), `${line} a.o b.o`.split(' '), { cwd: folder });
+  await make('llvm-ar', 'rc static.a');
+  await make('llvm-ar', 'rcT thin.a');
+  await make('ld.lld', '-e a --defsym sink=0 -o program');
+  await make('ld.lld', '-shared -o shared.so');
+  for (const [input, suffix] of [
+    ['static.a', ''],
+    ['thin.a', ''],
+    ['program', '.c'],
+    ['shared.so', '.c'],
+  ]) {
+    const { names, modules, warnings } = await extract(path.join(folder, input));
+    expect([names, warnings]).toEqual([[`${input}/a${suffix}.o`, `${input}/b${suffix}.o`], []]);
+    expect(modules.map(({ flags }) => optLevelOf(flags))).toEqual(['-Oz', '-Os']);
+    expect(await compiledSize(modules[1])).toBe(textOf(path.join(folder, 'b.o')));
+  }
+});
+
+it('says which bitcode has been optimized, and which does not tell its level', async () => {
+  const folder = folderWith(SOURCES);
+  for (const [name, flags] of Object.entries({
+    'embed.o': '-Oz -fembed-bitcode=all',
+    'emit.bc': '-Oz -emit-llvm',
+    'lto.o': '-Oz -flto=thin',
+    'debug.bc': '-O0 -Xclang -disable-O0-optnone -emit-llvm',
+    'fast.bc': '-O3 -Xclang -disable-llvm-passes -emit-llvm',
+  }))
+    await clang(folder, ...flags.split(' '), '-c', 'a.c', '-o', name);
+  const { warnings } = await extract(folder);
+  const warnedOf = (text: string) => warnings.find(({ message }) => message.includes(text))?.modules;
+  expect(warnedOf('Already optimized')).toEqual(['embed.o', 'emit', 'lto.o']);
+  expect(warnedOf('Built at -O0')).toEqual(['debug']);
+  expect(warnedOf('-O2 is assumed')).toEqual(['fast']);
 });
 
 it('works out the command of bare bitcode', async () => {

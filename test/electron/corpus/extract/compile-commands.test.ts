@@ -6,7 +6,7 @@ import { valueOf } from '../../../../electron/corpus/flags';
 import { whittle } from '../../../support/cli';
 import { tempFolder } from '../../../support/temp';
 import { optionalProgram } from '../../../support/tools';
-import { callingSource, clang, compiledSize, compiler, extract, folderWith, textOf } from '../fixtures';
+import { callingSource, clang, compiledSize, compiler, extract, folderWith, projectWith, textOf } from '../fixtures';
 
 const [cmake, ninja, meson, bear, gcc] = await Promise.all(
   ['cmake', 'ninja', 'meson', 'bear', 'gcc'].map(optionalProgram),
@@ -22,13 +22,6 @@ function snapshot(folder: string) {
     name,
     statSync(path.join(folder, name)).mtimeMs,
   ]);
-}
-
-function projectWith(entries: object[], files: Record<string, string> = {}): string {
-  const project = folderWith({ 'a.c': callingSource('a'), ...files });
-  const database = entries.map((entry) => ({ directory: project, file: 'a.c', ...entry }));
-  writeFileSync(path.join(project, 'compile_commands.json'), JSON.stringify(database));
-  return project;
 }
 
 it.skipIf(!cmake || !ninja || !gcc)(
@@ -99,10 +92,13 @@ it("leaves out GCC's own flags, launchers and chained commands, and says so", as
     [
       {
         command:
-          'ccache gcc-12 -Os -fconserve-stack -fno-tree-loop-distribute-patterns -flto=auto -MD -MF gone/a.d -c a.c -o a.o && true',
+          'ccache gcc -Os -fconserve-stack -fno-tree-loop-distribute-patterns -flto=auto -MD -MF gone/a.d -c a.c -o a.o && true',
       },
-      { command: 'whittle cc --policy p -- clang -Oz @flags.rsp -fprofile-use=gone.profdata -c a.c -o b.o' },
-      { arguments: ['/opt/bin/arm-none-eabi-gcc', '-mcpu=cortex-m4', '-mthumb', '-Os', '-c', 'a.c', '-o', 'c.o'] },
+      {
+        command:
+          'whittle cc --policy p -- clang -Oz -mllvm -enable-ml-inliner=release @flags.rsp -fprofile-use=gone.profdata -c a.c -o b.o',
+      },
+      { arguments: ['clang', '--target=arm-none-eabi', '-mcpu=cortex-m4', '-mthumb', '-Os', '-c', 'a.c', '-o', 'c.o'] },
     ],
     { 'flags.rsp': '-ffunction-sections\r\n-MJ entry.json' },
   );
@@ -115,6 +111,7 @@ it("leaves out GCC's own flags, launchers and chained commands, and says so", as
     expect.stringMatching(/^b.o: The profile .*gone.profdata is missing/),
   ]);
   expect(modules[1].flags).toContain('-ffunction-sections');
+  expect(modules[1].flags).not.toContain('-mllvm');
   expect(valueOf(modules[2].flags, '-triple')).toMatch(/^thumbv7em.*none-eabi$/);
   expect(snapshot(project)).toEqual(before);
 });
@@ -126,6 +123,42 @@ it("reads the header that one of clang's precompiled headers was made from", asy
   });
   await clang(project, '-O2', '-x', 'c-header', 'all.h', '-o', 'all.h.pch');
   expect((await extract(project, { optLevel: 'Oz' })).names).toEqual(['uses.c.o']);
+});
+
+it.each([
+  ['clang', 'gch', '-Iprivate -include all.h'],
+  ['clang', 'pch', '-include-pch private/all.h.pch'],
+])('reads a header that is precompiled into another folder: %s with a .%s', async (program, kind, use) => {
+  const project = projectWith(
+    [
+      { command: `${program} -Oz ${use} -c a.c` },
+      { command: `${program} -Oz -c pch/all.h -o private/all.h.${kind}`, file: 'pch/all.h' },
+    ],
+    { 'pch/all.h': callingSource('a'), 'a.c': 'int b(int x) { return twice(x); }' },
+  );
+  const { names, reasons } = await extract(project);
+  expect([names, reasons]).toEqual([['a.c.o'], { 'pch/all.h': expect.stringContaining('precompiles') }]);
+});
+
+it('takes the units of a C++20 module, and a source that imports it', async () => {
+  const lines = [
+    '-x c++-module -fmodule-output=shapes.pcm -c shapes.cppm',
+    '-fmodule-file=shapes=shapes.pcm -c user.cpp',
+  ].map((line) => `-Oz -std=c++20 ${line}`);
+  const project = projectWith(
+    lines.map((line) => ({ command: `clang++ ${line}`, file: line.split(' ').at(-1) })),
+    {
+      'shapes.cppm': `export module shapes;\n${callingSource('a')}export int area(int x) { return a(x); }`,
+      'user.cpp': 'import shapes; int twice(int x) { return 2 * area(x); }',
+    },
+  );
+  for (const line of lines) await clang(project, ...line.split(' '));
+  const before = snapshot(project);
+  const { modules } = await extract(project);
+  expect(await Promise.all(modules.map(compiledSize))).toEqual(
+    ['shapes.o', 'user.o'].map((name) => textOf(path.join(project, name))),
+  );
+  expect(snapshot(project)).toEqual(before);
 });
 
 it('gives a reason for each entry that it skips, and warns of what would waste a run', async () => {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { run } from '../../../../electron/compiler/subprocess';
 import { findTool } from '../../../../electron/compiler/toolchain';
@@ -20,7 +21,7 @@ async function baselinesAfterTraining(corpus: string): Promise<number[]> {
   return modules.map((module: { baseline: number }) => module.baseline);
 }
 
-it.each(['aarch64-linux-gnu', 'armv7a-linux-gnueabihf', 'arm64-apple-macos13', 'wasm32'])(
+it.each(['aarch64-linux-gnu', 'armv7a-linux-gnueabihf', 'arm64-apple-macos13', 'wasm32', 'x86_64-w64-mingw32'])(
   'extracts, trains and evaluates for %s',
   async (target) => {
     const build = folderWith(SOURCES);
@@ -43,4 +44,27 @@ it('extracts, trains and evaluates the output of a local ThinLTO link', async ()
   const { root, hasThinlto, names, modules, skipped, warnings } = await extract(build);
   expect([hasThinlto, names, skipped, warnings]).toEqual([true, ['a.o', 'b.o', 'c.o'], [], []]);
   expect(await baselinesAfterTraining(root)).toEqual(await Promise.all(modules.map(compiledSize)));
+});
+
+it('refuses up front a target on which LLVM cannot ask about the problem', async () => {
+  const build = folderWith(SOURCES);
+  await clang(
+    build,
+    '--target=amdgcn-amd-amdhsa',
+    '-nogpulib',
+    '-O2',
+    '-c',
+    '-emit-llvm',
+    '-Xclang',
+    '-disable-llvm-passes',
+    'a.c',
+  );
+  const trial = new Trial(
+    tinyConfig((await extract(build, { extraFlags: ['-nogpulib'] })).root, { problem: 'eviction' }),
+  );
+  expect(await trial.train()).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/amdgcn.*eviction cannot be used/),
+  });
+  expect(existsSync(trial.run.root)).toBe(false);
 });
