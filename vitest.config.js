@@ -11,8 +11,8 @@ export default defineConfig({
     isolate: false,
     // Vitest would leave one core idle, which is half of a small machine.
     maxWorkers: Math.min(availableParallelism(), 8),
-    // Most tests run a real clang.
-    testTimeout: 120_000,
+    // Most tests run a real clang, perhaps on a busy machine. The limit is there to end a hang.
+    testTimeout: 300_000,
     hookTimeout: 300_000,
   },
 });

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
-import { SMALL_MODULES, smallCorpus } from '../support/corpora';
 import { madeUpMetrics, recordedRun } from '../support/recorded-run';
 import { tempFolder } from '../support/temp';
+import { TINY_MODULES, tinyCorpus } from '../support/tiny-corpus';
 import { downloadInto, expect, expectAccessible, resize, test } from './support/app';
 
 const TRAINING = { timeout: 90_000 };
@@ -75,11 +75,17 @@ test('a cloned run is swept by clicking, compared and forked', async ({ app, pag
       Object.assign(globalThis, { notified: `${this.title}: ${this.body}` });
     };
   });
-  const corpora = [{ path: await smallCorpus(), subset: SMALL_MODULES.slice(5, 8) }];
-  await recordedRun(path.join(home, 'runs', 'model'), [], { corpora, learner: 'ppo', hiddenUnits: [4], jobs: 1 });
+  const corpora = [{ path: await tinyCorpus(), subset: TINY_MODULES.slice(1) }];
+  await recordedRun(path.join(home, 'runs', 'model'), [], {
+    corpora,
+    learner: 'ppo',
+    ppo: { rolloutsPerModule: 2 },
+    hiddenUnits: [4],
+    jobs: 1,
+  });
   await visit(page, 'Runs');
   await choose(page, 'model', 'Clone');
-  await expect(page.getByText('3 of 10 modules')).toBeVisible();
+  await expect(page.getByText('3 of 4 modules')).toBeVisible();
 
   await page.getByRole('textbox', { name: 'Steps' }).fill('1,5');
   await expect(button(page, 'Train')).toBeDisabled();

@@ -89,8 +89,8 @@ test('a checkpoint is exported, evaluated, imported and trained on', async ({ ap
     await expect(page.getByRole('region', { name: 'Modules' })).toContainText('10 rows', { timeout: 60_000 });
     const expected = JSON.parse(await whittleOk(['evaluate', '--policy', out, '--corpus', corpus, '--json'], { env }));
     for (const [label, { baseline, policy }] of [
-      ['Saved, objects', expected.total],
-      ['Saved, linked', expected.linked],
+      [/^Objects/, expected.total],
+      [/^Linked, estimated/, expected.linked],
     ]) {
       await expect(page.locator('.stat', { hasText: label })).toContainText(
         `${baseline.toLocaleString('en')} → ${policy.toLocaleString('en')}`,

@@ -20,7 +20,7 @@ test('an eviction policy is trained against a command, which is tried first', as
   await page.getByRole('menuitem', { name: 'Clone' }).click();
 
   await page.getByRole('combobox', { name: 'Problem' }).selectOption('eviction');
-  await expect(page.getByText('It is a proxy, not a run time.')).toBeVisible();
+  await expect(page.getByText('Spill cost is a proxy for run time.')).toBeVisible();
   await page.getByRole('textbox', { name: 'Steps' }).fill('1');
   await page.getByRole('radio', { name: 'A command' }).click();
   await expect(page.getByRole('combobox', { name: 'Sampler' })).toHaveValue('whole');

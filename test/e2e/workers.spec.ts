@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { startWorker, stopAll, TestRedis } from '../support/cluster';
-import { SMALL_MODULES, smallCorpus } from '../support/corpora';
 import { recordedRun } from '../support/recorded-run';
+import { tinyCorpus } from '../support/tiny-corpus';
 import { findClang19 } from '../support/tools';
 import { expect, expectAccessible, resize, test } from './support/app';
 
@@ -14,7 +14,7 @@ test('a run from the form trains on a worker, which the window shows', async ({ 
   await resize({ app, page }, 1100, 700);
   const redis = await TestRedis.start({ password: 'sword fish' });
   const withPassword = (password: string) => redis.url.replace('//', `//:${password}@`);
-  const corpora = [{ path: await smallCorpus(), subset: SMALL_MODULES.slice(5, 8) }];
+  const corpora = [{ path: await tinyCorpus() }];
   await recordedRun(path.join(home, 'runs', 'model'), [], { corpora, learner: 'ppo', hiddenUnits: [4], jobs: 1 });
   await page.getByRole('navigation').getByRole('link', { name: 'Runs', exact: true }).click();
   await page.getByRole('button', { name: 'Actions for model' }).click();

@@ -14,7 +14,8 @@ export async function launchApp({ home, env }: { home: string; env?: Record<stri
   const packaged = process.env.WHITTLE_APP;
   const app = await _electron.launch({
     executablePath: packaged ?? (await electronPath()),
-    args: packaged ? [] : [path.resolve('.')],
+    // A virtual display has no GPU, and Chromium's stand-in for one costs more than drawing without it.
+    args: [...(packaged ? [] : [path.resolve('.')]), '--disable-gpu'],
     env: { ...(process.env as Record<string, string>), WHITTLE_HOME: home, ...env },
   });
   const page = await app.firstWindow();

@@ -87,7 +87,7 @@ beforeAll(async () => {
   modules = Object.fromEntries(
     (await run.setup())!.modules.map(({ corpus, name }) => [/native|arm|mac/.exec(name)![0], { corpus, name }]),
   );
-}, 60_000);
+});
 
 test("a module's figures are the run's own, and its command gives the functions that llvm-nm lists", async () => {
   const result = (await run.result())!;

@@ -160,7 +160,7 @@ test('when a module fails, for a while or for good, each total equals its recoun
     },
   );
   expect(incomplete).toBeGreaterThan(0);
-}, 240_000);
+});
 
 test('evaluate counts a failed module as no saving, says so and fails', async () => {
   const policy = path.resolve('test/fixtures/policies/v1-inlining');

@@ -137,7 +137,7 @@ test('workers come, leave and die and Redis loses everything, and the weights ar
   expect(await survivor.stop()).toBe(0);
   await whittleOk([...resumed, '--no-redis']);
   expect((await remote.config()).redis).toBeUndefined();
-}, 240_000);
+});
 
 test('a server that cannot be used is named with the cause, and without the password', async () => {
   await redis.restart();
