@@ -1,5 +1,5 @@
-// `npm run screenshots -- RUN...` retakes docs/images in the real window. The first run is the one that is drilled into,
-// and its policy is compared with the second's. The runs are copied, so they stay as they are.
+// `npm run screenshots -- RUN...` retakes docs/images in the real window. A search has pictures of its own. Of the other runs,
+// the first is drilled into, and its policy is compared with the second's. The runs are copied, so they stay as they are.
 import { cp, mkdir, symlink } from 'node:fs/promises';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
@@ -18,8 +18,11 @@ if (runs.length === 0) {
 const home = tempFolder();
 /** What each path of this machine is shown as. */
 const standIns: [string, string][] = [[home, '~/.local/share/whittle']];
+const [searches, trainings]: string[][] = [[], []];
 for (const run of runs) {
-  for (const corpus of (await run.config()).corpora)
+  const { corpora, learner } = await run.config();
+  (learner === 'search' ? searches : trainings).push(path.basename(run.root));
+  for (const corpus of corpora)
     standIns.push([corpus.path, `~/corpora/${path.basename(corpus.path)}`]);
   const compiler = (await run.setup())?.compiler.path;
   if (compiler) standIns.push([compiler, path.basename(compiler)]);
@@ -46,23 +49,34 @@ async function take(page: Page, name: string) {
 }
 
 const launched = await launchApp({ home });
-try {
-  const { page } = launched;
-  const [first, second] = runs.map((run) => path.basename(run.root));
-  const visit = (name: string) => page.getByRole('navigation').getByRole('link', { name, exact: true }).click();
-  const grid = (name: string) => page.getByRole('grid', { name, exact: true });
-  const firstRow = (name: string) => grid(name).locator('.table-body .table-row').first();
-  const runRow = (name: string) =>
-    grid('Runs')
-      .getByRole('row')
-      .filter({ has: page.getByText(name, { exact: true }) });
-  page.setDefaultTimeout(600_000);
-  await resize(launched, 1440, 900);
-  await page.emulateMedia({ colorScheme: 'light' });
+const { page } = launched;
+const visit = (name: string) => page.getByRole('navigation').getByRole('link', { name, exact: true }).click();
+const grid = (name: string) => page.getByRole('grid', { name, exact: true });
+const firstRow = (name: string) => grid(name).locator('.table-body .table-row').first();
+const runRow = (name: string) =>
+  grid('Runs')
+    .getByRole('row')
+    .filter({ has: page.getByText(name, { exact: true }) });
 
+async function openRun(name: string) {
   await visit('Runs');
-  await runRow(first).getByText(first, { exact: true }).click();
+  await runRow(name).getByText(name, { exact: true }).click();
   await page.locator('.chart-series').first().waitFor();
+}
+
+async function showSearch(name: string) {
+  await openRun(name);
+  await take(page, 'search');
+
+  await page.getByRole('tab', { name: 'Functions' }).click();
+  await firstRow('Changed functions').click();
+  await page.locator('.search-function h2').waitFor();
+  await take(page, 'functions');
+}
+
+async function showTraining(names: string[]) {
+  const [first, second] = names;
+  await openRun(first);
   await take(page, 'run');
 
   await page.getByRole('tab', { name: 'Explain' }).click();
@@ -90,8 +104,8 @@ try {
   await page.keyboard.press('Escape');
 
   await visit('Runs');
-  await page.getByRole('checkbox', { name: 'Select all' }).check();
-  await page.getByRole('button', { name: `Compare ${runs.length}` }).click();
+  for (const name of names) await runRow(name).getByRole('checkbox').check();
+  await page.getByRole('button', { name: `Compare ${names.length}` }).click();
   await page.getByRole('radio', { name: 'Compiles' }).click();
   await page.locator('.chart-series').first().waitFor();
   await take(page, 'compare');
@@ -104,6 +118,14 @@ try {
   await page.getByRole('button', { name: 'Compare', exact: true }).click();
   await firstRow('Modules').waitFor();
   await take(page, 'policies');
+}
+
+try {
+  page.setDefaultTimeout(600_000);
+  await resize(launched, 1440, 900);
+  await page.emulateMedia({ colorScheme: 'light' });
+  if (searches.length > 0) await showSearch(searches[0]);
+  if (trainings.length > 0) await showTraining(trainings);
 } finally {
   await launched.app.close();
 }
