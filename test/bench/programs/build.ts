@@ -44,27 +44,36 @@ export function recorder(corpus: string): string[] {
   return [process.execPath, CLI, 'cc', '--record', path.resolve(corpus), '--'];
 }
 
-/** Gives the executable. A note from Whittle is an error here, so that none goes unseen. */
-export async function buildProgram(program: BenchProgram, options: BuildOptions): Promise<string> {
-  const { sources, lto = 'none', launcher = [], compileFlags = [], linkFlags = [] } = options;
-  const out = path.resolve(options.out);
+/** A note from Whittle is an error here, so that none goes unseen. */
+export async function clangFor(program: BenchProgram, { sources, lto = 'none', launcher = [] }: BuildOptions) {
   const commands = await commandsOf(program, await findCompiler());
   const [first, ...rest] = [...launcher, commands.program];
   const clang = async (args: string[]): Promise<void> => {
     const { stderr } = await execa(first, [...rest, '-Oz', ...LTO_FLAGS[lto], ...args], { cwd: sources });
     if (stderr.includes('whittle:')) throw new Error(stderr);
   };
+  return { commands, clang };
+}
 
-  const files = await filesToCompile(program, sources);
-  const objectOf = (file: string): string => path.join(out, `${file}.o`);
-  const compile = async (file: string): Promise<void> => {
-    await mkdir(path.dirname(objectOf(file)), { recursive: true });
-    await clang([...commands.compile, '-w', ...compileFlags, '-c', file, '-o', objectOf(file)]);
+/** Gives the objects. */
+export async function compileProgram(program: BenchProgram, options: BuildOptions): Promise<string[]> {
+  const { commands, clang } = await clangFor(program, options);
+  const compile = async (file: string): Promise<string> => {
+    const object = path.resolve(options.out, `${file}.o`);
+    await mkdir(path.dirname(object), { recursive: true });
+    await clang([...commands.compile, '-w', ...(options.compileFlags ?? []), '-c', file, '-o', object]);
+    return object;
   };
   const limit = pLimit(availableParallelism());
-  await Promise.all(files.map((file) => limit(compile, file)));
-  const executable = path.join(out, commands.output);
-  await clang([...commands.link, ...linkFlags, ...files.toSorted().map(objectOf), '-o', executable]);
+  return Promise.all((await filesToCompile(program, options.sources)).toSorted().map((file) => limit(compile, file)));
+}
+
+/** Gives the executable. */
+export async function buildProgram(program: BenchProgram, options: BuildOptions): Promise<string> {
+  const { commands, clang } = await clangFor(program, options);
+  const objects = await compileProgram(program, options);
+  const executable = path.resolve(options.out, commands.output);
+  await clang([...commands.link, ...(options.linkFlags ?? []), ...objects, '-o', executable]);
   return executable;
 }
 
