@@ -16,7 +16,8 @@ export interface BenchProgram extends Project {
 }
 
 async function output(executable: string, args: string[], cwd: string): Promise<string> {
-  return (await execa(executable, args, { cwd })).stdout;
+  // astyle finds its files by PWD.
+  return (await execa(executable, args, { cwd, env: { PWD: cwd } })).stdout;
 }
 
 const WORKLOADS: { name: string; sample?: string; workload: Workload }[] = [
