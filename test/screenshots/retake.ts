@@ -22,8 +22,7 @@ const [searches, trainings]: string[][] = [[], []];
 for (const run of runs) {
   const { corpora, learner } = await run.config();
   (learner === 'search' ? searches : trainings).push(path.basename(run.root));
-  for (const corpus of corpora)
-    standIns.push([corpus.path, `~/corpora/${path.basename(corpus.path)}`]);
+  for (const corpus of corpora) standIns.push([corpus.path, `~/corpora/${path.basename(corpus.path)}`]);
   const compiler = (await run.setup())?.compiler.path;
   if (compiler) standIns.push([compiler, path.basename(compiler)]);
   await cp(run.root, path.join(home, 'runs', path.basename(run.root)), { recursive: true });
