@@ -2,6 +2,7 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
 import { savePolicy } from '../../electron/policy/policy-file';
+import { project } from '../electron/corpus/record/project';
 import { constantPolicy } from '../electron/policy/constant-policy';
 import { whittleOk } from '../support/cli';
 import { SMALL_MODULES, smallCorpus } from '../support/corpora';
@@ -153,4 +154,23 @@ test("another tool's combined model is imported, evaluated and offered as a star
   await expect(page.getByRole('textbox', { name: 'Initial policy' })).toHaveValue(`${folder}@first`);
   await page.getByLabel('Learner', { exact: true }).selectOption('dqn');
   await expect(page.getByText(/^dqn answers some decisions[^;]*$/)).toBeVisible();
+});
+
+test('the built-in policy is tried on a corpus in one click, and exported', async ({ app, page }) => {
+  const { corpus, record } = project();
+  await record('cc -Oz -c main.c area.c twice.c; cc main.o area.o twice.o -o app');
+  await resize({ app, page }, 1100, 800);
+  await page.getByRole('link', { name: 'Pick modules' }).click();
+  await page.getByRole('textbox', { name: 'Corpus folder' }).fill(corpus);
+  await page.getByRole('button', { name: 'Open', exact: true }).click();
+  await page.getByRole('button', { name: 'Try the built-in policy' }).click();
+  await expect(page.getByRole('grid', { name: 'Program sizes' })).toContainText('app', { timeout: 60_000 });
+
+  await page.getByRole('tab').first().click();
+  await expect(page.getByRole('region', { name: 'Model card' })).toContainText(/astyleC\+\+\+[\d.]+%/);
+  await page.getByRole('button', { name: 'Export…' }).click();
+  await importPolicy(page, path.join(tempFolder(), 'my copy'));
+  await expect(page.getByRole('heading', { name: 'my copy' })).toBeVisible();
+  await page.getByRole('radio', { name: 'TFLite' }).click();
+  await expect(page.getByRole('main')).toContainText('-ml-advisor-size-increase-threshold=8');
 });
