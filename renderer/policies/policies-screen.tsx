@@ -81,7 +81,7 @@ export function PoliciesScreen(): ReactNode {
   return (
     <Screen
       title="Policies"
-      subtitle="Use a plan or a policy in a build, measure it, or go on improving it. A run's Export tab adds its own."
+      subtitle="Use a plan or a policy in a build, measure it, or go on improving it."
       actions={
         <>
           <Button icon={Bot} aria-pressed={showsAgent} onClick={() => useAgent.setState({ isOpen: !showsAgent })}>
