@@ -174,7 +174,7 @@ describe('the list of policies', () => {
     mkdirSync(foreign);
     await expect(addPolicy(foreign, 'imported')).rejects.toThrow(/is not a policy/);
     cpSync(path.join(best, 'model.tflite'), path.join(foreign, 'model.tflite'));
-    await expect(addPolicy(foreign, 'imported')).rejects.toThrow(/model\.tflite but no policy\.json/);
+    await expect(addPolicy(foreign, 'imported')).rejects.toThrow(/has no output_spec\.json/);
     await expect(addPolicy(run.root, 'imported')).rejects.toThrow(/is a run/);
     expect(await find(foreign)).toBeUndefined();
   });
