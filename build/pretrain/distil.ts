@@ -128,9 +128,7 @@ export class Distiller {
     const chanceOfYes = (at: number): number => (scorer ? sigmoid(SHARPNESS * scorer.logit(this.rowOf(rows, at))) : 1);
     return callees.flatMap((callee) => {
       const refused = callee.rows.map((own) => own.filter(isRefused)).filter(({ length }) => length > 0);
-      const stakes = scorer
-        ? stakesOf({ ...callee, rows: refused }, chanceOfYes)
-        : stakesOf({ ...callee, rows: [refused.flat()] }, chanceOfYes);
+      const stakes = stakesOf({ ...callee, rows: scorer ? refused : [refused.flat()] }, chanceOfYes);
       return stakes.map(({ row, bytes }) => ({
         row: this.rowOf(rows, row),
         target: Number(bytes > 0),

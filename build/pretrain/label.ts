@@ -8,7 +8,7 @@ import { randomNetwork } from '../../electron/policy/network';
 import { plainPlan } from '../../electron/policy/plan/matching';
 import type { Plan, Tuning } from '../../electron/policy/plan/plan';
 import { compileFlags } from '../../electron/policy/plan/tuning-flags';
-import type { Policy } from '../../electron/policy/policy';
+import { outputSpecOf, type Policy } from '../../electron/policy/policy';
 import { inlining } from '../../electron/problems/inlining/inlining';
 import { CallGraph } from '../../electron/problems/inlining/search/call-graph';
 import { choicesOf, planOf } from '../../electron/problems/inlining/search/choices';
@@ -130,13 +130,12 @@ async function movesOf(plan: Plan, program: Program, workers: Workers): Promise<
 }
 
 export function blankPolicy(features: Policy['features']): Policy {
-  const { decision } = inlining;
   return {
     problem: 'inlining',
     features,
     inputs: [{ feature: 0, shape: 'log', gain: 1, mean: 0, spread: 1 }],
     network: randomNetwork([1, 1], new Random()),
-    outputSpec: [{ logging_name: decision.name, tensor_spec: { ...decision, name: 'StatefulPartitionedCall' } }],
+    outputSpec: outputSpecOf(inlining.decision),
   };
 }
 

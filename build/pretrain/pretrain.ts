@@ -43,10 +43,11 @@ const labels: ProjectLabels[] = [];
 for (const project of within('train')) {
   console.error(`Labelling ${project.name}`);
   const file = path.join(work, 'labels', project.name);
-  const own =
-    readEntry<ProjectLabels>(file) ??
-    (await labelProject(await corpusOf(project), path.join(work, 'searches', project.name)));
-  writeEntry(file, own);
+  let own = readEntry<ProjectLabels>(file);
+  if (!own) {
+    own = await labelProject(await corpusOf(project), path.join(work, 'searches', project.name));
+    writeEntry(file, own);
+  }
   labels.push(own);
 }
 

@@ -10,7 +10,7 @@ import type { Exploration } from '../policy/exploration';
 import { chosenFeatures } from '../policy/feature-choice';
 import { Layout } from '../policy/layout';
 import { randomNetwork } from '../policy/network';
-import { type Policy, withWeights } from '../policy/policy';
+import { outputSpecOf, type Policy, withWeights } from '../policy/policy';
 import { fitScaling, signView } from '../policy/scaling';
 import { Scorer } from '../policy/scorer';
 import type { ForeignModel } from '../policy/tflite/foreign-model';
@@ -160,7 +160,7 @@ function untrainedPolicy(
     features,
     inputs,
     network: randomNetwork([inputs.length, ...hiddenUnits, 1], new Random(seed('weights'))),
-    outputSpec: [{ logging_name: decision.name, tensor_spec: { ...decision, name: 'StatefulPartitionedCall' } }],
+    outputSpec: outputSpecOf(decision),
   };
 }
 

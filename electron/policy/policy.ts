@@ -60,6 +60,10 @@ export interface Policy {
 /** The part of a policy that turns features into a score. */
 export type ScoringNetwork = Pick<Policy, 'features' | 'inputs' | 'network' | 'deferral'>;
 
+export function outputSpecOf(decision: TensorSpec): Policy['outputSpec'] {
+  return [{ logging_name: decision.name, tensor_spec: { ...decision, name: 'StatefulPartitionedCall' } }];
+}
+
 export function withWeights(policy: Policy, weights: Float32Array): Policy {
   return { ...policy, network: { sizes: policy.network.sizes, weights } };
 }

@@ -10,17 +10,15 @@ import { readCard } from '../../electron/export/model-card';
 import { loadPolicy } from '../../electron/policy/policy-file';
 import type { SuiteSplit } from '../../shared/corpus';
 import { Random } from '../../shared/random';
-import { mean, quantile } from '../../shared/statistics';
+import { quantile } from '../../shared/statistics';
 import type { Table } from './table';
-import { coldRun, percent } from './training';
+import { coldRun, geometricMean, percent } from './training';
 
 const POLICY = 'builtin:inlining';
 const RESAMPLES = 10_000;
 /** With their default settings, a step of either peer takes this many. */
 const PEER_COMPILES_A_STEP = 32;
 const GOAL = 0.03;
-
-const geometricMean = (saved: number[]) => 1 - Math.exp(mean(saved.map((share) => Math.log(1 - share))));
 
 /** A percentile bootstrap over the projects. */
 function withInterval(saved: number[]): string {

@@ -7,14 +7,13 @@ import { readObject } from '../../electron/compiler/objects/read-object';
 import { loadPrograms } from '../../electron/corpus/program';
 import { RunFolder } from '../../electron/training/folder/run-folder';
 import type { Lto } from '../../shared/corpus';
-import { mean } from '../../shared/statistics';
 import { CLI, whittleOk } from '../support/cli';
 import { replayProgram } from '../support/replay';
 import { tempFolder } from '../support/temp';
 import { buildProgram, fetchSources, recorder, runWorkload } from './programs/build';
 import { type BenchProgram, PROGRAMS } from './programs/programs';
 import type { Table } from './table';
-import { percent } from './training';
+import { geometricMean, percent } from './training';
 
 /** -Oz has 5. */
 const THRESHOLDS = [15, 35];
@@ -92,9 +91,9 @@ export default async function searchPrograms(args: string[]): Promise<Table[]> {
     for (const program of PROGRAMS.filter(({ name }) => values.only?.split(',').includes(name) ?? true))
       results.push(await searched(program, lto, Number(values.minutes), !values['no-peer']));
   }
-  const geometricMean = (lto: Lto, language: string): string => {
+  const meanSaved = (lto: Lto, language: string): string => {
     const own = results.filter((result) => result.lto === lto && result.language === language);
-    return own.length > 0 ? percent(1 - Math.exp(mean(own.map(({ saved }) => Math.log(1 - saved))))) : '';
+    return own.length > 0 ? percent(geometricMean(own.map(({ saved }) => saved))) : '';
   };
   return [
     {
@@ -103,7 +102,7 @@ export default async function searchPrograms(args: string[]): Promise<Table[]> {
     },
     {
       title: 'Saved, as a geometric mean',
-      rows: modes.map((lto) => ({ LTO: lto, 'C++': geometricMean(lto, 'C++'), C: geometricMean(lto, 'C') })),
+      rows: modes.map((lto) => ({ LTO: lto, 'C++': meanSaved(lto, 'C++'), C: meanSaved(lto, 'C') })),
     },
   ];
 }

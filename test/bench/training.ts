@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import { findCompiler } from '../../electron/compiler/toolchain';
 import { RunFolder } from '../../electron/training/folder/run-folder';
 import type { RunConfigInput } from '../../shared/run-config';
-import { quantile } from '../../shared/statistics';
+import { mean, quantile } from '../../shared/statistics';
 import { whittleOk } from '../support/cli';
 import { tempFolder } from '../support/temp';
 
@@ -56,6 +56,9 @@ export async function coldRun(name: string, config: RunConfigInput, keep?: strin
   return { run, metrics: await run.metrics(), result: (await run.result())! };
 }
 export type ColdRun = Awaited<ReturnType<typeof coldRun>>;
+
+/** Of shares saved, by way of the ratios of the sizes. */
+export const geometricMean = (saved: number[]) => 1 - Math.exp(mean(saved.map((share) => Math.log(1 - share))));
 
 export const percent = (share: number) => `${(100 * share).toFixed(2)}%`;
 
