@@ -1,180 +1,137 @@
-// From labelled projects to one network. Several are fitted, each blind to some projects, and the one that ships copies
-// them where they agree on inlining more than LLVM, and LLVM everywhere else.
+// From labelled builds to one network. Several members are fitted, and their student copies them where they agree on
+// inlining more than LLVM, and LLVM everywhere else.
 import { columnOf } from '../../electron/compiler/tensor-spec';
 import { joinFloats } from '../../electron/learners/fitting/arrays';
-import { type Examples, fitRows } from '../../electron/learners/fitting/supervised';
+import { fitRows } from '../../electron/learners/fitting/supervised';
 import { widened } from '../../electron/policy/deferral';
 import { randomNetwork, sigmoid } from '../../electron/policy/network';
-import { type Policy, withWeights } from '../../electron/policy/policy';
+import { type Policy, type ScaledInput, withWeights } from '../../electron/policy/policy';
 import { fitScaling, signView } from '../../electron/policy/scaling';
 import { Scorer } from '../../electron/policy/scorer';
 import { drawEvenly } from '../../electron/problems/inlining/flips/examples';
-import { neighbourWriter } from '../../electron/problems/inlining/flips/neighbours';
+import { neighbourWriter, SURROUNDINGS } from '../../electron/problems/inlining/flips/neighbours';
 import { inlining } from '../../electron/problems/inlining/inlining';
 import { Random } from '../../shared/random';
 import { mean, standardDeviation } from '../../shared/statistics';
-import { blankPolicy, type ProjectLabels } from './label';
-import { stakesOf } from './stakes';
+import { blankPolicy } from './search-labels';
+import { type Labels, MOST_COST, rowOf } from './labels';
+import { fitMember, type Temper } from './member';
 
-export interface Distillation {
+export interface Ensemble extends Temper {
   members: number;
-  /** How often the members are fitted again, to what a yes is worth given their own answers in the other modules. */
-  rounds: number;
-  /** How many times a loss weighs more than a gain. */
-  caution: number;
   /** The members' mean logit must clear zero by this many of their standard deviations. */
   agreement: number;
-  blur: number;
-  updates: number;
-  weightDecay: number;
 }
 
-interface Lesson {
-  row: Float32Array;
-  target: number;
-  weight: number;
-}
+/** One ensemble answers in modules that are full of templates, and another in the rest. */
+export type Distillation = Record<'templates' | 'others', Ensemble>;
 
 const HIDDEN_UNITS = [64, 32];
 const DRAWN_ROWS = 40_000;
 const SCALING_ROWS = 5000;
-/** At -Oz, LLVM inlines what costs nothing. */
-const MOST_COST = 0;
-/** A member's logit is near zero wherever gains and losses nearly cancel, but the policy will answer one way. */
-const SHARPNESS = 4;
+/** Calls far from the real ones stand for unseen code. The members part ways there, so LLVM's answer is taught. */
+const BLURS = [0, 0.8];
+/** Modules come in all sizes, far beyond those of the suite. */
+const MODULE_SPREAD = 1.2;
+const STUDENT_FIT = { loss: 'logistic', updates: 4500, learningRate: 0.005, weightDecay: 0.02 } as const;
 
-export class Distiller {
-  private readonly features: Policy['features'];
-  private readonly cost: number;
-  private readonly blank: Policy;
-  /** Every decision, weighed so that no large project outvotes the rest. */
-  private readonly decisions: Lesson[];
+/**
+ * How much a module looks like template code, from 0 to 1: hundreds of functions, each called about once. A function with
+ * one call is then most likely inline, and goes away. In other code it is as likely external, and stays.
+ */
+export function templateLikeness(functions: number, calls: number): number {
+  return sigmoid(3 * (Math.log(functions) - 3 * Math.log(Math.max(1.2, calls / functions)) - 3.3));
+}
 
-  constructor(
-    private readonly projects: readonly ProjectLabels[],
-    private readonly settings: Distillation,
-  ) {
-    const { features } = projects[0];
-    this.features = features;
-    this.cost = columnOf(features, inlining.decisiveFeature!);
-    this.decisions = projects.flatMap(({ rows }) => {
-      const length = rows.length / features.length;
-      return Array.from({ length }, (_, at) => ({ row: this.rowOf(rows, at), target: 0, weight: 1 / length }));
-    });
-    const sample = this.drawn(this.decisions, 'scaling', 0, SCALING_ROWS).rows;
-    const inputs = features.flatMap(({ name }, column) => {
-      if (inlining.ignoredFeatures.includes(name)) return [];
-      const values = Array.from({ length: SCALING_ROWS }, (_, at) => this.rowOf(sample, at)[column]);
-      return [...fitScaling(column, values), ...(column === this.cost ? [signView(column)] : [])];
-    });
-    this.blank = { ...blankPolicy(features), inputs };
-  }
+export function distil(builds: readonly Labels[], settings: Distillation, seed: string): Policy {
+  const { features } = builds[0];
+  const [cost, functions, calls] = [inlining.decisiveFeature!, 'node_count', 'edge_count'].map((name) =>
+    columnOf(features, name),
+  );
+  const random = new Random(seed);
+  const drawRows = rowDrawer(builds, random);
+  const inputs = inputsFor(features, drawRows(SCALING_ROWS));
+  const untrained = (own: ScaledInput[]): Policy => ({
+    ...blankPolicy(features),
+    inputs: own,
+    network: randomNetwork([own.length, ...HIDDEN_UNITS, 1], random),
+  });
 
-  /** The member at an index never sees the projects whose own index leaves that remainder, and so it is their judge. */
-  members(): Policy[] {
-    const { projects, settings } = this;
-    let members: Policy[] = [];
-    for (let round = 0; round <= settings.rounds; round++) {
-      const lessons = projects.map((project, at) => this.lessonsOf(project, members.at(at % settings.members)));
-      members = Array.from({ length: settings.members }, (_, index) => {
-        const seen = lessons.filter((_, at) => at % settings.members !== index).flat();
-        return this.fitted(this.drawn(seen, `member ${index}`, settings.blur), `member ${index}`, settings);
-      });
-    }
-    return members;
-  }
-
-  student(members: readonly Policy[]): Policy {
-    const { projects, settings } = this;
-    const scorers = members.map((member) => new Scorer(member));
-    // Calls far from the real ones stand for unseen code. The members part ways there, so LLVM's answer is taught.
-    const rows = joinFloats(
-      [0, 2 * settings.blur].map((blur) => this.drawn(this.decisions, `student ${blur}`, blur).rows),
+  const [inTemplates, elsewhere] = [settings.templates, settings.others].map((ensemble, side) => {
+    const scorers = Array.from(
+      { length: ensemble.members },
+      (_, index) => new Scorer(fitMember(untrained(inputs), builds, ensemble, `${seed} ${side} ${index}`)),
     );
-    const margins = Float32Array.from({ length: 2 * DRAWN_ROWS }, (_, at) => {
-      const row = this.rowOf(rows, at);
-      // The searches gained next to nothing by keeping a call that LLVM inlines.
-      if (this.llvmInlines(row)) return 1;
+    return (row: Float32Array): number => {
       const logits = scorers.map((scorer) => scorer.logit(row));
-      return mean(logits) - settings.agreement * standardDeviation(logits);
-    });
-    const targets = margins.map((margin) => Number(margin > 0));
-    const importance = margins.map((margin) => Math.min(1, 0.2 + Math.abs(margin)));
-    const policy = this.fitted({ rows, targets, importance }, 'student', {
-      updates: 3 * settings.updates,
-      weightDecay: 0.02,
-    });
-    const ranges = [...new Set(policy.inputs.map(({ feature }) => feature))].map((feature) => ({
-      feature,
-      low: 0,
-      high: 0,
-    }));
-    const deferring = {
-      ...policy,
+      return mean(logits) - ensemble.agreement * standardDeviation(logits);
+    };
+  });
+
+  const writeNeighbour = neighbourWriter(features, random);
+  const rows = BLURS.flatMap((blur) =>
+    drawRows(DRAWN_ROWS).map((real) => {
+      const row = new Float32Array(real.length);
+      writeNeighbour(row, real, blur, real);
+      if (blur > 0) {
+        const scale = Math.exp(MODULE_SPREAD * random.normal());
+        row[functions] = 1 + scale * real[functions];
+        row[calls] = scale * real[calls] * Math.exp(0.3 * random.normal());
+      }
+      return row;
+    }),
+  );
+  const margins = Float32Array.from(rows, (row) => {
+    if (row[cost] <= MOST_COST) return 1;
+    const likeness = templateLikeness(row[functions], row[calls]);
+    return likeness * inTemplates(row) + (1 - likeness) * elsewhere(row);
+  });
+  const ofModule = [functions, calls].map(
+    (feature) => ({ feature, shape: 'log', gain: 1, mean: 5, spread: 1 }) as const,
+  );
+  const start = untrained([...inputs, ...ofModule]);
+  const weights = fitRows({
+    ...STUDENT_FIT,
+    policy: start,
+    rows: joinFloats(rows),
+    targets: margins.map((margin) => Number(margin > 0)),
+    importance: margins.map((margin) => Math.min(1, 0.2 + Math.abs(margin))),
+    seed,
+  });
+  const ranges = [...new Set(inputs.map(({ feature }) => feature))].map((feature) => ({ feature, low: 0, high: 0 }));
+  return widened(
+    {
+      ...withWeights(start, weights),
       unlimited: true,
       measure: 'programs',
-      deferral: { ranges, rule: { feature: this.cost, atMost: MOST_COST } },
-    };
-    return widened(
-      deferring,
-      projects.map((project) => project.rows),
+      deferral: { ranges, rule: { feature: cost, atMost: MOST_COST } },
+    },
+    builds.map((build) => build.rows),
+  );
+}
+
+/** Every build has the same say, and the calls that LLVM refuses have most of it, since the others are easy. */
+function rowDrawer(builds: readonly Labels[], random: Random): (count: number) => Float32Array[] {
+  const cost = columnOf(builds[0].features, inlining.decisiveFeature!);
+  const decisions = builds.flatMap((build) => {
+    const length = build.rows.length / build.features.length;
+    return Array.from({ length }, (_, at) => rowOf(build, at)).map((row) => ({
+      row,
+      weight: (row[cost] > MOST_COST ? 3 : 1) / length,
+    }));
+  });
+  const weights = decisions.map(({ weight }) => weight);
+  return (count) => drawEvenly(weights, count, random).map((at) => decisions[at].row);
+}
+
+/** A call's surroundings are left out. They differ between the calls of one function, which must all get one answer. */
+function inputsFor(features: Labels['features'], sample: Float32Array[]): ScaledInput[] {
+  return features.flatMap(({ name }, column) => {
+    if (inlining.ignoredFeatures.includes(name) || SURROUNDINGS.test(name)) return [];
+    const views = fitScaling(
+      column,
+      sample.map((row) => row[column]),
     );
-  }
-
-  /** The calls that LLVM refuses, each weighed by its share of the program. Without a judge, all modules are taken to agree. */
-  private lessonsOf({ rows, callees, text }: ProjectLabels, judge: Policy | undefined): Lesson[] {
-    const scorer = judge && new Scorer(judge);
-    const isRefused = (at: number): boolean => !this.llvmInlines(this.rowOf(rows, at));
-    const chanceOfYes = (at: number): number => (scorer ? sigmoid(SHARPNESS * scorer.logit(this.rowOf(rows, at))) : 1);
-    return callees.flatMap((callee) => {
-      const refused = callee.rows.map((own) => own.filter(isRefused)).filter(({ length }) => length > 0);
-      const stakes = stakesOf({ ...callee, rows: scorer ? refused : [refused.flat()] }, chanceOfYes);
-      return stakes.map(({ row, bytes }) => ({
-        row: this.rowOf(rows, row),
-        target: Number(bytes > 0),
-        weight: (bytes > 0 ? bytes : -bytes * this.settings.caution) / text.baseline,
-      }));
-    });
-  }
-
-  private llvmInlines(row: Float32Array): boolean {
-    return row[this.cost] <= MOST_COST;
-  }
-
-  private rowOf(rows: Float32Array, at: number): Float32Array {
-    return rows.subarray(at * this.features.length, (at + 1) * this.features.length);
-  }
-
-  /** Blurred lessons, each drawn as often as its weight deserves. */
-  private drawn(lessons: readonly Lesson[], seed: string, blur: number, count = DRAWN_ROWS): Examples {
-    const random = new Random(seed);
-    const chosen = drawEvenly(
-      lessons.map(({ weight }) => weight),
-      count,
-      random,
-    ).map((at) => lessons[at]);
-    const rows = new Float32Array(count * this.features.length);
-    const writeNeighbour = neighbourWriter(this.features, random);
-    chosen.forEach(({ row }, at) => writeNeighbour(this.rowOf(rows, at), row, blur, row));
-    return {
-      rows,
-      targets: Float32Array.from(chosen, ({ target }) => target),
-      importance: new Float32Array(count).fill(1),
-    };
-  }
-
-  private fitted(
-    examples: Examples,
-    seed: string,
-    { updates, weightDecay }: Pick<Distillation, 'updates' | 'weightDecay'>,
-  ): Policy {
-    const policy = {
-      ...this.blank,
-      network: randomNetwork([this.blank.inputs.length, ...HIDDEN_UNITS, 1], new Random(seed)),
-    };
-    return withWeights(
-      policy,
-      fitRows({ ...examples, policy, loss: 'logistic', updates, weightDecay, learningRate: 0.005, seed }),
-    );
-  }
+    return name === inlining.decisiveFeature ? [...views, signView(column)] : views;
+  });
 }

@@ -4,7 +4,7 @@ import type { Policy } from '../../electron/policy/policy';
 import { withWorkers } from '../../electron/rollouts/workers';
 import { measureOfPolicy } from '../../shared/measure';
 import { addComparisons, type Comparison } from '../../shared/reward';
-import { TIMEOUT_SECONDS } from './label';
+import { TIMEOUT_SECONDS } from './search-labels';
 
 /** The real link of a recorded project under a policy, as `whittle cc` builds it with its guard and without. */
 export function measureProject(

@@ -2,33 +2,36 @@
 // With --validate it stops at the validation projects and writes nothing, which is how to try a change to the recipe.
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { maxIndex } from 'd3-array';
 import { findCompiler } from '../../electron/compiler/toolchain';
 import { loadPrograms } from '../../electron/corpus/program';
 import { buildProject } from '../../electron/corpus/samples/build-suite';
 import { type Project, SUITE } from '../../electron/corpus/samples/suite';
 import { sourceOf } from '../../electron/corpus/source-identity';
 import { CARD_FILE } from '../../electron/export/model-card';
+import { hash } from '../../electron/file-identity';
 import { writeJson } from '../../electron/files';
+import type { Policy } from '../../electron/policy/policy';
 import { savePolicy } from '../../electron/policy/policy-file';
 import { readEntry, writeEntry } from '../../electron/rollouts/cache';
 import { writeAncestry } from '../../electron/training/folder/ancestry';
 import type { ModelCard } from '../../shared/model-card';
-import { sum } from '../../shared/statistics';
-import { type Distillation, Distiller } from './distil';
-import { labelProject, type ProjectLabels } from './label';
+import { rewardOf } from '../../shared/reward';
+import { mean, sum } from '../../shared/statistics';
+import { distil, type Distillation } from './distil';
+import { labelsInHindsight } from './hindsight';
+import type { Labels } from './labels';
 import { measureProject } from './measure';
+import { pinnedIn, rollOut } from './roll-out';
+import { labelsBySearch } from './search-labels';
 
 const OUT = 'electron/problems/inlining/pretrained/inlining';
-/** Chosen by cross-validation over the training projects, and then by the validation projects' links. */
+/** Chosen by the real links of training projects that each candidate had not seen. */
 const DISTILLATION: Distillation = {
-  members: 4,
-  rounds: 1,
-  caution: 1,
-  agreement: 0.5,
-  blur: 0.4,
-  updates: 1500,
-  weightDecay: 1,
+  templates: { members: 3, agreement: 0, caution: 0.5, mostLoss: 700 },
+  others: { members: 3, agreement: 0.5, caution: 0.85, mostLoss: 1500 },
 };
+const ROUNDS = 3;
 
 const { values } = parseArgs({ options: { work: { type: 'string' }, validate: { type: 'boolean' } } });
 if (!values.work) throw new Error('Name a folder for the corpora and the searches with --work.');
@@ -39,21 +42,47 @@ const corpusOf = (project: Project): Promise<string> =>
   buildProject(project, { out: path.join(work, 'suite'), compiler }, context);
 const within = (...splits: string[]): Project[] => SUITE.filter(({ split }) => splits.includes(split));
 
-const labels: ProjectLabels[] = [];
-for (const project of within('train')) {
-  console.error(`Labelling ${project.name}`);
-  const file = path.join(work, 'labels', project.name);
-  let own = readEntry<ProjectLabels>(file);
-  if (!own) {
-    own = await labelProject(await corpusOf(project), path.join(work, 'searches', project.name));
-    writeEntry(file, own);
+/** What `make` gives for each training project, kept in a folder of the work. */
+async function forEachProject<T>(folder: string, make: (project: Project, at: number) => Promise<T>): Promise<T[]> {
+  const made: T[] = [];
+  for (const [at, project] of within('train').entries()) {
+    console.error(`${folder}: ${project.name}`);
+    const file = path.join(work, folder, project.name);
+    made.push(readEntry<T>(file) ?? (await make(project, at)));
+    writeEntry(file, made[at]);
   }
-  labels.push(own);
+  return made;
 }
 
-console.error('Distilling');
-const distiller = new Distiller(labels, DISTILLATION);
-const policy = distiller.student(distiller.members());
+const searched = await forEachProject('labels', async (project) =>
+  labelsBySearch(await corpusOf(project), path.join(work, 'searches', project.name)),
+);
+const plain = await forEachProject('plain', async (project) => {
+  const corpus = await corpusOf(project);
+  return { rolled: await rollOut(corpus, { kind: 'heuristic' }), pinned: await pinnedIn(corpus) };
+});
+
+const rounds: Labels[][] = [];
+const candidates: { policy: Policy; score: number }[] = [];
+for (let round = 0; round < ROUNDS; round++) {
+  const builds = round === 0 ? searched : rounds.flatMap((labels) => [...labels, ...searched]);
+  const candidate = distil(builds, DISTILLATION, `round ${round}`);
+  // Named by the weights, so that a changed recipe does not take the old one's builds.
+  const rolled = await forEachProject(path.join('rollouts', hash(candidate.network.weights)), async (project) =>
+    rollOut(await corpusOf(project), { kind: 'greedy', policy: candidate }),
+  );
+  rounds.push(rolled.map((build, at) => labelsInHindsight(build, plain[at].rolled, plain[at].pinned)));
+
+  const savings = rolled.map(({ text }, at) => rewardOf(plain[at].rolled.text, text));
+  for (const project of within('validation'))
+    savings.push((await measureProject(await corpusOf(project), candidate)).unguarded.reward);
+  const names = [...within('train'), ...within('validation')].map(({ name }) => name);
+  console.log(`Round ${round}: ${names.map((name, at) => `${name} ${(100 * savings[at]).toFixed(2)}%`).join(', ')}`);
+  // The worst project counts as much as all of them together.
+  candidates.push({ policy: candidate, score: mean(savings) + Math.min(...savings) });
+}
+const step = maxIndex(candidates, ({ score }) => score);
+const { policy } = candidates[step];
 
 const projects: NonNullable<ModelCard['projects']> = [];
 const sources = { train: [] as string[], validation: [] as string[], test: [] as string[] };
@@ -71,7 +100,7 @@ if (!values.validate) {
   const card: ModelCard = {
     version: 1,
     problem: policy.problem,
-    run: { name: 'builtin:inlining', learner: 'distillation', seed: 0, step: 0 },
+    run: { name: 'builtin:inlining', learner: 'distillation', seed: 0, step },
     compiler: { version: compiler.version, identity: compiler.identity },
     features: policy.features.map(({ name }) => name),
     layers: policy.network.sizes,
@@ -79,7 +108,9 @@ if (!values.validate) {
     corpora: [],
     splits: {},
     projects,
-    compiles: sum(labels.map(({ compiles }) => compiles)),
+    compiles:
+      sum(searched.map(({ compiles }) => compiles)) +
+      (step + 1) * sum(plain.map(({ rolled }) => rolled.modules.length)),
   };
   await savePolicy(OUT, policy);
   await writeAncestry(OUT, { version: 1, complete: true, train: sources.train, validation: sources.validation });

@@ -57,7 +57,10 @@ export async function imitate(
     .filter(({ trajectory }) => trajectory.actions.length > 0);
   if (rollouts.length === 0) {
     throw new UserError(
-      `clang asked no ${context.config.problem} question on these training modules. Choose larger ones, not built at -O0.`,
+      `clang asked no ${config.problem} question on these training modules. ` +
+        (config.profiled
+          ? 'These hot functions have registers enough. Profile other work, or raise --coverage.'
+          : 'Choose larger ones, not built at -O0.'),
     );
   }
   const { features } = rollouts[0].trajectory;

@@ -59,6 +59,20 @@ export interface Objective {
   reward(outcomes: readonly Outcome[]): number;
 }
 
+export interface InstructionCounts {
+  /** Of the whole program. */
+  total: number;
+  /** By module, and then by function. */
+  modules: Map<string, Map<string, number>>;
+}
+
+/** What a profiled program executes. */
+export interface InstructionCounter {
+  plain(): Promise<InstructionCounts>;
+  /** Undefined when the workload failed, hung or printed other output, which is already on record. */
+  under(policy: Policy): Promise<InstructionCounts | undefined>;
+}
+
 /** All that a learner may see and do in one step. None of it depends on timing, on the cache or on the number of workers. */
 export interface StepContext<Settings = StepSettings> {
   config: RunConfig;
@@ -80,6 +94,8 @@ export interface StepContext<Settings = StepSettings> {
     request?: RolloutRequest,
     onlyTrace?: number,
   ) => Promise<Episode>;
+  /** Only on a profiled corpus. */
+  instructions?: InstructionCounter;
   /** Runs gradient work on a worker thread. */
   compute: Compute;
 }
@@ -103,6 +119,8 @@ export interface Method<Settings = unknown> {
   settings: z.ZodObject & z.ZodType<Settings>;
   /** Without it, every problem. */
   supports?: (problem: ProblemName) => boolean;
+  /** The form does not list it, since on a profiled corpus it is what `credit` stands for. */
+  needsProfile?: boolean;
   /** A setting of its own that the rest of the config leaves no sense in. */
   faultIn?(settings: Settings, config: RunConfig): SettingFault | undefined;
 }

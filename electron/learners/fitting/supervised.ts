@@ -48,7 +48,7 @@ export function scheduledRate(peak: number, update: number, updates: number): nu
   return peak * Math.min((update + 1) / 50, 1 - update / updates);
 }
 
-function shrink(weights: Float32Array, factor: number): void {
+export function shrink(weights: Float32Array, factor: number): void {
   for (let i = 0; i < weights.length; i++) weights[i] *= factor;
 }
 

@@ -29,6 +29,9 @@ const choiceFeatures = new Map<string, string>();
 
 /** LLVM's own heuristic, whose choice clang sends as one more feature. */
 export const heuristic: Teacher = {
+  // Some compilers that call themselves 21 are older than the fix: see `choiceFeature`.
+  told: { flags: INCLUDE_DEFAULT, feature: DEFAULT_CHOICE, sinceVersion: 22 },
+
   async follow(compiler) {
     const feature = await choiceFeature(compiler);
     const echo = await compiler.compile(

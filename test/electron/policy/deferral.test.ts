@@ -155,7 +155,7 @@ test('only a policy that defers is written as version 2, which readers of versio
 });
 
 test.each([
-  [{ version: 3 }, /newer Whittle/],
+  [{ version: 4 }, /newer Whittle/],
   [{ deferral: { ...eager.deferral, rule: { feature: 2, atMost: 0 } } }, /deferral does not fit/],
   [{ deferral: { ...eager.deferral, ranges: [{ feature: 2, low: 0, high: 1 }] } }, /deferral does not fit/],
 ])('a policy file with %j is refused', async (change, message) => {

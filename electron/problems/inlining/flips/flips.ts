@@ -14,7 +14,7 @@ import {
 import { compileGreedily, sampleRollout } from '../../../learners/sampling';
 import { count, nonnegative, positive, repeats, stepSettings } from '../../../learners/settings';
 import { type Exploration, flipAppeal } from '../../../policy/exploration';
-import type { Policy } from '../../../policy/policy';
+import { type Policy, withWeights } from '../../../policy/policy';
 import { listOfSites } from '../../../rollouts/call-sites';
 import { fitEvidence } from './evidence';
 import { type GrowthPrices, repriced, watching } from './growth-prices';
@@ -71,6 +71,8 @@ interface FlipsState {
   refused?: Policy;
   /** The policy of step 0. Absent before step 1. */
   origin?: Policy;
+  /** Once the run's policy is an average: the last fit that was kept, and how many fits the average holds. */
+  averaged?: { latest: Policy; fits: number };
 }
 
 type SampledProbe = Probe & SampledOutcome;
@@ -82,6 +84,8 @@ const STEP_GROWTH = 3;
 const TRACED = { trace: true };
 /** A fit that was refused would be refused again on nearly the same labels, so the next one waits for this many times as many probes. */
 const PROBES_AFTER_REFUSAL = 3;
+/** By then the fits differ mostly in the accidents of their labels, which their average leaves out. */
+const AVERAGED_FROM_STEP = 6;
 
 /** Per-function credit: flip a few decisions, charge each with the bytes of the functions that it touched, and fit. */
 export const flips: Learner<FlipsSettings, FlipsState> = {
@@ -94,7 +98,8 @@ export const flips: Learner<FlipsSettings, FlipsState> = {
 
   initialState: () => ({ labels: noLabels(), prices: {} }),
 
-  async step(policy, state, offered) {
+  async step(shown, state, offered) {
+    const policy = state.averaged?.latest ?? shown;
     const context = { ...offered, modules: modulesToProbe(offered) };
     const { refused: explorer = policy, origin = policy } = state;
     const [kept, explored] = await Promise.all([policy, explorer].map((one) => compileGreedily(one, context, TRACED)));
@@ -115,15 +120,38 @@ export const flips: Learner<FlipsSettings, FlipsState> = {
     const tried = pairedWith(trial, kept);
     const labels = withProbes(fitted, [...lateProbes, ...tried], copiesOf, context.step);
     const accepted = isBetter(tried, kept, context);
+    const next = accepted
+      ? withFit(shown, state.averaged, candidate, context)
+      : { policy: shown, averaged: state.averaged };
     return {
-      policy: accepted ? candidate : policy,
-      state: { labels, prices: watching(prices, sampled), refused: accepted ? undefined : candidate, origin },
+      policy: next.policy,
+      state: {
+        averaged: next.averaged,
+        labels,
+        prices: watching(prices, sampled),
+        refused: accepted ? undefined : candidate,
+        origin,
+      },
       outcomes: accepted ? trial : kept,
       sampled,
       metrics: { labels: labels.savings.length, accepted: Number(accepted) },
     };
   },
 };
+
+/** A run that holds nothing out is for this very code, which the last fit suits best. */
+export function withFit(
+  average: Policy,
+  averaged: FlipsState['averaged'],
+  latest: Policy,
+  { step, config }: Pick<StepContext, 'step' | 'config'>,
+): Pick<FlipsState, 'averaged'> & { policy: Policy } {
+  if (step < AVERAGED_FROM_STEP || config.testShare === 0 || config.sampler === 'whole') return { policy: latest };
+  const fits = (averaged?.fits ?? 0) + 1;
+  const weights = average.network.weights.map((weight, at) => weight + (latest.network.weights[at] - weight) / fits);
+  // The growth prices keep only the training modules clear of LLVM's limit. Another that reaches it ends far larger than plain.
+  return { policy: { ...withWeights(latest, weights), unlimited: true }, averaged: { latest, fits } };
+}
 
 /** The first gains show in any few modules, so the first steps take only some of those drawn. */
 function modulesToProbe({ modules, config, settings, step }: FlipsContext): TrainingModule[] {

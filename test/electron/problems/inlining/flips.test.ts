@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { imitate } from '../../../../electron/learners/imitation';
+import { withWeights } from '../../../../electron/policy/policy';
 import { loadPolicy } from '../../../../electron/policy/policy-file';
 import { labelFlips } from '../../../../electron/problems/inlining/flips/flip-labels';
-import { flips } from '../../../../electron/problems/inlining/flips/flips';
+import { flips, withFit } from '../../../../electron/problems/inlining/flips/flips';
 import {
   type Labels,
   MAX_LABELS,
@@ -162,4 +163,13 @@ test('a full store of labels drops its oldest, and keeps its columns in step', a
     expect([column.length, column[0]]).toEqual([MAX_LABELS * (name === 'observations' ? width : 1), 2]);
     expect(column.slice(-fresh[name].length)).toEqual(fresh[name]);
   }
+});
+
+test('late in a run the policy is the average of its fits, unless nothing is held out', () => {
+  const fit = (weight) => withWeights(constantPolicy(true), Float32Array.of(weight));
+  const after = (steps, config) =>
+    steps.reduce((run, step) => withFit(run.policy, run.averaged, fit(step), { step, config }), { policy: fit(0) });
+  const late = after([5, 6, 7, 11], { testShare: 0.2 });
+  expect([late.policy, late.averaged.latest].map(({ network }) => network.weights[0])).toEqual([8, 11]);
+  expect(after([5, 6, 7, 11], { testShare: 0 }).policy.network.weights[0]).toBe(11);
 });

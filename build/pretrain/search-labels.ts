@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { groups } from 'd3-array';
+import { columnOf } from '../../electron/compiler/tensor-spec';
 import { loadPrograms, type Program, type ProgramModule } from '../../electron/corpus/program';
 import { joinFloats } from '../../electron/learners/fitting/arrays';
 import { randomNetwork } from '../../electron/policy/network';
@@ -19,6 +20,7 @@ import { listOfSites } from '../../electron/rollouts/call-sites';
 import { PlanBuilder } from '../../electron/rollouts/plans/plan-builder';
 import { writeTuning } from '../../electron/rollouts/plans/tuned-compile';
 import type { Trajectory } from '../../electron/rollouts/problem';
+import { observationAt } from '../../electron/rollouts/trajectory-recorder';
 import { withWorkers, type Workers } from '../../electron/rollouts/workers';
 import { runConfigSchema } from '../../electron/training/folder/config-schema';
 import { RunFolder } from '../../electron/training/folder/run-folder';
@@ -26,24 +28,10 @@ import { loadSearchState, readBestPlan } from '../../electron/training/search/se
 import { trainRun } from '../../electron/training/train-run';
 import { Random } from '../../shared/random';
 import { sum } from '../../shared/statistics';
+import { type Callee, type Labels, MOST_COST } from './labels';
 
-/** A function whose calls the advisor is asked about. */
-export interface Callee {
-  /** The bytes that the executable loses when all of them are inlined: measured if the search tried it, and otherwise its guess. */
-  saving: number;
-  /** The bytes that those copies take. A function that stays for one caller gives nothing back for the others. */
-  copies: number;
-  /** For each module that asks, the indexes of its rows. */
-  rows: number[][];
-}
-
-export interface ProjectLabels {
-  features: Policy['features'];
-  rows: Float32Array;
-  callees: Callee[];
-  /** Of the plain program, and of the one that the plan gives. */
-  text: { baseline: number; policy: number };
-  /** The runs of clang that the labels took. */
+export interface SearchLabels extends Labels {
+  /** The runs of clang that they took. */
   compiles: number;
 }
 
@@ -54,7 +42,7 @@ export const TIMEOUT_SECONDS = 600;
 /** By their keys. */
 type Moves = ReadonlyMap<string, { gain: number; subjects?: string[] }>;
 
-export async function labelProject(corpus: string, folder: string): Promise<ProjectLabels> {
+export async function labelsBySearch(corpus: string, folder: string): Promise<SearchLabels> {
   const config = runConfigSchema.parse({
     corpora: [{ path: corpus }],
     learner: 'search',
@@ -84,7 +72,7 @@ export async function labelProject(corpus: string, folder: string): Promise<Proj
           new Map([...savingsOfInlining(atEnd), ...savingsOfInlining(results)]),
           copiesOf([...atStart.values(), ...atEnd.values()]),
         ),
-        text: report.programs[0],
+        plainText: report.programs[0].baseline,
         compiles: (await run.metrics()).at(-1)!.compiles + 2 * plan.modules.length,
       };
     },
@@ -163,20 +151,16 @@ function copiesOf(moves: FunctionMove[]): Map<string, number> {
 
 /** No move is made of a trivial callee, nor of one whose callers the link drops, so those are left out. */
 function calleesOf(trajectories: Trajectory[], savings: Map<string, number>, copies: Map<string, number>): Callee[] {
-  const calls = trajectories.flatMap(({ sites }, module) =>
-    listOfSites(sites).map(({ callee }) => ({ callee, module })),
-  );
-  const rows = calls.map((call, row) => ({ ...call, row })).filter(({ callee }) => savings.has(callee));
-  return groups(
-    rows,
-    ({ callee }) => callee,
-    ({ module }) => module,
-  ).map(([name, modules]) => {
+  const cost = columnOf(trajectories[0].features, inlining.decisiveFeature!);
+  const calls = trajectories
+    .flatMap((trajectory) =>
+      listOfSites(trajectory.sites).map(({ callee }, at) => ({ callee, cost: observationAt(trajectory, at)[cost] })),
+    )
+    .map((call, row) => ({ ...call, row }))
+    .filter((call) => savings.has(call.callee) && call.cost > MOST_COST);
+  return groups(calls, ({ callee }) => callee).map(([name, own]) => {
     const saving = savings.get(name)!;
-    return {
-      saving,
-      copies: Math.max(copies.get(name) ?? 0, -saving),
-      rows: modules.map(([, own]) => own.map(({ row }) => row)),
-    };
+    const bytes = Math.max(copies.get(name) ?? 0, -saving);
+    return { freed: saving + bytes, calls: own.map(({ row }) => ({ row, bytes: bytes / own.length })) };
   });
 }
