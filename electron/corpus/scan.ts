@@ -6,6 +6,7 @@ import { CORPUS_LIMITS, type CorpusWarning, type ModuleProblem } from '../../sha
 import { messageOf, UserError } from '../../shared/errors';
 import { type FlagRules, flagRulesSchema } from '../../shared/flag-rules';
 import { matchNames } from '../../shared/subset-list';
+import { countsInstructions } from '../compiler/instruction-counts';
 import { type Compiler, findCompiler } from '../compiler/toolchain';
 import { requireConsent } from '../consent';
 import { corpusRoot, type Description, DESCRIPTION_FILE, faultInName, readDescription } from './description';
@@ -68,7 +69,8 @@ export async function scanCorpus(folder: string, options: ScanOptions = {}): Pro
     }
     const { flags, missingProfile } = editor.edit(override ?? reader.words(`${stem}.cmd`), module);
     warnings.checkCommand(name, flags, missingProfile);
-    module.flags = flags;
+    // A hot module was cut from what the optimizer left.
+    module.flags = countsInstructions(flags) ? [...flags, '-disable-llvm-passes'] : flags;
     return module;
   }
 

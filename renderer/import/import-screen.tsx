@@ -8,7 +8,7 @@ import { Button } from '../ui/button';
 import { plural } from '../ui/format';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
-import { TaskProgress } from '../ui/progress';
+import { TaskFooter } from '../ui/progress';
 import { Screen } from '../ui/screen';
 import { ImportForm } from './import-form';
 import { importForSize, useImportForm, useImporting } from './import-store';
@@ -20,13 +20,8 @@ export function ImportScreen(): ReactNode {
   const hasInput = useImportForm(({ inputs }) => inputs.some((input) => input.trim() !== ''));
   if (report) return <Report report={report} />;
 
-  const footer = running ? (
-    <div className="spacer">
-      <TaskProgress progress={progress} onCancel={cancel} />
-    </div>
-  ) : (
-    <>
-      <span className="spacer" />
+  const footer = (
+    <TaskFooter running={running} progress={progress} onCancel={cancel}>
       <Button
         variant="primary"
         icon={FolderInput}
@@ -35,7 +30,7 @@ export function ImportScreen(): ReactNode {
       >
         Make corpus
       </Button>
-    </>
+    </TaskFooter>
   );
   return (
     <Screen {...HEADING} footer={footer}>

@@ -5,7 +5,7 @@ export const INPUT_KINDS = {
     description: 'Any CMake, Meson, Ninja or Make build, also one set up for GCC.',
     field: 'compile_commands.json',
     browse: 'file',
-    help: 'From cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, meson setup, ninja -t compdb or bear -- make. Your tree is only read.',
+    help: "From cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, meson setup, ninja -t compdb or bear -- make. Bazel's aquery --output=jsonproto works too. Your tree is only read.",
   },
   built: {
     label: 'Objects or bitcode',

@@ -23,7 +23,7 @@ test('an import is cancelled, then makes a corpus whose faults and flag rules sh
   app,
   page,
 }) => {
-  await resize({ app, page }, 1100, 700);
+  await resize({ app, page }, 900, 700);
   const button = (name: string) => page.getByRole('button', { name, exact: true });
   const main = page.getByRole('main');
   const input = page.getByRole('textbox', { name: 'compile_commands.json' });

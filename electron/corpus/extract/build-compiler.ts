@@ -122,6 +122,7 @@ function askCompiler(file: string, flags: string[], signal: AbortSignal): Promis
         // clang has another name for AArch64's usual ABI.
         ...configuredDefaults(stderr, flags).filter((word) => word !== '-mabi=lp64' || !target.startsWith('aarch64')),
         ...abiFlags(stdout),
+        ...integerTypes(stdout),
         enums.failure ? '-fno-short-enums' : '-fshort-enums',
       ],
       after: headerFlags(stderr),
@@ -146,6 +147,13 @@ function abiFlags(macros: string): string[] {
     ...(valueOfMacro('__WCHAR_TYPE__') === 'short unsigned int' ? ['-fshort-wchar'] : []),
     ...relocation,
   ];
+}
+
+/** On bare metal, stdint.h takes its types from the compiler. GCC's int32_t is often long, where clang's is int. */
+function integerTypes(macros: string): string[] {
+  if (/^#define (__clang__|__unix__|__APPLE__|_WIN32) /m.test(macros)) return [];
+  const definitions = macros.matchAll(/^#define (__U?INT(?:_LEAST|_FAST)?\d+_(?:TYPE__|MAX__|C\(c\))) (.*)/gm);
+  return Array.from(definitions, ([, name, value]) => `-D${name}=${value}`);
 }
 
 /** The compiler's search path in its order, with clang's own headers in the place of the compiler's. */

@@ -3,9 +3,8 @@ import * as z from 'zod';
 import { messageOf, UserError } from '../../../shared/errors';
 import { shellWords } from '../../../shared/shell-words';
 import { requireConsent } from '../../consent';
-import { ifPresent, readJson, readText } from '../../files';
+import { ifPresent, readText, validate } from '../../files';
 import { valueOf } from '../flags';
-import { checkListFile } from '../list-file';
 import { risksInDriverCommands } from '../risky-flags';
 import { BuildCompilers, COMPILER } from './build-compiler';
 import type { ExtractSettings, Found } from './candidate';
@@ -27,14 +26,17 @@ type Entry = z.infer<typeof entrySchema>;
 type BuildCommand = SourceCommand & { program: string; object: string };
 const databaseSchema = z.array(z.unknown(), 'Expected a compilation database: an array with an entry for each compile');
 
-/** The entries of a `compile_commands.json`, each to be compiled again by the chosen clang. */
-export async function findInCompileCommands(file: string, settings: ExtractSettings): Promise<Found> {
-  await checkListFile(file);
-  const base = path.dirname(file);
+/** The entries of a `compile_commands.json`, each to be compiled again by the chosen clang. Their folders are relative to `base`. */
+export async function findInCompileCommands(
+  database: unknown,
+  file: string,
+  base: string,
+  settings: ExtractSettings,
+): Promise<Found> {
   const skipped: Found['skipped'] = [];
   const commands = new Map<string, BuildCommand>();
   const precompiled = new PrecompiledHeaders();
-  for (const [index, value] of (await readJson(file, databaseSchema)).entries()) {
+  for (const [index, value] of validate(database, databaseSchema, file).entries()) {
     settings.signal.throwIfAborted();
     const { data: entry, error } = entrySchema.safeParse(value);
     if (!entry) {

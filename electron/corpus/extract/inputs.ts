@@ -1,16 +1,20 @@
 import { existsSync } from 'node:fs';
 import { copyFile, readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
+import * as z from 'zod';
 import { UserError } from '../../../shared/errors';
-import { ifPresent } from '../../files';
+import { ifPresent, readJson, readText } from '../../files';
 import { DESCRIPTION_FILE } from '../description';
+import { checkListFile } from '../list-file';
 import { scanCorpus } from '../scan';
+import { isActionGraph, readActionGraph } from './bazel';
 import { builtFile, IMPORTED, INDEX } from './built-file';
 import type { Candidate, ExtractSettings, Found } from './candidate';
 import { findInCompileCommands } from './compile-commands';
 import { findInContainer, isContainer } from './containers';
 import { readLinkerParameters } from './linker-parameters';
 import { commonFolder } from './names';
+import { refuseOtherFile } from './other-files';
 
 const BUILT = /\.(o|obj|bc)$/;
 /** The other stages that lld's `--save-temps` writes. */
@@ -26,15 +30,30 @@ export async function findInInput(input: string, settings: ExtractSettings): Pro
   if (path.basename(input) === DESCRIPTION_FILE || existsSync(path.join(input, DESCRIPTION_FILE)))
     return findInCorpus(input, settings);
   if (stats.isDirectory()) return findInFolder(input, settings);
-  if (/\.json$/i.test(input)) return findInCompileCommands(input, settings);
+  if (/\.json$/i.test(input)) return findInJson(input, settings);
   if (BUILT.test(input)) return findInFiles([input], path.dirname(input), settings);
   if (stats.isFile() && (await isContainer(input))) return findInContainer(input, path.dirname(input), settings);
-  const { base, files } = await readLinkerParameters(input);
-  return findInFiles(
-    files.map((file) => (existsSync(file + IMPORTED) ? file + IMPORTED : file)),
-    base,
-    settings,
-  );
+  await checkListFile(input);
+  const text = await readText(input);
+  if (/^\s*[[{]/.test(text)) return findInJson(input, settings);
+  refuseOtherFile(input, text);
+  const { base, files } = readLinkerParameters(input, text);
+  return findInFiles(files.map(orImported), base, settings);
+}
+
+function orImported(object: string): string {
+  return existsSync(object + IMPORTED) ? object + IMPORTED : object;
+}
+
+async function findInJson(file: string, settings: ExtractSettings): Promise<Found> {
+  await checkListFile(file);
+  const json = await readJson(file, z.unknown());
+  if (!isActionGraph(json)) return findInCompileCommands(json, file, path.dirname(file), settings);
+  const { directory, linked, compiles } = readActionGraph(json, file);
+  const holdsBitcode = linked.some((object) => existsSync(object + IMPORTED)) || (await anyEmbedsBitcode(linked));
+  return compiles.length === 0 || (holdsBitcode && !settings.optLevel)
+    ? findInFiles(linked.map(orImported), directory, settings)
+    : findInCompileCommands(compiles, file, directory, settings);
 }
 
 async function findInFolder(folder: string, settings: ExtractSettings): Promise<Found> {
@@ -46,7 +65,7 @@ async function findInFolder(folder: string, settings: ExtractSettings): Promise<
     existsSync(database) &&
     (settings.optLevel || !(all.some((file) => file.endsWith(INDEX)) || (await anyEmbedsBitcode(files))))
   ) {
-    return findInCompileCommands(database, settings);
+    return findInJson(database, settings);
   }
   if (files.length === 0) {
     throw new UserError(
@@ -82,7 +101,7 @@ async function findInFiles(files: string[], base: string, settings: ExtractSetti
   const top = commonFolder(base, files);
   const found: Found = { candidates: [], skipped: [] };
   for (const file of files) {
-    if (!file.endsWith('.a')) {
+    if (!/\.(a|lo)$/.test(file)) {
       found.candidates.push(builtFile(file, top, settings));
       continue;
     }

@@ -2,16 +2,16 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import { shellWords } from '../../../shared/shell-words';
-import { readText } from '../../files';
-import { checkListFile } from '../list-file';
 import { foldersUpFrom } from './names';
 
-const LINKED_FILE = /\.(o|obj|bc|a)$/;
+const LINKED_FILE = /\.(o|obj|bc|a|lo)$/;
+
+export function linkedFiles(words: string[]): string[] {
+  return words.filter((word, at) => LINKED_FILE.test(word) && !word.startsWith('-') && words[at - 1] !== '-o');
+}
 
 /** The objects and archives that a linker's parameter or response file names, and the folder that the link ran in. */
-export async function readLinkerParameters(file: string): Promise<{ base: string; files: string[] }> {
-  await checkListFile(file);
-  const text = await readText(file);
+export function readLinkerParameters(file: string, text: string): { base: string; files: string[] } {
   if (text.includes('\0'))
     throw new UserError(`${file} is not UTF-8 text. Choose a linker parameter file or a folder.`);
   const folders = [...foldersUpFrom(path.dirname(file)), process.cwd()];
@@ -23,7 +23,7 @@ export async function readLinkerParameters(file: string): Promise<{ base: string
     .split(/[\r\n]+/)
     .map((line) => line.trim())
     .flatMap((line) => (line.includes(' ') && folderOf(line) ? line : shellWords(line)));
-  const names = words.filter((word, at) => LINKED_FILE.test(word) && !word.startsWith('-') && words[at - 1] !== '-o');
+  const names = linkedFiles(words);
   if (names.length === 0)
     throw new UserError(`${file} names no object files. Choose a linker parameter file or a folder.`);
   const known = names.find((name) => !path.isAbsolute(name) && folderOf(name));

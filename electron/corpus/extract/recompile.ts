@@ -98,6 +98,8 @@ function asPlainUnit({ args, source }: SourceCommand): string[] {
 
 /** Whether an error of the driver is about `word`. Its hints name other flags, which are not at fault. */
 function isAbout(error: string, word: string): boolean {
+  // The value of another compiler's option, as in emcc's `-s STRICT=1`, looks like an input.
+  if (error === `no such file or directory: '${word}'`) return true;
   if (!word.startsWith('-') || /target triple/.test(error)) return false;
   const [, value, option] = /^unsupported argument '(.*)' to option '(.*?)'/.exec(error) ?? [];
   if (option !== undefined) return word.startsWith(option) && word.includes(value);

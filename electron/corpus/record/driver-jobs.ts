@@ -4,6 +4,7 @@ import type { Lto } from '../../../shared/corpus';
 import { attempt } from '../../compiler/subprocess';
 import { locate } from '../../compiler/toolchain-search';
 import { firstError, jobsPrinted } from '../driver';
+import { gccLink } from './gcc-link';
 import type { Session } from './session';
 
 /** A program with its arguments. */
@@ -16,7 +17,7 @@ export interface DriverAnswer {
   toolchain: string;
   /** clang's. */
   version?: string;
-  /** The command is a linker's own, and is its only job. */
+  /** The command is a linker's own or GCC's, and the link is its only job. */
   isLinker?: boolean;
   /** Why a command that seems to build something has no jobs. */
   fault?: string;
@@ -27,7 +28,7 @@ const LINKER = /^(.+-)?ld(\.\w+)?(-\d+)?$/;
 /** The driver's other tools, which make or change an object. */
 const OBJECT_TOOL = /(^|-)(as|objcopy|dsymutil|lipo|ar|bundler)(-\d+)?$/;
 
-/** `program` is clang, a wrapper of it such as ccache, or a linker. */
+/** `program` is clang, a wrapper of it such as ccache, a linker, or a GCC that only links. */
 export async function askDriver(
   program: string,
   args: readonly string[],
@@ -41,8 +42,10 @@ export async function askDriver(
   const outcome = await attempt(program, withDriverFlags(args, ['-###']), options);
   const toolchain = /^InstalledDir: (.*)/m.exec(outcome.stderr)?.[1];
   if (toolchain === undefined) {
+    const link = await gccLink(program, args, outcome.stderr, options);
+    if (link) return { jobs: [link], toolchain: path.dirname(link[0]), isLinker: true };
     const builds = args.some((word) => /^(-c$|-o|@)/.test(word));
-    const fault = `${program} does not answer as clang's driver does. Compile and link with clang`;
+    const fault = `${program} does not answer as clang's driver does. Compile with clang, and link with clang or GCC`;
     return { jobs: [], toolchain: '', fault: builds ? fault : undefined };
   }
   const version = /clang version (\d[\d.]*)/.exec(outcome.stderr)?.[1];

@@ -49,7 +49,7 @@ test("an AppImage's recipes name a copy of the command line that outlives it", a
   vi.stubEnv('PATH', '');
   const script = (await findLauncherSetup()).whittle.at(-1)!;
   vi.unstubAllEnvs();
-  expect(script).toBe(homePath('launcher/dist/whittle.js'));
+  expect(script).toBe(homePath('launcher/dist/whittle.cjs'));
   expect((await execa(process.execPath, [script, 'cc', '--help'])).stdout).toContain('Usage: whittle cc');
 });
 

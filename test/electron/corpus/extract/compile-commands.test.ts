@@ -206,3 +206,8 @@ it('fails with the reasons when nothing can be made, and never writes over a fol
   expect(readdirSync(out)).toEqual([]);
   await expect(extract(project, { out: project })).rejects.toThrow(/is not empty/);
 });
+
+it("leaves out the value of another compiler's option, which clang would take for a file", async () => {
+  const { names, warned } = await extract(projectWith([{ command: 'clang -Oz -s STRICT=1 -c a.c -o a.o' }]));
+  expect([names, warned]).toEqual([['a.o'], { 'clang does not take STRICT=1, so it is left out.': ['a.o'] }]);
+});

@@ -152,3 +152,14 @@ test("a script of the system's may name a library that is not the system's", asy
     cc -fuse-ld=lld -Wl,--sysroot="${root}" -L"${root}/lib" -Lvendor main.o -lwrapper -o app`);
   await expectReplayed(made, ['app']);
 });
+
+const gcc = process.platform === 'linux' ? await optionalProgram('gcc') : undefined;
+
+test.skipIf(!gcc)('a link by GCC is recorded, and a compile by it is not', async () => {
+  const made = project({ objects: 'main.o area.o twice.o' });
+  await made.record('cc -Oz -c main.c area.c');
+  expect(await made.record('cc -c twice.c', gcc)).toMatch(/Compile with clang/);
+  expect(await made.record('cc @objects -o "my app"', gcc)).toBe('');
+  const { programs } = await expectReplayed(made, ['my app']);
+  expect(programs[0].modules).toHaveLength(2);
+});
