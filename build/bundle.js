@@ -2,12 +2,13 @@
 import { copyFileSync, cpSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { buildCommand } from './command.js';
 import { licenceNotices } from './licences.js';
 import { nodeOptions, root } from './node-options.js';
 import { packSamples } from './samples.js';
 
 const entryPoints = {
-  whittle: 'electron/cli/whittle.ts',
+  program: 'electron/cli/program.ts',
   // Piscina starts each thread on the worker.js beside its own code, which then loads the tasks.
   worker: 'node_modules/piscina/dist/worker.js',
   tasks: 'electron/thread/worker.ts',
@@ -53,27 +54,6 @@ function buildPreload() {
   });
 }
 
-/** One CommonJS file loads faster than the same code as modules, and `whittle cc` starts once for every source. */
-function buildLauncher() {
-  const toEntry = ({ kind, path: file }) => {
-    const name = path.basename(file);
-    return kind === 'dynamic-import' && name in entryPoints ? { path: `./${name}.js`, external: true } : undefined;
-  };
-  return build({
-    ...nodeOptions,
-    entryPoints: { cc: 'electron/cli/commands/cc.ts' },
-    outExtension: { '.js': '.cjs' },
-    format: 'cjs',
-    splitting: false,
-    plugins: [
-      ...nodeOptions.plugins,
-      { name: 'entries', setup: (bundle) => bundle.onResolve({ filter: /^\./ }, toEntry) },
-    ],
-    banner: {},
-    define: { 'import.meta.dirname': '__dirname' },
-  });
-}
-
 /** It runs other tools' models. The script is CommonJS, and looks for the WebAssembly beside itself. */
 function copyLiteRt() {
   cpSync(`${liteRt}.js`, path.join(dist, 'litert/litert.cjs'));
@@ -95,7 +75,7 @@ function removeOldChunks(outputs) {
 const { metafile } = await build({ ...nodeOptions, entryPoints, metafile: true });
 cpSync(path.join(root, 'shared/python'), path.join(dist, 'python'), { recursive: true });
 copyLiteRt();
-await Promise.all([buildLauncher(), packSamples()]);
+await Promise.all([buildCommand(entryPoints), packSamples()]);
 copyPretrained();
 
 if (!process.argv.includes('--node')) {

@@ -10,6 +10,7 @@ import { advisorOf, foreignModel, greedyModel } from '../policy/model';
 import { isForeign } from '../policy/tflite/foreign-model';
 import { vocabularyFlags } from '../policy/vocabulary';
 import { AGENT_PID_FILE, PID_FILE } from '../rollouts/reaper';
+import type { AgreementWatch } from './agreement';
 import { isCcache, namesPolicy } from './ccache';
 import { type Exit, type Launch, LENT_FOLDER, runCompiler } from './compiler-process';
 import { readInvocation, withCompileFlags } from './invocation';
@@ -22,12 +23,13 @@ export async function compileWithPolicy(
   args: string[],
   scratch: string,
   launch: Launch = {},
+  watch?: AgreementWatch,
 ): Promise<Exit> {
   const { advisor: answering, stop } = await answererOf(policy, args, scratch);
   let connected = false;
   const advisor: Advisor = (header) => {
     connected = true;
-    return answering(header);
+    return (watch?.overhear(answering) ?? answering)(header);
   };
   const channel = channelIn(scratch);
   const folder = needsSteadyCommand(compiler, args) ? openSync(scratch, 'r') : undefined;
@@ -35,13 +37,15 @@ export async function compileWithPolicy(
     ...channelFlags(policy.problem, channel),
     ...growthFlags(policy.problem, !isAgent(policy) && policy.unlimited),
     ...vocabularyFlags(policy.problem, policy.vocabulary, scratch),
+    ...(watch?.flags ?? []),
   ].map((flag) => (folder === undefined ? flag : flag.replace(scratch, LENT_FOLDER)));
+  const outputTo = watch && openSync(watch.outputFile, 'w');
   const pidFile = path.join(scratch, PID_FILE);
   const onGroup = (group: number): void => writeFileSync(pidFile, String(group));
   const exit = await servePipes(channel, advisor, (signal) =>
-    runCompiler(compiler, withCompileFlags(args, flags), { ...launch, folder, onGroup, signal }),
+    runCompiler(compiler, withCompileFlags(args, flags), { ...launch, outputTo, folder, onGroup, signal }),
   ).finally(stop);
-  if (folder !== undefined) closeSync(folder);
+  for (const descriptor of [folder, outputTo]) if (descriptor !== undefined) closeSync(descriptor);
   // The folder outlives this compile, and its number may go to another process.
   rmSync(pidFile);
   // Only a failure needs this, and it is slow to load.

@@ -13,6 +13,8 @@ export interface Launch {
   input?: Buffer;
   /** Drops its output. */
   quiet?: boolean;
+  /** An open file that takes its output. */
+  outputTo?: number;
   /**
    * Runs it as a process group, whose id this gets. The driver starts a process for each source,
    * and all of them must end with the launcher, since a clang that waits for an answer never ends by itself.
@@ -42,8 +44,8 @@ export async function runCompiler(program: string, args: readonly string[], laun
   return { code: exitCode, signal, failure: signal ?? (exitCode === 0 ? undefined : `exit code ${exitCode}`) };
 }
 
-function descriptors(args: readonly string[], { input, quiet, folder }: Launch): Descriptor[] {
-  const output = quiet ? 'ignore' : 'inherit';
+function descriptors(args: readonly string[], { input, quiet, outputTo, folder }: Launch): Descriptor[] {
+  const output = outputTo ?? (quiet ? 'ignore' : 'inherit');
   const stdio: Descriptor[] = [input ? 'pipe' : 'inherit', output, output];
   if (folder !== undefined) stdio[FOLDER_DESCRIPTOR] = folder;
   // Node closes every other descriptor, but a shell's `<(command)` is handed over as one.
@@ -52,4 +54,11 @@ function descriptors(args: readonly string[], { input, quiet, folder }: Launch):
     if (descriptor > 2) stdio[descriptor] = descriptor;
   }
   return Array.from(stdio, (entry) => entry ?? 'ignore');
+}
+
+const CRASHES = ['SIGSEGV', 'SIGABRT', 'SIGBUS', 'SIGILL', 'SIGFPE', 'SIGTRAP'];
+
+/** Any signal but a crash's means that someone wants the build to stop. */
+export function wasInterrupted({ signal }: Exit): boolean {
+  return Boolean(signal) && !CRASHES.includes(signal!);
 }

@@ -1,23 +1,25 @@
 import { lstatSync, readFileSync, statSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { measureOfPolicy } from '../../shared/measure';
+import { readObject } from '../compiler/objects/read-object';
+import { isWorseObject } from '../evaluation/guard-rule';
 import type { Decider } from '../policy/decider';
 import { problems } from '../problems/registry';
 import { compileWithPolicy } from './advised-compile';
-import { type Exit, runCompiler } from './compiler-process';
+import { watchAgreement } from './agreement';
+import { type Exit, runCompiler, wasInterrupted } from './compiler-process';
+import { type Compile, compileBest } from './guard-by-function';
 import { type Invocation, withCompileFlags } from './invocation';
-import { type Judge, judgeOf, type Side } from './judges';
-import { note, notePlain } from './notes';
+import { noteFailure, notePlain } from './notes';
 import { restore, type SavedOutput, watchOutputs } from './saved-outputs';
 import { ScratchError, withScratch } from './scratch';
+import type { Tuned } from './tuned';
 
 const UNMEASURED = 'the guard cannot measure the output of this command';
-/** Any other signal means that someone wants the build to stop. */
-const CRASHES = ['SIGSEGV', 'SIGABRT', 'SIGBUS', 'SIGILL', 'SIGFPE', 'SIGTRAP'];
 
 /** Runs the command with and without the policy, and keeps the policy's output only where it is shown to be no worse. */
 export async function compileGuarded(
-  policy: Decider,
+  policy: Decider | Tuned,
   compiler: string,
   args: string[],
   invocation: Invocation,
@@ -38,7 +40,7 @@ export async function compileGuarded(
   }
 }
 
-function obstacleTo(policy: Decider, { lto, outputs, sources }: Invocation): string | undefined {
+function obstacleTo(policy: Decider | Tuned, { lto, outputs, sources }: Invocation): string | undefined {
   const measure = measureOfPolicy(policy);
   if (lto) return 'with -flto the code is made in the linker, where the guard cannot judge it';
   if (measure === 'command') return 'it was trained for a reward command, which cannot judge one file';
@@ -61,42 +63,48 @@ function isFileOrAbsent(file: string, stat: typeof statSync): boolean {
  * The plain one comes second, so whatever goes wrong with the policy's, the build is left as clang alone would leave it.
  */
 async function compileBothWays(
-  policy: Decider,
+  policy: Decider | Tuned,
   compiler: string,
   args: string[],
   invocation: Invocation,
   scratch: string,
 ): Promise<Exit> {
-  const judge = judgeOf(measureOfPolicy(policy), problems[policy.problem], scratch, invocation.links);
+  const problem = problems[policy.problem];
   const input = invocation.sources.includes('-') ? await buffer(process.stdin) : undefined;
-  const compile = (side: Side, quiet: boolean, flags: string[] = []): Promise<Exit> => {
+  const watch = watchAgreement(problem, compiler, invocation, scratch);
+  const compile: Compile = (answering, quiet, flags = []) => {
     const command = withCompileFlags(args, flags);
-    return side === 'plain'
-      ? runCompiler(compiler, command, { input, quiet })
-      : compileWithPolicy(policy, compiler, command, scratch, { input, quiet });
+    return answering
+      ? compileWithPolicy(answering, compiler, command, scratch, { input, quiet }, watch)
+      : runCompiler(compiler, command, { input, quiet });
   };
+  if ('estimate' in policy || problem.functionCosts) return compileBest(policy, problem, compile, scratch);
   // When more than the saved files would tell the two compiles apart, both are trials, and the better is run again.
-  const areTrials = invocation.reportsOnCode || judge.flags !== undefined;
+  const areTrials = invocation.reportsOnCode;
 
   const takeOutputs = watchOutputs(invocation.outputs ?? [], invocation.companions);
-  const advised = await compile('advised', true, judge.flags?.('advised'));
+  const advised = await compile(policy, true);
+  if (!advised.failure && watch?.wasPlain()) return advised;
   const saved = takeOutputs();
-  if (advised.signal && !CRASHES.includes(advised.signal)) return advised;
+  if (wasInterrupted(advised)) return advised;
 
-  const plain = await compile('plain', areTrials, judge.flags?.('plain'));
+  const plain = await compile(undefined, areTrials);
   if (plain.signal) return plain;
-  if (advised.failure && !plain.failure)
-    note(`compiled without the policy, because the compile failed with it (${advised.failure}).`);
-  const kept = advised.failure || plain.failure ? [] : noWorse(saved, judge);
-  if (areTrials) return compile(kept.length > 0 && kept.length === saved.length ? 'advised' : 'plain', false);
+  if (advised.failure && !plain.failure) noteFailure(advised);
+  const kept = advised.failure || plain.failure ? [] : noWorse(saved, measureOfPolicy(policy), invocation.links);
+  if (areTrials) return compile(kept.length > 0 && kept.length === saved.length ? policy : undefined, false);
   kept.forEach(restore);
   return plain;
 }
 
 /** Those of the policy's outputs that are no worse than the plain ones, which now lie in their place. */
-function noWorse(saved: SavedOutput[], judge: Judge): SavedOutput[] {
+function noWorse(saved: SavedOutput[], measure: string, arePrograms: boolean): SavedOutput[] {
+  const isWorse = ({ file, bytes }: SavedOutput): boolean => {
+    const [advised, plain] = [bytes, readFileSync(file)].map(readObject);
+    return arePrograms ? advised.text > plain.text : isWorseObject(measure, advised, plain);
+  };
   try {
-    if (saved.length > 0) return saved.filter(({ file, bytes }) => !judge.isWorse(bytes, readFileSync(file)));
+    if (saved.length > 0) return saved.filter((output) => !isWorse(output));
   } catch {
     // A format that Whittle does not read, such as XCOFF.
   }

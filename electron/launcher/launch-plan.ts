@@ -43,7 +43,7 @@ export async function launchWithPlan(folder: string, program: string, args: stri
       ...(await Promise.all(objects.map((job) => compilePart(folder, plan, job, sourceOf(job, jobs))))),
       link && (await linkPart(folder, plan, link)),
     ].filter((part) => part !== undefined);
-    if (objects.length <= 1 && !isLinker) {
+    if (parts.length === 0 || (objects.length <= 1 && !isLinker)) {
       const configs = parts.flatMap(({ config }) => ['--config', config]);
       return runCompiler(program, withDriverFlags(args, configs));
     }

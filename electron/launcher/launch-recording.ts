@@ -1,4 +1,5 @@
 import { messageOf } from '../../shared/errors';
+import { refuseCaching } from './ccache';
 import { type Exit, runCompiler } from './compiler-process';
 import { note } from './notes';
 
@@ -10,6 +11,7 @@ export interface RecordRequest {
 
 /** Runs one command of a build as it is, and then records it. Whatever befalls the recording, the build goes on. */
 export async function launchRecording({ corpus, compiler, args }: RecordRequest): Promise<Exit> {
+  refuseCaching('the recording');
   const exit = await runCompiler(compiler, args);
   if (exit.failure) return exit;
   try {

@@ -6,3 +6,7 @@ export function note(text: string): void {
 export function notePlain(cause: string): void {
   note(`compiled without the policy, because ${cause}. --no-guard applies the policy unchecked.`);
 }
+
+export function noteFailure({ failure }: { failure?: string }): void {
+  note(`compiled without the policy, because the compile failed with it (${failure}).`);
+}

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { execa } from 'execa';
 
 /** Tests and benchmarks run from the checkout's root. */
-export const CLI = path.resolve('dist/whittle.js');
+export const CLI = path.resolve('dist/whittle.cjs');
 
 interface CliOptions {
   cwd?: string;

@@ -1,12 +1,15 @@
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { splitRemarks } from '../../../electron/compiler/remarks';
+import { findCompiler } from '../../../electron/compiler/toolchain';
 import type { Policy } from '../../../electron/policy/policy';
 import { eviction } from '../../../electron/problems/regalloc/eviction';
 import { sum } from '../../../shared/statistics';
+import { findClang19 } from '../../support/tools';
 import { constantPolicy } from '../policy/constant-policy';
-import { always, clang, policyFolder, workshop } from './workshop';
+import { always, clang, never, policyFolder, workshop } from './workshop';
 
 const LINUX = '--target=x86_64-linux-gnu';
 const DEPENDS_ON_POLICY = ['-Xclang', `-fdepfile-entry=${always}/policy.json`];
@@ -44,6 +47,40 @@ test.each([[[]], [['--never-worse']], [['--no-guard', '--never-worse']]])(
     expect(contents(guarded)).toEqual({ ...contents(plain), 'shrinks.o': contents(advised)['shrinks.o'] });
   },
 );
+
+const clang19 = await findClang19();
+const tellsItsChoice = parseInt((await findCompiler()).version) >= 22;
+
+describe('a policy that agrees with LLVM', () => {
+  const FILES = {
+    'free.c': 'static int twice(int x) { return 2 * x; } int f(int x, int unused) { return twice(x); }',
+    // LLVM inlines every call, but with an advisor it stops once the module has doubled.
+    'doubles.c': `void g(int); static void both(int x) { g(x); g(x + 1); g(x + 2); } void f(int x) { ${'both(x);'.repeat(20)} }`,
+  };
+  async function compilesOf(policy: string, line: string, compiler = clang): Promise<number> {
+    const [plain, guarded] = [workshop(FILES), workshop(FILES)];
+    const log = path.join(workshop().cwd, 'commands');
+    const { stderr } = await execa(compiler, line.split(' '), { cwd: plain.cwd });
+    const env = { CC_PRINT_OPTIONS: '1', CC_PRINT_OPTIONS_FILE: log };
+    expect(await guarded.cc(policy, line, { compiler, env })).toMatchObject({ exitCode: 0, stderr });
+    if (line.includes('doubles')) expect(guarded.text('doubles.o')).toBeLessThanOrEqual(plain.text('doubles.o'));
+    else expect(contents(guarded)).toEqual(contents(plain));
+    return readFileSync(log, 'utf8').match(/"-cc1"/g)!.length;
+  }
+
+  test.skipIf(!tellsItsChoice).each([
+    ['needs one compile', always, '-Oz -c free.c', 1],
+    ['is not one that differs', never, '-Oz -c free.c', 2],
+    ['leaves a warning to the plain compile', always, '-Oz -Wextra -c free.c', 2],
+    ['is judged if the growth limit cut it short', always, '-O2 -c doubles.c', 2],
+  ])('%s', async (_, policy, line, compiles) => {
+    expect(await compilesOf(policy, line)).toBe(compiles);
+  });
+
+  test.skipIf(!clang19)('is not believed of clang 19, which always tells of a no', async () => {
+    expect(await compilesOf(never, '-Oz -c free.c', clang19)).toBe(2);
+  });
+});
 
 test('gives stdin to both compiles', async () => {
   const shop = workshop();

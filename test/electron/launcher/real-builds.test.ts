@@ -1,7 +1,9 @@
-import { cpSync, symlinkSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
+import { sum } from '../../../shared/statistics';
+import { shellAgent } from '../../support/agents';
 import { CLI } from '../../support/cli';
 import { tempFolder } from '../../support/temp';
 import { optionalProgram } from '../../support/tools';
@@ -46,6 +48,41 @@ describe.skipIf(!ccache)('ccache', () => {
     ]);
   });
 
+  /** Builds grows.c behind ccache, and gives the size of its text and the number of hits so far. */
+  function inFront() {
+    const shop = workshop();
+    const env = { CCACHE_DIR: tempFolder(), CCACHE_SLOPPINESS: 'include_file_mtime,include_file_ctime' };
+    return async (options: string[], compiler = clang) => {
+      const command = [whittle, 'cc', ...options, '--', path.basename(compiler), '-Oz', '-c', 'grows.c'];
+      const PATH = path.dirname(compiler) + path.delimiter + process.env.PATH;
+      await execa(ccache!, command, { cwd: shop.cwd, env: { ...env, PATH } });
+      const { stdout } = await execa(ccache!, ['--print-stats'], { env });
+      const hits = sum([...stdout.matchAll(/^\w+_cache_hit\s(\d+)/gm)].map(([, count]) => Number(count)));
+      return { text: shop.text('grows.o'), hits };
+    };
+  }
+
+  test('in front, keeps nothing that an agent decided', async () => {
+    const [build, answer] = [inFront(), path.join(tempFolder(), 'answer')];
+    const options = [`--policy-command=${shellAgent(`cat "${answer}"`)}`, '--no-guard'];
+    writeFileSync(answer, '0\n');
+    const apart = await build(options);
+    writeFileSync(answer, '1\n');
+    expect((await build(options)).text).toBeGreaterThan(apart.text);
+  });
+
+  test('in front, misses once a combined model or the compiler has changed', async () => {
+    const [build, model, compiler] = [inFront(), tempFolder(), path.join(tempFolder(), 'my-clang')];
+    cpSync('test/fixtures/converted/combined', model, { recursive: true });
+    writeFileSync(compiler, `#!/bin/sh\nexec "${clang}" "$@"\n`, { mode: 0o755 });
+    const hits = [];
+    for (const changed of [undefined, undefined, path.join(model, 'model.tflite'), compiler]) {
+      if (changed) appendFileSync(changed, '\n');
+      hits.push((await build([`--policy=${model}@first`, '--no-guard'], compiler)).hits);
+    }
+    expect(hits).toEqual([0, 1, 1, 1]);
+  });
+
   test('refuses to be its prefix command, where the cache cannot see the policy', async () => {
     const [shop, policy] = [workshop(), tempFolder()];
     cpSync(always, policy, { recursive: true });
@@ -55,6 +92,12 @@ describe.skipIf(!ccache)('ccache', () => {
       /Unset CCACHE_PREFIX/,
     );
   });
+});
+
+test('the bytecode that the build stored is taken, and the older name of the command still runs', async () => {
+  const script = `console.log(require('./dist/bytecode.cjs').scriptOf('dist/cc.cjs').cachedDataRejected)`;
+  expect((await execa(process.execPath, ['-e', script])).stdout).toBe('false');
+  expect((await execa(process.execPath, ['dist/whittle.js', 'cc', '--help'])).stdout).toContain('--no-guard');
 });
 
 test.skipIf(!isLinux)('an object that records its command is the same from build to build', async () => {
