@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -66,7 +65,7 @@ export function writeWhole(
   content: string | Uint8Array | AsyncIterable<string>,
   mode?: number,
 ): Promise<void> {
-  const draft = path.join(path.dirname(file), `.${path.basename(file)}.${randomBytes(6).toString('hex')}.draft`);
+  const draft = path.join(path.dirname(file), `.${path.basename(file)}.${crypto.randomUUID().slice(-12)}.draft`);
   return inTurn(`write ${file}`, async () => {
     try {
       await mkdir(path.dirname(file), { recursive: true });

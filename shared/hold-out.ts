@@ -7,6 +7,7 @@ export const HOLD_OUTS = {
   validation: 'modules of the same project that chose the checkpoint',
   train: 'tuned on, so not held out',
   programs: 'tuned on, so not held out',
+  executed: 'tuned on, so not held out',
 } as const;
 type Figure = keyof typeof HOLD_OUTS;
 
@@ -16,6 +17,7 @@ export const holdOutSchema = z.record(z.string(), z.string());
 export function holdOutsOf(measured: {
   splits: object;
   programs?: unknown;
+  executed?: unknown;
   testProjects?: unknown;
 }): Record<string, string> {
   const figures: Partial<Record<Figure, unknown>> = { ...measured, ...measured.splits };

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { addComparisons, type Comparison } from './reward';
+import type { ProgramReport } from './program-sizes';
+import { addComparisons } from './reward';
 
 /** Every key of `metrics.jsonl`, with its unit and the line that explains it. */
 export const METRICS = {
@@ -89,6 +90,11 @@ export const METRICS = {
     unit: 'bytes',
     help: 'The text of the recorded programs together, as their build makes them.',
   },
+  executed_reward: {
+    title: 'Instructions, saved',
+    unit: 'share',
+    help: "Share of a profiled program's executed instructions saved: counted in a run of its workload, or else estimated.",
+  },
   moves: { title: 'Moves', unit: 'count', help: 'Search: the changes that this step tried.' },
   decisions: { title: 'Decisions', unit: 'count', help: 'Search: the lines of the best plan so far.' },
   entropy: {
@@ -145,8 +151,8 @@ export type MetricName = keyof typeof METRICS;
 type AlwaysLogged = 'step' | 'seconds' | 'compiles' | 'reward_mean';
 export type StepMetrics = Record<AlwaysLogged, number> & Partial<Record<MetricName, number>>;
 
-export function programMetrics(programs: readonly Comparison[] | undefined): Partial<StepMetrics> {
-  if (!programs) return {};
+export function programMetrics({ programs, executed }: ProgramReport = {}): Partial<StepMetrics> {
+  if (!programs) return executed ? { executed_reward: executed.total.reward } : {};
   const { baseline, policy, reward } = addComparisons(programs);
   return { programs_reward: reward, programs_text: policy, programs_baseline: baseline };
 }

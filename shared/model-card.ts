@@ -2,11 +2,11 @@ import * as z from 'zod';
 import { coverageSchema, describeGaps } from './coverage';
 import { flagRulesSchema } from './flag-rules';
 import { holdOutSchema, notesOnMoved } from './hold-out';
-import { algorithmOf, PROBLEM_INFO } from './problems/registry';
+import { algorithmOf, costOf, PROBLEM_INFO } from './problems/registry';
 import { programReportSchema } from './program-sizes';
 import { comparisonSchema, type Totals } from './reward';
 import { PROBLEMS } from './run-config';
-import { type Split, SPLITS } from './run-records';
+import { chosenSchema, type Split, SPLITS } from './run-records';
 import { notesOn, testProjectSchema } from './test-projects';
 
 /** Shares saved over LLVM's heuristic, by the policy acting greedily: of the problem's cost over the objects, and of linked bytes. */
@@ -21,6 +21,7 @@ export function savingsOf({ total, linked, ...coverage }: Totals): Savings {
 export const modelCardSchema = z.object({
   version: z.literal(1),
   problem: z.enum(PROBLEMS),
+  profiled: z.boolean().optional(),
   run: z.object({
     name: z.string(),
     learner: z.string(),
@@ -50,7 +51,8 @@ export const modelCardSchema = z.object({
     }),
   ),
   ...programReportSchema.shape,
-  /** Only for the step that a finished run chose. */
+  /** Only for the step that a finished run chose, as is the next. */
+  chosen: chosenSchema.optional(),
   testProjects: z.array(testProjectSchema).optional(),
   /** Which kind of hold-out each figure is. */
   holdOut: holdOutSchema.optional(),
@@ -105,10 +107,10 @@ export function caveats(card: ModelCard): string[] {
       ? `The ${split} figure is not whole. ${gaps}${example ? ` See ${example.name}: ${example.reason}.` : ''}`
       : [];
   });
-  const { cost, originCaveat } = PROBLEM_INFO[problem];
+  const [cost, { originCaveat }] = [costOf(card), PROBLEM_INFO[problem]];
   lines.push(...notesOn(testProjects), ...notesOnMoved(run.trainOn));
   if (cost.caveat) lines.push(cost.caveat);
-  if (!splits.test && !testProjects) {
+  if (!splits.test && !testProjects && !card.profiled) {
     lines.push(
       corpora.some(({ modules }) => modules.test > 0)
         ? 'No test figure: test modules are measured only for the checkpoint that a finished run chose.'
@@ -117,7 +119,7 @@ export function caveats(card: ModelCard): string[] {
   }
   const origin =
     run.initialPolicy === undefined
-      ? originCaveat?.({ learner: algorithmOf({ problem, learner: run.learner }), layers })
+      ? originCaveat?.({ learner: algorithmOf({ ...card, learner: run.learner }), layers })
       : !run.knowsAncestors && unknownAncestors(run.initialPolicy);
   return origin ? [...lines, origin] : lines;
 }

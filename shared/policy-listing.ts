@@ -48,7 +48,7 @@ export interface CheckpointChoice {
   step: number;
   /** Linked bytes saved on the validation modules, where they were measured. */
   validation?: number;
-  /** Bytes saved in the recorded programs, where they were linked. */
+  /** Bytes saved in the recorded programs, where they were linked, or the instructions of a profiled one. */
   programs?: number;
   /** The validation modules that it failed on. */
   failed?: number;
@@ -96,6 +96,8 @@ export interface PolicyEvaluation extends ProgramReport {
   total: Comparison;
   linked: Comparison;
   coverage: Coverage;
+  /** Where the policy has alternatives: `total` with the choice among them, as `whittle cc` makes it. */
+  chosen?: Comparison;
   /** Only where the policy is a plan. */
   plan?: PlanFit;
   /** The modules that have no row. The totals count one that failed `underPolicy` as no saving, and lack the others. */

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { executedSchema } from './profile';
 import { comparisonSchema } from './reward';
 
 /** The `text` of a recorded executable or shared library: as its build makes it, and as a rebuild with the policy does. */
@@ -10,6 +11,8 @@ export const programReportSchema = z.object({
   programs: z.array(programSizeSchema).optional(),
   /** What a reader must know of those sizes, in sentences. */
   programNotes: z.array(z.string()).optional(),
+  /** In their place, on a profiled corpus. */
+  executed: executedSchema.optional(),
 });
 export type ProgramReport = z.infer<typeof programReportSchema>;
 

@@ -13,3 +13,6 @@ export function cmakeList(words: readonly string[]): string {
 export function makeValue(words: readonly string[]): string {
   return shellQuote(words).replaceAll('$', '$$$$');
 }
+
+/** Stands for the program's file in a workload's words. Without it, the words are the program's arguments. */
+export const PROGRAM_PLACEHOLDER = '{program}';

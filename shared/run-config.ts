@@ -10,6 +10,9 @@ export const SAMPLERS = ['bucketed', 'shuffled', 'whole'] as const;
 export const MODES = ['interactive', 'development'] as const;
 export type SamplerName = (typeof SAMPLERS)[number];
 
+/** As an initial policy, it asks for the warm start. */
+export const NO_POLICY = 'none';
+
 /** How long a run trains when it is given neither `steps` nor `minutes`. */
 export const DEFAULT_MINUTES = 5;
 
@@ -93,7 +96,7 @@ export const commonConfigSchema = z.strictObject({
   initialPolicy: z.string().optional().meta({
     title: 'Initial policy',
     description:
-      'A policy folder or checkpoint to go on from, in place of the warm start. A new network imitates another tool’s model.',
+      'A policy folder or checkpoint to go on from. When empty, recorded programs start from the built-in policy, and "none" starts from LLVM’s heuristic.',
   }),
   clang: z
     .string()
@@ -127,6 +130,8 @@ export const commonConfigSchema = z.strictObject({
     .meta({ title: 'Cache', description: 'Reuse a compile whose decisions were already tried.' }),
   /** The recorded programs that a search tunes. All of them when absent. */
   programs: z.array(z.string()).min(1).optional(),
+  /** Set when the run is made, if its corpus is a profiled one. */
+  profiled: z.boolean().optional(),
   /** In place of the problem's own cost. */
   rewardCommand: rewardCommandSchema.optional(),
 });

@@ -85,6 +85,9 @@ export const moduleTableSchema = z.object({
 });
 export type ModuleTable = z.infer<typeof moduleTableSchema>;
 
+/** Where a policy has alternatives: a split's cost with the choice among them, as `whittle cc` makes it. */
+export const chosenSchema = comparisonSchema.extend({ split: z.enum(SPLITS) });
+
 /** `RUN/result.json`: the chosen checkpoint, acting greedily on each split or on its sample. */
 export const runResultSchema = z.object({
   version: z.literal(1),
@@ -97,6 +100,7 @@ export const runResultSchema = z.object({
   /** The reward command's costs for the training modules: one a trace, or a single one. */
   command: z.array(comparisonSchema).optional(),
   ...programReportSchema.shape,
+  chosen: chosenSchema.optional(),
   /** One for each of `testCorpora`. */
   testProjects: z.array(testProjectSchema).optional(),
   /** Which kind of hold-out each figure is. */

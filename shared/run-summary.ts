@@ -124,6 +124,8 @@ export interface RunDetail {
   initialPolicyName?: string;
   setup?: RunSetup;
   result?: RunResult;
+  /** On a profiled corpus: the result's, or until then the best checkpoint's. */
+  executed?: RunResult['executed'];
   /** The steps that have a checkpoint, and its folder. */
   checkpoints: { step: number; path: string }[];
   /** The folders of the corpora and test projects that are no longer there. */

@@ -7,7 +7,7 @@ import { cachePath, hasDisplay, onPath, say } from './system.js';
 /** Each program's package, which Debian and conda-forge name alike but for one. */
 const BUILD_TOOLS = { cmake: 'cmake', make: 'make', ninja: 'ninja-build', openssl: 'openssl' };
 
-const OPTIONAL_PROGRAMS = ['clang-19', 'g++', 'meson', 'bear', 'ccache', 'avr-gcc'];
+const OPTIONAL_PROGRAMS = ['clang-19', 'g++', 'meson', 'bear', 'ccache', 'avr-gcc', 'valgrind'];
 /** Where a program's package has another name. A cross compiler comes with its C library. */
 const PACKAGE_OF = { 'avr-gcc': 'avr-libc' };
 
@@ -58,6 +58,9 @@ export function ensureTestTools() {
 
   const headers = `llvm-${NEWEST}-dev`;
   optional(headers, existsSync(`/usr/include/llvm-${NEWEST}/llvm/Analysis`) || aptInstall([headers]));
+  const runtime = `libclang-rt-${NEWEST}-dev`;
+  // Without it, the tests of profiling fail and say how to get it.
+  if (!existsSync(`/usr/share/doc/${runtime}`)) aptInstall([runtime]);
   // One install is much quicker than several, but fails if any package is not on offer.
   const wanted = OPTIONAL_PROGRAMS.filter((program) => !onPath(program)).map((name) => PACKAGE_OF[name] ?? name);
   if (wanted.length > 0 && !aptInstall(wanted)) for (const program of wanted) optional(program, aptInstall([program]));

@@ -11,6 +11,8 @@ export interface ProcessOptions {
   input?: string | Uint8Array;
   /** An open file that takes its stderr. clang writes there a word at a time, and a pipe would wake this process for each. */
   stderrTo?: number;
+  /** The same for a stdout that need not be text. */
+  stdoutTo?: number;
   timeoutSeconds?: number;
   /** How long it has waited for someone else so far, which does not count towards its timeout. */
   waitedMs?: () => number;
@@ -80,6 +82,7 @@ export async function attempt(
     env,
     input,
     stdin: input === undefined ? 'ignore' : 'pipe',
+    stdout: (options.stdoutTo ?? 'pipe') as 'pipe',
     stderr: (options.stderrTo ?? 'pipe') as 'pipe',
     detached: ownGroup,
     extendEnv: env !== undefined,
@@ -90,7 +93,7 @@ export async function attempt(
   const end = (why: string): void => {
     cause ??= why;
     child.kill('SIGKILL');
-    child.stdout.destroy();
+    child.stdout?.destroy();
     child.stderr?.destroy();
   };
   const cancel = (): void => end('was cancelled');

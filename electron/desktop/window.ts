@@ -15,7 +15,7 @@ export function showWindow(): void {
     icon: distPath('icon.png'),
     width: 1440,
     height: 900,
-    minWidth: 1100,
+    minWidth: 900,
     minHeight: 700,
     useContentSize: true,
     autoHideMenuBar: true,

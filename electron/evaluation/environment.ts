@@ -32,7 +32,7 @@ export function serveEnvironment(
     const { modules, skipped } = await loadCorpora(options.corpora, workers.settings.compiler);
     for (const { name, reason } of skipped) console.error(`Skipped ${name}: ${reason}`);
     const listed = modules.map(({ corpus, name }) => ({ corpus, name }));
-    const { unit } = costOf(options.problem);
+    const { unit } = costOf(options);
     output.write(lineOf({ type: 'modules', version: PROTOCOL_VERSION, unit, modules: listed }));
     await new Environment(workers, modules, new LineReader(input), output, options.vocabulary).serve();
   });

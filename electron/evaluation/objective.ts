@@ -34,7 +34,7 @@ export class RunObjective implements Objective {
   constructor(config: RunConfig, seen: readonly TrainingModule[], counts: readonly number[] = []) {
     this.isLinked = measureOfRun({ ...config, rewardCommand: undefined }) === 'linked';
     this.isWhole = config.sampler === 'whole';
-    this.isByFunction = costOf(config.problem).byFunction && !this.isWhole;
+    this.isByFunction = costOf(config).byFunction && !this.isWhole;
     this.copiesByCorpus = config.corpora.map((_, corpus) => {
       const members = seen.filter((module) => module.corpus === corpus);
       const copies = countCopies(members.map(({ baseline }) => baseline.object.shared.keys()));

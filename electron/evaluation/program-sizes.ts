@@ -3,6 +3,7 @@ import { UserError } from '../../shared/errors';
 import { costOf } from '../../shared/problems/registry';
 import type { ProgramSize } from '../../shared/program-sizes';
 import { compare } from '../../shared/reward';
+import { chooseVariants, variantsOf } from '../policy/choices';
 import type { Decider } from '../policy/decider';
 import { type Actor, greedyActor } from '../rollouts/actor';
 import type { Measurement, RolloutOptions } from '../rollouts/job';
@@ -44,7 +45,7 @@ export class ProgramSizes {
 
   /** `measure` is what the policy was trained to lower. Throws a `LinkFailure` if a program does not link with it. */
   async measure(policy: Decider, measure: string): Promise<MeasuredPrograms> {
-    const { byFunction } = costOf(policy.problem);
+    const { byFunction } = costOf(policy);
     const failed = new Set<BuildModule>();
     const isAdvised = (module: BuildModule): boolean =>
       takesPolicy(module) && measure !== 'command' && !(byFunction && module.sources > 1);
@@ -52,7 +53,7 @@ export class ProgramSizes {
     const programs = await this.rebuilding((rebuild) => {
       const advised = onceEach(async (module: BuildModule) => {
         if (!isAdvised(module)) return undefined;
-        const object = await this.compileIn(rebuild, module, greedyActor(policy));
+        const object = await this.compileIn(rebuild, module, greedyActor(await this.chosenIn(module, policy)));
         if (!object) failed.add(module);
         return object;
       });
@@ -136,6 +137,14 @@ export class ProgramSizes {
     } finally {
       await rebuild.remove();
     }
+  }
+
+  /** As the launcher chooses among a policy's alternatives. */
+  private async chosenIn(module: BuildModule, policy: Decider): Promise<Decider> {
+    if (!('network' in policy) || !policy.alternatives) return policy;
+    const trials = variantsOf(policy).map((variant) => this.compile(module, greedyActor(variant), { sizesOnly: true }));
+    const costs = (await Promise.all(trials)).map((trial) => trial?.functionCosts);
+    return chooseVariants(policy, costs)?.policy ?? policy;
   }
 
   private canChange({ modules, libraries }: BuildProgram): boolean {

@@ -27,12 +27,13 @@ export class Rebuild {
 
   private constructor(
     private readonly workers: Workers,
-    private readonly folder: string,
+    readonly folder: string,
+    private readonly editArgs: (args: string[]) => string[],
   ) {}
 
-  /** It lasts as long as the workers, unless it is removed. */
-  static async start(workers: Workers): Promise<Rebuild> {
-    return new Rebuild(workers, await mkdtemp(path.join(workers.scratch, 'build-')));
+  /** It lasts as long as the workers, unless it is removed. `editArgs` changes the linker's arguments. */
+  static async start(workers: Workers, editArgs = (args: string[]): string[] => args): Promise<Rebuild> {
+    return new Rebuild(workers, await mkdtemp(path.join(workers.scratch, 'build-')), editArgs);
   }
 
   newFile(): string {
@@ -54,9 +55,13 @@ export class Rebuild {
       libraryOf: (other) => libraryFiles.get(other),
     });
     const file = this.newFile();
-    const text = await this.workers.compute(linkAndMeasureTask, { link, output: file }).catch((error: unknown) => {
-      throw error instanceof UserError ? new LinkFailure(`The program ${name} did not link: ${error.message}`) : error;
-    });
+    const text = await this.workers
+      .compute(linkAndMeasureTask, { link: { ...link, args: this.editArgs(link.args) }, output: file })
+      .catch((error: unknown) => {
+        throw error instanceof UserError
+          ? new LinkFailure(`The program ${name} did not link: ${error.message}`)
+          : error;
+      });
     return { file, text };
   }
 

@@ -1,10 +1,12 @@
-import { readdir, stat } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../../shared/errors';
 import { measureOfCheckpoint } from '../../shared/measure';
 import type { ModelCard } from '../../shared/model-card';
-import { ifPresent, writeJson } from '../files';
+import { ifPresent, writeJson, writeWhole } from '../files';
+import { PROFILE_FILE } from '../policy/choices';
 import { writeEmbeddedModel } from '../policy/cpp/embedded-model';
 import { PLAN_FILE } from '../policy/plan/plan';
 import type { Policy } from '../policy/policy';
@@ -37,7 +39,7 @@ export async function exportCheckpoint(
   };
   const card = await describeCheckpoint(run, chosen, policy);
   if ((await holdsExport(out, 'policy', POLICY_MARKS)) && !replace) await requireOwnExport(run, out);
-  await writeExport(out, policy, await ancestryOfRun(run), card);
+  await writeExport(out, policy, await ancestryOfRun(run), card, policy.choices && run.file(PROFILE_FILE));
   return card;
 }
 
@@ -51,7 +53,16 @@ export async function exportBuiltIn(name: string, out: string, replace = false):
   return card;
 }
 
-async function writeExport(out: string, policy: Policy, ancestry: Ancestry, card: ModelCard): Promise<void> {
+async function writeExport(
+  out: string,
+  policy: Policy,
+  ancestry: Ancestry,
+  card: ModelCard,
+  profile?: string,
+): Promise<void> {
+  // An earlier export's profile must not outlive it.
+  await rm(path.join(out, PROFILE_FILE), { force: true });
+  if (profile && existsSync(profile)) await writeWhole(path.join(out, PROFILE_FILE), await readFile(profile));
   await writePolicyFolder(out, policy);
   await writeEmbeddedModel(out, policy);
   await writeAncestry(out, ancestry);

@@ -22,13 +22,13 @@ export async function previewExport(run: RunFolder, wanted?: number): Promise<Ex
   const step = await chooseCheckpoint(run, wanted ?? bestStep);
   const policy = await loadPolicy(run.checkpoint(step));
   const card = await describeCheckpoint(run, step, policy);
-  const score = `validation_${costOf(policy.problem).figures[0].key}` as const;
+  const score = `validation_${costOf(policy).figures[0].key}` as const;
   const metrics = new Map((await run.metrics()).map((line) => [line.step, line]));
   return {
     checkpoints: steps.map((each) => ({
       step: each,
       validation: metrics.get(each)?.[score],
-      programs: metrics.get(each)?.programs_reward,
+      programs: metrics.get(each)?.programs_reward ?? metrics.get(each)?.executed_reward,
       failed: metrics.get(each)?.validation_failed,
     })),
     bestStep,

@@ -24,7 +24,7 @@ export async function findLauncherSetup(preferredClang?: string): Promise<Launch
 
 async function whittleCommand(): Promise<string[]> {
   if (await locate('whittle')) return ['whittle'];
-  const script = process.env.APPIMAGE ? await lastingCopy() : distPath('whittle.js');
+  const script = process.env.APPIMAGE ? await lastingCopy() : distPath('whittle.cjs');
   if (await locate('node')) return ['node', script];
   return process.versions.electron
     ? ['env', 'ELECTRON_RUN_AS_NODE=1', process.env.APPIMAGE ?? process.execPath, script]
@@ -40,6 +40,6 @@ function lastingCopy(): Promise<string> {
       statSync(from).isDirectory() ? from !== distPath('renderer') : contentHash(from) !== contentHash(to);
     await cp(distPath(), dist, { recursive: true, filter: isStale });
     await writeJson(homePath('launcher', 'package.json'), { type: 'module' });
-    return path.join(dist, 'whittle.js');
+    return path.join(dist, 'whittle.cjs');
   });
 }

@@ -19,6 +19,7 @@ interface Measured extends ProgramReport {
   splits: ModelCard['splits'];
   corpora: Savings[];
   rows: ModuleRow[];
+  chosen?: ModelCard['chosen'];
   testProjects?: ModelCard['testProjects'];
   failures?: ModelCard['failures'];
 }
@@ -32,13 +33,14 @@ export async function describeCheckpoint(run: RunFolder, step: number, policy: P
     readLabels(run.root),
   ]);
   if (!setup) throw new UserError(`${run.root} has lost its setup.json. Restore it, or train again.`);
-  const { splits, corpora, rows, failures, programs, programNotes, testProjects } =
+  const { splits, corpora, rows, failures, programs, programNotes, executed, chosen, testProjects } =
     result?.step === step ? fromResult(result) : await fromStep(run, step, setup);
   const names = config.corpora.map((corpus) => path.basename(corpus.path));
   const worst = least(rows, ({ reward }) => reward);
   return {
     version: 1,
     problem: policy.problem,
+    profiled: config.profiled,
     run: {
       name: labels?.name ?? path.basename(run.root),
       learner: config.learner,
@@ -60,8 +62,10 @@ export async function describeCheckpoint(run: RunFolder, step: number, policy: P
     })),
     programs,
     programNotes,
+    executed,
+    chosen,
     testProjects,
-    holdOut: holdOutsOf({ splits, programs, testProjects }),
+    holdOut: holdOutsOf({ splits, programs, executed, testProjects }),
     splits,
     failures,
     worst: worst && {
@@ -88,11 +92,9 @@ export async function readCard(folder: string): Promise<ModelCard | undefined> {
   return card;
 }
 
-function fromResult({ splits, corpora, rows, failures, programs, programNotes, testProjects }: RunResult): Measured {
+function fromResult({ splits, corpora, rows, failures, ...measured }: RunResult): Measured {
   return {
-    testProjects,
-    programs,
-    programNotes,
+    ...measured,
     splits: Object.fromEntries(Object.entries(splits).map(([split, totals]) => [split, savingsOf(totals)])),
     corpora: corpora.map(savingsOf),
     rows,
@@ -104,7 +106,13 @@ function fromResult({ splits, corpora, rows, failures, programs, programNotes, t
 async function fromStep(run: RunFolder, step: number, setup: RunSetup): Promise<Measured> {
   const table = await ifPresent(run.moduleTable(step));
   const rows = table?.rows.filter(({ split }) => split === 'validation') ?? [];
-  const measured = { corpora: [], rows, programs: table?.programs, programNotes: table?.programNotes };
+  const measured = {
+    corpora: [],
+    rows,
+    programs: table?.programs,
+    programNotes: table?.programNotes,
+    executed: table?.executed,
+  };
   if (table?.totals?.validation) return { ...measured, splits: { validation: savingsOf(table.totals.validation) } };
   // A step of the first release has its rows, and no totals.
   const validation = {

@@ -7,7 +7,7 @@ import { withTempFolder } from '../files';
 import { problems } from '../problems/registry';
 import { writeReplies } from '../rollouts/reproducer';
 import { compareAssemblyTask } from './assembly';
-import { demangler, MANGLED } from './demangle';
+import { demangler, MANGLED } from '../compiler/demangle';
 import { functionChanges } from './function-changes';
 import type { InspectedRollout, RunCompiler } from './run-compiler';
 
@@ -58,12 +58,12 @@ export async function differenceOf(
 async function writeAssembly(
   { workers, context }: RunCompiler,
   module: LoadedModule,
-  { trajectory, unlimited }: InspectedRollout,
+  { trajectory, flags: given, isAdvised, unlimited }: InspectedRollout,
   file: string,
 ): Promise<void> {
   const { problem, compiler, timeoutSeconds } = workers.settings;
-  const flags = module.flags.filter((flag) => flag !== '-emit-obj' && flag !== '-fno-verbose-asm');
-  const replay = channelFlags(problem, writeReplies(file, problems[problem], trajectory.actions));
+  const flags = given.filter((flag) => flag !== '-emit-obj' && flag !== '-fno-verbose-asm');
+  const replay = isAdvised ? channelFlags(problem, writeReplies(file, problems[problem], trajectory.actions)) : [];
   const args = [...flags, '-S', '-x', 'ir', module.bitcode, '-o', file, ...replay, ...growthFlags(problem, unlimited)];
   await run(compiler.path, args, { timeoutSeconds, signal: context.signal });
 }

@@ -5,7 +5,7 @@ import { listOfSites } from '../rollouts/call-sites';
 import type { RunFolder } from '../training/folder/run-folder';
 import { checkpointAt } from './checkpoint';
 import { choicesOf } from './choices';
-import { demangler } from './demangle';
+import { demangler } from '../compiler/demangle';
 import { functionChanges } from './function-changes';
 import { withRunCompiler } from './run-compiler';
 import { sourceLines } from './source-lines';

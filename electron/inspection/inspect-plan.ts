@@ -2,7 +2,7 @@ import type { PlanInspection } from '../../shared/plan-report';
 import { findNamedCompiler } from '../compiler/named-compiler';
 import type { RunFolder } from '../training/folder/run-folder';
 import { readBestPlan } from '../training/search/search-files';
-import { demangler, MANGLED } from './demangle';
+import { demangler, MANGLED } from '../compiler/demangle';
 
 /** The report on a search's best plan, in the source's own names. */
 export async function inspectPlan(run: RunFolder, signal: AbortSignal): Promise<PlanInspection | undefined> {

@@ -5,7 +5,7 @@ import { keyOf, type ModuleKey } from '../../shared/inspection';
 import type { RunConfig } from '../../shared/run-config';
 import type { RunSetup } from '../../shared/run-records';
 import { loadCorpora, type LoadedModule } from '../corpus/corpora';
-import type { Actor } from '../rollouts/actor';
+import { type Actor, asChosen } from '../rollouts/actor';
 import type { Rollout, RolloutOptions } from '../rollouts/job';
 import { withWorkers, type Workers } from '../rollouts/workers';
 import type { RunFolder } from '../training/folder/run-folder';
@@ -13,7 +13,7 @@ import { RunInputs } from '../training/folder/run-inputs';
 import { membersOf, type RunModule } from '../training/run-modules';
 
 /** With what a replay of its decisions must know. */
-export type InspectedRollout = Rollout & { unlimited?: boolean };
+export type InspectedRollout = Rollout & { flags: string[]; isAdvised: boolean; unlimited?: boolean };
 
 /** Compiles a run's modules again as the run did, on this machine, and writes nothing into the run. */
 export class RunCompiler {
@@ -66,7 +66,10 @@ export class RunCompiler {
   /** A counted compile that must succeed. */
   async rollout(module: LoadedModule, actor: Actor, options?: RolloutOptions): Promise<InspectedRollout> {
     const result = await this.counted(this.workers.rollout(module, actor, options));
-    if (result.ok) return { ...result, unlimited: 'policy' in actor && actor.policy.unlimited };
+    const chosen = asChosen(module, actor);
+    const isAdvised = chosen.actor.kind !== 'plain';
+    if (result.ok)
+      return { ...result, flags: chosen.flags, isAdvised, unlimited: 'policy' in actor && actor.policy.unlimited };
     throw new UserError(`${module.name}: ${result.reason}.\n${result.stderr}\nTo repeat it:\n${result.reproducer}`);
   }
 

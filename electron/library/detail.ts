@@ -3,6 +3,7 @@ import type { RunConfig } from '../../shared/run-config';
 import type { RunSetup, RunStatus } from '../../shared/run-records';
 import type { RunDetail } from '../../shared/run-summary';
 import { shellQuote } from '../../shared/shell-quote';
+import { ifPresent } from '../files';
 import { missingCorpora } from '../training/folder/missing-corpora';
 import type { RunFolder } from '../training/folder/run-folder';
 import { decisiveSettings } from './decisive-settings';
@@ -19,11 +20,14 @@ export async function readDetail(run: RunFolder): Promise<RunDetail> {
     run.checkpointSteps(),
     run.failures(),
   ]);
+  const best =
+    config.profiled && status.bestStep !== undefined ? await ifPresent(run.moduleTable(status.bestStep)) : undefined;
   return {
     config,
     initialPolicyName: decisiveSettings(config, run.root).initialPolicy as string | undefined,
     setup,
     result,
+    executed: (result ?? best)?.executed,
     checkpoints: steps.map((step) => ({ step, path: run.checkpoint(step) })),
     failures: failures.slice(-RECENT_FAILURES),
     missingCorpora: missingCorpora(config),

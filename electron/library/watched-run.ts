@@ -119,7 +119,7 @@ export class WatchedRun {
       chosenOn: await this.ifChanged('setup.json', async () => (await this.folder.setup())?.chosenOn ?? 'validation'),
       ...(await this.ifChanged('result.json', async () => {
         const result = await this.folder.result();
-        const cost = costOf(fromConfig.settings.problem);
+        const cost = costOf(fromConfig.settings);
         return {
           test: result?.splits.test && scoreOfTotals(result.splits.test, cost),
           projects: result?.testProjects && scoreOfProjects(result.testProjects, cost),
@@ -134,6 +134,11 @@ export class WatchedRun {
       const { programs_reward: best } = await this.valuesAtBest(['programs_reward']);
       return { best: scoreOfPrograms(best), latest: scoreOfPrograms(last.programs_reward), last, metricsBytes };
     }
+    if (this.summary?.settings.profiled) {
+      const { executed_reward: best } = await this.valuesAtBest(['executed_reward']);
+      const scoreOf = (total = NaN): Score | undefined => (Number.isNaN(total) ? undefined : { total });
+      return { best: scoreOf(best), latest: scoreOf(last.executed_reward), last, metricsBytes };
+    }
     const split = this.summary?.chosenOn === 'train' && last.validation_linked === undefined ? 'train' : 'validation';
     const { problem = DEFAULT_PROBLEM, rewardCommand } = this.summary?.settings ?? {};
     const [linked, total]: MetricName[] = [`${split}_linked`, rewardCommand ? 'command_reward' : `${split}_total`];
@@ -144,7 +149,7 @@ export class WatchedRun {
       const gaps = describeGaps({ failed: values[failed] || 0, leftOut: values.validation_left_out || 0 }) || undefined;
       return rewardCommand
         ? { total: saved, byCommand: true }
-        : { linked: costOf(problem).byFunction ? undefined : values[linked], total: saved, gaps };
+        : { linked: costOf({ problem }).byFunction ? undefined : values[linked], total: saved, gaps };
     };
     const best = scoreOf(await this.valuesAtBest([linked, total, failed, 'validation_left_out']));
     return { best, latest: scoreOf(last), last, metricsBytes };

@@ -3,7 +3,7 @@ import type { TensorSpec } from '../compiler/tensor-spec';
 import { bindToFeatures } from './bind';
 import { distributionOf } from './distributions';
 import type { Policy } from './policy';
-import { Scorer } from './scorer';
+import { scorerByFunction } from './scorer';
 import type { ForeignModel } from './tflite/foreign-model';
 
 /** Whoever answers clang's questions. */
@@ -20,8 +20,8 @@ export function greedyModel(policy: Policy): Model {
   return {
     bind(features) {
       const bound = bindToFeatures(policy, features);
-      const [scorer, { greedy }] = [new Scorer(bound), distributionOf(bound)];
-      return (observation) => greedy(scorer.logits(observation));
+      const [scorerOf, { greedy }] = [scorerByFunction(bound), distributionOf(bound)];
+      return (observation, context) => greedy(scorerOf(context).logits(observation));
     },
   };
 }

@@ -5,6 +5,7 @@ import * as z from 'zod/mini';
 import { UserError } from '../../shared/errors';
 import { PROBLEMS } from '../../shared/problems/registry';
 import { ifPresent, readJson, writeWhole } from '../files';
+import { ALLOCATOR_OPTIONS } from './choices';
 import { actionSpaceOf } from './distributions';
 import { Layout } from './layout';
 import { weightCount } from './network';
@@ -26,9 +27,25 @@ const tensorSpec = z.object({
 const outputEntry = z.object({ logging_name: z.string(), tensor_spec: tensorSpec });
 export const outputSpecSchema = z.tuple([outputEntry], outputEntry);
 
+const floats = z.pipe(
+  // A schema for each of thousands of weights would take as long as the rest of the launcher's start.
+  z.custom<number[]>(isNumberList, 'expected numbers, in a list'),
+  z.transform((weights) => Float32Array.from(weights)),
+);
+const choiceSchema = z.object({
+  name: z.string(),
+  // The policy may be someone else's, and these go to the compiler.
+  options: z.array(z.enum(ALLOCATOR_OPTIONS, 'it is not an option that a policy may set')),
+  functions: z.optional(z.array(z.object({ name: z.string(), weights: floats }))),
+  source: z.string(),
+  estimate: z.number(),
+});
+/** Each is one more compile of every file. */
+const MOST_ALTERNATIVES = 16;
+
 const policySchema = z
   .object({
-    version: z.literal([1, 2], 'this Whittle reads version 1 and 2 policies: a later one needs a newer Whittle'),
+    version: z.literal([1, 2, 3], 'this Whittle reads policies up to version 3: a later one needs a newer Whittle'),
     problem: z.enum(PROBLEMS),
     features: z.array(tensorSpec),
     inputs: z.array(
@@ -40,13 +57,7 @@ const policySchema = z
         spread: z.number().check(z.positive()),
       }),
     ),
-    network: z.object({
-      sizes: z.array(extent).check(z.minLength(2)),
-      weights: z.pipe(
-        z.array(z.number()),
-        z.transform((weights) => Float32Array.from(weights)),
-      ),
-    }),
+    network: z.object({ sizes: z.array(extent).check(z.minLength(2)), weights: floats }),
     outputSpec: outputSpecSchema,
     deferral: z.optional(
       z.object({
@@ -57,20 +68,28 @@ const policySchema = z
     measure: z.optional(z.string()),
     unlimited: z.optional(z.boolean()),
     vocabulary: z.optional(z.string()),
+    alternatives: z.optional(z.array(floats).check(z.maxLength(MOST_ALTERNATIVES))),
+    choices: z.optional(z.array(choiceSchema)),
   })
   .check(
     z.refine(isWhole, 'the network does not fit its inputs and weights: export the policy again'),
     z.refine(canDefer, 'the deferral does not fit its features and decision: export the policy again'),
   );
 
-function isWhole({ features, inputs, network: { sizes, weights } }: Policy): boolean {
+function isNumberList(value: unknown): boolean {
+  return Array.isArray(value) && value.every(Number.isFinite);
+}
+
+function isWhole({ features, inputs, network: { sizes, weights }, alternatives = [], choices = [] }: Policy): boolean {
+  const ofFunctions = choices.flatMap(({ functions = [] }) => functions.map((each) => each.weights));
   const { rowWidth } = new Layout(features);
   return (
     inputs.every(({ feature }) => feature < rowWidth) &&
     sizes[0] === inputs.length &&
     sizes.at(-1) === 1 &&
-    weights.length === weightCount(sizes) &&
-    weights.every(Number.isFinite)
+    [weights, ...alternatives, ...ofFunctions].every(
+      (each) => each.length === weightCount(sizes) && each.every(Number.isFinite),
+    )
   );
 }
 
@@ -84,13 +103,11 @@ function canDefer({ features, outputSpec, deferral }: Policy): boolean {
 
 export async function savePolicy(folder: string, policy: Policy): Promise<void> {
   // Nine digits give back the same 32-bit float.
-  const weights = Array.from(policy.network.weights, (weight) => Number(weight.toPrecision(9)));
-  // A reader of version 1 would pass over a deferral, and decide otherwise.
-  const version = policy.deferral ? 2 : 1;
-  await writeWhole(
-    path.join(folder, POLICY_FILE),
-    `${JSON.stringify({ version, ...policy, network: { ...policy.network, weights } })}\n`,
-  );
+  const encode = (_key: string, value: unknown): unknown =>
+    value instanceof Float32Array ? Array.from(value, (weight) => Number(weight.toPrecision(9))) : value;
+  // An earlier reader would pass over a deferral or the choices, and decide otherwise.
+  const version = policy.choices ? 3 : policy.deferral ? 2 : 1;
+  await writeWhole(path.join(folder, POLICY_FILE), `${JSON.stringify({ version, ...policy }, encode)}\n`);
 }
 
 /** `name` is a folder, or `builtin:` and the name of a policy that ships with Whittle. */
@@ -109,29 +126,6 @@ export async function loadPolicy(name: string): Promise<Policy> {
       `${file} is over the limit of ${MAX_POLICY_MEGABYTES} MB. Name a folder made by "whittle export".`,
     );
   }
-  return withoutVersion(await readJson(file, policySchema));
-}
-
-function withoutVersion({
-  problem,
-  features,
-  inputs,
-  network,
-  outputSpec,
-  deferral,
-  measure,
-  unlimited,
-  vocabulary,
-}: Policy): Policy {
-  return {
-    problem,
-    features,
-    inputs,
-    network,
-    outputSpec,
-    ...(deferral && { deferral }),
-    ...(measure && { measure }),
-    ...(unlimited && { unlimited }),
-    ...(vocabulary && { vocabulary }),
-  };
+  const { version: _, ...policy } = await readJson(file, policySchema);
+  return policy;
 }

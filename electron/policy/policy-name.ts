@@ -14,6 +14,10 @@ export function builtInNames(): string[] {
   return readdirSync(distPath('builtin')).map((name) => PREFIX + name);
 }
 
+export function builtInFor(problem: string): string | undefined {
+  return builtInNames().find((name) => name === PREFIX + problem);
+}
+
 /** The folder that a policy's name stands for. */
 export function folderOfPolicy(policy: string): string {
   if (!isBuiltIn(policy)) return policy;

@@ -35,6 +35,24 @@ export interface OutputSpecEntry {
   tensor_spec: TensorSpec;
 }
 
+export interface FunctionWeights {
+  name: string;
+  /** For the policy's network. */
+  weights: Float32Array;
+}
+
+/** How one module of a profiled program is allocated. */
+export interface ModuleChoice {
+  name: string;
+  /** See `ALLOCATOR_OPTIONS`. */
+  options: string[];
+  /** The network answers in the functions that are not among them. Without the list, LLVM's own advisor answers in all. */
+  functions?: FunctionWeights[];
+  /** For the launcher: the end of its source's path, and its estimated instructions under LLVM when it was tuned. */
+  source?: string;
+  estimate?: number;
+}
+
 /**
  * The entire policy, model and output spec together, as one plain value that crosses threads.
  * Its network gives one logit a candidate; `distributions.ts` turns those into a reply.
@@ -55,6 +73,12 @@ export interface Policy {
   unlimited?: boolean;
   /** The JSON of the IR2Vec vocabulary that clang needs for the embeddings among its features. */
   vocabulary?: string;
+  /** Other weights for its network. The launcher tries them all, and keeps the best for each function. */
+  alternatives?: Float32Array[];
+  /** Where it is tuned on a profiled program. A module that is not among them is left to LLVM. */
+  choices?: ModuleChoice[];
+  /** A choice that has been made for the module in hand. It is never stored. */
+  functions?: FunctionWeights[];
 }
 
 /** The part of a policy that turns features into a score. */

@@ -2,7 +2,7 @@ import { deferredLogit, defers } from './deferral';
 import { HiddenLayers } from './hidden-layers';
 import { Layout } from './layout';
 import { type Layer, layersOf } from './network';
-import type { Deferral, Network, ScoringNetwork } from './policy';
+import { type Deferral, type Network, type Policy, type ScoringNetwork, withWeights } from './policy';
 import { Scaler } from './scaling';
 
 /** Runs a policy's network on one observation at a time. Features are in the order of `policy.features`. */
@@ -40,5 +40,21 @@ export class Scorer {
     let total = network.weights[biasesAt];
     for (let i = 0; i < inputs; i++) total += network.weights[matrixAt + i] * activations[i];
     return Math.fround(total);
+  };
+}
+
+/** The scorer for the function that clang is in, whose weights may be its own. */
+export function scorerByFunction(
+  policy: Policy,
+  weightsOf = (name: string): Float32Array | undefined => policy.functions?.find((each) => each.name === name)?.weights,
+): (name: string) => Scorer {
+  const usual = new Scorer(policy);
+  let current = { name: undefined as string | undefined, scorer: usual };
+  return (name) => {
+    if (name !== current.name) {
+      const weights = weightsOf(name);
+      current = { name, scorer: weights ? new Scorer(withWeights(policy, weights)) : usual };
+    }
+    return current.scorer;
   };
 }

@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
-import * as z from 'zod';
+// This is in the launcher's bundle, which the whole of zod would slow.
+import * as z from 'zod/mini';
 import { UserError } from '../../shared/errors';
 import { PROBLEM_INFO, type ProblemName } from '../../shared/problems/registry';
 import { ifPresent, readJson } from '../files';
@@ -8,15 +9,17 @@ const MAX_MEGABYTES = 4;
 const MAX_DIMENSIONS = 512;
 
 const section = z
-  .record(z.string(), z.array(z.number()).min(1).max(MAX_DIMENSIONS))
-  .refine((vectors) => Object.keys(vectors).length > 0, 'a section needs at least one vector');
+  .record(z.string(), z.array(z.number()).check(z.minLength(1), z.maxLength(MAX_DIMENSIONS)))
+  .check(z.refine((vectors) => Object.keys(vectors).length > 0, 'a section needs at least one vector'));
 const vocabularySchema = z
   .object({ Opcodes: section, Types: section, Arguments: section })
-  .refine(
-    (sections) =>
-      new Set(Object.values(sections).flatMap((vectors) => Object.values(vectors).map(({ length }) => length))).size ===
-      1,
-    'all vectors must have one length',
+  .check(
+    z.refine(
+      (sections) =>
+        new Set(Object.values(sections).flatMap((vectors) => Object.values(vectors).map(({ length }) => length)))
+          .size === 1,
+      'all vectors must have one length',
+    ),
   );
 
 /** Checked here, since clang crashes on some faults in it. */

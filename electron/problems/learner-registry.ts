@@ -1,4 +1,4 @@
-import { algorithmOf, type ProblemName } from '../../shared/problems/registry';
+import { algorithmOf, type ProblemName, type Subject } from '../../shared/problems/registry';
 import { dqn } from '../learners/dqn';
 import { es } from '../learners/es';
 import type { Learner, Method } from '../learners/learner';
@@ -8,6 +8,7 @@ import { trustRegion } from '../learners/trust-region';
 import { weightedImitation } from '../learners/weighted-imitation';
 import { flips } from './inlining/flips/flips';
 import { search } from './inlining/search/search';
+import { choice } from './regalloc/choice';
 import { functionEs } from './regalloc/function-es';
 import { problems } from './registry';
 
@@ -15,6 +16,7 @@ const isDiscrete = (problem: ProblemName): boolean => problems[problem].decision
 const learners: Learner[] = [
   flips,
   functionEs,
+  choice,
   es,
   ppo,
   trustRegion,
@@ -24,7 +26,7 @@ const learners: Learner[] = [
 const searchers: Searcher[] = [search];
 export const methods: Method[] = [...learners, ...searchers];
 
-export function methodOf(config: { problem: ProblemName; learner: string }): Method {
+export function methodOf(config: Subject & { learner: string }): Method {
   return searcherOf(config) ?? learnerOf(config);
 }
 
@@ -34,6 +36,6 @@ export function searcherOf({ learner }: { learner: string }): Searcher | undefin
 }
 
 /** For a config that has passed its schema, and is no search's. */
-export function learnerOf(config: { problem: ProblemName; learner: string }): Learner {
+export function learnerOf(config: Subject & { learner: string }): Learner {
   return learners.find(({ name }) => name === algorithmOf(config)) as Learner;
 }

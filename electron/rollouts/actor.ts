@@ -3,14 +3,15 @@ import type { Advisor, Decide } from '../compiler/advisor-protocol';
 import type { TensorSpec } from '../compiler/tensor-spec';
 import { type Agent, isAgent } from '../policy/agent/agent';
 import { bindToFeatures } from '../policy/bind';
+import { optionFlags, policyOfChoice } from '../policy/choices';
 import type { Decider } from '../policy/decider';
 import { distributionOf } from '../policy/distributions';
 import type { Exploration } from '../policy/exploration';
 import { foreignModel, type Model } from '../policy/model';
 import { layersOf } from '../policy/network';
 import type { Tuning } from '../policy/plan/plan';
-import { type Policy, withWeights } from '../policy/policy';
-import { Scorer } from '../policy/scorer';
+import type { Policy } from '../policy/policy';
+import { type Scorer, scorerByFunction } from '../policy/scorer';
 import { type ForeignModel, isForeign } from '../policy/tflite/foreign-model';
 import type { Problem } from './problem';
 
@@ -41,6 +42,17 @@ export type Actor =
 export function greedyActor(policy: Decider, overrides?: Overrides): Actor {
   if (isForeign(policy)) return { kind: 'foreign', policy, overrides };
   return isAgent(policy) ? { kind: 'agent', agent: policy, overrides } : { kind: 'greedy', policy, overrides };
+}
+
+/** A policy that holds choices compiles each module in the way that was chosen for it. */
+export function asChosen(module: { name: string; flags: string[] }, actor: Actor): { flags: string[]; actor: Actor } {
+  if (actor.kind !== 'greedy' || !actor.policy.choices) return { flags: module.flags, actor };
+  const choice = actor.policy.choices.find(({ name }) => name === module.name);
+  const policy = choice && policyOfChoice(actor.policy, choice);
+  return {
+    flags: [...module.flags, ...optionFlags(choice?.options ?? [])],
+    actor: policy ? { ...actor, policy } : { kind: 'plain' },
+  };
 }
 
 /** The advisor is still asked each question, so that it sees a whole module. */
@@ -101,15 +113,13 @@ export function directionFor(policy: Policy, seed: string, functionName: string)
 }
 
 function scorers(actor: PolicyActor, policy: Policy): (context: string) => Scorer {
-  let current = { context: undefined as string | undefined, scorer: new Scorer(policy) };
-  return (context) => {
-    if (actor.kind === 'perturbed' && context !== current.context) {
-      const direction = directionFor(policy, actor.seed, context);
-      const weights = policy.network.weights.map((weight, i) => weight + actor.distance * direction[i]);
-      current = { context, scorer: new Scorer(withWeights(policy, weights)) };
-    }
-    return current.scorer;
-  };
+  if (actor.kind !== 'perturbed') return scorerByFunction(policy);
+  return scorerByFunction(policy, (name) => perturbedWeights(policy, actor.seed, name, actor.distance));
+}
+
+export function perturbedWeights(policy: Policy, seed: string, functionName: string, distance: number): Float32Array {
+  const direction = directionFor(policy, seed, functionName);
+  return policy.network.weights.map((weight, at) => weight + distance * direction[at]);
 }
 
 function chooser(

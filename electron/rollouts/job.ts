@@ -28,7 +28,7 @@ export interface RolloutOptions {
   sizesOnly?: boolean;
   /** For a decision of the code generator: reuse the module as the optimizer left it. It is for exploring, never for a result. */
   codegenOnly?: boolean;
-  /** Lift LLVM's limit on growth. It too is for exploring only. */
+  /** Lift LLVM's limit on growth, as a policy may ask for itself. It too is for exploring only. */
   unlimited?: boolean;
   /** Write the object file here. Always compiles, unless the cache may hold it. */
   keepObjectAt?: string;
@@ -36,10 +36,12 @@ export interface RolloutOptions {
   cacheObject?: boolean;
   /** For an actor that has none of its own: see `Policy`. */
   vocabulary?: string;
+  /** In place of the run's own. */
+  timeoutSeconds?: number;
 }
 
 /** A module and a whole policy, as plain data. */
-export interface RolloutJob extends RolloutSettings, RolloutOptions {
+export interface RolloutJob extends RolloutSettings, Omit<RolloutOptions, 'timeoutSeconds'> {
   module: CorpusModule;
   actor: Actor;
   /** The stamp of the compiler's file when it was last seen to have its identity. */

@@ -8,7 +8,7 @@ import { readObject } from '../compiler/objects/read-object';
 import { remarkFlags, splitRemarks } from '../compiler/remarks';
 import type { Model } from '../policy/model';
 import { type Compiled, isUnlimited, type RolloutJob } from './job';
-import type { Problem, Trajectory } from './problem';
+import { costReaderOf, type Problem, type Trajectory } from './problem';
 import { CompileFailure, reproducerPath, writeReplies } from './reproducer';
 import type { Workspace } from './workspace';
 
@@ -29,6 +29,7 @@ export class ModuleCompiler {
   async compile(model?: Model | Advisor, extraFlags: string[] = []): Promise<Compiled> {
     const { job, problem, workspace, objectFile } = this;
     const remarksFile = path.join(workspace.scratch, 'remarks.yaml');
+    const { remarksPass, functionCosts: costsIn } = costReaderOf(problem, job.module.flags);
     const traces = model && job.trace;
     const flags = [...job.module.flags, ...extraFlags, ...growthFlags(job.problem, isUnlimited(job))];
     const input = ['-x', 'ir', job.module.bitcode];
@@ -41,7 +42,7 @@ export class ModuleCompiler {
       ...(quickInput ?? input),
       '-o',
       objectFile,
-      ...(traces || problem.functionCosts ? remarkFlags(problem.remarksPass, remarksFile) : []),
+      ...(traces || costsIn ? remarkFlags(remarksPass, remarksFile) : []),
     ];
     const startedAt = performance.now();
     const { failure, stderr, recorder } = await workspace.runClang(job, args, model);
@@ -53,7 +54,7 @@ export class ModuleCompiler {
       if (problem.sitesOf) trajectory.sites = traces ? problem.sitesOf(remarks, trajectory) : undefined;
       if (problem.wasCutShort?.(remarks)) trajectory.cutShort = true;
       const object = readObject(readFileSync(objectFile));
-      const functionCosts = problem.functionCosts?.(remarks);
+      const functionCosts = costsIn?.(remarks);
       if (!functionCosts) return { object, trajectory, cost: object.text };
       return { object, trajectory, cost: sum(functionCosts.values()), functionCosts, seconds };
     } catch (error) {

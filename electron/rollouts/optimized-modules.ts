@@ -1,8 +1,10 @@
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
+import { withoutFlags } from '../corpus/flags';
 import { filesReadFor } from '../corpus/input-flags';
 import { stampOf } from '../file-identity';
+import { ALLOCATOR_OPTIONS } from '../policy/choices';
 import type { RolloutJob } from './job';
 
 const MAX_KEPT = 500;
@@ -27,7 +29,10 @@ export class OptimizedModules {
   async inputFor(job: RolloutJob): Promise<string[] | undefined> {
     const { flags, thinltoIndex } = job.module;
     if (thinltoIndex || !flags.includes('-emit-obj')) return undefined;
-    const key = JSON.stringify([flags, [job.compiler.path, ...filesReadFor(job.module)].map(stampOf)]);
+    const key = JSON.stringify([
+      withoutFlags(flags, (word) => ALLOCATOR_OPTIONS.includes(word)),
+      [job.compiler.path, ...filesReadFor(job.module)].map(stampOf),
+    ]);
     const file = this.files.get(key) ?? (await this.optimize(job));
     if (file === undefined) return undefined;
     this.files.set(key, file);

@@ -1,3 +1,4 @@
+import { countsInstructions, INSTRUCTIONS_PASS, parseInstructionCounts } from '../compiler/instruction-counts';
 import type { TensorSpec } from '../compiler/tensor-spec';
 import type { CallSites } from './call-sites';
 import type { Compiled } from './job';
@@ -43,6 +44,18 @@ export interface Teacher {
   follow(compiler: ModuleCompiler): Promise<Compiled>;
   /** What it would have answered at each decision of another's compile. */
   along(taken: Trajectory, compiler: ModuleCompiler): Promise<Float32Array>;
+  /** The flags that have clang send the teacher's choice as a last feature, and the first version that does so soundly. */
+  told?: { flags: string[]; feature: string; sinceVersion: number };
   /** For a rule: the logit that the warm start should give a row. */
   rule?(features: TensorSpec[]): (row: Float32Array) => number;
+}
+
+/** Where a module has real counts, a cost by function is in executed instructions. */
+export function costReaderOf(
+  problem: Problem,
+  flags: readonly string[],
+): Pick<Problem, 'remarksPass' | 'functionCosts'> {
+  return problem.functionCosts && countsInstructions(flags)
+    ? { remarksPass: INSTRUCTIONS_PASS, functionCosts: parseInstructionCounts }
+    : problem;
 }

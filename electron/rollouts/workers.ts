@@ -7,7 +7,7 @@ import type { Compiler } from '../compiler/toolchain';
 import type { CorpusModule } from '../corpus/module';
 import { homePath } from '../paths';
 import type { Decider } from '../policy/decider';
-import { type Actor, greedyActor } from './actor';
+import { type Actor, asChosen, greedyActor } from './actor';
 import { intoBatches } from './batches';
 import { cacheCapBytes } from './cache-pruning';
 import type { Coordinator, CoordinatorOptions } from './cluster/coordinator';
@@ -109,7 +109,7 @@ export class Workers {
     const actor: Actor = policy ? greedyActor(policy) : { kind: 'plain' };
     const { problem, mode } = this.settings;
     // A cost by function comes from the remarks, which each module of a batch would write over. An agent is told its module.
-    if (this.coordinator || mode === 'development' || costOf(problem).byFunction || actor.kind === 'agent') {
+    if (this.coordinator || mode === 'development' || costOf({ problem }).byFunction || actor.kind === 'agent') {
       return modules.map((module) => this.rollout(module, actor, { sizesOnly: true }));
     }
     const results = new Map(
@@ -127,8 +127,9 @@ export class Workers {
   /** Any other task of a worker, always on this machine. It goes ahead of the rollouts that are waiting. */
   readonly compute: Compute = (task, input) => this.threads.pool.run(task.name as never, input as never, Infinity);
 
-  private jobOf(module: CorpusModule, actor: Actor, options: RolloutOptions): RolloutJob {
-    const { name, bitcode, bitcodeBytes, thinltoIndex, flags } = module;
+  private jobOf(module: CorpusModule, given: Actor, options: RolloutOptions): RolloutJob {
+    const { name, bitcode, bitcodeBytes, thinltoIndex } = module;
+    const { flags, actor } = asChosen(module, given);
     return { ...this.settings, ...options, actor, module: { name, bitcode, bitcodeBytes, thinltoIndex, flags } };
   }
 }

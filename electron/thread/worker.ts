@@ -1,6 +1,7 @@
 // The entry of a worker thread. Every core waits for it to load, so nothing here imports zod.
 import { measureCostsTask } from '../evaluation/cost-task';
 import { compileForLtoTask, linkAndMeasureTask } from '../evaluation/link-tasks';
+import { workloadTask } from '../evaluation/profile/workload-task';
 import { compareAssemblyTask } from '../inspection/assembly';
 import { shuffleFeaturesTask } from '../inspection/permutation';
 import { cloneActionsTask } from '../learners/fitting/cloning';
@@ -27,6 +28,7 @@ const tasks: Task[] = [
   compileForLtoTask,
   linkPlannedTask,
   surveyTask,
+  workloadTask,
   compareAssemblyTask,
   shuffleFeaturesTask,
 ];

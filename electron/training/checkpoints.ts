@@ -1,9 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { measureOfCheckpoint } from '../../shared/measure';
+import { costOf } from '../../shared/problems/registry';
 import type { ProgramReport } from '../../shared/program-sizes';
 import { addComparisons } from '../../shared/reward';
+import type { RunConfig } from '../../shared/run-config';
 import type { Policy } from '../policy/policy';
 import { loadPolicy, savePolicy } from '../policy/policy-file';
+import { perturbedWeights } from '../rollouts/actor';
 import type { BestCheckpoint } from './folder/saved-state';
 import { meanReward } from './reward-source';
 import type { MeasuredModules } from './run-compiles';
@@ -12,13 +15,18 @@ import type { Training } from './trainer';
 
 /** Stands among the failed modules when the reward command fails. */
 const COMMAND = 'command';
+/** A function's cost is chaotic in its decisions, so the best of a few neighbours of a policy beats the policy itself. */
+const SPREADS = [0.1, 0.2, 0.3];
+export const ALTERNATIVES = SPREADS.length;
 
 export interface Judgement {
   entry: Required<BestCheckpoint>;
   /** Absent when the run has no validation modules. */
   validation?: MeasuredModules;
-  /** Present where the real links were the judge. */
+  /** Present where the real programs were the judge. */
   linked?: ProgramReport;
+  /** What is left of the policy once LLVM has the modules back that it loses in. */
+  kept?: Policy;
 }
 
 /** Saves a checkpoint that does not compete, since linking a large build at each one would leave no time to learn. */
@@ -40,8 +48,8 @@ export async function takeCheckpoint(
   policy: Policy,
   best?: BestCheckpoint,
 ): Promise<Omit<Judgement, 'entry'> & { best: BestCheckpoint }> {
-  const { entry, ...measured } = await judge(training, step, policy);
-  await save(training, step, policy);
+  const { entry, kept = policy, ...measured } = await judge(training, step, policy);
+  await save(training, step, kept);
   if (!best) return { best: entry, ...measured };
   // Checkpoints compete on the same modules, so the best one is measured again when some have gone or come back.
   const rival =
@@ -59,8 +67,15 @@ export function beats(entry: Pick<Judgement['entry'], 'reward' | 'failed'>, riva
   );
 }
 
+export function hasAlternatives(config: RunConfig): boolean {
+  return costOf(config).byFunction && !config.profiled && !config.rewardCommand;
+}
+
 function save({ run, config, setup }: Training, step: number, policy: Policy): Promise<void> {
-  return savePolicy(run.checkpoint(step), { ...policy, measure: measureOfCheckpoint(config, setup) });
+  const alternatives = hasAlternatives(config)
+    ? SPREADS.map((spread, at) => perturbedWeights(policy, `${config.seed} alternative`, String(at), spread))
+    : undefined;
+  return savePolicy(run.checkpoint(step), { ...policy, measure: measureOfCheckpoint(config, setup), alternatives });
 }
 
 async function measureOn({ compiles }: Training, policy: Policy, modules: RunModule[]): Promise<MeasuredModules> {
@@ -69,7 +84,11 @@ async function measureOn({ compiles }: Training, policy: Policy, modules: RunMod
 }
 
 async function judge(training: Training, step: number, policy: Policy): Promise<Judgement> {
-  const { config, rewards, modules, setup, programs } = training;
+  const { config, rewards, modules, setup, programs, profile } = training;
+  if (profile) {
+    const { policy: kept, executed } = await profile.judge(policy);
+    return { entry: { step, reward: executed.total.reward, failed: [], leftOut: [] }, linked: { executed }, kept };
+  }
   const validation = sampleOf(modules, 'validation');
   if (programs && setup.chosenOn === 'programs') {
     const { failed, ...linked } = await programs.measure(policy);

@@ -26,6 +26,8 @@ export class RunProgress {
   waitingFor?: string;
   /** The compiles that the final measurement will take, in the unit of `workOf`. */
   finalWork = 0;
+  /** What it takes beside those. */
+  finalWaitSeconds = 0;
   private activity = 'Reading the corpus';
   private batch = { queued: 0, finished: 0 };
   private furthest = 0;
@@ -81,7 +83,7 @@ export class RunProgress {
 
   /** At the pace of the last step. */
   private get finalSeconds(): number {
-    return this.finalWork * this.secondsForWork;
+    return this.finalWork * this.secondsForWork + this.finalWaitSeconds;
   }
 
   beginFinal(compiles: number): void {

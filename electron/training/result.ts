@@ -2,8 +2,11 @@ import { holdOutsOf } from '../../shared/hold-out';
 import { measureOfCheckpoint } from '../../shared/measure';
 import { type RunResult, SPLITS } from '../../shared/run-records';
 import type { TestProject } from '../../shared/test-projects';
+import { costWithChoice } from '../evaluation/choice';
 import { totalsOf } from '../evaluation/totals';
 import { writeJson } from '../files';
+import type { Outcome } from '../learners/learner';
+import type { Policy } from '../policy/policy';
 import { loadPolicy } from '../policy/policy-file';
 import { type RunModule, sampleOf } from './run-modules';
 import { measureProject } from './test-projects';
@@ -11,7 +14,7 @@ import type { Training } from './trainer';
 
 /** Measures the chosen checkpoint on each split, with any module that was set aside. Only now is a test module compiled. */
 export async function writeResult(training: Training, step: number): Promise<void> {
-  const { run, config, compiles, rewards, modules, setup, programs, projects } = training;
+  const { run, config, compiles, rewards, modules, setup, programs, profile, projects } = training;
   const policy = await loadPolicy(run.checkpoint(step));
   // First, since the cache then has the modules' own sizes too.
   const linked = await programs?.measure(policy);
@@ -56,6 +59,8 @@ export async function writeResult(training: Training, step: number): Promise<voi
     command: await rewards.commandCosts(policy),
     programs: linked?.programs,
     programNotes: linked?.programNotes,
+    executed: await profile?.confirm(policy),
+    chosen: await measureChoice(training, policy, outcomes),
     testProjects: projects.length > 0 ? testProjects : undefined,
     rows: SPLITS.flatMap((split, index) => compiles.rows(measured[index].outcomes, split)),
     failures: modules
@@ -63,4 +68,20 @@ export async function writeResult(training: Training, step: number): Promise<voi
       .map(({ corpus, name, split, id }) => ({ corpus, name, split, reason: compiles.lastReason(id) })),
   };
   await writeJson(run.file('result.json'), { ...result, holdOut: holdOutsOf(result) });
+}
+
+/** The choice takes several compiles of each module, so it is measured only on the split that says most of new code. */
+export function modulesToChooseIn(modules: readonly RunModule[]): RunModule[] {
+  return SPLITS.map((split) => sampleOf(modules, split)).findLast(({ length }) => length > 0) ?? [];
+}
+
+async function measureChoice(
+  { modules, compiles }: Training,
+  policy: Policy,
+  outcomes: Outcome[],
+): Promise<RunResult['chosen']> {
+  const members = modulesToChooseIn(modules);
+  const own = outcomes.filter(({ module }) => members.some(({ id }) => id === module.id));
+  const chosen = await costWithChoice(policy, own, compiles.compileForLink);
+  return chosen && { ...chosen, split: members[0].split };
 }

@@ -4,8 +4,11 @@ import type { RunConfig } from '../../shared/run-config';
 import { findNamedCompiler, risksOfCompiler } from '../compiler/named-compiler';
 import { requireConsent } from '../consent';
 import { loadCorpora } from '../corpus/corpora';
+import { profilePath, readProfile } from '../corpus/profile/profile-folder';
 import { directoryOf } from '../evaluation/cost-command';
+import { risksOfWorkload } from '../evaluation/profile/runnable';
 import { loadBuild } from '../evaluation/recorded-build';
+import { ifPresent } from '../files';
 import { risksOfRedis } from './run-cluster';
 
 /** What a run's settings themselves would run. */
@@ -14,6 +17,8 @@ export async function risksOfSettings(config: RunConfig): Promise<Risk[]> {
     ...(await risksOfCompiler(config.clang)),
     ...risksOfRedis(config.redis),
     ...risksOfCommand(config.rewardCommand),
+    // A corpus that has gone is left for the run to report.
+    ...risksOfWorkload(config.profiled ? (await ifPresent(readProfile(config.corpora[0].path)))?.workload : undefined),
   ];
 }
 
@@ -37,7 +42,7 @@ export async function requireRunConsent(...configs: RunConfig[]): Promise<void> 
   try {
     const compiler = await findNamedCompiler(config.clang);
     await loadCorpora(config.corpora, compiler, config.sampler === 'whole');
-    await loadBuild(config.corpora, compiler);
+    await loadBuild(config.profiled ? [{ path: profilePath(config.corpora[0].path) }] : config.corpora, compiler);
     for (const path of config.testCorpora ?? []) {
       await loadCorpora([{ path }], compiler);
       await loadBuild([{ path }], compiler);

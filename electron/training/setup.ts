@@ -1,14 +1,18 @@
+import { copyFile } from 'node:fs/promises';
 import { version } from '../../package.json';
 import { UserError } from '../../shared/errors';
 import { keyOf } from '../../shared/inspection';
 import { sampleMegabytesOf } from '../../shared/measured-sample';
 import type { RunConfig } from '../../shared/run-config';
 import type { RunSetup } from '../../shared/run-records';
+import { countsInstructions } from '../compiler/instruction-counts';
 import type { Compiler } from '../compiler/toolchain';
 import { loadCorpora, type LoadedModule } from '../corpus/corpora';
+import { profilePath, readProfile } from '../corpus/profile/profile-folder';
 import { requireFitTargets } from '../corpus/unfit-targets';
 import { type BuildProgram, loadBuild } from '../evaluation/recorded-build';
 import { writeJson } from '../files';
+import { PROFILE_FILE } from '../policy/choices';
 import { FileWatch } from '../rollouts/input-watch';
 import { ancestryOfPolicy, inheritedAncestry, writeAncestry } from './folder/ancestry';
 import { requireCorpora } from './folder/missing-corpora';
@@ -33,6 +37,10 @@ export interface PreparedRun {
 export async function setUpRun(run: RunFolder, config: RunConfig, compiler: Compiler): Promise<PreparedRun> {
   requireCorpora(run, config);
   const { modules: loaded, skipped } = await loadCorpora(config.corpora, compiler, config.sampler === 'whole');
+  if (loaded.some(({ flags }) => countsInstructions(flags) !== Boolean(config.profiled)))
+    throw new UserError(
+      'The corpus has lost its profile folder, or holds modules of a profiled corpus. Profile the build again.',
+    );
   requireFitTargets(config.problem, loaded);
   const build = config.rewardCommand ? [] : await loadBuild(config.corpora, compiler);
   const setup = (await run.setup()) ?? (await firstSetup(run, config, { compiler, skipped }, loaded, build));
@@ -96,6 +104,9 @@ async function firstSetup(
     knowsAncestors: ancestry?.complete,
     modules,
   };
+  // An export brings it along, and must not need the corpus.
+  if (config.profiled && (await readProfile(config.corpora[0].path)).addsProfile)
+    await copyFile(profilePath(config.corpora[0].path, PROFILE_FILE), run.file(PROFILE_FILE));
   await writeJson(run.file('setup.json'), setup);
   return setup;
 }

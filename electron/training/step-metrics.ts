@@ -58,7 +58,7 @@ export function validationRecord(
       : {
           validation_total: totals.total.reward,
           validation_linked: totals.linked.reward,
-          validation_functions: costOf(config.problem).byFunction ? byFunction() : undefined,
+          validation_functions: costOf(config).byFunction ? byFunction() : undefined,
         };
   return { metrics: { ...savings, ...counts }, rows: compiles.rows(outcomes, 'validation'), totals };
 }

@@ -11,17 +11,19 @@ import type { CorpusModule } from '../corpus/module';
 import { type BuildProgram, modulesTakingPolicy } from '../evaluation/recorded-build';
 import { searcherOf } from '../problems/learner-registry';
 import { Baselines } from './baselines';
+import { ALTERNATIVES, hasAlternatives } from './checkpoints';
 import { rewindTo } from './folder/history';
 import { recover, requireCurrentState } from './folder/recovery';
 import type { RunFolder } from './folder/run-folder';
 import { RunLock } from './folder/run-lock';
 import { loadState, type SavedState } from './folder/saved-state';
 import { RunProgress, type TrainingListener } from './progress';
-import { writeResult } from './result';
+import { modulesToChooseIn, writeResult } from './result';
 import { RewardSource } from './reward-source';
 import { RunCompiles } from './run-compiles';
 import { requireRunConsent } from './run-consent';
 import { sampleOf } from './run-modules';
+import { RunProfile } from './run-profile';
 import { noticeOf, RunPrograms } from './run-programs';
 import { type Course, RunSession } from './run-session';
 import { SearchCourse } from './search/search-course';
@@ -99,7 +101,8 @@ class TrainingCourse implements Course {
     await run.storeConfig(config);
     const notice = this.state ? undefined : noticeOf(config, found.build);
     if (notice) progress.listener.onNotice?.(notice);
-    progress.finalWork = sum(finalCompiles(found, found.build).map(workOf));
+    const chosen = hasAlternatives(config) ? modulesToChooseIn(found.modules) : [];
+    progress.finalWork = sum(finalCompiles(found, found.build).map(workOf)) + ALTERNATIVES * sum(chosen.map(workOf));
     await this.session.unlessStopped(
       () =>
         this.withTraining(prepared, async (training) => {
@@ -151,7 +154,10 @@ class TrainingCourse implements Course {
       const programs =
         build.length > 0 ? new RunPrograms(build, { config, workers, compiles, modules, setup }) : undefined;
       const rewards = new RewardSource({ config, workers, compiles, modules, setup, programs });
-      await work({ run, config, workers, compiles, progress, rewards, setup, modules, programs, projects });
+      const profile = config.profiled
+        ? await RunProfile.open({ config, workers, compiles, progress, modules })
+        : undefined;
+      await work({ run, config, workers, compiles, progress, rewards, setup, modules, programs, profile, projects });
     });
   }
 }

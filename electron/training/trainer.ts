@@ -23,6 +23,7 @@ import type { RunProgress } from './progress';
 import { meanReward, type RewardSource } from './reward-source';
 import type { RunCompiles } from './run-compiles';
 import type { RunModule } from './run-modules';
+import type { RunProfile } from './run-profile';
 import { type RunPrograms, withoutTest } from './run-programs';
 import { trainingRecord, validationRecord } from './step-metrics';
 import type { HeldOutProject } from './test-projects';
@@ -39,6 +40,8 @@ export interface Training {
   modules: RunModule[];
   /** Absent unless a corpus was recorded. */
   programs?: RunPrograms;
+  /** Absent unless the corpus was profiled. */
+  profile?: RunProfile;
   projects: HeldOutProject[];
 }
 
@@ -130,9 +133,9 @@ export class Trainer {
       ...trained.metrics,
       ...validated?.metrics,
       command_reward: costs && meanReward(costs),
-      ...programMetrics(linked?.programs),
       ...entropy,
       ...result.metrics,
+      ...programMetrics(linked),
     };
     await recordStep(run, metrics, {
       rows: [...trained.rows, ...(validated?.rows ?? [])],
@@ -171,7 +174,8 @@ export class Trainer {
   }
 
   /** Lays a given policy out for this compiler's observations, which the learners fit to. */
-  private async adopt(policy: Policy, { modules, rollout }: StepContext): Promise<Policy> {
+  private async adopt(given: Policy, { modules, rollout }: StepContext): Promise<Policy> {
+    const { choices: _, alternatives: __, ...policy } = given;
     for (const module of modules) {
       const features = (await rollout(module, { kind: 'greedy', policy }))?.rollout.trajectory.features;
       if (features?.length) return bindToFeatures(policy, features);
@@ -215,6 +219,7 @@ export class Trainer {
       runEpisode: rewards.runEpisode,
       seed: (...key) => [config.seed, step, ...key].join(' '),
       rollout: compiles.rollout,
+      instructions: this.training.profile,
       compute: workers.compute,
     };
   }

@@ -2,12 +2,15 @@ import type { Handlers } from '../../shared/call';
 import type { corpusCalls } from '../../shared/calls/corpus';
 import type { RecordRecipe, RecordRequest } from '../../shared/record-recipes';
 import { findCompiler } from '../compiler/toolchain';
+import { corpusRoot } from '../corpus/description';
 import { defaultFolder, extractCorpus } from '../corpus/extract/extract';
 import { openCorpus } from '../corpus/listing';
+import { listPrograms } from '../corpus/program';
 import { forgetCorpus, recentCorpora } from '../corpus/recent';
 import { recipeFor, runBuild } from '../corpus/record/run-build';
 import { buildOwnSample, isBuilt, sampleFolder, SAMPLES } from '../corpus/samples/samples';
 import { deleteSubset, listSubsets, loadSubset, saveSubset } from '../corpus/saved-subsets';
+import { profileCorpus } from '../evaluation/profile/profile-corpus';
 import { findLauncherSetup } from '../export/launcher-setup';
 import { inTurn } from '../in-turn';
 import { expandHome } from '../paths';
@@ -18,6 +21,7 @@ async function recipeOf({ folder, out, ...request }: RecordRequest): Promise<Rec
 
 export const corpusHandlers: Handlers<typeof corpusCalls> = {
   'corpus.open': ({ path, flagRules }, context) => openCorpus(expandHome(path), flagRules, context),
+  'corpus.programs': ({ path }) => listPrograms(expandHome(path)),
   'corpus.recent': recentCorpora,
   'corpus.forget': ({ root }) => forgetCorpus(root),
 
@@ -43,6 +47,15 @@ export const corpusHandlers: Handlers<typeof corpusCalls> = {
   },
   'corpus.recordRecipe': recipeOf,
   'corpus.record': async (request, context) => runBuild(await recipeOf(request), context),
+  'corpus.profile'({ corpus: named, out, directory = '~', profdata, ...request }, context) {
+    const corpus = corpusRoot(expandHome(named));
+    const places = {
+      out: out === undefined ? defaultFolder(`${corpus}-hot`) : expandHome(out),
+      directory: expandHome(directory),
+      profdata: profdata && expandHome(profdata),
+    };
+    return profileCorpus({ ...request, ...places, corpus }, context);
+  },
 
   'corpus.subsets': ({ root }) => listSubsets(root),
   'corpus.loadSubset': ({ root, name }) => loadSubset(root, name),

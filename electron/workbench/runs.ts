@@ -16,6 +16,7 @@ import { listTrash } from '../library/trash';
 import { workloadOf } from '../library/workload';
 import { expandHome } from '../paths';
 import { learnerOf, searcherOf } from '../problems/learner-registry';
+import { withDefaultStart, withProfileDefaults } from '../training/corpus-defaults';
 import { checkedConfig, describeLearners } from '../training/folder/config-schema';
 import { checkTestProjects } from '../training/test-projects';
 import { tryRewardCommand } from '../training/try-command';
@@ -49,12 +50,15 @@ export function runsHandlers(library: RunLibrary): Handlers<typeof runsCalls> {
       }),
     'runs.tryCommand': tryRewardCommand,
     async 'runs.launch'({ name, config }) {
-      const checked = checkedConfig(config);
+      const checked = checkedConfig(await withDefaultStart(withProfileDefaults(config)));
       await checkTestProjects(checked);
       return library.launch({ name, config: checked });
     },
     async 'runs.enqueue'({ name, corpora, runs }) {
-      const checked = runs.map((run) => ({ name: run.name, config: checkedConfig({ ...run.settings, corpora }) }));
+      const checked = runs.map((run) => ({
+        name: run.name,
+        config: checkedConfig(withProfileDefaults({ ...run.settings, corpora })),
+      }));
       // The runs of a sweep share their corpora.
       await checkTestProjects(checked[0].config);
       return library.enqueue(name, checked);

@@ -5,10 +5,12 @@ import {
   type CorpusListing,
   type ExtractionReport,
   OPT_LEVELS,
+  type ProgramListings,
   type SampleName,
   type SuiteProject,
 } from '../corpus';
 import { type FlagRules, flagRulesSchema } from '../flag-rules';
+import { type ProfileReport, profileRequestSchema } from '../profile';
 import { type RecordRecipe, type RecordReport, recordRequestSchema } from '../record-recipes';
 
 export interface SampleInfo {
@@ -44,6 +46,8 @@ const subsetKey = { root, name: z.string().trim().min(1).max(SUBSET_NAME_LENGTH)
 export const corpusCalls = {
   /** Scans a corpus and adds it to the recent ones. Without `flagRules`, those that it was last opened with apply. */
   'corpus.open': takes(z.object({ path: root, flagRules: flagRulesSchema.optional() })).gives<CorpusListing>(),
+  /** The recorded programs in a folder: none if it is no recorded corpus. */
+  'corpus.programs': takes(z.object({ path: root })).gives<ProgramListings>(),
   'corpus.recent': takes(z.void()).gives<RecentCorpus[]>(),
   /** Takes a corpus off the recent list. Its folder and its subsets stay. */
   'corpus.forget': takes(z.object({ root })).gives<void>(),
@@ -66,6 +70,8 @@ export const corpusCalls = {
   'corpus.recordRecipe': takes(recordRequestSchema).gives<RecordRecipe>(),
   /** Builds a project under the recording launcher. It needs consent. */
   'corpus.record': takes(recordRequestSchema).gives<RecordReport>(),
+  /** Makes a corpus of a program's hot functions. Without `out`, it goes into the data folder. */
+  'corpus.profile': takes(profileRequestSchema).gives<ProfileReport>(),
 
   'corpus.subsets': takes(z.object({ root })).gives<SavedSubset[]>(),
   'corpus.loadSubset': takes(z.object(subsetKey)).gives<string[]>(),

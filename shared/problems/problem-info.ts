@@ -26,6 +26,8 @@ export interface Cost {
   figures: Figure[];
   /** Whether each function has a cost of its own. Such a cost hides size and compile time, so both are measured beside it. */
   byFunction: boolean;
+  /** Follows the unit, where the cost is not the real thing. */
+  basis?: string;
   /** What a reader should know before relying on a saving. */
   caveat?: string;
   /** The CMake build that the recipes suggest. */
@@ -46,6 +48,8 @@ export interface ProblemInfo {
   cost: Cost;
   /** The learner that `credit` stands for. */
   ownLearner: string;
+  /** What stands in place of those two on a profiled corpus. Without it, a profile is of no use. */
+  profiled?: Pick<ProblemInfo, 'cost' | 'ownLearner'>;
   /** The default width of each hidden layer. */
   hiddenUnits: number[];
   /** The level that suits it, at which a sample is built for it. */

@@ -15,12 +15,32 @@ const SPILL_COST: Cost = {
       name: 'Proxy',
       title: 'Spill cost (proxy)',
       suffix: 'of the spill cost (proxy)',
-      help: 'Spills, reloads and copies, weighted by block frequency: a proxy, not a run time.',
+      help: 'Spills, reloads and copies, weighted by block frequencies that LLVM guesses unless the build has a profile. It is no run time.',
     },
   ],
   byFunction: true,
-  caveat: 'Spill cost is a proxy for run time. Time your program before you rely on it.',
+  basis: 'a proxy for run time, which rests on guessed frequencies unless the build has a profile',
+  caveat:
+    'Spill cost is a proxy for run time, and rests on guessed frequencies unless the build has a profile. Profile your program for real counts.',
   build: { folder: 'build-fast', type: 'Release' },
+};
+
+const INSTRUCTIONS: Cost = {
+  ...SPILL_COST,
+  unit: 'instructions',
+  noun: 'Instructions',
+  saved: 'Instructions saved',
+  figures: [
+    {
+      key: 'total',
+      name: 'Instructions',
+      title: 'Instructions (estimated)',
+      suffix: 'of the instructions',
+      help: "Each machine block's instructions in the hot functions, times its count as LLVM derives it from the profile.",
+    },
+  ],
+  basis: 'of the hot functions, estimated from the profile',
+  caveat: 'It is tuned on this program and its profile. Fewer instructions need not be less time, so time the program.',
 };
 
 const NO_REGISTERS = { targets: /^(wasm|nvptx|spirv)/, cause: 'LLVM allocates no registers there' };
@@ -28,6 +48,7 @@ const NO_REGISTERS = { targets: /^(wasm|nvptx|spirv)/, cause: 'LLVM allocates no
 const common = {
   cost: SPILL_COST,
   ownLearner: 'function-es',
+  profiled: { cost: INSTRUCTIONS, ownLearner: 'choice' },
   optLevel: 'O2',
   siteTitle: 'Function',
   teacher: {

@@ -1,5 +1,5 @@
 import { inlining } from './inlining';
-import type { Cost } from './problem-info';
+import type { Cost, ProblemInfo } from './problem-info';
 import { eviction, priority } from './regalloc';
 
 /** The first is the default. */
@@ -12,13 +12,27 @@ export const [DEFAULT_PROBLEM] = PROBLEMS;
 /** The name of a learner that stands for whichever is the problem's own. */
 export const OWN_LEARNER = 'credit';
 
-export function costOf(problem: ProblemName): Cost {
-  return PROBLEM_INFO[problem].cost;
+/** The first whose cost is by function, which is what a profile serves. */
+export const BY_FUNCTION_PROBLEM = PROBLEMS.find((problem) => PROBLEM_INFO[problem].profiled)!;
+
+/** A run's settings, a policy or a model card. */
+export interface Subject {
+  problem: ProblemName;
+  /** Whether its modules are the hot functions of a profiled program. */
+  profiled?: boolean;
+}
+
+function aimOf({ problem, profiled }: Subject): Pick<ProblemInfo, 'cost' | 'ownLearner'> {
+  return (profiled && PROBLEM_INFO[problem].profiled) || PROBLEM_INFO[problem];
+}
+
+export function costOf(subject: Subject): Cost {
+  return aimOf(subject).cost;
 }
 
 /** The algorithm that a run's `learner` names. */
-export function algorithmOf({ problem, learner }: { problem: ProblemName; learner: string }): string {
-  return learner === OWN_LEARNER ? PROBLEM_INFO[problem].ownLearner : learner;
+export function algorithmOf(run: Subject & { learner: string }): string {
+  return run.learner === OWN_LEARNER ? aimOf(run).ownLearner : run.learner;
 }
 
 /** Flags that make clang ask on the channel at `base`. Like `modelFlags`, they suit both the driver and `-cc1`. */

@@ -1,5 +1,4 @@
 // Decisions a second through a Python agent and through the Gymnasium environment, with clang's time and every start included.
-import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { execa } from 'execa';
 import { quantile } from '../../shared/statistics';
@@ -8,6 +7,7 @@ import { pythonAgent } from '../support/agents';
 import { CLI, whittleOk } from '../support/cli';
 import { leveldbCorpus } from '../support/corpora';
 import { copiesOf, denseCorpus } from '../support/dense-corpus';
+import { cpuSeconds } from './cpu-time';
 import type { Table } from './table';
 
 /** LLVM's own at -Oz, so that the compiles are ordinary ones. */
@@ -30,12 +30,6 @@ with WhittleEnv(corpora, whittle=[node, cli]) as env:
         while not env.step(env.${RULE})[2]:
             decisions += 1
 print(decisions)`;
-
-/** Of the programs that this process has waited for, and theirs. Unlike the clock, it hardly depends on other work. Linux only. */
-function cpuSeconds(): number {
-  const [user, system] = readFileSync('/proc/self/stat', 'utf8').split(') ')[1].split(' ').slice(13, 15).map(Number);
-  return (user + system) / 100;
-}
 
 async function measure(name: string, corpora: string[], rounds: number): Promise<Table['rows']> {
   const [python, cores] = [researchPython(), availableParallelism()];

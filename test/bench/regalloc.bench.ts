@@ -1,87 +1,35 @@
-// Register allocation on zstd at -O2. --only eviction,priority  --seeds 3  --minutes 10 (or --steps N)  --keep FOLDER
-// The policy of each eviction seed is also run under cachegrind, by the example in docs/cachegrind.
-import { mkdirSync } from 'node:fs';
-import path from 'node:path';
-import { run as runProgram } from '../../electron/compiler/subprocess';
-import { loadCorpora } from '../../electron/corpus/corpora';
-import { writeJson } from '../../electron/files';
-import { loadPolicy } from '../../electron/policy/policy-file';
-import type { Actor } from '../../electron/rollouts/actor';
-import { withWorkers } from '../../electron/rollouts/workers';
-import type { ProblemName } from '../../shared/problems/registry';
-import { sum } from '../../shared/statistics';
-import { tempFolder } from '../support/temp';
+// Register allocation with no profile, at -O2. --only eviction,priority  --seeds 3  --minutes 3 (or --steps N)  --keep FOLDER
+import type { RunResult } from '../../shared/run-records';
 import type { Table } from './table';
-import { type ColdRun, coldRun, readFlags, row, sample } from './training';
-
-/** Instructions, reads and writes under each actor. */
-function cachegrindCounts(corpus: string, problem: ProblemName, actors: Actor[]): Promise<number[][]> {
-  return withWorkers({ problem }, new AbortController().signal, async (workers) => {
-    const { modules } = await loadCorpora([{ path: corpus }], workers.settings.compiler);
-    const counts = [];
-    for (const actor of actors) {
-      const folder = tempFolder();
-      await writeJson(path.join(folder, 'corpus_description.json'), { modules: modules.map(({ name }) => name) });
-      await Promise.all(
-        modules.map(async (module) => {
-          const keepObjectAt = path.join(folder, `${module.name}.bc.o`);
-          mkdirSync(path.dirname(keepObjectAt), { recursive: true });
-          await workers.rollout(module, actor, { keepObjectAt, sizesOnly: true });
-        }),
-      );
-      counts.push((await runProgram(process.execPath, ['docs/cachegrind/cost.js', folder])).split('\n').map(Number));
-    }
-    return counts;
-  });
-}
+import { coldRun, readFlags, row, sample } from './training';
 
 export default async function regalloc(flags: string[]): Promise<Table[]> {
-  const { wants, seeds, budget, length, keep } = readFlags(flags, ['eviction', 'priority'], 10);
-  const corpus = await sample('zstd', 'O2');
+  const { wants, seeds, budget, length, keep } = readFlags(flags, ['eviction', 'priority'], 3);
+  const corpora = [{ path: await sample('mujs', 'O2') }, { path: await sample('cmark', 'O2') }];
   const tables = [];
   for (const problem of (['eviction', 'priority'] as const).filter(wants)) {
-    const runs: ColdRun[] = [];
+    const results: RunResult[] = [];
     for (const seed of seeds)
-      runs.push(
-        await coldRun(`zstd-${problem}-${seed}`, { corpora: [{ path: corpus }], problem, seed, ...budget }, keep),
-      );
-    const slowdown = ({ result: { rows } }: ColdRun) =>
-      sum(rows.map((module) => module.seconds!)) / sum(rows.map((module) => module.baselineSeconds!));
+      results.push((await coldRun(`${problem}-${seed}`, { corpora, problem, seed, ...budget }, keep)).result);
+    const figure = (of: (result: RunResult) => number) => results.map(of);
     const rows = [
       row(
-        'spill cost saved, test modules',
-        problem === 'eviction' ? '3% or more' : '',
-        runs.map(({ result }) => result.splits.test!.total.reward),
+        'test modules, as whittle cc builds them',
+        '2% or more',
+        figure(({ chosen }) => chosen!.reward),
       ),
       row(
-        'spill cost saved, training modules',
+        'test modules, the network alone',
         '',
-        runs.map(({ result }) => result.splits.train!.total.reward),
+        figure(({ splits }) => splits.test!.total.reward),
       ),
       row(
-        "compile time over the default's, channel included",
+        'training modules, the network alone',
         '',
-        runs.map(slowdown),
-        (ratio) => `${ratio.toFixed(2)}×`,
+        figure(({ splits }) => splits.train!.total.reward),
       ),
     ];
-    if (problem === 'eviction') {
-      const policies = await Promise.all(runs.map(({ run, result }) => loadPolicy(run.checkpoint(result.step))));
-      const [plain, ...counts] = await cachegrindCounts(corpus, problem, [
-        { kind: 'plain' },
-        ...policies.map((policy) => ({ kind: 'greedy' as const, policy })),
-      ]);
-      rows.push(
-        ...['instructions', 'reads', 'writes'].map((event, i) =>
-          row(
-            `cachegrind: ${event} saved, of ${plain[i].toLocaleString('en')}`,
-            '',
-            counts.map((count) => 1 - count[i] / plain[i]),
-          ),
-        ),
-      );
-    }
-    tables.push({ title: `${problem} on zstd at -O2, ${length} from a cold cache`, rows });
+    tables.push({ title: `Spill cost saved by ${problem} on MuJS and cmark, ${length} from a cold cache`, rows });
   }
   return tables;
 }

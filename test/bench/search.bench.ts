@@ -27,7 +27,7 @@ async function searched(program: BenchProgram, lto: Lto, minutes: number, hasPee
   const [corpus, root, plan, home] = ['corpus', 'run', 'plan', 'home'].map((name) => path.join(tempFolder(), name));
   const plain = await buildProgram(program, { sources, out: tempFolder(), lto, launcher: recorder(corpus) });
   const flags = ['--corpus', corpus, '--learner', 'search', '--minutes', String(minutes), '--out', root];
-  await whittleOk(['train', ...flags], { env: { WHITTLE_HOME: home } });
+  await whittleOk(['train', ...flags, '--initial-policy', 'none'], { env: { WHITTLE_HOME: home } });
   await whittleOk(['export', root, '--out', plan]);
   const launcher = [process.execPath, CLI, 'cc', '--policy', plan, '--'];
   const tuned = await buildProgram(program, { sources, out: tempFolder(), lto, launcher });

@@ -48,7 +48,7 @@ export async function coldRun(name: string, config: RunConfigInput, keep?: strin
   if (run.root !== kept) {
     console.error(`training ${name}`);
     writeFileSync(path.join(home, 'config.json'), JSON.stringify(config));
-    await whittleOk(['train', '--config', path.join(home, 'config.json'), '--out', run.root], {
+    await whittleOk(['train', '--config', path.join(home, 'config.json'), '--out', run.root, '--trust'], {
       env: { WHITTLE_HOME: home },
     });
     if (kept) cpSync(run.root, kept, { recursive: true });

@@ -6,7 +6,7 @@ import { crowdedCorpus } from '../support/tiny-corpus';
 import { expect, expectAccessible, resize, test } from './support/app';
 
 test('an eviction policy is trained against a command, which is tried first', async ({ app, page, home }, info) => {
-  await resize({ app, page }, 1100, 700);
+  await resize({ app, page }, 900, 700);
   const main = page.getByRole('main');
   const script = path.join(tempFolder(), 'cost.cjs');
   writeFileSync(script, "console.log(require('fs').statSync(process.argv[2] + '/d.o.bc.o').size)");
@@ -20,7 +20,7 @@ test('an eviction policy is trained against a command, which is tried first', as
   await page.getByRole('menuitem', { name: 'Clone' }).click();
 
   await page.getByRole('combobox', { name: 'Problem' }).selectOption('eviction');
-  await expect(page.getByText('Spill cost is a proxy for run time.')).toBeVisible();
+  await expect(page.getByText('rests on guessed frequencies')).toBeVisible();
   await page.getByRole('textbox', { name: 'Steps' }).fill('1');
   await page.getByRole('radio', { name: 'A command' }).click();
   await expect(page.getByRole('combobox', { name: 'Sampler' })).toHaveValue('whole');

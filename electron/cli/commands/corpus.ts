@@ -26,6 +26,7 @@ import { scanCorpus } from '../../corpus/scan';
 import { readSubsetFile } from '../../corpus/subset-file';
 import { choice, collect, type CompilerOptions, withCompilerOptions } from '../options';
 import { withProgress } from '../progress';
+import { addProfileCommand } from './profile';
 
 const EXAMPLES_SHOWN = 3;
 
@@ -57,13 +58,15 @@ export function addCorpusCommand(program: Command): void {
     .description('make a corpus from a build')
     .argument(
       '<input...>',
-      'compile_commands.json, a folder of objects or bitcode, an archive, a program, a linker parameter file, or corpora to combine',
+      "compile_commands.json, Bazel's aquery JSON, a folder of objects or bitcode, an archive, a program, a linker parameter file, or corpora to combine",
     )
     .requiredOption('--out <dir>', 'a new or empty folder')
     .addOption(choice('--opt-level <level>', "compile sources at this level (default: the build's own)", OPT_LEVELS))
     .option('--flag <flag>', 'give clang one more flag, as in --flag=--sysroot=DIR; may be repeated', collect)
     .option('--json', 'print the report as JSON')
     .action(extract);
+
+  addProfileCommand(corpus);
 
   corpus
     .command('scan')

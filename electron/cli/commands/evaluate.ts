@@ -11,7 +11,15 @@ import { withProgress } from '../progress';
 import { chooseModules, type ModuleFlags, withModuleOptions } from './corpus-choices';
 import { decidingFigure, requireSaving } from './min-saving';
 import { choosePolicies, type PolicyFlags, withPolicyOptions } from './policy-choices';
-import { amount, describeFailure, describePrograms, describeTotals, LINKED_NOTE, saving } from './reports';
+import {
+  amount,
+  describeChosen,
+  describeFailure,
+  describePrograms,
+  describeTotals,
+  LINKED_NOTE,
+  saving,
+} from './reports';
 
 interface EvaluateFlags extends CompilerOptions, ModuleFlags, PolicyFlags {
   mode?: RunConfig['mode'];
@@ -63,7 +71,12 @@ async function evaluateEach({ json, minSaving, ...options }: EvaluateFlags): Pro
         ...modules.map((module) =>
           line(nameOf(module), amount(module.baseline), amount(module.policy), saving(module.reward)),
         ),
-        describeTotals(names[index], { ...coverage, total, linked }, policy.problem),
+        describeTotals(
+          names[index],
+          { ...coverage, total, linked },
+          { problem: policy.problem, profiled: 'executed' in evaluation },
+        ),
+        ...describeChosen(evaluation.chosen),
         ...describePrograms(evaluation),
       ].join('\n'),
     );

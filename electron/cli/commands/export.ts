@@ -3,14 +3,22 @@ import { describeScope } from '../../../shared/coverage';
 import { messageOf, UserError } from '../../../shared/errors';
 import { HOLD_OUTS } from '../../../shared/hold-out';
 import { caveats, type ModelCard, type Savings } from '../../../shared/model-card';
-import { costOf } from '../../../shared/problems/registry';
+import { costOf, growthFlags } from '../../../shared/problems/registry';
 import { SPLITS } from '../../../shared/run-records';
 import { exportBuiltIn, exportCheckpoint, ExportInTheWay } from '../../export/export-checkpoint';
 import { addPolicy } from '../../library/policy-library';
 import { isBuiltIn } from '../../policy/policy-name';
 import { RunFolder } from '../../training/folder/run-folder';
 import { wholeNumber } from '../options';
-import { amount, describeChange, describePrograms, describeProjects, LINKED_NOTE, saving } from './reports';
+import {
+  amount,
+  describeChange,
+  describeChosen,
+  describePrograms,
+  describeProjects,
+  LINKED_NOTE,
+  saving,
+} from './reports';
 
 export function addExportCommand(program: Command): void {
   program
@@ -43,7 +51,7 @@ export function addExportCommand(program: Command): void {
 }
 
 function summary(card: ModelCard): string[] {
-  const { unit, byFunction } = costOf(card.problem);
+  const { unit, byFunction } = costOf(card);
   const cost = byFunction ? unit : 'objects';
   const line = (name: string, savings: Savings | undefined, meaning: string): string[] => {
     if (!savings) return [];
@@ -69,7 +77,11 @@ function summary(card: ModelCard): string[] {
   return [
     ...describeProjects(card.testProjects, card.problem),
     ...describePrograms(card, true),
+    ...describeChosen(card.chosen),
     ...lines,
     ...caveats(card),
+    ...(card.unlimited
+      ? [`Its TFLite and C++ forms need "${growthFlags(card.problem, true).join(' ')}". The launcher adds that itself.`]
+      : []),
   ];
 }

@@ -14,11 +14,11 @@ export interface NamedFigure extends Comparison {
 
 /** The figure that says what the policy is for. */
 export function decidingFigure(
-  { programs, total, linked, unit }: PolicyEvaluation,
+  { programs, executed, total, chosen, linked, unit }: PolicyEvaluation,
   policy: Decider | Plan,
 ): NamedFigure {
   if (isPlan(policy)) return { name: 'the programs', ...linked };
-  if (costOf(policy.problem).byFunction) return { name: `the ${unit}`, ...total };
+  if (costOf(policy).byFunction) return { name: `the ${unit}`, ...(executed?.total ?? chosen ?? total) };
   if (programs) return { name: 'the programs', ...addComparisons(programs) };
   return measureOfPolicy(policy) === 'object'
     ? { name: 'the objects', ...total }

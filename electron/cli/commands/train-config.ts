@@ -8,10 +8,10 @@ import { grantConsent, requireConsent } from '../../consent';
 import { loadCorpora } from '../../corpus/corpora';
 import { requireFitTargets } from '../../corpus/unfit-targets';
 import { ifPresent, readJson } from '../../files';
-import { resolvePolicy } from '../../policy/policy-name';
 import { searcherOf } from '../../problems/learner-registry';
 import { holdLogin } from '../../rollouts/cluster/logins';
 import { checkFeatures } from '../../training/check-features';
+import { withDefaultStart, withProfileDefaults } from '../../training/corpus-defaults';
 import { withResolvedPaths } from '../../training/folder/config-paths';
 import { checkedConfig, configFileSchema } from '../../training/folder/config-schema';
 import { loadInitialPolicy } from '../../training/initial-policy';
@@ -52,29 +52,31 @@ export interface TrainOptions extends CompilerOptions, Partial<Pick<RunConfig, S
 }
 
 export async function newRunConfig(options: TrainOptions): Promise<RunConfig> {
-  const config = checkedConfig(await settingsOf(options));
+  const settings = await settingsOf(options);
+  // A run's own config.json must give the same run again.
+  const config = checkedConfig(options.config === undefined ? await withDefaultStart(settings) : settings);
   await checkNewRun(config, options);
   return config;
 }
 
 /** The config file's settings under the flags'. */
-export async function settingsOf(options: TrainOptions): Promise<object> {
+export async function settingsOf(options: TrainOptions): Promise<Partial<RunConfigInput>> {
   const file = options.config === undefined ? {} : await readConfigFile(options.config);
   const corpora = options.corpus ? chooseCorpora(options.corpus, file.corpora) : file.corpora;
   if (!corpora)
     throw new UserError('Name a corpus with --corpus. "whittle corpus sample leveldb --out DIR" makes one.');
-  return {
+  return withProfileDefaults({
     ...file,
     ...(options.rewardCommand === undefined ? {} : commandSettings(options.rewardCommand, file)),
     ...withoutUndefined(Object.fromEntries(SETTING_FLAGS.map((flag) => [flag, options[flag]]))),
     ...(options.testCorpus && { testCorpora: options.testCorpus.map((folder) => path.resolve(folder)) }),
     ...(options.trainOn && { trainOn: [...new Set([...(file.trainOn ?? []), ...options.trainOn])] }),
     ...(options.program && { programs: options.program }),
-    ...(options.initialPolicy && { initialPolicy: resolvePolicy(options.initialPolicy) }),
+    ...(options.initialPolicy && withResolvedPaths({ initialPolicy: options.initialPolicy }, '.')),
     ...(options.vocabulary && { vocabulary: path.resolve(options.vocabulary) }),
     ...(await resumeOverrides(options)),
     corpora: await withSubset(corpora, options.subset),
-  };
+  });
 }
 
 /** Checks a run's inputs before it is made, so that a typo leaves no failed run behind. */
@@ -123,7 +125,12 @@ export async function resumeOverrides(options: TrainOptions): Promise<Partial<Ru
 
 /** Paths in the file are relative to it. */
 async function readConfigFile(file: string): Promise<Partial<RunConfig>> {
-  const config = await ifPresent(readJson(file, configFileSchema.partial({ corpora: true })));
+  // The defaults of these two follow from the corpus.
+  const { problem, sampler } = configFileSchema.shape;
+  const schema = configFileSchema
+    .partial({ corpora: true })
+    .extend({ problem: problem.unwrap().optional(), sampler: sampler.unwrap().optional() });
+  const config = await ifPresent(readJson(file, schema));
   if (!config) throw new UserError(`${file} does not exist. Check the path given to --config.`);
   const { redis, rewardCommand } = config;
   const command = rewardCommand && { ...rewardCommand, directory: rewardCommand.directory ?? '.' };

@@ -29,6 +29,7 @@ import { ProgressBar } from '../progress';
 import {
   amount,
   describeChange,
+  describeChosen,
   describeFailure,
   describePrograms,
   describeProjects,
@@ -89,7 +90,10 @@ export function withRunOptions(command: Command): Command {
     .option('--features <names>', 'what the network reads: names, with * for any text and ! to leave out', once)
     .addOption(vocabularyOption())
     .option('--config <file>', "settings as JSON, like a run's config.json; flags override it", once)
-    .option('--initial-policy <dir>', 'go on from this policy, checkpoint or plan')
+    .option(
+      '--initial-policy <dir>',
+      'go on from this policy, checkpoint or plan; "none" keeps a recorded build from starting at the built-in one',
+    )
     .option('--redis <url>', 'compile on the workers of this Redis or Valkey server (see "whittle worker")')
     .option('--no-redis', 'compile on this machine, whatever the config says')
     .option('--no-cache', 'compile even what has been compiled before');
@@ -123,6 +127,10 @@ async function reportTraining(run: RunFolder, config: RunConfig, status: RunStat
   if (status.step === 0)
     console.error('The run ended before its first training step. Give it more minutes, or fewer modules a step.');
   console.log(describeResult(result, config));
+  if (config.profiled && !result.executed)
+    throw new UserError(
+      'The workload went wrong in its last run under this policy, so the policy has no score. Do not ship it.',
+    );
   if (config.initialPolicy !== undefined && !setup?.knowsAncestors) console.log(unknownAncestors(config.initialPolicy));
 }
 
@@ -156,7 +164,7 @@ export async function trainWithProgress(
 
 function describeStep(metrics: StepMetrics, problem: ProblemName): string {
   const saved = (label: string, total?: number, linked?: number, failed = 0, leftOut = 0): string[] => {
-    const afterLinking = linked !== undefined && !costOf(problem).byFunction ? ` (linked ${saving(linked)})` : '';
+    const afterLinking = linked !== undefined && !costOf({ problem }).byFunction ? ` (linked ${saving(linked)})` : '';
     const gaps = (failed > 0 ? `, ${failed} failed` : '') + (leftOut > 0 ? `, ${leftOut} left out` : '');
     return total === undefined ? [] : [`${label} ${saving(total)}${afterLinking}${gaps}`];
   };
@@ -174,6 +182,7 @@ function describeStep(metrics: StepMetrics, problem: ProblemName): string {
     ),
     ...saved('command', metrics.command_reward),
     ...saved('programs', metrics.programs_reward),
+    ...saved('executed', metrics.executed_reward),
     ...(metrics.entropy === undefined
       ? [`${amount(metrics.programs_text ?? 0)} bytes`]
       : [`entropy ${metrics.entropy.toFixed(3)}`]),
@@ -194,13 +203,14 @@ function describeResult(result: RunResult, config: RunConfig): string {
       (costs, index) => `reward command${traceOf(index)}, on the training modules\n  ${describeChange(costs)}`,
     ),
     ...SPLITS.flatMap((split) =>
-      splits[split] ? [describeTotals(split, splits[split], problem, HOLD_OUTS[split])] : [],
+      splits[split] ? [describeTotals(split, splits[split], config, HOLD_OUTS[split])] : [],
     ),
     ...corpora.map((totals, corpus) =>
-      describeTotals(`all splits, from ${config.corpora[corpus].path}`, totals, problem, HOLD_OUTS.train),
+      describeTotals(`all splits, from ${config.corpora[corpus].path}`, totals, config, HOLD_OUTS.train),
     ),
     ...failures.map(({ name, split, reason }) => `Failed: ${name} (${split}): ${reason}`),
     LINKED_NOTE,
+    ...describeChosen(result.chosen),
     ...describePrograms(result, true),
     ...describeProjects(testProjects, problem),
     ...notesOn(testProjects),

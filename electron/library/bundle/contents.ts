@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { CorpusChoice, RunConfig } from '../../../shared/run-config';
 import { corpusRoot, type Description, readDescription } from '../../corpus/description';
 import { filesReadFor } from '../../corpus/input-flags';
+import { isProfiled, profilePath } from '../../corpus/profile/profile-folder';
 import { isRecorded, LTO_COMMAND, recordingPath } from '../../corpus/recording';
 import { scanCorpus } from '../../corpus/scan';
 import { ifPresent, targetOfDraft } from '../../files';
@@ -51,6 +52,12 @@ export async function contentsOfCorpus(choice: CorpusChoice, needsAll: boolean):
     description: subset
       ? { ...description, modules: description.modules.filter((name) => kept.has(name)) }
       : description,
-    files: [...new Set([...files, ...(await filesBelow(recordingPath(root)))])].filter((file) => existsSync(file)),
+    files: [
+      ...new Set([
+        ...files,
+        ...(await filesBelow(recordingPath(root))),
+        ...(isProfiled(root) ? await filesBelow(profilePath(root)) : []),
+      ]),
+    ].filter((file) => existsSync(file)),
   };
 }

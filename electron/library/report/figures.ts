@@ -3,6 +3,7 @@ import { least } from 'd3-array';
 import { describeGaps } from '../../../shared/coverage';
 import { HOLD_OUTS } from '../../../shared/hold-out';
 import type { Cost } from '../../../shared/problems/problem-info';
+import { describeCounting } from '../../../shared/profile';
 import type { ProgramReport } from '../../../shared/program-sizes';
 import type { ReportOptions, ReportTable } from '../../../shared/report/report';
 import { addComparisons, type Comparison } from '../../../shared/reward';
@@ -32,6 +33,7 @@ export function figuresOf(measured: Measured, cost: Cost, { objects, byProject }
     ...(testProjects.length > 0 ? [testProjects, ...singles] : []).map((some) => ofProjects(some, summed)),
     ...ofTestModules(measured, summed),
     ...ofPrograms(measured),
+    ...ofProfiled(measured),
   ];
 }
 
@@ -81,6 +83,20 @@ function ofPrograms({ programs, programNotes = [] }: Measured): RunFigure[] {
       winRate: wins / programs.length,
       worst,
       notes: programNotes,
+    },
+  ];
+}
+
+function ofProfiled({ executed }: Measured): RunFigure[] {
+  if (!executed) return [];
+  const figure = `the executed instructions, ${describeCounting(executed)}`;
+  return [
+    {
+      holdOut: 'programs',
+      title: `Profiled program: ${HOLD_OUTS.executed}`,
+      figure,
+      change: executed.total,
+      notes: executed.notes,
     },
   ];
 }

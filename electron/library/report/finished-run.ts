@@ -42,7 +42,7 @@ export async function readFinishedRun(run: RunFolder, options: ReportOptions): P
       clang: setup?.compiler.version,
       whittle: setup?.whittle,
     },
-    figures: figuresOf(measured, costOf(config.problem), options).map((figure) =>
+    figures: figuresOf(measured, costOf(config), options).map((figure) =>
       figure.holdOut === 'test' ? { ...figure, notes: [...figure.notes, ...doubts] } : figure,
     ),
     compiles: rolloutsOf(last ?? status),

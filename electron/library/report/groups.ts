@@ -12,17 +12,24 @@ export interface Group<Run> {
   runs: Run[];
 }
 
-export function groupRuns<Run extends { settings: FlatSettings }>(runs: readonly Run[]): Group<Run>[] {
+/** A group is told apart only from those that it `meets` in some table. */
+export function groupRuns<Run extends { settings: FlatSettings }>(
+  runs: readonly Run[],
+  meets: (a: Run, b: Run) => boolean,
+): Group<Run>[] {
   const members = groups(runs, ({ settings }) => JSON.stringify(settings)).map(([, some]) => some);
-  const all = members.map(([{ settings }]) => settings);
-  const differing = differingKeys(all);
-  return members.map((some, index) => {
-    const own = all[index];
+  return members.map((some) => {
+    const own = some[0].settings;
+    const all = members
+      .filter((others) => others.some((other) => some.some((run) => meets(run, other))))
+      .map(([{ settings }]) => settings);
+    const differing = differingKeys(all);
     const prefix = `${own.learner as string}.`;
     // A learner's setting sets a group apart only from the other groups of that learner.
     const amongPeers = differingKeys(all.filter(({ learner }) => learner === own.learner));
     const keys = Object.keys(own).filter(
-      (key) => key !== 'learner' && (key.startsWith(prefix) ? amongPeers : differing).includes(key),
+      (key) =>
+        key !== 'learner' && own[key] !== undefined && (key.startsWith(prefix) ? amongPeers : differing).includes(key),
     );
     const words = keys.map((key) => {
       const value = shortValue(

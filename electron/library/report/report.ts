@@ -32,7 +32,7 @@ export async function reportOn(
     else unfinished.push(folder.root);
   }
   const measured = finished.filter(({ figures }) => figures.length > 0);
-  const all = groupRuns(measured).map((group) => ({ ...group, runs: oneOfEachSeed(group.runs) }));
+  const all = groupRuns(measured, shareATable).map((group) => ({ ...group, runs: oneOfEachSeed(group.runs) }));
   const counted = all.flatMap(({ runs }) => runs);
   for (const file of scores) {
     const score = await readScore(file, options);
@@ -42,12 +42,14 @@ export async function reportOn(
   }
   const { baseline } = options;
   if (baseline !== undefined && all.length > 0 && !all.some(({ name }) => name === baseline))
-    throw new UserError(`No row is named "${baseline}". Choose ${all.map(({ name }) => `"${name}"`).join(' or ')}.`);
+    throw new UserError(
+      `No row is named "${baseline}". Choose ${[...new Set(all.map(({ name }) => `"${name}"`))].join(' or ')}.`,
+    );
 
   const entries = all.flatMap((group) =>
     group.runs.flatMap((run) => run.figures.map((figure): Entry => ({ ...figure, run, group }))),
   );
-  const tables = groups(entries, ({ title, figure }) => `${title}\n${figure}`)
+  const tables = groups(entries, tableKey)
     .map(([, some]) => tableOf(some, baseline))
     .sort((a, b) => TABLE_ORDER.indexOf(a.holdOut) - TABLE_ORDER.indexOf(b.holdOut));
   const where = (runs: FinishedRun[], test: (run: FinishedRun) => boolean): string[] =>
@@ -69,6 +71,14 @@ export async function reportOn(
     ...(counted.some((run) => run.usedCache) ? ['The compile cache was on, which favours later runs in time.'] : []),
   ];
   return { version: 1, tables, notes };
+}
+
+function tableKey({ title, figure }: RunFigure): string {
+  return `${title}\n${figure}`;
+}
+
+function shareATable(a: FinishedRun, b: FinishedRun): boolean {
+  return a.figures.some((figure) => b.figures.map(tableKey).includes(tableKey(figure)));
 }
 
 /** A repeat of a run is no new evidence, and would narrow the interval. */

@@ -104,7 +104,7 @@ export async function readScore(file: string, options: ReportOptions): Promise<G
     folder: file,
     seed,
     settings,
-    figures: figuresOf({ testProjects }, costOf(problem), options),
+    figures: figuresOf({ testProjects }, costOf({ problem }), options),
     usedCache: false,
     endedEarly: false,
   }));

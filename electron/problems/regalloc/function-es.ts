@@ -44,7 +44,7 @@ export const functionEs: Learner<Settings, null> = {
   name: 'function-es',
   help: 'perturbs the weights in each function, and learns from the cost of each',
   settings: settingsSchema,
-  supports: (problem) => costOf(problem).byFunction,
+  supports: (problem) => costOf({ problem }).byFunction,
   // A probe is a pair of compiles, but each skips the optimizer and takes under half the time.
   compilesAModule: ({ probes }) => 0.5 + probes,
   exploration: SOFTMAX,

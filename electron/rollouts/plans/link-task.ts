@@ -34,7 +34,7 @@ export interface Linked {
 }
 
 /** They take away symbols, which are no part of `text`. */
-const STRIPS = /^(-s|--?strip-all|-x|--?discard-all)$/;
+export const STRIPS = /^(-s|--?strip-all|-x|--?discard-all)$/;
 
 async function link(job: LinkJob, scratch: string): Promise<Linked | { failure: string }> {
   const { link: recorded, isLto, keepsBytes, tuning, timeoutSeconds, cacheFile } = job;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { RunConfig } from '../../../shared/run-config';
+import { NO_POLICY, type RunConfig } from '../../../shared/run-config';
 import { isWithin } from '../../corpus/record/build-folder';
 import { expandHome } from '../../paths';
 import { resolvePolicy } from '../../policy/policy-name';
@@ -13,7 +13,8 @@ export function withResolvedPaths<Config extends Partial<RunConfig>>(config: Con
     ...(corpora && { corpora: corpora.map((corpus) => ({ ...corpus, path: resolve(corpus.path) })) }),
     ...(testCorpora && { testCorpora: testCorpora.map(resolve) }),
     ...(clang?.includes(path.sep) && { clang: resolve(clang) }),
-    ...(initialPolicy && { initialPolicy: resolvePolicy(expandHome(initialPolicy), folder) }),
+    ...(initialPolicy &&
+      initialPolicy !== NO_POLICY && { initialPolicy: resolvePolicy(expandHome(initialPolicy), folder) }),
     ...(vocabulary && { vocabulary: resolve(vocabulary) }),
     ...(rewardCommand?.directory && {
       rewardCommand: { ...rewardCommand, directory: resolve(rewardCommand.directory) },

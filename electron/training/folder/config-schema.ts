@@ -1,13 +1,23 @@
 import * as z from 'zod';
 import type { LearnerDescription } from '../../../shared/learner-description';
-import { algorithmOf, OWN_LEARNER, PROBLEM_INFO, PROBLEMS } from '../../../shared/problems/registry';
-import { commonConfigSchema, type RunConfig } from '../../../shared/run-config';
+import {
+  algorithmOf,
+  BY_FUNCTION_PROBLEM,
+  OWN_LEARNER,
+  PROBLEM_INFO,
+  PROBLEMS,
+} from '../../../shared/problems/registry';
+import { commonConfigSchema, NO_POLICY, type RunConfig } from '../../../shared/run-config';
 import { validate } from '../../files';
 import { methodOf, methods, searcherOf } from '../../problems/learner-registry';
 
 export const LEARNERS = [OWN_LEARNER, ...methods.map(({ name }) => name)];
 
-const own = methods.filter(({ name }) => PROBLEMS.some((problem) => PROBLEM_INFO[problem].ownLearner === name));
+const own = methods.filter(({ name }) =>
+  PROBLEMS.some((problem) =>
+    [false, true].some((profiled) => algorithmOf({ problem, profiled, learner: OWN_LEARNER }) === name),
+  ),
+);
 /** One config may serve several problems, so `credit` takes the settings of every learner that it can stand for. */
 const creditSettings = z.strictObject(
   Object.fromEntries(
@@ -24,7 +34,7 @@ export const configFileSchema = commonConfigSchema.extend({
 
 /** `RUN/config.json`. It fills in the settings of the run's learner. */
 export const runConfigSchema = configFileSchema.transform((config, context): RunConfig => {
-  const { name, settings, supports, faultIn } = methodOf(config);
+  const { name, settings, supports, needsProfile, faultIn } = methodOf(config);
   const { problem, learner } = config;
   if (supports?.(problem) === false) {
     context.addIssue({
@@ -33,6 +43,12 @@ export const runConfigSchema = configFileSchema.transform((config, context): Run
       message: `${name} cannot learn ${problem}. Choose ${learnersFor(problem).join(' or ')}`,
     });
   }
+  if (needsProfile && !config.profiled)
+    context.addIssue({
+      code: 'custom',
+      path: ['learner'],
+      message: `${name} needs a profiled corpus. Make one with "whittle corpus profile"`,
+    });
   if (config.programs && !searcherOf(config))
     context.addIssue({
       code: 'custom',
@@ -51,8 +67,10 @@ export const runConfigSchema = configFileSchema.transform((config, context): Run
   }
   if (config.trainOn?.length && searcherOf(config))
     context.addIssue({ code: 'custom', path: ['trainOn'], message: 'a search holds no module out. Leave it out' });
+  for (const [key, message] of config.profiled ? faultsOnProfile(config) : [])
+    context.addIssue({ code: 'custom', path: [key], message });
   const groups = config as Record<string, unknown>;
-  const isOwn = name === algorithmOf({ problem, learner: OWN_LEARNER });
+  const isOwn = name === algorithmOf({ ...config, learner: OWN_LEARNER });
   const filled = settings
     .loose()
     .safeParse(groups[learner] ?? groups[name] ?? (isOwn ? groups[OWN_LEARNER] : undefined) ?? {});
@@ -61,21 +79,38 @@ export const runConfigSchema = configFileSchema.transform((config, context): Run
   const fault = filled.data && faultIn?.(filled.data, config);
   if (fault) context.addIssue({ code: 'custom', path: [learner, fault.key], message: fault.message });
   const kept = Object.entries(filled.data ?? {}).filter(([key]) => learner === OWN_LEARNER || key in settings.shape);
-  return { ...config, [learner]: Object.fromEntries(kept) };
+  const start = config.initialPolicy === NO_POLICY && { initialPolicy: undefined };
+  return { ...config, ...start, [learner]: Object.fromEntries(kept) };
 });
 
+function faultsOnProfile({ problem, sampler, testCorpora, rewardCommand, mode }: RunConfig): [string, string][] {
+  const faults = {
+    problem: !PROBLEM_INFO[problem].profiled && `a profiled corpus is past ${problem}. Choose ${BY_FUNCTION_PROBLEM}`,
+    sampler: sampler !== 'whole' && 'the hot functions of a profiled corpus are trained on together. Choose whole',
+    testCorpora:
+      testCorpora?.length && 'a profiled corpus tunes its own program, so it has no test corpus. Leave it out',
+    rewardCommand: rewardCommand && 'a profiled corpus is judged by its workload. Leave it out',
+    mode: mode === 'development' && 'a model inside clang cannot choose by function. Leave it out',
+  };
+  return Object.entries(faults).filter((fault): fault is [string, string] => Boolean(fault[1]));
+}
+
 function learnersFor(problem: RunConfig['problem']): string[] {
-  return methods.filter(({ supports }) => supports?.(problem) ?? true).map(({ name }) => name);
+  return methods
+    .filter(({ supports, needsProfile }) => !needsProfile && (supports?.(problem) ?? true))
+    .map(({ name }) => name);
 }
 
 export function describeLearners(): LearnerDescription[] {
-  return methods.map(({ name, help, settings }) => ({
-    name,
-    help,
-    searches: searcherOf({ learner: name }) !== undefined,
-    problems: PROBLEMS.filter((problem) => learnersFor(problem).includes(name)),
-    settings: z.toJSONSchema(settings, { io: 'input' }),
-  }));
+  return methods
+    .filter(({ needsProfile }) => !needsProfile)
+    .map(({ name, help, settings }) => ({
+      name,
+      help,
+      searches: searcherOf({ learner: name }) !== undefined,
+      problems: PROBLEMS.filter((problem) => learnersFor(problem).includes(name)),
+      settings: z.toJSONSchema(settings, { io: 'input' }),
+    }));
 }
 
 export function checkedConfig(config: unknown): RunConfig {

@@ -37,7 +37,7 @@ export async function amendStep(
     totals: { ...table?.totals, validation: validation?.totals },
     ...linked,
   });
-  const metrics = { ...validation?.metrics, ...programMetrics(linked?.programs) };
+  const metrics = { ...validation?.metrics, ...programMetrics(linked) };
   const history = (await run.metrics()).map((line) => (line.step === step ? { ...line, ...metrics } : line));
   await writeWhole(run.file('metrics.jsonl'), asLines(history));
   await rewriteTensorBoard(run, history);

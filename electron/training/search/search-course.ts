@@ -255,7 +255,7 @@ export class SearchCourse implements Course {
 
   private sizeMetrics(): Pick<StepMetrics, 'reward_mean'> & Partial<StepMetrics> {
     const { programs, decisions } = this.best.report;
-    return { reward_mean: addComparisons(programs).reward, ...programMetrics(programs), decisions };
+    return { reward_mean: addComparisons(programs).reward, ...programMetrics({ programs }), decisions };
   }
 }
 

@@ -7,6 +7,7 @@ import pLimit from 'p-limit';
 import { findCompiler } from '../../../electron/compiler/toolchain';
 import { commandsOf } from '../../../electron/corpus/samples/recorded-sample';
 import { filesToCompile, writeProject } from '../../../electron/corpus/samples/sources';
+import type { Project } from '../../../electron/corpus/samples/suite';
 import type { Lto } from '../../../shared/corpus';
 import { CLI } from '../../support/cli';
 import { tempFolder } from '../../support/temp';
@@ -27,10 +28,7 @@ export interface BuildOptions {
 }
 
 /** The folder of a program's sources, which are fetched unless they are there. */
-export async function fetchSources(
-  program: BenchProgram,
-  parent = 'node_modules/.cache/whittle/sources',
-): Promise<string> {
+export async function fetchSources(program: Project, parent = 'node_modules/.cache/whittle/sources'): Promise<string> {
   const folder = path.resolve(parent, program.name);
   if (existsSync(folder)) return folder;
   await rm(`${folder}.partial`, { recursive: true, force: true });
@@ -45,7 +43,7 @@ export function recorder(corpus: string): string[] {
 }
 
 /** A note from Whittle is an error here, so that none goes unseen. */
-export async function clangFor(program: BenchProgram, { sources, lto = 'none', launcher = [] }: BuildOptions) {
+export async function clangFor(program: Project, { sources, lto = 'none', launcher = [] }: BuildOptions) {
   const commands = await commandsOf(program, await findCompiler());
   const [first, ...rest] = [...launcher, commands.program];
   const clang = async (args: string[]): Promise<void> => {
@@ -56,7 +54,7 @@ export async function clangFor(program: BenchProgram, { sources, lto = 'none', l
 }
 
 /** Gives the objects. */
-export async function compileProgram(program: BenchProgram, options: BuildOptions): Promise<string[]> {
+export async function compileProgram(program: Project, options: BuildOptions): Promise<string[]> {
   const { commands, clang } = await clangFor(program, options);
   const compile = async (file: string): Promise<string> => {
     const object = path.resolve(options.out, `${file}.o`);
@@ -69,7 +67,7 @@ export async function compileProgram(program: BenchProgram, options: BuildOption
 }
 
 /** Gives the executable. */
-export async function buildProgram(program: BenchProgram, options: BuildOptions): Promise<string> {
+export async function buildProgram(program: Project, options: BuildOptions): Promise<string> {
   const { commands, clang } = await clangFor(program, options);
   const objects = await compileProgram(program, options);
   const executable = path.resolve(options.out, commands.output);

@@ -105,6 +105,14 @@ test('rows whose settings read alike still get names of their own', async () => 
   expect([a === b, a.split('#')[0], other]).toEqual([false, 'flips, corpora=corpus ', 'flips, corpora=other']);
 });
 
+test('a row is named only against those that share a table with it', async () => {
+  const apart = await finished(0, { corpora: [{ path: '/elsewhere' }], problem: 'eviction', learner: 'ppo' });
+  const { tables } = await reportOn([await finished(0, {}), await finished(0, { learner: 'es' }), apart]);
+  expect(new Set(tables.map(({ rows }) => rows.map(({ name }) => name).join(' ')))).toEqual(
+    new Set(['flips es', 'ppo']),
+  );
+});
+
 const hostile = await reportOn([
   await finished(0.1, { initialPolicy: '/a_b&c%$#~^{' }),
   await finished(0.2, { learner: 'es' }),

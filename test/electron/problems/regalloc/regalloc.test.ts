@@ -7,6 +7,7 @@ import { splitRemarks } from '../../../../electron/compiler/remarks';
 import { run } from '../../../../electron/compiler/subprocess';
 import { elementCount } from '../../../../electron/compiler/tensor-spec';
 import { findTool } from '../../../../electron/compiler/toolchain';
+import { evaluate } from '../../../../electron/evaluation/evaluate';
 import { distributionOf } from '../../../../electron/policy/distributions';
 import { Layout } from '../../../../electron/policy/layout';
 import { withWeights } from '../../../../electron/policy/policy';
@@ -54,7 +55,7 @@ describe.each(['eviction', 'priority'] as const)('%s', (problem) => {
 
   test('a step moves the weights, and reports a proxy with compile times', async () => {
     expect((await loadPolicy(trial.run.checkpoint(0))).network.weights).not.toEqual(policy.network.weights);
-    expect(stdout).toContain('spill cost (a proxy');
+    expect(stdout).toMatch(/spill cost .* rests on guessed frequencies/);
     const [, step] = await trial.run.metrics();
     expect(Math.abs(step.approx_entropy - step.entropy)).toBeLessThan(0.3);
     for (const row of (await trial.run.result())!.rows)
@@ -79,6 +80,27 @@ describe.each(['eviction', 'priority'] as const)('%s', (problem) => {
     expect(observations.length).toBeGreaterThan(20);
     // Rounding can tip a near tie.
     expect(differing / observations.length).toBeLessThan(0.01);
+  });
+
+  test('the guard gives each function its best alternative, as evaluate reckons', async () => {
+    const [{ name, flags, bitcode }, cwd] = [modules[3], tempFolder()];
+    const command = [compiler.path, ...flags, '-x', 'ir', bitcode, '-o', 'out.o', '-Rpass-missed=regalloc'];
+    const { stderr } = await whittle(['cc', '--policy', folder, '--', ...command], { cwd });
+    const weights = { spills: 1, 'folded spills': 1, reloads: 4, 'folded reloads': 4, copies: 0.2 };
+    const costs = stderr
+      .split('\n')
+      .filter((line) => line.includes('generated in function'))
+      .join()
+      .matchAll(/(\S+) total ([a-z ]+?) cost/g);
+    const built = [...costs].reduce((total, [, cost, kind]) => total + weights[kind] * Number(cost), 0);
+    const context = { signal: new AbortController().signal, report() {} };
+    const { chosen, total } = await evaluate(
+      await loadPolicy(folder),
+      { corpora: [{ path: corpus, subset: [name] }] },
+      context,
+    );
+    expect(built).toBeCloseTo(chosen.policy, 2);
+    expect(chosen.policy).toBeLessThanOrEqual(Math.min(total.baseline, total.policy));
   });
 
   test('whittle cc and whittle evaluate make the same object', async () => {

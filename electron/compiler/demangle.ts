@@ -1,5 +1,5 @@
-import { run } from '../compiler/subprocess';
-import { type Compiler, findTool } from '../compiler/toolchain';
+import { run } from './subprocess';
+import { type Compiler, findTool } from './toolchain';
 
 /** C++'s and Rust's. */
 export const MANGLED = /_[ZR][\w$.]+/g;
