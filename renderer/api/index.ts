@@ -1,4 +1,5 @@
 export { call, type CallOptions, LOST, subscribe, useIsLost } from './client';
+export { takeCutShort } from './cut-short';
 export { type CallState, queryClient, useCall } from './queries';
 export { saveFile } from './save-file';
 export { type CallTask, createTask, type TaskHook, useTask } from './tasks';

@@ -2,13 +2,18 @@ import { useCallback, useMemo, useState } from 'react';
 import { hashKey, QueryClient, skipToken, useQuery, type UseQueryOptions } from '@tanstack/react-query';
 import type { CallInput, CallName, CallOutput } from '../../shared/api';
 import type { Progress } from '../../shared/call';
-import { call } from './client';
+import { call, LOST, useIsLost } from './client';
 
 // Calls stay on this machine, so they need no network and no retry. Files change behind the window, so no answer outlives its screen.
 const LOCAL = { networkMode: 'always', retry: false, gcTime: 0 } as const;
 export const queryClient = new QueryClient({
   defaultOptions: { queries: { ...LOCAL, refetchOnWindowFocus: false, structuralSharing: false }, mutations: LOCAL },
 });
+
+// What failed for want of the server is asked again once it is back.
+useIsLost.subscribe(
+  (isLost) => isLost || void queryClient.refetchQueries({ predicate: ({ state }) => state.error?.message === LOST }),
+);
 
 export interface CallState<Name extends CallName> {
   data?: CallOutput<Name>;

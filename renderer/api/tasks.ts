@@ -4,6 +4,7 @@ import { create, type StoreApi, type UseBoundStore, useStore } from 'zustand';
 import type { CallInput, CallName, CallOutput } from '../../shared/api';
 import type { Progress } from '../../shared/call';
 import { call, type CallOptions } from './client';
+import { activities } from './cut-short';
 import { queryClient } from './queries';
 
 /** A mutation with progress and cancellation, which TanStack Query's own lack. */
@@ -29,7 +30,13 @@ function observe<Input, Output>(
 ): { hook: TaskHook<Input, Output>; subscribe: () => () => void } {
   let controller = new AbortController();
   const mutation = new MutationObserver<Output, Error, { input: Input; signal: AbortSignal }>(queryClient, {
-    mutationFn: ({ input, signal }) => work(input, { signal, onProgress: (progress) => hook.setState({ progress }) }),
+    mutationFn({ input, signal }) {
+      function onProgress(progress: Progress): void {
+        activities.set(signal, progress.activity);
+        hook.setState({ progress });
+      }
+      return work(input, { signal, onProgress }).finally(() => activities.delete(signal));
+    },
   });
   const hook: TaskHook<Input, Output> = create<Task<Input, Output>>(() => ({
     running: false,

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
-import { createElement, type ReactNode, useEffect } from 'react';
-import { call, LOST, subscribe, useIsLost } from '../api';
+import { createElement, type ReactNode, useEffect, useRef } from 'react';
+import { call, LOST, subscribe, takeCutShort, useIsLost } from '../api';
 import { CompareScreen } from '../compare/compare-screen';
 import { ConsentDialog } from '../consent/consent-dialog';
 import { CorpusScreen } from '../corpus/corpus-screen';
@@ -11,12 +11,13 @@ import { ExperimentScreen } from '../experiment/experiment-screen';
 import { ImportScreen } from '../import/import-screen';
 import { PolicyDiffScreen } from '../inspect/policy-diff-screen';
 import { PoliciesScreen } from '../policies/policies-screen';
+import { ProfileScreen } from '../profile/profile-screen';
 import { RecordScreen } from '../record/record-screen';
 import { RunScreen } from '../run/run-screen';
 import { RunsScreen } from '../runs/runs-screen';
 import { SearchScreen } from '../search/search-screen';
 import { ErrorNotice } from '../ui/notice';
-import { toast, Toasts } from '../ui/toast';
+import { toast, toastError, Toasts } from '../ui/toast';
 import './app.css';
 import { HomeScreen } from './home-screen';
 import { navigate, type Route, useRoute } from './navigation';
@@ -28,6 +29,7 @@ const PLAIN_SCREENS = {
   search: SearchScreen,
   corpus: CorpusScreen,
   record: RecordScreen,
+  profile: ProfileScreen,
   import: ImportScreen,
   experiment: ExperimentScreen,
   runs: RunsScreen,
@@ -37,8 +39,8 @@ const PLAIN_SCREENS = {
 
 function screenOf(route: Route): ReactNode {
   if (route.screen === 'run') return <RunScreen route={route} />;
-  if (route.screen === 'compare') return <CompareScreen runIds={route.runIds} />;
-  if (route.screen === 'policy-diff') return <PolicyDiffScreen runIds={route.runIds} />;
+  if (route.screen === 'compare') return <CompareScreen route={route} />;
+  if (route.screen === 'policy-diff') return <PolicyDiffScreen route={route} />;
   return createElement(PLAIN_SCREENS[route.screen]);
 }
 
@@ -54,16 +56,24 @@ export function App(): ReactNode {
     staleTime: Infinity,
   });
   useEffect(() => subscribe('system.notification', ({ title, body }) => toast(`${title}\n${body}`)), []);
+  useEffect(() => {
+    for (const activity of takeCutShort())
+      toastError(`The reload cancelled a task, which was at “${activity}”. Start it again. Runs are not affected.`);
+  }, []);
+  const main = useRef<HTMLElement>(null);
+  const place = route.screen === 'run' ? route.runId : route.screen;
+  // The keyboard goes on from the new screen, unless that has placed the focus itself.
+  useEffect(() => {
+    if (!main.current?.contains(document.activeElement)) main.current?.focus();
+  }, [place]);
   return (
     <div className="app">
       <Sidebar />
-      <main>
+      <main ref={main} tabIndex={-1}>
         {isLost && <ErrorNotice error={`${LOST} What you see here is out of date.`} />}
         {route.screen !== 'doctor' && <ToolchainNotice onOpen={() => navigate({ screen: 'doctor' })} />}
         <ErrorNotice error={learners.error?.message} />
-        {learners.isSuccess && (
-          <ScreenBoundary key={route.screen === 'run' ? route.runId : route.screen}>{screenOf(route)}</ScreenBoundary>
-        )}
+        {learners.isSuccess && <ScreenBoundary key={place}>{screenOf(route)}</ScreenBoundary>}
       </main>
       <ConsentDialog />
       <Toasts />

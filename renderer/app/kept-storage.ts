@@ -1,4 +1,4 @@
-import type { PersistStorage } from 'zustand/middleware';
+import { createJSONStorage, type PersistOptions, type PersistStorage } from 'zustand/middleware';
 import { toastError } from '../ui/toast';
 
 const DELAY_MS = 300;
@@ -36,4 +36,9 @@ export function keptStorage<State>(): PersistStorage<State> {
     },
     removeItem: (name) => localStorage.removeItem(name),
   };
+}
+
+/** Keeps a small store over a reload, but not over a restart. */
+export function overAReload<State>(name: string): PersistOptions<State> {
+  return { name, storage: createJSONStorage(() => sessionStorage) };
 }

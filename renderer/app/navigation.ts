@@ -9,10 +9,22 @@ export interface PlanPlace {
   symbol?: string;
 }
 
+/** A run's id with one of its checkpoints (the best, without a step), or the folder of a listed policy. */
+export interface PolicyChoice {
+  source: string;
+  step?: number;
+}
+
 export type Route =
-  | { screen: 'home' | 'search' | 'corpus' | 'record' | 'import' | 'experiment' | 'runs' | 'policies' | 'doctor' }
+  | {
+      screen:
+        'home' | 'search' | 'corpus' | 'record' | 'profile' | 'import' | 'experiment' | 'runs' | 'policies' | 'doctor';
+    }
   | ({ screen: 'run'; runId: string; tab?: RunTab; step?: number; module?: ModuleKey } & PlanPlace)
-  | { screen: 'compare' | 'policy-diff'; runIds?: string[] };
+  | { screen: 'compare'; runIds?: string[]; tab?: 'curves' | 'table' | 'config' }
+  | { screen: 'policy-diff'; runIds?: string[]; compared?: { a: PolicyChoice; b: PolicyChoice; hostId?: string } };
+
+export type RouteTo<Screen extends Route['screen']> = Extract<Route, { screen: Screen }>;
 
 // The route lives in the history's state, so Back, Forward and a reload all work.
 function routeInHistory(): Route {

@@ -1,3 +1,4 @@
+import { Toolbar } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { costOf } from '../../shared/problems/registry';
 import { isActive, type RunSummary, type Score } from '../../shared/run-summary';
@@ -15,7 +16,7 @@ const MOST_IN_A_LIST = 12;
 function bestText({ settings }: RunSummary, { linked, total = 0, byCommand, byPrograms }: Score): string {
   if (byPrograms) return `${formatPercent(linked ?? 0)} saved in the real link`;
   if (linked !== undefined) return `${formatPercent(linked)} saved linked, ${formatPercent(total)} in objects`;
-  return `${formatPercent(total)} of the ${byCommand ? "command's cost" : costOf(settings.problem).unit} saved`;
+  return `${formatPercent(total)} of the ${byCommand ? "command's cost" : costOf(settings).unit} saved`;
 }
 
 function RunLink({ run }: { run: RunSummary }): ReactNode {
@@ -26,19 +27,21 @@ function RunLink({ run }: { run: RunSummary }): ReactNode {
   // Staying on the same tab makes it easy to flip between two runs.
   const tab = route.screen === 'run' ? route.tab : undefined;
   return (
-    <Link
-      to={{ screen: 'run', runId: id, tab }}
-      className="sidebar-run"
-      aria-current={here ? 'page' : undefined}
-      title={best ? `${name}\nBest: ${bestText(run, best)}` : name}
-    >
-      <Swatch colour={colour} />
-      <RunName run={run} />
-      <span className={status.state === 'failed' ? 'bad' : 'muted'}>
-        {scored ? formatPercent(best.linked ?? best.total ?? 0) : status.state}
-      </span>
-      {status.state === 'running' && <ProgressBar label={`Progress of ${name}`} share={status.progress} />}
-    </Link>
+    <Toolbar.Link asChild>
+      <Link
+        to={{ screen: 'run', runId: id, tab }}
+        className="sidebar-run"
+        aria-current={here ? 'page' : undefined}
+        title={best ? `${name}\nBest: ${bestText(run, best)}` : name}
+      >
+        <Swatch colour={colour} />
+        <RunName run={run} />
+        <span className={status.state === 'failed' ? 'bad' : 'muted'}>
+          {scored ? formatPercent(best.linked ?? best.total ?? 0) : status.state}
+        </span>
+        {status.state === 'running' && <ProgressBar label={`Progress of ${name}`} share={status.progress} />}
+      </Link>
+    </Toolbar.Link>
   );
 }
 
@@ -46,7 +49,10 @@ function RunList({ heading, runs }: { heading: string; runs: RunSummary[] }): Re
   return (
     runs.length > 0 && (
       <div role="group" aria-label={`${heading} runs`}>
-        <div className="sidebar-heading">{heading}</div>
+        <div className="sidebar-heading">
+          {heading}
+          <span>saved</span>
+        </div>
         {runs.slice(0, MOST_IN_A_LIST).map((run) => (
           <RunLink key={run.id} run={run} />
         ))}
@@ -61,9 +67,10 @@ export function SidebarRuns(): ReactNode {
   const running = runs.filter((run) => run.status.state === 'running');
   const queued = runs.filter((run) => run.status.state === 'queued').reverse();
   return (
-    <div className="sidebar-runs">
+    // One stop for Tab, with the arrow keys inside it.
+    <Toolbar.Root className="sidebar-runs" orientation="vertical" aria-label="Latest runs">
       <RunList heading={isLost ? 'Last seen live' : 'Live'} runs={[...running, ...queued]} />
       <RunList heading="Recent" runs={runs.filter((run) => !isActive(run))} />
-    </div>
+    </Toolbar.Root>
   );
 }

@@ -1,6 +1,7 @@
 import {
   ChartLine,
   CircleDot,
+  Flame,
   FlaskConical,
   FolderInput,
   GitCompareArrows,
@@ -66,6 +67,7 @@ export function Sidebar(): ReactNode {
         <Place screen="record" icon={CircleDot} label="Record" />
         <Place screen="import" icon={FolderInput} label="Import" />
         <Place screen="search" icon={Search} label="New search" />
+        <Place screen="profile" icon={Flame} label="Profile" />
         <Place screen="experiment" icon={FlaskConical} label="New experiment" />
       </div>
       <div className="sidebar-group">

@@ -91,6 +91,8 @@ export const Plot = memo(function Plot({
   const axis = ({ domain, ticks, format }: Axis) =>
     ({ ...AXIS, type: 'number', allowDataOverflow: true, interval: 0, domain, ticks, tickFormatter: format }) as const;
   const [low, high] = x.domain;
+  // Where nothing was saved, the heuristic's label has the top.
+  const markEnd = unit === 'saving' && y.domain[1] <= 0 ? 'Bottom' : 'Top';
   return (
     <ComposedChart responsive className="chart-plot" margin={MARGIN} accessibilityLayer={false}>
       <CartesianGrid stroke="var(--grid)" vertical={false} horizontalValues={y.ticks} />
@@ -118,7 +120,7 @@ export const Plot = memo(function Plot({
           label={{
             ...AXIS_LABEL,
             value: "LLVM's heuristic",
-            position: y.domain[1] > 0 ? 'insideBottomRight' : 'insideTopRight',
+            position: y.domain[0] < 0 ? 'insideTopRight' : 'insideBottomRight',
           }}
         />
       )}
@@ -129,7 +131,7 @@ export const Plot = memo(function Plot({
           label={{
             ...AXIS_LABEL,
             value: mark.label,
-            position: mark.x > (low + high) / 2 ? 'insideTopRight' : 'insideTopLeft',
+            position: `inside${markEnd}${mark.x > (low + high) / 2 ? 'Right' : 'Left'}`,
           }}
         />
       )}

@@ -42,13 +42,16 @@ export function xAxisOver(name: XAxisName, domain: Span): Axis {
 /** A size in full would run into the axis's label. */
 const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 6 });
 
+/** A figure shows two decimals of a percent. */
+const FINEST_SHARE = 0.0001;
+
 /** Widens the values' range to round ticks. */
 export function yAxisOver(unit: Unit, [low, high]: Span): Axis {
   const percent = unit === 'saving' || unit === 'share';
   const flatWidth = Math.abs(high) || (percent ? 0.01 : 1);
   const step = Math.max(
     roundStep(high - low > flatWidth * 1e-6 ? high - low : flatWidth, 5),
-    unit === 'count' || unit === 'bytes' ? 1 : 0,
+    unit === 'count' || unit === 'bytes' ? 1 : percent ? FINEST_SHARE : 0,
   );
   const bottom = Math.floor(low / step + 1e-9) * step;
   const domain = [bottom, Math.max(Math.ceil(high / step - 1e-9) * step, bottom + step)] as const;

@@ -2,7 +2,7 @@ import { ChartLine, ListChecks } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
 import { NewExperimentButton } from '../app/link';
-import { navigate } from '../app/navigation';
+import { navigate, type RouteTo } from '../app/navigation';
 import { useOwnZoom } from '../charts/chart-view';
 import { useRuns, useRunsLoaded } from '../runs/run-listing';
 import { Button } from '../ui/button';
@@ -21,12 +21,13 @@ import { RunPicker } from './run-picker';
 
 const NEWEST_BY_DEFAULT = 6;
 
-function choose(runIds: string[]): void {
-  navigate({ screen: 'compare', runIds }, { replace: true });
+type CompareRoute = RouteTo<'compare'>;
+
+function change(route: CompareRoute, part: Partial<CompareRoute>): void {
+  navigate({ ...route, ...part }, { replace: true });
 }
 
-function Comparison({ runs }: { runs: RunSummary[] }): ReactNode {
-  const [tab, setTab] = useState<'curves' | 'table' | 'config'>('curves');
+function Comparison({ runs, route }: { runs: RunSummary[]; route: CompareRoute }): ReactNode {
   const groupSeeds = useComparison((state) => state.groupSeeds);
   const entries = useStable(entriesOf(runs, groupSeeds));
   useOwnZoom();
@@ -34,13 +35,15 @@ function Comparison({ runs }: { runs: RunSummary[] }): ReactNode {
     <>
       <RunChips
         entries={entries}
-        onRemove={(removed) => choose(runs.map((run) => run.id).filter((id) => !removed.includes(id)))}
+        onRemove={(removed) =>
+          change(route, { runIds: runs.map((run) => run.id).filter((id) => !removed.includes(id)) })
+        }
       />
       <Tabs
         label="Comparison"
         pinned
-        value={tab}
-        onChange={setTab}
+        value={route.tab ?? 'curves'}
+        onChange={(tab) => change(route, { tab })}
         tabs={[
           { value: 'curves', label: 'Curves', content: <OverlayTab runs={runs} entries={entries} /> },
           { value: 'table', label: 'Table', content: <ReportTab runs={runs} /> },
@@ -52,7 +55,8 @@ function Comparison({ runs }: { runs: RunSummary[] }): ReactNode {
 }
 
 /** Without `runIds`, shows the runs that were last compared, or else the newest. */
-export function CompareScreen({ runIds }: { runIds?: string[] }): ReactNode {
+export function CompareScreen({ route }: { route: CompareRoute }): ReactNode {
+  const { runIds } = route;
   const all = useRuns();
   const loaded = useRunsLoaded();
   const remembered = useComparison((state) => state.runIds);
@@ -83,9 +87,15 @@ export function CompareScreen({ runIds }: { runIds?: string[] }): ReactNode {
       subtitle="Overlay or tabulate any runs, and see what sets them apart."
       actions={runs.length > 0 && next}
     >
-      {runs.length > 0 && <Comparison runs={runs} />}
+      {runs.length > 0 && <Comparison runs={runs} route={route} />}
       {runs.length === 0 && (loaded ? empty : <Loading />)}
-      {picking && <RunPicker chosen={runs.map((run) => run.id)} onChoose={choose} onClose={() => setPicking(false)} />}
+      {picking && (
+        <RunPicker
+          chosen={runs.map((run) => run.id)}
+          onChoose={(chosen) => change(route, { runIds: chosen })}
+          onClose={() => setPicking(false)}
+        />
+      )}
     </Screen>
   );
 }

@@ -77,7 +77,7 @@ export function OverlayTab({ runs, entries }: { runs: readonly RunSummary[]; ent
     runs.map((run) => run.id),
     ['step', settings.xAxis, ...metrics],
   );
-  const [first, ...others] = new Set(runs.map((run) => costOf(run.settings.problem)));
+  const [first, ...others] = new Set(runs.map((run) => costOf(run.settings)));
   const cost = others.length === 0 ? first : undefined;
   const charts = useMemo(
     () => metrics.map((name) => overlayChart(name, entries, columns, settings, cost)),
@@ -102,7 +102,7 @@ export function OverlayTab({ runs, entries }: { runs: readonly RunSummary[]; ent
       {metrics.length === 0 && (
         <Notice>{offered.length > 0 ? 'Choose the metrics to chart.' : 'These runs have no steps yet.'}</Notice>
       )}
-      {loading ? <Loading /> : <ChartGrid charts={charts} legends={false} />}
+      {loading ? <Loading /> : Object.values(columns).some(Boolean) && <ChartGrid charts={charts} legends={false} />}
       {choosing && <MetricsDialog offered={offered} chosen={metrics} onClose={() => setChoosing(false)} />}
     </>
   );

@@ -14,6 +14,8 @@ export interface Entry {
   label: string;
   /** That of the first run. */
   colour: string;
+  /** An earlier entry has its colour. */
+  dashed?: true;
   runIds: string[];
 }
 
@@ -30,9 +32,10 @@ function sharedName(names: string[]): string {
 export function entriesOf(runs: readonly Named[], groupSeeds: boolean): Entry[] {
   // A seed that has yet to log a step is in no mean.
   const seeds = groups(runs, (run) => (groupSeeds && run.last.step !== undefined ? run.groupKey : run.id));
-  return seeds.map(([, group]) => ({
+  return seeds.map(([, group], index) => ({
     label: group.length === 1 ? group[0].name : `${sharedName(group.map((run) => run.name))}, mean of ${group.length}`,
     colour: group[0].colour,
+    ...(seeds.slice(0, index).some(([, [{ colour }]]) => colour === group[0].colour) && { dashed: true }),
     runIds: group.map((run) => run.id),
   }));
 }
@@ -48,7 +51,7 @@ export function overlayChart(
 ): ChartSpec {
   const collapsed: string[] = [];
   const meanless: string[] = [];
-  const series = entries.flatMap(({ label, colour, runIds }): Series[] => {
+  const series = entries.flatMap(({ label, colour, dashed, runIds }): Series[] => {
     const raw = runIds.flatMap((id) => (columns[id] ? [curveOf(columns[id], settings.xAxis, name)] : []));
     if (raw.length < runIds.length || raw.every(({ y }) => y.length === 0)) return [];
     if (name === 'entropy' && raw.some(collapseOf)) collapsed.push(label);
@@ -57,7 +60,7 @@ export function overlayChart(
       runIds.length === 1
         ? { curve: curves[0], runId: runIds[0] }
         : { curve: meanCurve(curves), bandLabel: 'lowest to highest' };
-    if (drawn.curve.y.length > 0) return [{ key: runIds[0], label, colour, ...drawn }];
+    if (drawn.curve.y.length > 0) return [{ key: runIds[0], label, colour, dashed, ...drawn }];
     meanless.push(label);
     return [];
   });

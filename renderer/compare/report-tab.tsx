@@ -26,7 +26,9 @@ const HEADERS = REPORT_COLUMNS.map(({ header, help }) => (
 function Table({ table }: { table: ReportTable }): ReactNode {
   return (
     <Panel title={table.title} help={legendOf(table)} flush>
-      <PlainTable className="report-table" numeric headers={HEADERS} rows={table.rows.map(cellsOf)} />
+      <div className="report-scroll">
+        <PlainTable className="report-table" numeric headers={HEADERS} rows={table.rows.map(cellsOf)} />
+      </div>
       {table.notes.map((note) => (
         <p key={note} className="report-note small">
           {note}

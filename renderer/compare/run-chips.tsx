@@ -41,6 +41,7 @@ export function RunChips({
               {entry.label}
             </span>
           )}
+          {entry.dashed && <span className="muted">&nbsp;(dashed)</span>}
           <IconButton label={`Leave out ${entry.label}`} icon={X} size="small" onClick={() => onRemove(entry.runIds)} />
         </li>
       ))}

@@ -8,7 +8,7 @@ import { GapMark, Reward } from '../ui/reward';
 
 export const NAME_COLUMN: Column<RunSummary> = {
   header: 'Run',
-  least: 180,
+  least: 230,
   value: (run) => run.name,
   cell: (run) => (
     <>

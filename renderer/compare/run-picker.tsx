@@ -13,7 +13,7 @@ const COLUMNS: Column<RunSummary>[] = [
   textColumn('Learner', (run) => run.settings.learner, { width: 90 }),
   numberColumn('Seed', 70, (run) => run.settings.seed, { format: String }),
   ...BEST_COLUMNS,
-  timeColumn('Created', (run) => run.status.createdAt),
+  { ...timeColumn('Created', (run) => run.status.createdAt), fromWindowWidth: 1100 },
 ];
 
 interface RunPickerProps {

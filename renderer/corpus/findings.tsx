@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { CorpusListing, CorpusWarning, ModuleProblem } from '../../shared/corpus';
 import { Button } from '../ui/button';
+import { CodeBlock } from '../ui/command';
 import { type Column, DataTable } from '../ui/data-table';
 import { Dialog } from '../ui/dialog';
 import { plural } from '../ui/format';
@@ -15,16 +16,22 @@ export const PROBLEM_COLUMNS: Column<ModuleProblem>[] = [
   { header: 'Cause', grow: 3, value: ({ reason }) => reason },
 ];
 
+/** A cause seldom fits its cell, so a click or Enter shows it whole. */
 export function ProblemTable({ label, problems }: { label: string; problems: readonly ModuleProblem[] }): ReactNode {
+  const [open, setOpen] = useState<ModuleProblem>();
   return (
-    <DataTable
-      label={label}
-      rows={problems}
-      columns={PROBLEM_COLUMNS}
-      height={TABLE_HEIGHT}
-      filterable
-      csvName={label}
-    />
+    <>
+      <DataTable
+        label={label}
+        rows={problems}
+        columns={PROBLEM_COLUMNS}
+        height={TABLE_HEIGHT}
+        filterable
+        csvName={label}
+        onOpen={setOpen}
+      />
+      {open && <CodeBlock wrapped label="the cause" text={`${open.name}: ${open.reason}`} />}
+    </>
   );
 }
 

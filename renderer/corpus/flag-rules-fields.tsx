@@ -4,8 +4,15 @@ import type { RulesText } from './flag-rules-text';
 
 export function FlagRulesFields({ value, onChange }: Controlled<RulesText>): ReactNode {
   const bound = fieldsOf(value, (part) => onChange({ ...value, ...part }));
-  const field = (rule: keyof RulesText, label: string, placeholder: string, help: string): ReactNode => (
-    <TextField mono multiline label={label} placeholder={placeholder} help={help} {...bound(rule)} />
+  const field = (rule: keyof RulesText, label: string, example: string, help: string): ReactNode => (
+    <TextField
+      mono
+      multiline
+      label={label}
+      placeholder={`None. For example:\n${example}`}
+      help={help}
+      {...bound(rule)}
+    />
   );
   return (
     <div className="columns">

@@ -30,6 +30,9 @@ export function SamplesPanel(): ReactNode {
           ))}
       </div>
       <Disclosure summary={`The suite: ${projects.length} real projects, each recorded with its link`}>
+        <p className="muted small">
+          A click downloads and builds one. Training, Validation and Test give its part in the pretrained policy.
+        </p>
         <ul className="pick-list suite-list">
           {projects.map((sample) => (
             <ProjectItem key={sample.name} {...sample} />

@@ -92,7 +92,7 @@ function searchCatalogue({ name, help, settings }: LearnerDescription): Catalogu
     minutes: worded(minutes, 'Stop after this long. More time finds more.'),
     initialPolicy: worded(
       initialPolicy,
-      "An exported plan, or an earlier search's folder, to go on from.",
+      'An exported plan, or an earlier search’s folder, to go on from. When empty, a build without LTO starts from the built-in policy.',
       'Initial plan',
     ),
     steps,
@@ -120,7 +120,7 @@ export function everySetting(): Setting[] {
 }
 
 function settingsIn(schema: Described, problem: ProblemName, learner?: string): Setting[] {
-  const { unit } = costOf(problem);
+  const { unit } = costOf({ problem });
   return Object.entries((schema.properties ?? {}) as Record<string, Described>).flatMap(([name, field]) => {
     if (field.title === undefined || (field.unit ?? unit) !== unit) return [];
     return {

@@ -45,7 +45,7 @@ export function EstimateLine({ planned, corpora, workload, cores }: EstimateLine
     <>
       <strong>About {roughly(queueSeconds(estimates, cores))}</strong> for {work} on{' '}
       {plural(planned.length > 1 ? cores : jobs, 'core')}
-      <div className={`small truncate ${tooShort ? 'bad' : 'muted'}`}>
+      <div className={`small ${tooShort ? 'bad' : 'muted'}`}>
         {tooShort ? 'Time may run out before a step ends. Allow more minutes, or pick a subset.' : note}
       </div>
     </>

@@ -1,6 +1,7 @@
 import type { Preset } from '../../shared/problems/problem-info';
-import { PROBLEM_INFO } from '../../shared/problems/registry';
+import { OWN_LEARNER, PROBLEM_INFO } from '../../shared/problems/registry';
 import { DEFAULT_MINUTES } from '../../shared/run-config';
+import type { RewardKind } from './reward-settings';
 import { allSettings, textIn, type Texts, textsOf } from './settings';
 
 export const PRESETS: Preset[] = [
@@ -31,4 +32,23 @@ export function presetOf(texts: Texts): Preset | undefined {
     const preferred = withPreset(texts, preset);
     return allSettings(texts).every(({ key }) => textIn(texts, key) === textIn(preferred, key));
   });
+}
+
+/** A command scores the whole subset at once, which ES is made for. Going back to the built-in reward undoes that choice. */
+export function withReward(texts: Texts, kind: RewardKind): Texts {
+  const {
+    'reward.samplerBefore': sampler = texts.sampler ?? '',
+    'reward.learnerBefore': learner = texts.learner ?? '',
+    ...rest
+  } = texts;
+  if (kind === 'built-in') return { ...rest, 'reward.kind': kind, sampler, ...(texts.learner === 'es' && { learner }) };
+  return {
+    ...rest,
+    'reward.kind': kind,
+    'reward.command': texts['reward.command'] || (kind === 'traces' ? 'basic_block_trace_model' : ''),
+    'reward.samplerBefore': sampler,
+    'reward.learnerBefore': learner,
+    sampler: 'whole',
+    ...(textIn(texts, 'learner') === OWN_LEARNER && { learner: 'es' }),
+  };
 }

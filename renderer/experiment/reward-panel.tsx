@@ -1,6 +1,6 @@
 import { FlaskConical } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { costOf, OWN_LEARNER, type ProblemName } from '../../shared/problems/registry';
+import { costOf, type ProblemName } from '../../shared/problems/registry';
 import { FOLDER_PLACEHOLDER } from '../../shared/reward-command';
 import { useTask } from '../api';
 import { useSelection } from '../corpus/selection-store';
@@ -12,8 +12,9 @@ import { Panel } from '../ui/panel';
 import { PathField } from '../ui/path-field';
 import { TaskProgress } from '../ui/progress';
 import { setText, useDraft } from './draft-store';
+import { withReward } from './presets';
 import { REWARD_FIELDS, type RewardField, type RewardKind, rewardKindIn } from './reward-settings';
-import { type ParsedSettings, problemIn, textIn } from './settings';
+import { type ParsedSettings, problemIn } from './settings';
 
 const KINDS: { value: RewardKind; label: string }[] = [
   { value: 'built-in', label: 'Built in' },
@@ -26,17 +27,8 @@ function helpFor(kind: RewardKind, problem: ProblemName): string {
     return 'Whittle compiles the whole subset into a folder, and your command prints what it costs.';
   if (kind === 'traces')
     return "Calls LLVM's basic_block_trace_model on the whole subset, once a trace. Each trace has its own baseline.";
-  const { saved, caveat = '' } = costOf(problem);
+  const { saved, caveat = '' } = costOf({ problem });
   return `${saved} over LLVM's heuristic. ${caveat}`;
-}
-
-/** A command scores the whole subset at once, which ES is made for. */
-function choose(kind: RewardKind): void {
-  const { texts } = useDraft.getState();
-  const learner = textIn(texts, 'learner') === OWN_LEARNER ? 'es' : texts.learner;
-  const command = texts['reward.command'] || (kind === 'traces' ? 'basic_block_trace_model' : '');
-  const implied = kind === 'built-in' ? undefined : { sampler: 'whole', learner, 'reward.command': command };
-  useDraft.setState({ texts: { ...texts, ...implied, 'reward.kind': kind } });
 }
 
 export function RewardPanel({ parsed }: { parsed: ParsedSettings }): ReactNode {
@@ -57,7 +49,14 @@ export function RewardPanel({ parsed }: { parsed: ParsedSettings }): ReactNode {
     <Panel
       title="Reward"
       help={helpFor(kind, problemIn(texts))}
-      actions={<Radios label="Reward" options={KINDS} value={kind} onChange={choose} />}
+      actions={
+        <Radios
+          label="Reward"
+          options={KINDS}
+          value={kind}
+          onChange={(next) => useDraft.setState({ texts: withReward(texts, next) })}
+        />
+      }
     >
       {kind !== 'built-in' && (
         <div className="stack">

@@ -1,11 +1,5 @@
 import type * as z from 'zod';
-import {
-  algorithmOf,
-  DEFAULT_PROBLEM,
-  OWN_LEARNER,
-  PROBLEM_INFO,
-  type ProblemName,
-} from '../../shared/problems/registry';
+import { algorithmOf, DEFAULT_PROBLEM, OWN_LEARNER, type ProblemName } from '../../shared/problems/registry';
 import { shownAddress } from '../../shared/redis-url';
 import { learnerSettingsOf, type RunConfig } from '../../shared/run-config';
 import { type Catalogue, catalogues, searchCatalogues, type Setting, textOf } from './catalogue';
@@ -45,7 +39,11 @@ export function textIn(texts: Texts, key: string): string {
 /** The settings that differ from their defaults. */
 export function textsOf(settings: Partial<Settings>): Texts {
   const { problem = DEFAULT_PROBLEM, learner: named = OWN_LEARNER } = settings;
-  const learner = algorithmOf({ problem, learner: named }) === PROBLEM_INFO[problem].ownLearner ? OWN_LEARNER : named;
+  const learner =
+    algorithmOf({ ...settings, problem, learner: named }) ===
+    algorithmOf({ ...settings, problem, learner: OWN_LEARNER })
+      ? OWN_LEARNER
+      : named;
   const values = { ...settings, learner, [learner]: learnerSettingsOf({ ...settings, learner: named }) };
   const entries = allSettings({ problem, learner }).flatMap(({ key, defaultText }) => {
     const value = key

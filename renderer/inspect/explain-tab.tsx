@@ -19,7 +19,7 @@ function Explanation(props: RewardsProps): ReactNode {
     <>
       <StepBar {...props} picker={picker} />
       <div className="inspect-beside inspect-explain">
-        <Treemap cost={costOf(run.settings.problem)} rows={rows} onOpen={onOpen} />
+        <Treemap cost={costOf(run.settings)} rows={rows} onOpen={onOpen} />
         <ImportancePanel run={run} step={step} />
       </div>
     </>

@@ -40,7 +40,7 @@ export function HistoryChart({ run, module, shown }: HistoryChartProps): ReactNo
       {
         title: 'History',
         unit: 'saving',
-        yLabel: costOf(problem).saved,
+        yLabel: costOf({ problem }).saved,
         help: `The module's reward at each step that compiled it. Click a point to inspect that step.${sampling}`,
         mark: markX === undefined ? undefined : { x: markX, label: 'shown' },
         series: [{ key: 'reward', label: 'Reward', colour, curve, runId, module }],

@@ -48,7 +48,7 @@ function functionRows({ functions, decisions }: ModuleInspection): FunctionRow[]
 
 function Inspection({ run, module, inspection }: InspectedModule): ReactNode {
   const functions = useMemo(() => functionRows(inspection), [inspection]);
-  const cost = costOf(run.settings.problem);
+  const cost = costOf(run.settings);
   const [only, setOnly] = useState<FunctionRow>();
   return (
     <>
@@ -75,7 +75,7 @@ function Inspection({ run, module, inspection }: InspectedModule): ReactNode {
 }
 
 function Summary({ run, inspection }: { run: RunSummary; inspection: ModuleInspection }): ReactNode {
-  const cost = costOf(run.settings.problem);
+  const cost = costOf(run.settings);
   const { step, before, after, decisions, command } = inspection;
   const disagreements = decisions.filter(disagrees).length;
   const hasHeuristic = decisions.at(0)?.heuristic !== undefined;

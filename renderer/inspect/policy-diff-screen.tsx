@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { RunSummary } from '../../shared/run-summary';
 import { useCall } from '../api';
 import { NewExperimentButton } from '../app/link';
+import { navigate, type PolicyChoice, type RouteTo } from '../app/navigation';
 import { isSearch } from '../experiment/catalogue';
 import { useRuns, useRunsLoaded } from '../runs/run-listing';
 import { Button } from '../ui/button';
@@ -11,7 +12,7 @@ import { SelectField } from '../ui/fields';
 import { Screen } from '../ui/screen';
 import './inspect.css';
 import { PolicyDiff, type PolicyPair } from './policy-diff';
-import { folderOf, type PolicyChoice, PolicyPicker } from './policy-picker';
+import { folderOf, PolicyPicker } from './policy-picker';
 
 /** The given runs, or the newest two of one problem. A lone run is set against its own warm start. */
 function firstChoices(runs: readonly RunSummary[], runIds: readonly string[] = []): [PolicyChoice, PolicyChoice] {
@@ -21,18 +22,28 @@ function firstChoices(runs: readonly RunSummary[], runIds: readonly string[] = [
   return [older ? { source: older.id } : { source: newer.id, step: 0 }, { source: newer.id }];
 }
 
-function Chooser({ runs, runIds }: { runs: RunSummary[]; runIds?: string[] }): ReactNode {
+function Chooser({
+  runs,
+  route: { runIds, compared: last },
+}: {
+  runs: RunSummary[];
+  route: RouteTo<'policy-diff'>;
+}): ReactNode {
   const policies = useCall('policies.list', undefined).data?.filter(({ model }) => model) ?? [];
-  const [[a, b], setChoices] = useState(() => firstChoices(runs, runIds));
-  const [hostId, setHostId] = useState<string>();
+  const [[a, b], setChoices] = useState(() => (last ? [last.a, last.b] : firstChoices(runs, runIds)));
+  const [hostId, setHostId] = useState(last?.hostId);
   const [host = runs[0]] = [hostId, a.source, b.source].flatMap((wanted) => runs.filter(({ id }) => id === wanted));
   const chosen: PolicyPair = { runId: host.id, a: folderOf(a, runs), b: folderOf(b, runs) };
-  const [compared, setCompared] = useState(runIds && chosen);
+  const [compared, setCompared] = useState((runIds ?? last) && chosen);
   const comparedRun = runs.find(({ id }) => id === compared?.runId);
   function choose(choices: [PolicyChoice, PolicyChoice], host = hostId): void {
     setChoices(choices);
     setHostId(host);
     setCompared(undefined);
+  }
+  function compare(): void {
+    setCompared(chosen);
+    navigate({ screen: 'policy-diff', compared: { a, b, hostId } }, { replace: true });
   }
   return (
     <>
@@ -53,7 +64,7 @@ function Chooser({ runs, runIds }: { runs: RunSummary[]; runIds?: string[] }): R
           icon={GitCompareArrows}
           title="See where two policies part ways"
           actions={
-            <Button variant="primary" onClick={() => setCompared(chosen)}>
+            <Button variant="primary" onClick={compare}>
               Compare
             </Button>
           }
@@ -65,8 +76,8 @@ function Chooser({ runs, runIds }: { runs: RunSummary[]; runIds?: string[] }): R
   );
 }
 
-/** With `runIds`, the comparison begins at once. */
-export function PolicyDiffScreen({ runIds }: { runIds?: string[] }): ReactNode {
+/** With `runIds`, or after a reload, the comparison begins at once. */
+export function PolicyDiffScreen({ route }: { route: RouteTo<'policy-diff'> }): ReactNode {
   const runs = useRuns().filter(({ status, settings }) => status.bestStep !== undefined && !isSearch(settings));
 
   const empty = useRunsLoaded() ? (
@@ -78,7 +89,7 @@ export function PolicyDiffScreen({ runIds }: { runIds?: string[] }): ReactNode {
   );
   return (
     <Screen title="Compare policies" subtitle="Two checkpoints or exported policies, module by module.">
-      {runs.length > 0 ? <Chooser runs={runs} runIds={runIds} /> : empty}
+      {runs.length > 0 ? <Chooser runs={runs} route={route} /> : empty}
     </Screen>
   );
 }

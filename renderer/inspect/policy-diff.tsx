@@ -8,7 +8,7 @@ import { type RunSummary, scoreOfTotals } from '../../shared/run-summary';
 import { sum } from '../../shared/statistics';
 import { formatGrowth } from '../app/cost-format';
 import { SavingStat } from '../run/saving-stat';
-import { numberColumn, rewardColumn } from '../ui/columns';
+import { numberColumn, rewardColumn, whenWide } from '../ui/columns';
 import { type Column, DataTable } from '../ui/data-table';
 import { Dialog } from '../ui/dialog';
 import { formatCount, plural } from '../ui/format';
@@ -37,8 +37,10 @@ function columnsOf(cost: Cost): Column<Row>[] {
     numberColumn('A', 80, (row) => row.a, { help: cost.noun }),
     numberColumn('B', 80, (row) => row.b, { help: cost.noun }),
     growthColumn('B − A', (row) => row.b - row.a, 'Below zero, B is better'),
-    rewardColumn("A's reward", 96, (row) => rewardOf(row.baseline, row.a)),
-    rewardColumn("B's reward", 96, (row) => rewardOf(row.baseline, row.b)),
+    ...whenWide([
+      rewardColumn<Row>("A's reward", 96, (row) => rewardOf(row.baseline, row.a)),
+      rewardColumn<Row>("B's reward", 96, (row) => rewardOf(row.baseline, row.b)),
+    ]),
   ];
 }
 
@@ -65,7 +67,7 @@ interface PolicyDiffProps {
 }
 
 function Comparison({ run, pair, comparison }: PolicyDiffProps & { comparison: PolicyComparison }): ReactNode {
-  const cost = costOf(run.settings.problem);
+  const cost = costOf(run.settings);
   const corpora = useStable(run.corpora);
   const columns = useMemo(() => columnsOf(cost), [cost]);
   const all = useMemo(

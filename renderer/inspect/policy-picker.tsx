@@ -2,13 +2,8 @@ import type { ReactNode } from 'react';
 import type { ListedPolicy } from '../../shared/policy-listing';
 import type { RunSummary } from '../../shared/run-summary';
 import { useCall } from '../api';
+import type { PolicyChoice } from '../app/navigation';
 import { SelectField } from '../ui/fields';
-
-/** A run's id with one of its checkpoints (the best, without a step), or the folder of a listed policy. */
-export interface PolicyChoice {
-  source: string;
-  step?: number;
-}
 
 export function folderOf({ source, step }: PolicyChoice, runs: readonly RunSummary[]): string {
   const run = runs.find(({ id }) => id === source);

@@ -27,7 +27,7 @@ function columnsOf(cost: Cost): Column<LabelledRow>[] {
 
 export function RewardsView(props: RewardsProps): ReactNode {
   const { run, rewards, onOpen } = props;
-  const cost = costOf(run.settings.problem);
+  const cost = costOf(run.settings);
   const columns = useMemo(() => columnsOf(cost), [cost]);
   const { split, rows, picker } = useSplit(rewards.rows);
   const [range, setRange] = useState<[low: number, high: number]>();

@@ -47,7 +47,7 @@ export function StepBar({ rewards, picker, ...choice }: RewardsProps & { picker:
   return (
     <div className="row">
       <StepPicker {...choice} shown={rewards.step} />
-      <span className="muted truncate spacer">{describeRewards(rewards)}</span>
+      <span className="muted spacer">{describeRewards(rewards)}</span>
       {picker}
     </div>
   );

@@ -40,7 +40,13 @@ export function WhatIfDialog({ run, step, module, decision, onClose }: WhatIfDia
       }
     >
       {data ? (
-        <DifferenceView cost={costOf(problem)} difference={data} before="Policy" after="Flipped" first={from?.symbol} />
+        <DifferenceView
+          cost={costOf({ problem })}
+          difference={data}
+          before="Policy"
+          after="Flipped"
+          first={from?.symbol}
+        />
       ) : (
         standIn
       )}

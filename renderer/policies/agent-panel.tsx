@@ -1,17 +1,24 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
 import type { TypedAgent } from '../../shared/calls/policies';
 import { DEFAULT_PROBLEM, PROBLEMS } from '../../shared/problems/registry';
+import { overAReload } from '../app/kept-storage';
 import { fieldsOf, SelectField, TextField } from '../ui/fields';
 import { PathField } from '../ui/path-field';
 import { EvaluatePanel } from './evaluate-panel';
 
-export const useAgent = create<TypedAgent & { isOpen: boolean }>(() => ({
-  isOpen: false,
-  line: '',
-  directory: '',
-  problem: DEFAULT_PROBLEM,
-}));
+export const useAgent = create(
+  persist<TypedAgent & { isOpen: boolean }>(
+    () => ({
+      isOpen: false,
+      line: '',
+      directory: '',
+      problem: DEFAULT_PROBLEM,
+    }),
+    overAReload('whittle-agent'),
+  ),
+);
 
 export function AgentPanel(): ReactNode {
   const typed = useAgent();

@@ -7,6 +7,7 @@ import type { Cost } from '../../shared/problems/problem-info';
 import { costOf, DEFAULT_PROBLEM, type ProblemName } from '../../shared/problems/registry';
 import { BYTES, LINKED } from '../../shared/size-cost';
 import { CostStat } from '../inspect/cost-stats';
+import { ChoiceStats, ExecutedPanel } from '../profile/hot-functions';
 import { ProgramNotes, ProgramSizesPanel, ProgramsStat } from '../programs/program-sizes';
 import { numberColumn, rewardColumn, textColumn } from '../ui/columns';
 import { CodeBlock, Command } from '../ui/command';
@@ -46,6 +47,7 @@ function PolicyStats({ evaluation, cost }: { evaluation: PolicyEvaluation; cost:
   return (
     <Stats>
       <ProgramsStat report={evaluation} />
+      <ChoiceStats cost={cost} report={evaluation} />
       {cost.figures.map((figure) => (
         <CostStat key={figure.key} cost={cost} figure={figure} change={evaluation[figure.key]} />
       ))}
@@ -77,7 +79,7 @@ function PlanStats({ evaluation, fit }: { evaluation: PolicyEvaluation; fit: Pla
 }
 
 export function EvaluationResult({ corpus, problem = DEFAULT_PROBLEM, evaluation }: EvaluationResultProps): ReactNode {
-  const cost = costOf(problem);
+  const cost = costOf({ problem, profiled: evaluation.executed !== undefined });
   const columns = useMemo(() => columnsFor(cost), [cost]);
   const { modules, coverage, failures, plan } = evaluation;
   const rewards = useMemo(() => modules.map(({ reward }) => reward), [modules]);
@@ -86,6 +88,7 @@ export function EvaluationResult({ corpus, problem = DEFAULT_PROBLEM, evaluation
       {plan ? <PlanStats evaluation={evaluation} fit={plan} /> : <PolicyStats evaluation={evaluation} cost={cost} />}
       <ProgramNotes report={evaluation} />
       <ProgramSizesPanel report={evaluation} />
+      <ExecutedPanel executed={evaluation.executed} />
       {failures.length > 0 && <Failures coverage={coverage} failures={failures} />}
       {(!plan || modules.length > 0) && (
         <div className="policy-columns">

@@ -25,11 +25,11 @@ import { RecipesPanel } from './recipes-panel';
 const HEADINGS = {
   policy: {
     title: 'Export a checkpoint',
-    help: 'Writes the TFLite model, its C++ form and the model card. Training goes on meanwhile.',
+    help: 'Writes the TFLite model, its C++ form and the model card.',
   },
   plan: {
     title: 'Export the best plan',
-    help: 'Writes small text files for a stock clang and linker, and a CMake include. The search goes on meanwhile.',
+    help: 'Writes small text files for a stock clang and linker, and a CMake include.',
   },
 };
 
@@ -155,7 +155,7 @@ function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormPr
         {plan ? (
           <PlanRecipesPanel {...recipes} plan={plan} />
         ) : (
-          <RecipesPanel {...recipes} problem={card.problem} unlimited={card.unlimited} />
+          <RecipesPanel {...recipes} problem={card.problem} unlimited={card.unlimited} tuned={card.profiled} />
         )}
       </div>
       {plan ? <PlanCardPanel card={card} /> : <ModelCardPanel card={card} />}
@@ -179,8 +179,9 @@ function ExportForm({ runId, preview, step, onStep, stale, error }: ExportFormPr
 }
 
 function describe({ step, validation, programs, failed }: CheckpointChoice, { bestStep, card }: ExportPreview): string {
-  const measure = costOf(card.problem).figures[0].suffix;
+  const measure = costOf(card).figures[0].suffix;
   const validated = validation === undefined ? '' : `: ${formatReward(validation)} ${measure} on validation`;
-  const score = programs === undefined ? validated : `: ${formatReward(programs)} in the real link`;
+  const score =
+    programs === undefined ? validated : `: ${formatReward(programs)} ${card.profiled ? measure : 'in the real link'}`;
   return `Step ${step}${step === bestStep ? ' (best)' : ''}${score}${failed ? `, ${plural(failed, 'module')} failed` : ''}`;
 }

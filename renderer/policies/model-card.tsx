@@ -8,7 +8,8 @@ import { type Split, SPLITS } from '../../shared/run-records';
 import { BYTES, LINKED } from '../../shared/size-cost';
 import type { TestProject } from '../../shared/test-projects';
 import { formatChange } from '../app/cost-format';
-import { ProgramNotes } from '../programs/program-sizes';
+import { ChoiceStats } from '../profile/hot-functions';
+import { ProgramNotes, unlikeTheLinks } from '../programs/program-sizes';
 import { Disclosure } from '../ui/disclosure';
 import { Facts } from '../ui/facts';
 import { formatCount, plural } from '../ui/format';
@@ -17,6 +18,7 @@ import { Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
 import { PlainTable } from '../ui/plain-table';
 import { Reward } from '../ui/reward';
+import { Stats } from '../ui/stat';
 import './policies.css';
 
 const SPLIT_TITLES: Record<Split, string> = { test: 'Test', validation: 'Validation', train: 'Training' };
@@ -26,12 +28,17 @@ export function ModelCardPanel({ card }: { card: ModelCard }): ReactNode {
   return (
     <Panel
       title="Model card"
-      help={`${costOf(card.problem).saved} over LLVM's heuristic by step ${run.step}, acting greedily.`}
+      help={`${costOf(card).saved} over LLVM's heuristic by step ${run.step}, acting greedily.`}
     >
       <ProgramsTable programs={card.programs} projects={card.testProjects} />
       <ProgramNotes report={card} />
+      {(card.executed ?? card.chosen) && (
+        <Stats>
+          <ChoiceStats cost={costOf(card)} report={card} />
+        </Stats>
+      )}
       <SavingsTable card={card} />
-      <p className="muted small">{LINKED.help}</p>
+      <p className="muted small">{LINKED.help + unlikeTheLinks(card)}</p>
       <Warnings texts={caveats(card)} />
       <Facts
         items={[
@@ -126,11 +133,11 @@ function RowHeading({ title, children }: { title: string; children: ReactNode })
 }
 
 function SavingsTable({
-  card: { problem, splits, corpora, programs, testProjects = [] },
+  card: { problem, profiled, splits, corpora, programs, testProjects = [] },
 }: {
   card: ModelCard;
 }): ReactNode {
-  const total = costOf(problem).figures.find(({ key }) => key === 'total')?.title;
+  const total = costOf({ problem, profiled }).figures.find(({ key }) => key === 'total')?.title;
   const rows = [
     ...testProjects.flatMap(({ name, totals }) => savingsRow(name, HOLD_OUTS.testProjects, savingsOf(totals))),
     ...SPLITS.toReversed().flatMap((split) => savingsRow(SPLIT_TITLES[split], HOLD_OUTS[split], splits[split])),
@@ -168,15 +175,15 @@ function savingsRow(title: string, meaning: string, savings?: Savings): ReactNod
   return [[heading, modules, <Reward value={savings.objects} />, <Reward value={savings.linked} />]];
 }
 
-function Worst({ card: { problem, worst } }: { card: ModelCard }): ReactNode {
+function Worst({ card: { problem, profiled, worst } }: { card: ModelCard }): ReactNode {
   if (!worst) return <span className="muted">Not measured</span>;
   if (worst.reward >= 0) return 'None: no measured module got worse';
   return (
     <>
       <Reward value={worst.reward} /> in <span className="mono">{worst.name}</span>
       <div className="muted">
-        {formatChange(costOf(problem), worst.baseline, worst.policy)}; a {SPLIT_TITLES[worst.split].toLowerCase()}{' '}
-        module of {worst.corpus}
+        {formatChange(costOf({ problem, profiled }), worst.baseline, worst.policy)}; a{' '}
+        {SPLIT_TITLES[worst.split].toLowerCase()} module of {worst.corpus}
       </div>
     </>
   );

@@ -42,8 +42,10 @@ const COLUMNS: Column<ListedPolicy>[] = [
     width: 104,
     cell: ({ origin, fault }) => (fault ? <Badge tone="error">unreadable</Badge> : <Badge>{origin}</Badge>),
   }),
-  textColumn('Made from', ({ card }) =>
-    card?.projects ? 'the suite' : card?.corpora.map(({ name }) => name).join(', '),
+  textColumn(
+    'Made from',
+    ({ card }) => (card?.projects ? 'the suite' : card?.corpora.map(({ name }) => name).join(', ')),
+    { fromWindowWidth: 1100 },
   ),
   textColumn('Kind', ({ model, plan }) => (plan ? 'plan' : model?.problem), { width: 88 }),
   rewardColumn('Saved', 84, (policy) => evidence(policy)?.savings.objects, SAVED_HELP),
@@ -54,7 +56,7 @@ const COLUMNS: Column<ListedPolicy>[] = [
     `${LINKED.help} On recorded programs it is the real link.`,
   ),
   textColumn('Measured on', (policy) => evidence(policy)?.split, { width: 140 }),
-  timeColumn('Added', ({ addedAt }) => addedAt),
+  { ...timeColumn('Added', ({ addedAt }) => addedAt), fromWindowWidth: 1200 },
 ];
 
 export function PoliciesScreen(): ReactNode {

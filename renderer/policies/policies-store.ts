@@ -1,11 +1,13 @@
 import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
 import type { CallInput, CallOutput } from '../../shared/api';
 import { call, createTask, type TaskHook } from '../api';
+import { overAReload } from '../app/kept-storage';
 
 type Evaluation = TaskHook<CallInput<'policies.evaluate'>, CallOutput<'policies.evaluate'>>;
 
 /** `chosen` is the folder of the policy that is open. */
-export const usePolicies = create<{ chosen?: string }>(() => ({}));
+export const usePolicies = create(persist<{ chosen?: string }>(() => ({}), overAReload('whittle-policies')));
 const evaluations = new Map<string | undefined, Evaluation>();
 
 /** The last evaluation of the policy in a folder, or else of an agent. It goes on, and stays, while other screens are open. */

@@ -1,6 +1,7 @@
 import { FolderOpen, ListX, Play, Upload } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ListedPolicy } from '../../shared/policy-listing';
+import type { ProblemName } from '../../shared/run-config';
 import { call, isDesktop } from '../api';
 import { navigate } from '../app/navigation';
 import { setText } from '../experiment/draft-store';
@@ -33,7 +34,8 @@ export function PolicyDetail({ policy, onRemove, onExported }: PolicyDetailProps
   const isBuiltIn = policy.origin === 'built in';
   const [exporting, setExporting] = useState(false);
   const [tab, setTab] = useState(evaluationOf(path).getState().input ? 'evaluate' : 'overview');
-  function goOn(): void {
+  function goOn(problem: ProblemName): void {
+    setText('problem', problem);
     setText('initialPolicy', path);
     navigate({ screen: 'experiment' });
   }
@@ -51,6 +53,7 @@ export function PolicyDetail({ policy, onRemove, onExported }: PolicyDetailProps
           foreign={foreign}
           hasFiles={!isBuiltIn && Boolean(foreign ?? policy.hasForms)}
           unlimited={card?.unlimited}
+          tuned={card?.profiled}
         />
         {foreign ? (
           <ForeignModelPanel model={model} foreign={foreign} />
@@ -76,7 +79,7 @@ export function PolicyDetail({ policy, onRemove, onExported }: PolicyDetailProps
           </div>
         </div>
         {model && (
-          <Button icon={Play} onClick={goOn}>
+          <Button icon={Play} onClick={() => goOn(model.problem)}>
             Go on training
           </Button>
         )}

@@ -37,7 +37,7 @@ const WAYS: Record<RecipeName, { label: string; launcher: boolean; text: string 
 };
 const OPTIONS = Object.entries(WAYS).map(([value, { label }]) => ({ value: value as RecipeName, label }));
 const GUARD_HELP =
-  'Also compiles the plain way, and keeps that output wherever the policy’s is worse. It takes two or three times as long. ' +
+  'Also compiles the plain way, and keeps that output wherever the policy’s is worse. That takes more compiles. ' +
   'It cannot judge LTO builds or a policy trained for a reward command, and compiles those plainly.';
 
 interface RecipesPanelProps {
@@ -50,6 +50,8 @@ interface RecipesPanelProps {
   /** False for a policy that only the launcher can use as it lies. */
   hasFiles?: boolean;
   unlimited?: boolean;
+  /** Its choices by function, and their profile, go only through the launcher. */
+  tuned?: boolean;
 }
 
 export function RecipesPanel({
@@ -60,6 +62,7 @@ export function RecipesPanel({
   foreign,
   hasFiles = true,
   unlimited,
+  tuned,
 }: RecipesPanelProps): ReactNode {
   const [way, setWay] = useState<RecipeName>('cmake');
   const [guarded, setGuarded] = useState(true);
@@ -67,7 +70,7 @@ export function RecipesPanel({
   const { label, launcher, text } = WAYS[way];
   // Another tool's model has no C++ form, and a clang built with TFLite cannot choose within a combined one.
   const options = OPTIONS.filter(
-    ({ value }) => !foreign || WAYS[value].launcher || (value === 'tflite' && !foreign.selector),
+    ({ value }) => WAYS[value].launcher || (foreign ? value === 'tflite' && !foreign.selector : !tuned),
   );
   return (
     <Panel title="Use the policy" help={help}>

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { type ProgramReport, PROGRAMS_HELP, type ProgramSize, TUNED_ON_PROGRAMS } from '../../shared/program-sizes';
 import { addComparisons } from '../../shared/reward';
 import { BYTES } from '../../shared/size-cost';
+import type { TestProject } from '../../shared/test-projects';
 import { CostStat } from '../inspect/cost-stats';
 import { numberColumn, rewardColumn, textColumn } from '../ui/columns';
 import { type Column, DataTable } from '../ui/data-table';
@@ -16,15 +17,23 @@ interface ProgramsProps {
   tuned?: boolean;
 }
 
-const COLUMNS: Column<ProgramSize>[] = [
+const columnsWith = (after: string): Column<ProgramSize>[] => [
   textColumn('Program', (row) => row.name, { mono: true }),
   numberColumn('Plain', 106, (row) => row.baseline, { help: 'Bytes of text' }),
-  numberColumn('Tuned', 106, (row) => row.policy, { help: 'Bytes of text' }),
+  numberColumn(after, 106, (row) => row.policy, { help: 'Bytes of text' }),
   rewardColumn('Saved', 106, (row) => row.reward),
 ];
 
+const [TUNED_COLUMNS, REBUILT_COLUMNS] = ['Tuned', 'Rebuilt'].map(columnsWith);
+
 function helpOf(tuned = false): string {
   return tuned ? `${PROGRAMS_HELP} The figures are ${TUNED_ON_PROGRAMS}.` : PROGRAMS_HELP;
+}
+
+/** For a table of modules that stands beside real links. */
+export function unlikeTheLinks({ programs, testProjects }: ProgramReport & { testProjects?: TestProject[] }): string {
+  const hasLinks = programs ?? testProjects?.some((project) => project.programs);
+  return hasLinks ? ' These totals have no guard, so they can differ widely from the real links above.' : '';
 }
 
 export function subjectOf(programs: readonly ProgramSize[]): string {
@@ -52,7 +61,7 @@ export function ProgramSizesPanel({ report: { programs }, tuned, ...opening }: S
         <DataTable
           label="Program sizes"
           rows={programs}
-          columns={COLUMNS}
+          columns={tuned ? TUNED_COLUMNS : REBUILT_COLUMNS}
           rowKey={({ name }) => name}
           csvName="programs"
           height={300}

@@ -11,7 +11,7 @@ const PROBLEMS_SHOWN = 5;
 
 const COLUMNS: Column<ProgramListing>[] = [
   textColumn('Program', (row) => row.name, { mono: true }),
-  textColumn('Kind', (row) => KIND_TITLES[row.kind], { width: 120 }),
+  textColumn('Kind', (row) => KIND_TITLES[row.kind], { width: 120, fromWindowWidth: 1100 }),
   textColumn('LTO', (row) => LTO_TITLES[row.lto], { width: 88 }),
   textColumn('Linker', (row) => LINKER_TITLES[row.linker], { width: 80 }),
   numberColumn('Text', 100, (row) => row.text, { help: 'Bytes of code and read-only data, as the build linked it' }),

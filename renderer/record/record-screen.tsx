@@ -10,7 +10,7 @@ import { CodeBlock } from '../ui/command';
 import { plural } from '../ui/format';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { Panel } from '../ui/panel';
-import { TaskProgress } from '../ui/progress';
+import { TaskFooter } from '../ui/progress';
 import { Screen } from '../ui/screen';
 import { RecordCommands, RecordFields } from './record-form';
 import { requestOf, useRecordForm, useRecording } from './record-store';
@@ -30,21 +30,18 @@ export function RecordScreen(): ReactNode {
   const recipe = hasFolder && !preview.error ? preview.data : undefined;
   if (report) return <Report report={report} />;
 
-  const footer = running ? (
-    <div className="spacer">
-      <TaskProgress progress={progress} onCancel={cancel} />
-    </div>
-  ) : (
-    <>
-      <span className="spacer" />
+  const [failure, ...log] = error?.split('\n') ?? [];
+  const footer = (
+    <TaskFooter running={running} progress={progress} onCancel={cancel}>
       <Button variant="primary" icon={CircleDot} disabled={!recipe} onClick={() => void start(form)}>
         Build and record
       </Button>
-    </>
+    </TaskFooter>
   );
   return (
     <Screen {...HEADING} footer={footer}>
-      <ErrorNotice error={error} />
+      <ErrorNotice error={failure} />
+      {log.length > 0 && <CodeBlock label="what the build printed" text={log.join('\n')} />}
       <RecordFields recipe={recipe} />
       {preview.error && <Notice tone="warning">{preview.error.message}</Notice>}
       {recipe && <RecordCommands recipe={recipe} />}

@@ -5,6 +5,7 @@ import { isActive, type RunDetail, type RunSummary } from '../../shared/run-summ
 import { ChartGrid } from '../charts/chart-grid';
 import { ChartToolbar } from '../charts/chart-toolbar';
 import { useChartSettings } from '../charts/chart-view';
+import { ExecutedPanel } from '../profile/hot-functions';
 import { ProgramSizesPanel } from '../programs/program-sizes';
 import { useRunMetrics } from '../runs/use-run-metrics';
 import { EmptyState, Loading } from '../ui/empty-state';
@@ -29,7 +30,7 @@ export function CurvesTab({ run, detail }: { run: RunSummary; detail?: RunDetail
   const settings = useChartSettings();
   const { columns: byRun, loading, error } = useRunMetrics([runId], RUN_METRICS);
   const columns = byRun[runId];
-  const cost = costOf(run.settings.problem);
+  const cost = costOf(run.settings);
   const charts = useMemo(
     () => (columns ? runCharts({ runId, cost, columns, bestStep, ...settings }) : []),
     [runId, cost, columns, bestStep, settings],
@@ -40,6 +41,7 @@ export function CurvesTab({ run, detail }: { run: RunSummary; detail?: RunDetail
     <>
       <ErrorNotice error={error} />
       {detail?.result ? <ResultStats {...detail} result={detail.result} /> : <LiveStats run={run} />}
+      <ExecutedPanel executed={detail?.executed} />
       <ChartToolbar />
       <ChartGrid charts={charts} legends />
       {detail?.result && <ProgramSizesPanel report={detail.result} tuned />}

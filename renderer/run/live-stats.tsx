@@ -9,8 +9,10 @@ import { SavingStat } from './saving-stat';
 export function LiveStats({ run: { status, chosenOn, best, latest, last, settings } }: { run: RunSummary }): ReactNode {
   const size =
     last.validation_modules === undefined ? 'validation' : plural(last.validation_modules, 'validation module');
-  const modules = { programs: 'the programs', validation: size, train: 'training data' }[chosenOn];
-  const cost = costOf(settings.problem);
+  const modules = settings.profiled
+    ? 'the whole program'
+    : { programs: 'the programs', validation: size, train: 'training data' }[chosenOn];
+  const cost = costOf(settings);
   const agreement = last.imitation_agreement;
   return (
     <Stats>

@@ -13,8 +13,9 @@ import { BYTES } from '../../shared/size-cost';
 import { mean } from '../../shared/statistics';
 import { notesOn } from '../../shared/test-projects';
 import { CostStat } from '../inspect/cost-stats';
-import { ProgramNotes, ProgramsStat } from '../programs/program-sizes';
-import { numberColumn, rewardColumn, textColumn } from '../ui/columns';
+import { ChoiceStats } from '../profile/hot-functions';
+import { ProgramNotes, ProgramsStat, unlikeTheLinks } from '../programs/program-sizes';
+import { numberColumn, rewardColumn, textColumn, whenWide } from '../ui/columns';
 import { type Column, DataTable } from '../ui/data-table';
 import { folderName } from '../ui/format';
 import { Notice, Warnings } from '../ui/notice';
@@ -29,7 +30,7 @@ interface ResultProps {
 }
 
 export function ResultStats({ result, config, setup }: ResultProps & { setup?: RunSetup }): ReactNode {
-  const cost = costOf(config.problem);
+  const cost = costOf(config);
   const [caveat, gaps, failure] = [caveatOf(result), describeGaps(result.all), result.failures.at(0)];
   const rows = resultRows(result, config);
   const isProject = ({ holdOut }: ResultRow): boolean => holdOut === HOLD_OUTS.testProjects;
@@ -55,6 +56,7 @@ export function ResultStats({ result, config, setup }: ResultProps & { setup?: R
       {result.testProjects && <Stats>{rows.filter(isProject).map(statOf)}</Stats>}
       <Stats>
         <ProgramsStat report={result} tuned />
+        <ChoiceStats cost={cost} report={result} />
         {result.command && (
           <SavingStat
             cost={cost}
@@ -63,7 +65,7 @@ export function ResultStats({ result, config, setup }: ResultProps & { setup?: R
             score={{ total: mean(result.command.map(({ reward }) => reward)), byCommand: true }}
           />
         )}
-        {rows.filter((row) => !isProject(row)).map(statOf)}
+        {!result.executed && rows.filter((row) => !isProject(row)).map(statOf)}
       </Stats>
       <ProgramNotes report={result} />
       <Warnings texts={notesOn(result.testProjects)} />
@@ -72,7 +74,12 @@ export function ResultStats({ result, config, setup }: ResultProps & { setup?: R
           {gaps} {failure && `One is ${failure.name} (${failure.split}): ${failure.reason}.`} See the Failures tab.
         </Notice>
       )}
-      {caveat && <Notice tone="warning">{caveat}</Notice>}
+      {config.profiled && !result.executed && (
+        <Notice tone="warning" title="This policy has no score">
+          The workload went wrong in its last run under it, so do not ship it. See the Failures tab.
+        </Notice>
+      )}
+      {caveat && !config.profiled && <Notice tone="warning">{caveat}</Notice>}
       {config.initialPolicy !== undefined && !setup?.knowsAncestors && (
         <Notice tone="warning">{unknownAncestors(folderName(config.initialPolicy))}</Notice>
       )}
@@ -84,10 +91,13 @@ export function ResultStats({ result, config, setup }: ResultProps & { setup?: R
   );
 }
 
-function costColumns({ key: size, name }: Figure): Column<ResultRow>[] {
-  return [
+function costColumns({ key: size, name }: Figure, index: number): Column<ResultRow>[] {
+  const costs: Column<ResultRow>[] = [
     numberColumn(`${name}, LLVM`, 106, (row) => row[size].baseline),
     numberColumn(`${name}, policy`, 106, (row) => row[size].policy),
+  ];
+  return [
+    ...(index > 0 ? whenWide(costs, 1200) : costs),
     rewardColumn(`${name}, saved`, 106, (row) => row[size].reward),
   ];
 }
@@ -101,7 +111,7 @@ const GAP_COLUMNS = [
 function columnsOf(cost: Cost, { all }: RunResult): Column<ResultRow>[] {
   return [
     textColumn('Measured on', (row) => row.label),
-    textColumn('Hold-out', (row) => row.holdOut, { fromWindowWidth: 1200 }),
+    textColumn('Hold-out', (row) => row.holdOut, { fromWindowWidth: 1380 }),
     numberColumn('Modules', 76, (row) => row.modules),
     ...GAP_COLUMNS.filter(({ key }) => all[key] > 0).map(({ key, header, help }) =>
       numberColumn<ResultRow>(header, 84, (row) => row[key], { help }),
@@ -136,12 +146,12 @@ export function CommandTable({ result }: Pick<ResultProps, 'result'>): ReactNode
 }
 
 export function ResultTable({ result, config }: ResultProps): ReactNode {
-  const cost = costOf(config.problem);
+  const cost = costOf(config);
   return (
     <Panel
       title="Totals"
       flush
-      help={`${cost.noun} under LLVM's heuristic, and under the checkpoint of step ${result.step}. ${cost.figures[0].help}`}
+      help={`${cost.noun} under LLVM's heuristic, and under the checkpoint of step ${result.step}. ${cost.figures[0].help}${unlikeTheLinks(result)}`}
     >
       <DataTable
         label="Result"

@@ -39,6 +39,7 @@ const COMBINED_METRICS: MetricName[] = [
   'validation_total',
   'validation_functions',
   'command_reward',
+  'executed_reward',
   'programs_text',
   'programs_baseline',
 ];
@@ -96,6 +97,7 @@ export function runCharts({ runId, cost, columns, bestStep, xAxis, smoothing }: 
         { ...series('programs_baseline', 'Plain build', BLUE, { dashed: true }), ...exact('programs_baseline') },
       ],
     },
+    { ...frameOf('executed_reward'), mark, series: [series('executed_reward', 'Whole program', GREEN)] },
     { ...frameOf('command_reward'), mark, series: [series('command_reward', 'Whole subset', GREEN)] },
     {
       ...frameOf('reward_mean', cost),

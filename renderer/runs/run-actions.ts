@@ -1,4 +1,5 @@
 import { type LucideIcon, Pause, Play, Square } from 'lucide-react';
+import { NO_POLICY } from '../../shared/run-config';
 import { isActive, isStarting, type RunSummary } from '../../shared/run-summary';
 import { call } from '../api';
 import { navigate } from '../app/navigation';
@@ -73,7 +74,11 @@ export async function deleteRuns(runs: readonly { id: string; name: string; exte
   toast(`Deleted ${namesOf(runs)}.${kept}`, { label: 'Undo', run: () => call('runs.restore', { ids }) });
 }
 
-function draftSearch({ settings, corpora }: RunSummary, name: string, initialPolicy = settings.initialPolicy): void {
+function draftSearch(
+  { settings, corpora }: RunSummary,
+  name: string,
+  initialPolicy = settings.initialPolicy ?? NO_POLICY,
+): void {
   const texts = textsOf({ ...settings, initialPolicy });
   useSearchDraft.setState({ name, corpus: corpora[0].path, programs: settings.programs, texts });
   navigate({ screen: 'search' });
@@ -88,6 +93,8 @@ export async function cloneRun(run: RunSummary, checkpoint?: { step: number; pat
   if (isSearch(run.settings)) return draftSearch(run, `${run.name}, copy`);
   const { config } = await call('runs.detail', { id: run.id });
   if (checkpoint) draftFrom({ ...config, initialPolicy: checkpoint.path }, `${run.name}, from step ${checkpoint.step}`);
-  else draftFrom(config, `${run.name}, copy`);
+  // Left empty, a recorded build would start from the built-in policy.
+  else
+    draftFrom({ initialPolicy: run.chosenOn === 'programs' ? NO_POLICY : undefined, ...config }, `${run.name}, copy`);
   navigate({ screen: 'experiment' });
 }

@@ -6,6 +6,7 @@ import type { Column } from '../ui/data-table';
 import { folderName, formatDuration, formatReward } from '../ui/format';
 import { GapMark, Reward } from '../ui/reward';
 import { RunMenu } from './run-menu';
+import { RunName } from './run-name';
 import { RunStateBadge, stateText } from './run-state-badge';
 
 type RunColumn = Column<RunSummary>;
@@ -41,7 +42,7 @@ const NAME: RunColumn = {
     <span className="runs-name">
       <span className="swatch" style={{ background: run.colour }} />
       <span className="truncate">
-        {run.name}
+        <RunName run={run} />
         {run.notes && <span className="muted runs-notes">{run.notes}</span>}
       </span>
     </span>

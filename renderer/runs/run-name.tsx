@@ -5,7 +5,7 @@ import type { RunSummary } from '../../shared/run-summary';
 export function RunName({ run: { name, sweep } }: { run: RunSummary }): ReactNode {
   const own = sweep && name.startsWith(`${sweep.name}: `) && name.slice(sweep.name.length + 2);
   return (
-    <span className="truncate">
+    <span className="run-name">
       {own || name}
       {own && <span className="muted"> · {sweep.name}</span>}
     </span>

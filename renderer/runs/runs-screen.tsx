@@ -31,6 +31,11 @@ function columnsThatFit(width: number): typeof NARROW_COLUMNS {
   return width >= 1100 ? NARROW_COLUMNS : NARROWEST_COLUMNS;
 }
 
+/** Where room is short, a test project's column takes the place of the last figure. */
+function withProjects(columns: typeof NARROW_COLUMNS): typeof NARROW_COLUMNS {
+  return columns === WIDE_COLUMNS ? columns.toSpliced(-2, 0, PROJECT_COLUMN) : columns.with(-2, PROJECT_COLUMN);
+}
+
 export function RunsScreen(): ReactNode {
   const { data: { runs, damaged } = NO_RUNS, isFetched: loaded, error, refetch } = useQuery(runsQuery);
   const [dialog, setDialog] = useState<'open' | 'bundle' | 'trash'>();
@@ -85,10 +90,7 @@ export function RunsScreen(): ReactNode {
 function RunsTable({ runs }: { runs: RunSummary[] }): ReactNode {
   const fitting = useByWindowWidth(columnsThatFit);
   const hasProjects = runs.some(({ projects }) => projects);
-  const columns = useMemo(
-    () => (hasProjects ? fitting.toSpliced(fitting === WIDE_COLUMNS ? -2 : -1, 0, PROJECT_COLUMN) : fitting),
-    [fitting, hasProjects],
-  );
+  const columns = useMemo(() => (hasProjects ? withProjects(fitting) : fitting), [fitting, hasProjects]);
   const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
   const ticked = runs.filter((run) => selected.has(run.id));
   const toolbar = (shown: readonly RunSummary[]): ReactNode => <RunsToolbar shown={shown} ticked={ticked} />;

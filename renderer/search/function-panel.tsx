@@ -55,7 +55,7 @@ export function FunctionPanel({ symbol, program, functions, options, onOpen }: F
   );
   const decisions = (change?.decisions ?? []).map(({ subject, subjectName, decision }) =>
     subject === symbol ? (
-      <strong>{decision}</strong>
+      decision
     ) : (
       <>
         {link(subject, subjectName)} <span className="muted">{decision}</span>

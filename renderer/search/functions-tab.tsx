@@ -13,6 +13,7 @@ import { type Column, DataTable } from '../ui/data-table';
 import { Loading } from '../ui/empty-state';
 import { ErrorNotice } from '../ui/notice';
 import { Panel } from '../ui/panel';
+import { useByWindowWidth } from '../ui/window-width';
 import { FunctionPanel } from './function-panel';
 import { NoPlan } from './no-plan';
 import './search.css';
@@ -67,6 +68,8 @@ function PlanChanges({ plan, place, onOpen }: Omit<FunctionsTabProps, 'run'> & {
     () => plan.functions.filter((change) => change.program === program).sort((a, b) => growthOf(a) - growthOf(b)),
     [plan, program],
   );
+  // In a narrow window the open function lies below the table, and must stay in sight.
+  const height = useByWindowWidth((width) => (width < 1200 ? 240 : 450));
   const symbol = place.symbol ?? functions.at(0)?.symbol;
   const inFunctions = sum(functions.map(growthOf));
   const help =
@@ -94,7 +97,7 @@ function PlanChanges({ plan, place, onOpen }: Omit<FunctionsTabProps, 'run'> & {
             initialSort={{ header: 'Change' }}
             filterable
             csvName="functions"
-            height={450}
+            height={height}
             empty="The best plan so far changes no function."
           />
         </Panel>

@@ -7,11 +7,13 @@ import { ChartGrid } from '../charts/chart-grid';
 import { ChartToolbar } from '../charts/chart-toolbar';
 import { useChartSettings } from '../charts/chart-view';
 import { ProgramNotes, ProgramSizesPanel, ProgramsStat, subjectOf } from '../programs/program-sizes';
+import { cloneRun } from '../runs/run-actions';
 import { useLiveCall } from '../runs/use-live-call';
 import { useRunMetrics } from '../runs/use-run-metrics';
+import { Button } from '../ui/button';
 import { Loading } from '../ui/empty-state';
 import { formatCount, formatNumber, plural } from '../ui/format';
-import { ErrorNotice } from '../ui/notice';
+import { ErrorNotice, Notice } from '../ui/notice';
 import { Stat, Stats } from '../ui/stat';
 import { NoPlan } from './no-plan';
 import { SEARCH_METRICS, searchCharts } from './search-charts';
@@ -59,6 +61,11 @@ export function SizeTab({ run }: { run: RunSummary }): ReactNode {
           />
         </Stats>
       </section>
+      {status.state === 'finished' && policy === baseline && (
+        <Notice actions={<Button onClick={() => void cloneRun(run)}>Set up another</Button>}>
+          The search found nothing smaller than the plain build. More minutes may help.
+        </Notice>
+      )}
       <ProgramNotes report={card} />
       <ChartToolbar plain />
       <div className="search-charts">

@@ -26,3 +26,8 @@ export function timeColumn<Row>(header: string, time: (row: Row) => string | und
   };
   return textColumn(header, time, { width: 104, format: String, cell });
 }
+
+/** Columns that a narrow window leaves to the CSV, so that the others fit. */
+export function whenWide<Row>(columns: Column<Row>[], fromWindowWidth = 1100): Column<Row>[] {
+  return columns.map((column) => ({ ...column, fromWindowWidth }));
+}

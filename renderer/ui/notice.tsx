@@ -1,5 +1,5 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, type Ref, useEffect, useRef } from 'react';
 import { messageOf } from '../../shared/errors';
 import { Button } from './button';
 
@@ -10,12 +10,13 @@ interface NoticeProps {
   title?: string;
   actions?: ReactNode;
   children?: ReactNode;
+  ref?: Ref<HTMLDivElement>;
 }
 
-export function Notice({ tone = 'info', title, actions, children }: NoticeProps): ReactNode {
+export function Notice({ tone = 'info', title, actions, children, ref }: NoticeProps): ReactNode {
   const Icon = ICONS[tone];
   return (
-    <div className={`notice tone-${tone}`} role={tone === 'error' ? 'alert' : 'status'}>
+    <div ref={ref} className={`notice tone-${tone}`} role={tone === 'error' ? 'alert' : 'status'}>
       <Icon />
       <div className="notice-text">
         {title && <strong>{title}</strong>}
@@ -26,12 +27,15 @@ export function Notice({ tone = 'info', title, actions, children }: NoticeProps)
   );
 }
 
-/** Shows nothing when there is no error. */
+/** Shows nothing when there is no error. A new one scrolls into sight, since its button may lie far from it. */
 export function ErrorNotice({ error, onRetry }: { error: unknown; onRetry?: () => unknown }): ReactNode {
   const retry = onRetry && <Button onClick={() => void onRetry()}>Try again</Button>;
+  const notice = useRef<HTMLDivElement>(null);
+  const message = error ? messageOf(error) : undefined;
+  useEffect(() => void notice.current?.scrollIntoView({ block: 'nearest' }), [message]);
   return error ? (
-    <Notice tone="error" actions={retry}>
-      {messageOf(error)}
+    <Notice ref={notice} tone="error" actions={retry}>
+      {message}
     </Notice>
   ) : null;
 }

@@ -56,3 +56,21 @@ export function TaskProgress({
     </div>
   );
 }
+
+/** A screen's footer: its buttons, or in their place the progress of the task that they began. */
+export function TaskFooter({
+  running,
+  children,
+  ...task
+}: Parameters<typeof TaskProgress>[0] & { running: boolean; children: ReactNode }): ReactNode {
+  return running ? (
+    <div className="spacer">
+      <TaskProgress {...task} />
+    </div>
+  ) : (
+    <>
+      <span className="spacer" />
+      {children}
+    </>
+  );
+}

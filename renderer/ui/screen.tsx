@@ -15,7 +15,7 @@ export function Screen({ title, subtitle, actions, footer, children }: ScreenPro
       <header className="screen-header">
         <div className="screen-heading">
           <h1>{title}</h1>
-          {subtitle && <div className="muted truncate">{subtitle}</div>}
+          {subtitle && <div className="muted">{subtitle}</div>}
         </div>
         {actions && <div className="row">{actions}</div>}
       </header>

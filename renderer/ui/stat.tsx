@@ -19,10 +19,10 @@ export function Stat({ label, value, detail, help, tone }: StatProps): ReactNode
   return (
     <div className="stat">
       <dt>
-        <span className="truncate">{label}</span>
+        <span>{label}</span>
         {help && <Hint text={help} />}
       </dt>
-      <dd className={classes('stat-value truncate', tone)}>{value}</dd>
+      <dd className={classes('stat-value', tone)}>{value}</dd>
       {detail && <dd className="muted small">{detail}</dd>}
     </div>
   );

@@ -89,6 +89,30 @@ test('in a narrow, dark browser a sweep is told apart, its charts are saved, and
     await expect(page.getByRole('tabpanel')).toContainText('Seed');
     await expect(page.getByRole('tabpanel')).not.toContainText('Initial policy');
 
+    await page.reload();
+    await expect(page.getByRole('tab', { name: 'Config diff' })).toHaveAttribute('aria-selected', 'true');
+
+    await sidebar.getByRole('link', { name: 'Policies', exact: true }).press('Enter');
+    await page.keyboard.press('Tab');
+    await expect(page.getByRole('button', { name: 'Your own agent' })).toBeFocused();
+    const policies = page.getByRole('grid', { name: 'Policies' });
+    expect(await policies.evaluate((grid) => grid.scrollWidth - grid.clientWidth)).toBe(0);
+    expect((await page.getByRole('region', { name: 'Model card' }).boundingBox())!.width).toBeGreaterThan(600);
+
+    await sidebar.getByRole('link', { name: 'New experiment' }).click();
+    await page.getByRole('radio', { name: 'A command' }).click();
+    await expect(page.getByLabel('Sampler', { exact: true })).toHaveValue('whole');
+    await page.getByRole('radio', { name: 'Built in' }).click();
+    await expect(page.getByRole('radio', { name: /^Default/ })).toBeChecked();
+    await page.getByRole('button', { name: 'Vary a setting' }).click();
+    await expect(page.getByRole('menu')).toBeInViewport({ ratio: 1 });
+    await page.keyboard.press('Escape');
+
+    await page.getByRole('button', { name: 'Train', exact: true }).click();
+    await expect(page.getByRole('progressbar', { name: /LevelDB/ })).toBeVisible();
+    await page.reload();
+    await expect(page.locator('.toast')).toContainText(/The reload cancelled a task.*LevelDB/);
+
     await server.stop();
     await expect(page.getByRole('alert').first()).toContainText('What you see here is out of date');
     await page.screenshot({ path: info.outputPath('lost.png') });

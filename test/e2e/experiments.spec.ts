@@ -104,8 +104,8 @@ test('a cloned run is swept by clicking, compared and forked', async ({ app, pag
     .poll(() => app.evaluate(() => (globalThis as { notified?: string }).notified), TRAINING)
     .toBe('aims has ended: 2 finished, 0 failed.');
   for (const objective of ['linked', 'object']) {
-    await expect(row(page, `aims: objective ${objective}`)).toContainText(/Finished.*%/);
-    await row(page, `aims: objective ${objective}`).getByRole('checkbox').click();
+    await expect(row(page, `objective ${objective} · aims`)).toContainText(/Finished.*%/);
+    await row(page, `objective ${objective} · aims`).getByRole('checkbox').click();
   }
   await button(page, 'Compare 2').click();
   await expect(page.getByRole('heading', { name: 'Compare', level: 1 })).toBeVisible();

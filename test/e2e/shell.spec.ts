@@ -28,7 +28,7 @@ test('the page is sandboxed, and has the bridge alone', async () => {
     sandbox: true,
     contextIsolation: true,
     nodeIntegration: false,
-    minimum: [1100, 700],
+    minimum: [900, 700],
   });
   expect(await shell.page.evaluate(() => [typeof require, typeof process, Object.keys(globalThis.whittle)])).toEqual([
     'undefined',

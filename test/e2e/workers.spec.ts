@@ -11,7 +11,7 @@ const TRAINING = { timeout: 90_000 };
 test.afterEach(stopAll);
 
 test('a run from the form trains on a worker, which the window shows', async ({ app, page, home }) => {
-  await resize({ app, page }, 1100, 700);
+  await resize({ app, page }, 900, 700);
   const redis = await TestRedis.start({ password: 'sword fish' });
   const withPassword = (password: string) => redis.url.replace('//', `//:${password}@`);
   const corpora = [{ path: await tinyCorpus() }];

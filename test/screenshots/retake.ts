@@ -99,6 +99,8 @@ async function showTraining(names: string[]) {
   await page.getByRole('checkbox', { name: 'Disagreements' }).check();
   await page.getByRole('button', { name: 'What if' }).click();
   await page.locator('.inspect-verdict').waitFor();
+  // A function that both compiles have fills both sides.
+  await page.getByRole('dialog').locator('.table-body .table-row').filter({ hasNotText: '–' }).first().click();
   await take(page, 'what-if');
   await page.keyboard.press('Escape');
 

@@ -55,6 +55,11 @@ describe('groups of seeds', () => {
     expect(entriesOf(runs, false).map(({ label }) => label)).toEqual(['es seed=9', 'ppo', 'es seed=10']);
   });
 
+  it('are dashed where an earlier curve has their colour', () => {
+    const runs = [run('es'), run('ppo')].map((one) => ({ ...one, colour: 'blue' }));
+    expect(entriesOf(runs, false).map(({ dashed }) => dashed)).toEqual([undefined, true]);
+  });
+
   it('do not count a seed that has yet to start', () => {
     const runs = [run('es 1'), run('es 2'), { ...run('es 3'), last: {} }];
     expect(entriesOf(runs, true).map(({ label }) => label)).toEqual(['es, mean of 2', 'es 3']);

@@ -26,7 +26,7 @@ const CHOICES = [
 test.each(CHOICES)(
   'for %s, %s has a field with a line of help for each setting of %s',
   (problem, learner, algorithm) => {
-    const inOwnPanels = ['corpora', 'testCorpora', 'trainOn', 'programs', 'rewardCommand'];
+    const inOwnPanels = ['corpora', 'testCorpora', 'trainOn', 'programs', 'profiled', 'rewardCommand'];
     const hidden = ['version', ...inOwnPanels, ...(problem === 'inlining' ? [] : ['objective', 'vocabulary'])];
     const own = Object.keys(methods.find(({ name }) => name === algorithm)!.settings.shape).map(
       (key) => `${learner}.${key}`,
