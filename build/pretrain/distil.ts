@@ -4,92 +4,52 @@ import { columnOf } from '../../electron/compiler/tensor-spec';
 import { joinFloats } from '../../electron/learners/fitting/arrays';
 import { fitRows } from '../../electron/learners/fitting/supervised';
 import { widened } from '../../electron/policy/deferral';
-import { randomNetwork, sigmoid } from '../../electron/policy/network';
+import { randomNetwork } from '../../electron/policy/network';
 import { type Policy, type ScaledInput, withWeights } from '../../electron/policy/policy';
 import { fitScaling, signView } from '../../electron/policy/scaling';
 import { Scorer } from '../../electron/policy/scorer';
 import { drawEvenly } from '../../electron/problems/inlining/flips/examples';
-import { neighbourWriter, SURROUNDINGS } from '../../electron/problems/inlining/flips/neighbours';
 import { inlining } from '../../electron/problems/inlining/inlining';
 import { Random } from '../../shared/random';
 import { mean, standardDeviation } from '../../shared/statistics';
+import { blurred, MODULE_FEATURES } from './blur';
+import { type Labels, type Lesson, MOST_COST, rowOf } from './labels';
+import { fitMember } from './member';
 import { blankPolicy } from './search-labels';
-import { type Labels, MOST_COST, rowOf } from './labels';
-import { fitMember, type Temper } from './member';
 
-export interface Ensemble extends Temper {
-  members: number;
-  /** The members' mean logit must clear zero by this many of their standard deviations. */
-  agreement: number;
-}
-
-/** One ensemble answers in modules that are full of templates, and another in the rest. */
-export type Distillation = Record<'templates' | 'others', Ensemble>;
-
+const MEMBERS = 4;
+/** The members' mean logit must clear zero by this many of their standard deviations. */
+const AGREEMENT = 0.25;
 const HIDDEN_UNITS = [64, 32];
-const DRAWN_ROWS = 40_000;
+const DRAWN_ROWS = 80_000;
 const SCALING_ROWS = 5000;
 /** Calls far from the real ones stand for unseen code. The members part ways there, so LLVM's answer is taught. */
-const BLURS = [0, 0.8];
-/** Modules come in all sizes, far beyond those of the suite. */
-const MODULE_SPREAD = 1.2;
-const STUDENT_FIT = { loss: 'logistic', updates: 4500, learningRate: 0.005, weightDecay: 0.02 } as const;
+const BLURS = [0, 0.3, 0.9];
+const STUDENT_FIT = { loss: 'logistic', updates: 20_000, learningRate: 0.005, weightDecay: 0.02 } as const;
 
-/**
- * How much a module looks like template code, from 0 to 1: hundreds of functions, each called about once. A function with
- * one call is then most likely inline, and goes away. In other code it is as likely external, and stays.
- */
-export function templateLikeness(functions: number, calls: number): number {
-  return sigmoid(3 * (Math.log(functions) - 3 * Math.log(Math.max(1.2, calls / functions)) - 3.3));
-}
-
-export function distil(builds: readonly Labels[], settings: Distillation, seed: string): Policy {
+export function distil(builds: readonly Lesson[], seed: string): Policy {
   const { features } = builds[0];
-  const [cost, functions, calls] = [inlining.decisiveFeature!, 'node_count', 'edge_count'].map((name) =>
-    columnOf(features, name),
-  );
+  const cost = columnOf(features, inlining.decisiveFeature!);
   const random = new Random(seed);
   const drawRows = rowDrawer(builds, random);
   const inputs = inputsFor(features, drawRows(SCALING_ROWS));
-  const untrained = (own: ScaledInput[]): Policy => ({
+  const untrained = (): Policy => ({
     ...blankPolicy(features),
-    inputs: own,
-    network: randomNetwork([own.length, ...HIDDEN_UNITS, 1], random),
+    inputs,
+    network: randomNetwork([inputs.length, ...HIDDEN_UNITS, 1], random),
   });
 
-  const [inTemplates, elsewhere] = [settings.templates, settings.others].map((ensemble, side) => {
-    const scorers = Array.from(
-      { length: ensemble.members },
-      (_, index) => new Scorer(fitMember(untrained(inputs), builds, ensemble, `${seed} ${side} ${index}`)),
-    );
-    return (row: Float32Array): number => {
-      const logits = scorers.map((scorer) => scorer.logit(row));
-      return mean(logits) - ensemble.agreement * standardDeviation(logits);
-    };
-  });
-
-  const writeNeighbour = neighbourWriter(features, random);
-  const rows = BLURS.flatMap((blur) =>
-    drawRows(DRAWN_ROWS).map((real) => {
-      const row = new Float32Array(real.length);
-      writeNeighbour(row, real, blur, real);
-      if (blur > 0) {
-        const scale = Math.exp(MODULE_SPREAD * random.normal());
-        row[functions] = 1 + scale * real[functions];
-        row[calls] = scale * real[calls] * Math.exp(0.3 * random.normal());
-      }
-      return row;
-    }),
+  const members = Array.from(
+    { length: MEMBERS },
+    (_, index) => new Scorer(fitMember(untrained(), builds, `${seed} ${index}`)),
   );
+  const rows = BLURS.flatMap((blur) => drawRows(DRAWN_ROWS).map((real) => blurred(features, real, blur, random)));
   const margins = Float32Array.from(rows, (row) => {
     if (row[cost] <= MOST_COST) return 1;
-    const likeness = templateLikeness(row[functions], row[calls]);
-    return likeness * inTemplates(row) + (1 - likeness) * elsewhere(row);
+    const logits = members.map((member) => member.logit(row));
+    return mean(logits) - AGREEMENT * standardDeviation(logits);
   });
-  const ofModule = [functions, calls].map(
-    (feature) => ({ feature, shape: 'log', gain: 1, mean: 5, spread: 1 }) as const,
-  );
-  const start = untrained([...inputs, ...ofModule]);
+  const start = untrained();
   const weights = fitRows({
     ...STUDENT_FIT,
     policy: start,
@@ -98,7 +58,10 @@ export function distil(builds: readonly Labels[], settings: Distillation, seed: 
     importance: margins.map((margin) => Math.min(1, 0.2 + Math.abs(margin))),
     seed,
   });
-  const ranges = [...new Set(inputs.map(({ feature }) => feature))].map((feature) => ({ feature, low: 0, high: 0 }));
+  // Modules come in all sizes, far beyond those of the suite, so their size is no reason to defer.
+  const ranges = features.flatMap(({ name }, feature) =>
+    MODULE_FEATURES.includes(name) ? [] : [{ feature, low: 0, high: 0 }],
+  );
   return widened(
     {
       ...withWeights(start, weights),
@@ -124,10 +87,9 @@ function rowDrawer(builds: readonly Labels[], random: Random): (count: number) =
   return (count) => drawEvenly(weights, count, random).map((at) => decisions[at].row);
 }
 
-/** A call's surroundings are left out. They differ between the calls of one function, which must all get one answer. */
 function inputsFor(features: Labels['features'], sample: Float32Array[]): ScaledInput[] {
-  return features.flatMap(({ name }, column) => {
-    if (inlining.ignoredFeatures.includes(name) || SURROUNDINGS.test(name)) return [];
+  return features.flatMap(({ name }, column): ScaledInput[] => {
+    if (MODULE_FEATURES.includes(name)) return [{ feature: column, shape: 'log', gain: 1, mean: 5, spread: 1 }];
     const views = fitScaling(
       column,
       sample.map((row) => row[column]),

@@ -1,109 +1,73 @@
 // Labels from a policy's own build. The link shows how many copies each inlined call really left, and which functions
 // would have gone or come back, so one build gives a label for every callee, in the state that the policy really meets.
-import { rollup } from 'd3-array';
 import { columnOf } from '../../electron/compiler/tensor-spec';
 import { joinFloats } from '../../electron/learners/fitting/arrays';
 import { listOfSites } from '../../electron/rollouts/call-sites';
-import { observationAt } from '../../electron/rollouts/trajectory-recorder';
+import type { Trajectory } from '../../electron/rollouts/problem';
 import { sum } from '../../shared/statistics';
 import { type Callee, type Labels, MOST_COST } from './labels';
+import { liveCallees } from './live-calls';
 import type { RolledProject } from './roll-out';
 
-// These are fitted to the training projects' functions into which a policy inlined one call more than LLVM did.
+// With these, the labels of a policy's build add up to about what its real link saved.
 /** The bytes that a caller grows by. */
 const COPY = { bytes: 5, perCost: 0.72 };
-/** What a function takes beyond a copy of it: the call, a prologue, and its unwind record with an entry in the index. */
-const OVERHEAD = { bytes: 21, perUnwindByte: 0.82 };
+/** What a function takes beyond a copy of it: the call, a prologue, what its caller cannot simplify, and its unwind record. */
+const OVERHEAD = { bytes: 36, perUnwindByte: 0.82 };
 const USUAL_UNWIND_BYTES = 27;
 const UNWIND_INDEX_BYTES = 8;
 
-/** A C function, or a static one of C++: each module has its own. */
-const PER_MODULE = /^(?!_Z)|^_ZL|_GLOBAL__N_/;
-
-interface Call {
-  row: number;
-  module: number;
-  observation: Float32Array;
-  isInlined: boolean;
-  /** How many times it stands in the program. */
-  count: number;
-}
+/** A function of a shared library costs the program its name, and entries in the symbol table, the relocations and the PLT. */
+const IMPORT_BYTES = 67;
 
 /** `plain` is LLVM's build, which shows how the functions fold that the policy has removed. */
 export function labelsInHindsight(rolled: RolledProject, plain: RolledProject, pinned: ReadonlySet<string>): Labels {
   const { features } = rolled.modules.find(({ trajectory }) => trajectory.actions.length > 0)!.trajectory;
-  const cost = columnOf(features, 'cost_estimate');
-  const [twins, plainTwins] = [rolled, plain].map(twinsIn);
+  const [cost, bonus, external] = ['cost_estimate', 'last_call_to_static_bonus', 'is_callee_avail_external'].map(
+    (name) => columnOf(features, name),
+  );
   const exported = new Set(
     rolled.isShared ? rolled.symbols.filter(({ isLocal }) => !isLocal).map(({ name }) => name) : [],
   );
-  const callees = [...callsByCallee(rolled, twins).values()].flatMap(({ name, calls }): Callee[] => {
-    const size = calls.map(({ module }) => rolled.modules[module].functions.get(name)).find(Boolean);
-    const isKept = twins.has(name) && (size !== undefined || !PER_MODULE.test(name));
-    const isPinned = pinned.has(name) || (isKept && (exported.has(name) || calls.every((call) => call.isInlined)));
-    // Where its callers were folded, it would have been too.
-    const share = isKept
-      ? 1 / twins.get(name)!
-      : Math.min(1 / (plainTwins.get(name) ?? 1), sum(calls.map(({ count }) => count)));
-    const costly = calls.filter(({ observation }) => observation[cost] > MOST_COST);
+  const callees = liveCallees(rolled, plain).flatMap(({ name, calls, isKept, share }): Callee[] => {
+    const costly = calls.filter(({ isCostly }) => isCostly);
     if (costly.length === 0) return [];
+    const size = calls.map(({ module }) => rolled.modules[module].functions.get(name)).find(Boolean);
+    const mustStay = (exported.has(name) && !size?.shared) || calls.every(({ isInlined }) => isInlined);
     const overhead = OVERHEAD.bytes + OVERHEAD.perUnwindByte * (size?.unwindBytes ?? USUAL_UNWIND_BYTES);
     const guesses = costly.map(({ observation }) => COPY.bytes + COPY.perCost * observation[cost]);
     // The dearest copy is the one that its arguments simplify least, and so it is nearest to the function itself.
     const dearest = Math.max(...guesses);
     const copy = size ? Math.max(COPY.bytes, size.bytes + size.unwindBytes + UNWIND_INDEX_BYTES - overhead) : dearest;
+    // LLVM inlines the last call of a static function itself, but that copy too is there only because the others went.
+    const lastCalls = calls.filter(({ isCostly, observation }) => !isCostly && observation[bonus] > 0);
+    const freed =
+      !size && costly[0].observation[external] > 0
+        ? IMPORT_BYTES + name.length
+        : share * (copy + overhead) - copy * sum(lastCalls.map(({ count }) => count));
     return [
       {
-        freed: isPinned ? 0 : share * (copy + overhead),
-        calls: costly.map(({ row, count }, at) => ({ row, bytes: (count * copy * guesses[at]) / dearest })),
+        freed: pinned.has(name) || (isKept && mustStay) ? 0 : Math.max(0, freed),
+        calls: costly.map(({ row, count, isInWrapper }, at) => ({
+          row,
+          bytes: count * ((copy * guesses[at]) / dearest + (isInWrapper ? overhead : 0)),
+        })),
       },
     ];
   });
-  const rows = joinFloats(rolled.modules.map(({ trajectory }) => trajectory.observations));
+  const rows = joinFloats(rolled.modules.map(({ trajectory }) => withAllUsers(trajectory)));
   return { features, rows, callees, plainText: plain.text };
 }
 
-/** For each function of the program, how many share its code. */
-function twinsIn({ symbols }: RolledProject): Map<string, number> {
-  const own = symbols.filter(({ address }) => address !== undefined);
-  const counts = rollup(
-    own,
-    ({ length }) => length,
-    ({ address }) => address,
-  );
-  return new Map(own.map(({ name, address }) => [name, counts.get(address)!]));
-}
-
-/** The calls that reach the program. */
-function callsByCallee(
-  { modules }: RolledProject,
-  twins: Map<string, number>,
-): Map<string, { name: string; calls: Call[] }> {
-  const emitters = rollup(
-    modules.flatMap(({ functions }) => [...functions.keys()]),
-    ({ length }) => length,
-    (name) => name,
-  );
-  const callees = new Map<string, { name: string; calls: Call[] }>();
-  let firstRow = 0;
-  modules.forEach(({ trajectory, functions }, module) => {
-    const keptShare = (name: string): number =>
-      functions.has(name) && twins.has(name)
-        ? 1 / twins.get(name)! / (functions.get(name)!.shared ? emitters.get(name)! : 1)
-        : 0;
-    const copies = new Map<string, number>();
-    // The inliner works from the leaves up, so going backwards, a caller's own copies are all counted by now.
-    for (const [at, { caller, callee }] of [...listOfSites(trajectory.sites).entries()].reverse()) {
-      const isInlined = trajectory.actions[at] === 1;
-      // A call that stays is asked about again in each copy of its caller.
-      const count = keptShare(caller) + (isInlined ? (copies.get(caller) ?? 0) : 0);
-      if (count === 0) continue;
-      if (isInlined) copies.set(callee, (copies.get(callee) ?? 0) + count);
-      const key = PER_MODULE.test(callee) ? `${module} ${callee}` : callee;
-      const { calls } = callees.get(key) ?? callees.set(key, { name: callee, calls: [] }).get(key)!;
-      calls.push({ row: firstRow + at, module, observation: observationAt(trajectory, at), isInlined, count });
-    }
-    firstRow += trajectory.actions.length;
+/** Each inlined call takes a user from its callee. A label is of all the calls, so it goes with the count that the first one saw. */
+function withAllUsers({ features, observations, actions, sites }: Trajectory): Float32Array {
+  const [cost, users] = ['cost_estimate', 'callee_users'].map((name) => columnOf(features, name));
+  const rows = observations.slice();
+  const taken = new Map<string, number>();
+  listOfSites(sites).forEach(({ callee }, at) => {
+    const [row, earlier] = [at * features.length, taken.get(callee) ?? 0];
+    rows[row + users] += earlier;
+    if (actions[at] === 1 && rows[row + cost] > MOST_COST) taken.set(callee, earlier + 1);
   });
-  return callees;
+  return rows;
 }

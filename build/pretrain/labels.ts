@@ -19,6 +19,11 @@ export interface Labels {
   plainText: number;
 }
 
+export interface Lesson extends Labels {
+  /** How many times a loss in this project weighs more than a gain. */
+  caution: number;
+}
+
 export function rowOf({ rows, features }: Pick<Labels, 'rows' | 'features'>, at: number): Float32Array {
   return rows.subarray(at * features.length, (at + 1) * features.length);
 }

@@ -18,19 +18,18 @@ import { writeAncestry } from '../../electron/training/folder/ancestry';
 import type { ModelCard } from '../../shared/model-card';
 import { rewardOf } from '../../shared/reward';
 import { mean, sum } from '../../shared/statistics';
-import { distil, type Distillation } from './distil';
+import { distil } from './distil';
 import { labelsInHindsight } from './hindsight';
-import type { Labels } from './labels';
+import type { Labels, Lesson } from './labels';
 import { measureProject } from './measure';
-import { pinnedIn, rollOut } from './roll-out';
+import { pinnedIn, type RolledProject, rollOut } from './roll-out';
 import { labelsBySearch } from './search-labels';
 
 const OUT = 'electron/problems/inlining/pretrained/inlining';
-/** Chosen by the real links of training projects that each candidate had not seen. */
-const DISTILLATION: Distillation = {
-  templates: { members: 3, agreement: 0, caution: 0.5, mostLoss: 700 },
-  others: { members: 3, agreement: 0.5, caution: 0.85, mostLoss: 1500 },
-};
+/** C has a tenth as much to gain as C++, and as much to lose. */
+const CAUTION: Record<Project['language'], number> = { 'C++': 1.05, C: 3 };
+/** A search takes many builds, so only the programs with less text than this get one. */
+const MOST_SEARCHED_BYTES = 80_000;
 const ROUNDS = 3;
 
 const { values } = parseArgs({ options: { work: { type: 'string' }, validate: { type: 'boolean' } } });
@@ -42,41 +41,54 @@ const corpusOf = (project: Project): Promise<string> =>
   buildProject(project, { out: path.join(work, 'suite'), compiler }, context);
 const within = (...splits: string[]): Project[] => SUITE.filter(({ split }) => splits.includes(split));
 
-/** What `make` gives for each training project, kept in a folder of the work. */
-async function forEachProject<T>(folder: string, make: (project: Project, at: number) => Promise<T>): Promise<T[]> {
+const training = within('train');
+
+/** What `make` gives for each project, kept in a folder of the work. */
+async function forEach<T>(
+  projects: Project[],
+  folder: string,
+  make: (corpus: string, name: string) => Promise<T>,
+): Promise<T[]> {
   const made: T[] = [];
-  for (const [at, project] of within('train').entries()) {
+  for (const project of projects) {
     console.error(`${folder}: ${project.name}`);
     const file = path.join(work, folder, project.name);
-    made.push(readEntry<T>(file) ?? (await make(project, at)));
-    writeEntry(file, made[at]);
+    made.push(readEntry<T>(file) ?? (await make(await corpusOf(project), project.name)));
+    writeEntry(file, made.at(-1));
   }
   return made;
 }
 
-const searched = await forEachProject('labels', async (project) =>
-  labelsBySearch(await corpusOf(project), path.join(work, 'searches', project.name)),
+const plain = await forEach(training, 'plain', async (corpus) => ({
+  rolled: await rollOut(corpus, { kind: 'heuristic' }),
+  pinned: await pinnedIn(corpus),
+}));
+const small = training.filter((_, at) => plain[at].rolled.text < MOST_SEARCHED_BYTES);
+const searched = await forEach(small, 'labels', (corpus, name) =>
+  labelsBySearch(corpus, path.join(work, 'searches', name)),
 );
-const plain = await forEachProject('plain', async (project) => {
-  const corpus = await corpusOf(project);
-  return { rolled: await rollOut(corpus, { kind: 'heuristic' }), pinned: await pinnedIn(corpus) };
-});
 
-const rounds: Labels[][] = [];
+const lessonOf = (labels: Labels, { language }: Project): Lesson => ({ ...labels, caution: CAUTION[language] });
+const lessonsIn = (builds: RolledProject[]): Lesson[] =>
+  builds.map((build, at) => lessonOf(labelsInHindsight(build, plain[at].rolled, plain[at].pinned), training[at]));
+const lessons = [
+  ...searched.map((labels, at) => lessonOf(labels, small[at])),
+  ...lessonsIn(plain.map(({ rolled }) => rolled)),
+];
+
 const candidates: { policy: Policy; score: number }[] = [];
 for (let round = 0; round < ROUNDS; round++) {
-  const builds = round === 0 ? searched : rounds.flatMap((labels) => [...labels, ...searched]);
-  const candidate = distil(builds, DISTILLATION, `round ${round}`);
+  const candidate = distil(lessons, `round ${round}`);
   // Named by the weights, so that a changed recipe does not take the old one's builds.
-  const rolled = await forEachProject(path.join('rollouts', hash(candidate.network.weights)), async (project) =>
-    rollOut(await corpusOf(project), { kind: 'greedy', policy: candidate }),
+  const rolled = await forEach(training, path.join('rollouts', hash(candidate.network.weights)), (corpus) =>
+    rollOut(corpus, { kind: 'greedy', policy: candidate }),
   );
-  rounds.push(rolled.map((build, at) => labelsInHindsight(build, plain[at].rolled, plain[at].pinned)));
+  lessons.push(...lessonsIn(rolled));
 
   const savings = rolled.map(({ text }, at) => rewardOf(plain[at].rolled.text, text));
   for (const project of within('validation'))
     savings.push((await measureProject(await corpusOf(project), candidate)).unguarded.reward);
-  const names = [...within('train'), ...within('validation')].map(({ name }) => name);
+  const names = [...training, ...within('validation')].map(({ name }) => name);
   console.log(`Round ${round}: ${names.map((name, at) => `${name} ${(100 * savings[at]).toFixed(2)}%`).join(', ')}`);
   // The worst project counts as much as all of them together.
   candidates.push({ policy: candidate, score: mean(savings) + Math.min(...savings) });

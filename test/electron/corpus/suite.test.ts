@@ -10,7 +10,9 @@ it('keeps the split that was fixed before any experiment', async () => {
     JSON.parse(await whittleOk(['corpus', 'suite', '--list', '--json', '--split', split]))
       .projects.map(({ name }: { name: string }) => name)
       .join(' ');
-  expect(await namesIn('test')).toBe('astyle hunspell muparser graphite2 zpaq round-trip byacc libyaml');
+  expect(await namesIn('test')).toBe(
+    'box2d ddrescue glaurung modplug qrcodegen taglib astyle hunspell muparser graphite2 zpaq giflib lz4 xa round-trip byacc libyaml',
+  );
   expect(await namesIn('validation')).toBe('pugixml patchelf tinyobjloader picosat md4c');
 });
 
