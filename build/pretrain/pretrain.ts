@@ -2,7 +2,7 @@
 // With --validate it stops at the validation projects and writes nothing, which is how to try a change to the recipe.
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { maxIndex } from 'd3-array';
+import { maxIndex, sort } from 'd3-array';
 import { findCompiler } from '../../electron/compiler/toolchain';
 import { loadPrograms } from '../../electron/corpus/program';
 import { buildProject } from '../../electron/corpus/samples/build-suite';
@@ -31,6 +31,8 @@ const CAUTION: Record<Project['language'], number> = { 'C++': 1.05, C: 3 };
 /** A search takes many builds, so only the programs with less text than this get one. */
 const MOST_SEARCHED_BYTES = 80_000;
 const ROUNDS = 3;
+/** So many count as much as all the projects together. The very worst alone is the same one in every round. */
+const WORST_PROJECTS = 5;
 
 const { values } = parseArgs({ options: { work: { type: 'string' }, validate: { type: 'boolean' } } });
 if (!values.work) throw new Error('Name a folder for the corpora and the searches with --work.');
@@ -90,8 +92,7 @@ for (let round = 0; round < ROUNDS; round++) {
     savings.push((await measureProject(await corpusOf(project), candidate)).unguarded.reward);
   const names = [...training, ...within('validation')].map(({ name }) => name);
   console.log(`Round ${round}: ${names.map((name, at) => `${name} ${(100 * savings[at]).toFixed(2)}%`).join(', ')}`);
-  // The worst project counts as much as all of them together.
-  candidates.push({ policy: candidate, score: mean(savings) + Math.min(...savings) });
+  candidates.push({ policy: candidate, score: mean(savings) + mean(sort(savings).slice(0, WORST_PROJECTS)) });
 }
 const step = maxIndex(candidates, ({ score }) => score);
 const { policy } = candidates[step];
