@@ -64,6 +64,8 @@ export const modelCardSchema = z.object({
         version: z.string(),
         licence: z.string(),
         language: z.string(),
+        /** It is a shared library, and not an executable. */
+        shared: z.boolean().optional(),
         split: z.enum(SPLITS),
         guarded: comparisonSchema.optional(),
         unguarded: comparisonSchema.optional(),

@@ -100,13 +100,13 @@ const { policy } = candidates[step];
 const projects: NonNullable<ModelCard['projects']> = [];
 const sources = { train: [] as string[], validation: [] as string[], test: [] as string[] };
 for (const project of within('train', 'validation', ...(values.validate ? [] : ['test']))) {
-  const { name, version, licence, language, split } = project;
+  const { name, version, licence, language, shared, split } = project;
   const corpus = await corpusOf(project);
   const [{ compiles }] = await loadPrograms(corpus);
   sources[split].push(...Object.values(compiles).map(sourceOf));
   const sizes = split === 'train' ? undefined : await measureProject(corpus, policy);
   if (sizes) console.log(name, split, JSON.stringify(sizes));
-  projects.push({ name, version, licence, language, split, ...sizes });
+  projects.push({ name, version, licence, language, shared, split, ...sizes });
 }
 
 if (!values.validate) {

@@ -28,7 +28,10 @@ function evidence({ card }: ListedPolicy): { split: string; savings: Partial<Sav
     const { linked, total } = savedOn(card.testProjects);
     return { split: 'held-out projects', savings: { linked, objects: total } };
   }
-  const tested = card?.projects?.flatMap(({ split, guarded }) => (split === 'test' && guarded) || []);
+  // Shared libraries save far more or far less, so they would blur what an executable can expect.
+  const tested = card?.projects?.flatMap(
+    ({ split, shared, guarded }) => (split === 'test' && !shared && guarded) || [],
+  );
   if (tested) return { split: 'held-out projects', savings: { linked: addComparisons(tested).reward } };
   if (card?.programs) return { split: 'its programs', savings: { linked: addComparisons(card.programs).reward } };
   const best = card && bestEvidence(card);

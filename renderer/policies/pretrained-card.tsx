@@ -15,9 +15,16 @@ export function PretrainedCardPanel({
 }): ReactNode {
   const named = (split: string): string =>
     projects.flatMap((project) => (project.split === split ? `${project.name} ${project.version}` : [])).join(', ');
-  const rows = projects.flatMap(({ name, language, split, guarded, unguarded }) =>
+  const rows = projects.flatMap(({ name, language, shared, split, guarded, unguarded }) =>
     split === 'test'
-      ? [[name, language, <Reward value={unguarded?.reward} />, <Reward value={guarded?.reward} />]]
+      ? [
+          [
+            shared ? `${name} (shared library)` : name,
+            language,
+            <Reward value={unguarded?.reward} />,
+            <Reward value={guarded?.reward} />,
+          ],
+        ]
       : [],
   );
   return (

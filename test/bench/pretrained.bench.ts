@@ -2,6 +2,7 @@
 // --only links,peers,starts  --split test  --projects astyle,byacc  --clang clang-19  --keep DIR
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { groups } from 'd3-array';
 import { measureProject } from '../../build/pretrain/measure';
 import { findNamedCompiler } from '../../electron/compiler/named-compiler';
 import { buildProject, chooseProjects } from '../../electron/corpus/samples/build-suite';
@@ -19,6 +20,9 @@ const RESAMPLES = 10_000;
 /** With their default settings, a step of either peer takes this many. */
 const PEER_COMPILES_A_STEP = 32;
 const GOAL = 0.03;
+
+const kindOf = ({ language, shared }: Pick<Project, 'language' | 'shared'>): string =>
+  `${language} ${shared ? 'shared library' : 'executable'}`;
 
 /** A percentile bootstrap over the projects. */
 function withInterval(saved: number[]): string {
@@ -43,19 +47,16 @@ export default async function pretrained(args: string[]): Promise<Table[]> {
     const measured = [];
     for (const project of projects)
       measured.push({ ...project, ...(await measureProject(await corpusOf(project), policy, compiler.path)) });
-    const rows = measured.map(({ name, language, guarded, unguarded }) => ({
-      Program: `${name} (${language})`,
+    const rows = measured.map(({ guarded, unguarded, ...project }) => ({
+      Program: `${project.name} (${kindOf(project)})`,
       Plain: String(guarded.baseline),
       'No guard': percent(unguarded.reward),
       'With the guard': percent(guarded.reward),
     }));
-    for (const [language, own] of Object.entries({
-      'C++': measured.filter((each) => each.language === 'C++'),
-      C: measured.filter((each) => each.language === 'C'),
-    })) {
-      if (own.length === 0) continue;
+    // A shared library also loses a symbol and its name with each function, so it would flatter the executables' mean.
+    for (const [kind, own] of groups(measured, kindOf)) {
       rows.push({
-        Program: `${language}: geometric mean (95% interval)`,
+        Program: `${kind}: geometric mean (95% interval)`,
         Plain: '',
         'No guard': withInterval(own.map(({ unguarded }) => unguarded.reward)),
         'With the guard': withInterval(own.map(({ guarded }) => guarded.reward)),
