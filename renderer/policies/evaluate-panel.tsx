@@ -1,5 +1,5 @@
 import { FileDown, Gauge } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import type { CallInput } from '../../shared/api';
 import type { TypedAgent } from '../../shared/calls/policies';
@@ -22,7 +22,7 @@ import { Panel } from '../ui/panel';
 import { PathField } from '../ui/path-field';
 import { TaskProgress } from '../ui/progress';
 import { EvaluationResult } from './evaluation-result';
-import { evaluationOf } from './policies-store';
+import { evaluationOf, useEvaluationForms } from './policies-store';
 import { TraceDialog } from './trace-dialog';
 import { usePlannedBuild } from './use-planned-build';
 
@@ -75,18 +75,26 @@ export function EvaluatePanel({ policy, problem, card, children }: EvaluatePanel
     useCall('corpus.recent', undefined)
       .data?.filter(({ present }) => present)
       .slice(0, MOST_RECENT) ?? [];
-  const [typedCorpus, setTypedCorpus] = useState(last?.corpus.path);
-  const [clang, setClang] = useState(last?.clang ?? '');
-  const [onlySubset, setOnlySubset] = useState(last?.corpus.subset !== undefined);
-  const [typedRules, setTypedRules] = useState(
-    last?.corpus.flagRules && formatRules(flagRulesSchema.parse(last.corpus.flagRules)),
+  const formKey = isAgent ? '' : policy;
+  const [form, setForm] = useState(() =>
+    last
+      ? {
+          corpus: last.corpus.path,
+          clang: last.clang ?? '',
+          onlySubset: last.corpus.subset !== undefined,
+          rules: last.corpus.flagRules && formatRules(flagRulesSchema.parse(last.corpus.flagRules)),
+        }
+      : (useEvaluationForms.getState()[formKey] ?? { clang: '', onlySubset: false }),
   );
+  useEffect(() => void useEvaluationForms.setState({ [formKey]: form }), [formKey, form]);
+  const change = (part: Partial<typeof form>): void => setForm((before) => ({ ...before, ...part }));
+  const { clang, onlySubset } = form;
   const [typingError, setTypingError] = useState<string>();
   const [traced, setTraced] = useState<Subject>();
   const planned = usePlannedBuild(card);
-  const corpus = typedCorpus ?? planned ?? choices.at(0)?.path ?? recent.at(0)?.root ?? '';
+  const corpus = form.corpus ?? planned ?? choices.at(0)?.path ?? recent.at(0)?.root ?? '';
   const choice = problem && choices.find(({ path }) => path === corpus.trim());
-  const rules = typedRules ?? formatRules(trainingRules(card, corpus));
+  const rules = form.rules ?? formatRules(trainingRules(card, corpus));
 
   function withSubject(act: (subject: Subject) => unknown): void {
     const subset = onlySubset ? choice?.subset : undefined;
@@ -108,8 +116,14 @@ export function EvaluatePanel({ policy, problem, card, children }: EvaluatePanel
         <Form className="stack" onSubmit={() => void (running || withSubject(start))}>
           {children}
           <div className="policy-columns">
-            <PathField label="Corpus folder" value={corpus} onChange={setTypedCorpus} />
-            <TextField label="Compiler" placeholder="The default clang" mono value={clang} onChange={setClang} />
+            <PathField label="Corpus folder" value={corpus} onChange={(typed) => change({ corpus: typed })} />
+            <TextField
+              label="Compiler"
+              placeholder="The default clang"
+              mono
+              value={clang}
+              onChange={(typed) => change({ clang: typed })}
+            />
           </div>
           {problem && (
             <>
@@ -119,14 +133,14 @@ export function EvaluatePanel({ policy, problem, card, children }: EvaluatePanel
                   <span className="muted small">They begin as those that the policy was trained under.</span>
                 )}
               </h3>
-              <FlagRulesFields value={rules} onChange={setTypedRules} />
+              <FlagRulesFields value={rules} onChange={(typed) => change({ rules: typed })} />
             </>
           )}
           {choice?.subset && (
             <Checkbox
               label={`Only the chosen subset (${plural(choice.subset.length, 'module')})`}
               checked={onlySubset}
-              onChange={setOnlySubset}
+              onChange={(checked) => change({ onlySubset: checked })}
             />
           )}
           <div className="row">
@@ -149,7 +163,7 @@ export function EvaluatePanel({ policy, problem, card, children }: EvaluatePanel
               )}
             </span>
             {recent.map(({ root }) => (
-              <Button key={root} size="small" title={root} onClick={() => setTypedCorpus(root)}>
+              <Button key={root} size="small" title={root} onClick={() => change({ corpus: root })}>
                 {folderName(root)}
               </Button>
             ))}

@@ -166,6 +166,12 @@ test('the built-in policy is tried on a corpus in one click, and exported', asyn
   await page.getByRole('button', { name: 'Try the built-in policy' }).click();
   await expect(page.getByRole('grid', { name: 'Program sizes' })).toContainText('app', { timeout: 60_000 });
 
+  const compiler = page.getByRole('textbox', { name: 'Compiler' });
+  await compiler.fill('clang-19');
+  await page.reload();
+  await page.getByRole('tab', { name: 'Evaluate' }).click();
+  await expect(compiler).toHaveValue('clang-19');
+
   await page.getByRole('tab').first().click();
   await expect(page.getByRole('region', { name: 'Model card' })).toContainText(/astyleC\+\+\+[\d.]+%/);
   await page.getByRole('button', { name: 'Export…' }).click();
