@@ -2,7 +2,7 @@ import type { Random } from '../../../../shared/random';
 import { columnOf, type TensorSpec } from '../../../compiler/tensor-spec';
 
 /** Features that tell where a call is. They identify a call far better than they predict what inlining it saves. */
-export const SURROUNDINGS = /^caller_|^callsite_height$/;
+const SURROUNDINGS = /^caller_|^callsite_height$/;
 /** One user more or less decides whether the callee goes away. */
 const EXACT = 'callee_users';
 /** A cost above this holds LLVM's bonus for the last call of a static function, which is a flag rather than a size. */
