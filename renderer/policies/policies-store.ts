@@ -3,7 +3,7 @@ import { persist } from 'zustand/middleware';
 import type { CallInput, CallOutput } from '../../shared/api';
 import { call, createTask, type TaskHook } from '../api';
 import { overAReload } from '../app/kept-storage';
-import type { formatRules } from '../corpus/flag-rules-text';
+import type { RulesText } from '../corpus/flag-rules-text';
 
 type Evaluation = TaskHook<CallInput<'policies.evaluate'>, CallOutput<'policies.evaluate'>>;
 
@@ -14,7 +14,7 @@ interface EvaluationForm {
   corpus?: string;
   clang: string;
   onlySubset: boolean;
-  rules?: ReturnType<typeof formatRules>;
+  rules?: RulesText;
 }
 
 /** What is typed into the form of each policy's folder, and under '' into that of an agent. */

@@ -54,9 +54,7 @@ test('a copy counts as often as the program holds it, and a function that must s
     ['b', 'wrapper', 0, 1],
     ['dead', 'wrapper', 0, 1],
   ];
-  const leafOf = (addresses, pinned = []) => {
-    return calleesOf(calls, addresses, pinned)[0];
-  };
+  const leafOf = (addresses, pinned = []) => calleesOf(calls, addresses, pinned)[0];
   const [apart, folded] = [leafOf({ a: 1, b: 2 }), leafOf({ a: 1, b: 1 })];
   expect(apart.calls[0].bytes).toBeCloseTo(2 * folded.calls[0].bytes);
   expect(folded.freed).toBeGreaterThan(folded.calls[0].bytes);
